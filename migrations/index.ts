@@ -1,0 +1,25 @@
+import type { Migration } from 'kysely/migration'
+import { projects } from './0001-projects.ts'
+import { signals } from './0002-signals.ts'
+import { workspace } from './0003-workspace.ts'
+import { models } from './0004-models.ts'
+import { tools } from './0005-tools.ts'
+import { jobs } from './0006-jobs.ts'
+import { crews } from './0007-crews.ts'
+import { plans } from './0008-plans.ts'
+import { teams } from './0009-teams.ts'
+import { presets } from './0010-presets.ts'
+
+/** In order. A database's `user_version` is how many of these it has had. */
+export const migrations: readonly Migration[] = [
+  projects,
+  signals,
+  workspace,
+  models,
+  tools,
+  jobs,
+  crews,
+  plans,
+  teams,
+  presets,
+]

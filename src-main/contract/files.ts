@@ -1,0 +1,46 @@
+import { z } from 'zod'
+import { id, method } from './method.ts'
+
+export interface FileEntry {
+  /** Relative to the project's folder, with forward slashes. */
+  path: string
+  bytes: number
+  modifiedAt: number
+}
+
+export interface FileVersion {
+  id: number
+  at: number
+  bytes: number
+  /** Null for the user's own edit. */
+  jobId: number | null
+  taskKey: string | null
+}
+
+export type Preview =
+  | { kind: 'markdown' | 'text' | 'html'; text: string; cut: boolean }
+  | { kind: 'tables'; tables: { name: string; rows: string[][]; totalRows: number }[] }
+  | { kind: 'image'; dataUrl: string }
+  | { kind: 'none'; cause: string }
+
+export interface DiffPart {
+  change: 'same' | 'added' | 'removed'
+  text: string
+}
+
+const file = { projectId: id, path: z.string().min(1).max(4000) }
+
+export const fileMethods = {
+  'files.list': method({ projectId: id }).returns<FileEntry[]>(),
+  /** Copies files and folders to `inputs/`, and gives their new paths. */
+  'files.attach': method({ projectId: id, paths: z.array(z.string()).min(1).max(1000) }).returns<string[]>(),
+  'files.preview': method({ ...file, versionId: z.int().optional() }).returns<Preview>(),
+  /** Newest first. */
+  'files.versions': method(file).returns<FileVersion[]>(),
+  'files.compare': method({ ...file, from: z.int(), to: z.int() }).returns<DiffPart[]>(),
+  'files.restore': method({ ...file, versionId: z.int() }).returns(),
+  /** The checked absolute path. */
+  'files.locate': method(file).returns<string>(),
+  /** While a project is watched, edits made outside the app are announced. */
+  'files.watch': method({ projectId: id, on: z.boolean() }).returns(),
+}

@@ -1,0 +1,35 @@
+import { z } from 'zod'
+import type { Reply } from './errors.ts'
+import type { EngineEvent } from './events.ts'
+import { id, method } from './method.ts'
+
+const file = { projectId: id, path: z.string() }
+
+/**
+ * What only the desktop can do; they travel through the same `call`. In a browser the page has no `window.muster`
+ * and uses the web host instead, with the token from its URL as `Authorization: Bearer` (`?token=` for the stream):
+ * `POST /api/call/<method>`, `GET /api/events` (server-sent batches), `POST /api/upload` (multipart, gives
+ * `Reply<string[]>` of paths) and `GET /api/file?projectId=&path=` (a download).
+ */
+export const hostMethods = {
+  'host.pick': method({ kind: z.enum(['files', 'folder']) }).returns<string[]>(),
+  /** A file that the system would execute is revealed instead. */
+  'host.open': method(file).returns(),
+  'host.reveal': method(file).returns(),
+  'host.export': method(file).returns(),
+  'host.dragOut': method(file).returns(),
+  'host.saveText': method({ name: z.string(), text: z.string() }).returns(),
+  'host.dragText': method({ name: z.string(), text: z.string() }).returns(),
+}
+
+export type HostEvent =
+  | { type: 'command'; id: string }
+  | { type: 'open.signal'; projectId: string; signalId: string }
+  | { type: 'open.files'; paths: string[] }
+
+/** What the preload exposes as `window.muster`. `Dropped` is the DOM's `File`. */
+export interface Bridge<Dropped> {
+  call: (name: string, input: unknown) => Promise<Reply>
+  subscribe: (listener: (events: (EngineEvent | HostEvent)[]) => void) => () => void
+  pathForFile: (file: Dropped) => string
+}

@@ -1,0 +1,81 @@
+import { z } from 'zod'
+import { id, method } from './method.ts'
+
+const usdPerMillion = z.number().min(0).max(100_000)
+export const price = z.strictObject({ input: usdPerMillion, output: usdPerMillion, cached: usdPerMillion.optional() })
+export type Price = z.infer<typeof price>
+
+/** A model and its options, as a project or a chat stores them. */
+export const modelChoice = z.strictObject({
+  /** A saved connection, or `env:<base URL>` for the one that the environment or `--base-url` names. */
+  connectionId: id,
+  model: z.string().min(1).max(500),
+  /** Overrides the catalogue, also for a model on this computer. */
+  price: price.optional(),
+  maxOutputTokens: z.int().min(16).max(1_000_000).optional(),
+  temperature: z.number().min(0).max(2).optional(),
+  reasoning: z.enum(['none', 'low', 'medium', 'high']).optional(),
+})
+export type ModelChoice = z.infer<typeof modelChoice>
+
+export const connectionKind = z.enum(['openai', 'anthropic', 'google', 'compatible'])
+export type ConnectionKind = z.infer<typeof connectionKind>
+
+export interface Connection {
+  id: string
+  kind: ConnectionKind
+  name: string
+  baseUrl: string
+  hasKey: boolean
+  /** Marked free by the user, or a recognised local server. */
+  free: boolean
+  /** Runs on this computer. */
+  local: boolean
+  /** Comes from the environment, so it cannot be edited. */
+  fromEnvironment: boolean
+}
+
+export interface ModelInfo {
+  id: string
+  price: Price | null
+  contextTokens: number | null
+}
+
+export interface Probe {
+  ok: boolean
+  detail: string
+}
+
+export interface Spend {
+  /** Null while any call has no known price. */
+  costUsd: number | null
+  /** Part of it is an estimate, because a server sent no usage or a call was cut off. */
+  estimated: boolean
+  calls: number
+  inputTokens: number
+  cachedTokens: number
+  outputTokens: number
+}
+
+export const modelMethods = {
+  'connections.list': method({}).returns<{ connections: Connection[]; keyStorage: 'keychain' | 'file' }>(),
+  /** Creates a connection, or changes the one with `id`. An omitted key stays as it is. */
+  'connections.save': method({
+    id: id.optional(),
+    kind: connectionKind,
+    name: z.string().trim().max(120).optional(),
+    baseUrl: z.string().trim().max(2000).optional(),
+    apiKey: z.string().trim().max(4000).optional(),
+    free: z.boolean().optional(),
+  }).returns<Connection>(),
+  'connections.remove': method({ id }).returns(),
+  /** Looks for Ollama, LM Studio and llama.cpp on their usual ports. */
+  'connections.detect': method({}).returns<{ name: string; baseUrl: string; models: string[] }[]>(),
+  'models.list': method({ connectionId: id }).returns<ModelInfo[]>(),
+  'models.test': method({ model: modelChoice }).returns<{ toolCall: Probe; json: Probe }>(),
+  'spend.get': method({ projectId: id }).returns<{
+    total: Spend
+    byTask: (Spend & { taskKey: string | null })[]
+    byAgent: (Spend & { agentId: string | null })[]
+  }>(),
+}

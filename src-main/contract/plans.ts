@@ -1,0 +1,116 @@
+import { z } from 'zod'
+import { id, method } from './method.ts'
+import { modelChoice } from './models.ts'
+import { type Checks, type Plan, planTask } from './plan-file.ts'
+import { preset } from './presets.ts'
+import { BRIEF_LIMIT, day, type Project, projectOptions } from './projects.ts'
+import { budgetUsd } from './settings.ts'
+
+export type TaskStatus = 'pending' | 'ready' | 'running' | 'done' | 'failed' | 'blocked' | 'cancelled'
+
+/** What the graph shows and `task.updated` carries. Whether it waits for the user is told by the open Signals. */
+export interface TaskSummary {
+  key: string
+  title: string
+  role: string
+  status: TaskStatus
+  dependsOn: string[]
+  agentId: string | null
+  /** The name of the person whose step it is. */
+  person: string | null
+  gate: string | null
+  /** The gate holds an approval of the current output. */
+  approved: boolean
+  /** It is done, but it or something that it builds on has changed since. */
+  stale: boolean
+  attempts: number
+  /** Null while any of its calls has no known price. */
+  costUsd: number | null
+  due: string | null
+  error: string | null
+  startedAt: number | null
+  finishedAt: number | null
+}
+
+export interface Task extends TaskSummary {
+  instructions: string
+  skills: string[]
+  /** The file name that the plan asks for. */
+  outputName: string | null
+  checks: Checks | null
+  /** Its reply, in full. */
+  output: string | null
+}
+
+/** What Start, Continue or "Rerun what changed" would do. */
+export interface RunPreview {
+  keep: string[]
+  run: string[]
+  /** Behind a gate or a person. */
+  held: string[]
+  /** Null where a model has no known price. */
+  cost: { lowUsd: number; highUsd: number } | null
+  /** Such as a skill that a task names and its agent lacks. */
+  warnings: string[]
+}
+
+const assignee = z.union([z.strictObject({ agentId: id }), z.strictObject({ person: z.string().trim().min(1) })])
+
+const project = { projectId: id }
+const task = { projectId: id, key: id }
+
+export const planMethods = {
+  /**
+   * Starts a project from a brief, which is then planned, or from a plan or a plan file with its inputs.
+   * `start` runs the plan without stopping at it; by default Settings decides.
+   */
+  'projects.create': method({
+    brief: z.string().trim().min(1).max(BRIEF_LIMIT).optional(),
+    plan: z.unknown().optional(),
+    planFile: z.string().optional(),
+    inputs: z.record(z.string(), z.string().max(BRIEF_LIMIT)).default({}),
+    attachments: z.array(z.string()).max(1000).default([]),
+    /** A git repository to work in a clone of. */
+    repo: z.string().optional(),
+    /** Agents to start with. Its plan serves when no brief or plan is given. */
+    team: preset.optional(),
+    crewId: id.optional(),
+    start: z.boolean().optional(),
+    ...projectOptions.shape,
+  }).returns<Project>(),
+  /** A new draft with the same plan, team, models and grants. `again` also attaches the last outputs and starts it. */
+  'projects.duplicate': method({ ...project, again: z.boolean().default(false) }).returns<Project>(),
+  'projects.start': method(project).returns<Project>(),
+  'projects.pause': method(project).returns<Project>(),
+  /** The preview for Start and Continue, or with `stale` for "Rerun what changed". It changes nothing. */
+  'projects.resume': method({ ...project, stale: z.boolean().default(false) }).returns<RunPreview>(),
+  'projects.continue': method({
+    ...project,
+    stale: z.boolean().default(false),
+    budgetUsd: budgetUsd.optional(),
+    model: modelChoice.optional(),
+  }).returns<Project>(),
+  /** The graph in the plan file's shape. */
+  'plans.get': method(project).returns<Plan>(),
+  /** Has the planner change the plan. Finished tasks that it leaves alone are kept. */
+  'plans.revise': method({ ...project, request: z.string().trim().min(1).max(20_000) }).returns<Project>(),
+  /** In the plan's order. Events up to `seq` are already in it. */
+  'tasks.list': method(project).returns<{ seq: number; tasks: TaskSummary[] }>(),
+  'tasks.get': method(task).returns<Task>(),
+  /** Every task's reply, by key. */
+  'tasks.replies': method(project).returns<Record<string, string | null>>(),
+  'tasks.add': method({ ...project, task: planTask.omit({ each: true }).partial({ key: true }) }).returns<Task>(),
+  'tasks.update': method({
+    ...task,
+    title: planTask.shape.title,
+    instructions: planTask.shape.instructions.optional(),
+    dependsOn: z.array(id).optional(),
+    status: z.enum(['pending', 'done', 'failed', 'cancelled']).optional(),
+    /** Null leaves it to assembly at the next run. */
+    assignee: assignee.nullable().optional(),
+    gate: planTask.shape.gate.nullable(),
+    output: z.string().min(1).max(5_000_000).optional(),
+  }).returns<Task>(),
+  'tasks.remove': method(task).returns(),
+  'tasks.setDue': method({ ...task, due: day.nullable() }).returns(),
+}

@@ -1,0 +1,112 @@
+import { z } from 'zod'
+import { id, method } from './method.ts'
+import { type ModelChoice, modelChoice } from './models.ts'
+import { budgetUsd, concurrency, tokenCap } from './settings.ts'
+
+export type ProjectStatus = 'draft' | 'planning' | 'running' | 'review' | 'done' | 'failed' | 'cancelled'
+export type Hold = 'signal' | 'budget' | 'connection' | 'paused'
+export type ProjectMode = 'agents' | 'chat'
+export type Verdict = 'passed' | 'changes' | 'unreviewed'
+
+/** The statuses of a run that has begun and not ended. */
+export const UNDER_WAY: readonly ProjectStatus[] = ['planning', 'running', 'review']
+
+/** What lists and `project.updated` carry. Times are milliseconds since 1970. */
+export interface ProjectSummary {
+  id: string
+  title: string
+  mode: ProjectMode
+  status: ProjectStatus
+  hold: Hold | null
+  /** Why it failed, or why `done` is not clean: unfinished tasks, a failed check or unresolved changes. */
+  problem: string | null
+  verdict: Verdict | null
+  tasksDone: number
+  tasksTotal: number
+  /** Null while any call has no known price. */
+  costUsd: number | null
+  costEstimated: boolean
+  tokens: number
+  budgetUsd: number
+  due: string | null
+  createdAt: number
+  startedAt: number | null
+  finishedAt: number | null
+  trashed: boolean
+}
+
+export interface Project extends ProjectSummary {
+  brief: string
+  instructions: string
+  /** Absolute. */
+  folder: string
+  model: ModelChoice | null
+  tokenCap: number
+  concurrency: number
+  review: boolean
+  localOnly: boolean
+  allowAgentManagement: boolean
+}
+
+export const traceType = z.enum(['plan', 'think', 'tool.call', 'tool.result', 'message', 'output', 'error', 'done'])
+export type TraceType = z.infer<typeof traceType>
+
+export interface TraceEvent {
+  seq: number
+  at: number
+  type: TraceType
+  /** A sentence, or for `think` and `message` the start of what the agent wrote. */
+  text: string
+  /** What the line expands to: a tool's input or result. */
+  detail: string | null
+  taskKey: string | null
+  agentId: string | null
+  /** Shared by a tool call and its result. */
+  callKey: string | null
+  failed: boolean
+}
+
+export const BRIEF_LIMIT = 100_000
+export const title = z.string().trim().min(1).max(200)
+/** A calendar day, `2031-12-31`. */
+export const day = z.iso.date()
+
+/** Set at creation and changeable later. What is left out comes from Settings. */
+export const projectOptions = z
+  .strictObject({
+    title,
+    instructions: z.string().max(20_000),
+    model: modelChoice,
+    budgetUsd,
+    tokenCap,
+    concurrency,
+    review: z.boolean(),
+    localOnly: z.boolean(),
+    allowAgentManagement: z.boolean(),
+    due: day.nullable(),
+  })
+  .partial()
+export type ProjectOptions = z.infer<typeof projectOptions>
+
+export const projectMethods = {
+  /** Newest first. */
+  'projects.list': method({ trashed: z.boolean().default(false) }).returns<ProjectSummary[]>(),
+  'projects.get': method({ projectId: id }).returns<Project>(),
+  'projects.update': method({ projectId: id, ...projectOptions.shape }).returns<Project>(),
+  'projects.cancel': method({ projectId: id }).returns<Project>(),
+  /** Stops its work and moves it to the trash, where it can still be read. */
+  'projects.delete': method({ projectId: id }).returns(),
+  'projects.restore': method({ projectId: id }).returns(),
+  /** A page, oldest first: the one after `after`, or with `last` the one before `before` (by default the end). */
+  'trace.list': method({
+    projectId: id,
+    after: z.int().optional(),
+    before: z.int().optional(),
+    last: z.boolean().default(false),
+    limit: z.int().min(1).max(2000).default(2000),
+    taskKey: id.optional(),
+    agentId: id.optional(),
+    types: z.array(traceType).optional(),
+    search: z.string().max(200).optional(),
+  }).returns<{ events: TraceEvent[]; /** Pass it as `after` (or `before`) for the rest. */ cursor: number | null }>(),
+}

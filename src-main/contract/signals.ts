@@ -1,0 +1,71 @@
+import { z } from 'zod'
+import { id, method } from './method.ts'
+import { budgetUsd, tokenCap } from './settings.ts'
+
+export type SignalKind = 'decision' | 'task' | 'approval' | 'question' | 'budget' | 'connection'
+
+export const signalAction = z.enum(['approve', 'changes', 'reject', 'done'])
+export type SignalAction = z.infer<typeof signalAction>
+
+/** The answers that each kind takes, with their button labels. The first is the usual one. */
+export const SIGNAL_ACTIONS: Record<SignalKind, Partial<Record<SignalAction, string>>> = {
+  decision: { approve: 'Approve', changes: 'Ask for changes', reject: 'Reject' },
+  task: { done: 'Done', reject: 'Decline' },
+  approval: { approve: 'Allow once', reject: 'Deny' },
+  question: { done: 'Answer', reject: 'Skip' },
+  budget: { approve: 'Raise and continue', reject: 'Stop here' },
+  connection: { approve: 'Try again', reject: 'Stop here' },
+}
+
+export const answer = z.strictObject({
+  action: signalAction,
+  /** The note on a decision, the person's text for a step, or the reply to a question. */
+  note: z.string().max(1_000_000).optional(),
+  /** Decision: the output as the user edited it. */
+  output: z.string().min(1).max(5_000_000).optional(),
+  /** A person's step: files to hand in, as absolute paths. */
+  files: z.array(z.string()).max(200).optional(),
+  /** Approval: allow `detail.grant` in this project from now on. */
+  remember: z.boolean().optional(),
+  /** Budget: the new limit. Without one, the Signal's suggestion applies. */
+  budgetUsd: budgetUsd.optional(),
+  tokenCap: tokenCap.optional(),
+})
+export type Answer = z.infer<typeof answer>
+
+export interface SignalDetail {
+  /** A person's step: their name. */
+  person?: string
+  /** Approval: the exact call. */
+  call?: { tool: string; input: unknown }
+  /** Approval: what `remember` would allow. */
+  grant?: { key: string; label: string }
+  /** Budget: a limit that should be enough to finish. */
+  suggestedBudgetUsd?: number
+  suggestedTokenCap?: number
+}
+
+/** For a decision or a person's step, `tasks.get` gives the output or the material that it is about. */
+export interface Signal {
+  id: string
+  projectId: string
+  projectTitle: string
+  kind: SignalKind
+  status: 'open' | 'answered' | 'withdrawn'
+  question: string
+  detail: SignalDetail
+  taskKey: string | null
+  agentId: string | null
+  jobId: number | null
+  answer: Answer | null
+  createdAt: number
+}
+
+export const signalMethods = {
+  /** The open ones, oldest first, of one project or of all. */
+  'signals.list': method({ projectId: id.optional() }).returns<Signal[]>(),
+  'signals.get': method({ signalId: id }).returns<Signal>(),
+  'signals.answer': method({ signalId: id, ...answer.shape }).returns<Signal>(),
+  'grants.list': method({ projectId: id }).returns<{ key: string; label: string }[]>(),
+  'grants.revoke': method({ projectId: id, key: z.string() }).returns(),
+}

@@ -1,0 +1,97 @@
+import type { JSONSchema7 } from '@ai-sdk/provider'
+import type { ApprovalPolicy, ExecutionMode } from '../contract/crews.ts'
+import type { ModelChoice } from '../contract/models.ts'
+import type { ModelLimits } from '../models/types.ts'
+import type { Tool, ToolContext } from '../tools/tool.ts'
+
+/** `interrupted` was cut off by a crash or a quit. It and `cancelled` can be resumed from the journal. */
+export type JobStatus = 'queued' | 'running' | 'waiting' | 'completed' | 'error' | 'cancelled' | 'interrupted'
+
+/** A project has one writer at a time: its graph, or one `write` job. `read` jobs run beside either. */
+export type Lane = 'graph' | 'write' | 'read'
+
+export interface Job {
+  id: number
+  projectId: string
+  kind: string
+  lane: Lane
+  status: JobStatus
+  /** Higher starts first. */
+  priority: number
+  taskKey: string | null
+  agentId: string | null
+  /** Jobs of one chat share their journal, as its history. */
+  chatId: string | null
+  /** It does not start while this job is running. */
+  parentId: number | null
+  /** Whatever its kind needs to know, as JSON. */
+  input: unknown
+  error: string | null
+  createdAt: number
+  startedAt: number | null
+  finishedAt: number | null
+}
+
+export type Outcome =
+  /** `commit` runs in the transaction that completes the job. */
+  | { kind: 'completed'; commit: () => void }
+  | { kind: 'failed'; reason: string }
+  /** It has been parked, put back in the queue or stopped, and its row already says so. */
+  | { kind: 'left' }
+
+/** What to do with the model's last reply. `again` sends the model a message and goes on. */
+export type Judgement = Exclude<Outcome, { kind: 'left' }> | { kind: 'again'; message: string }
+
+export interface LoopSetup {
+  model: ModelChoice
+  system: string
+  /** The first message. It is journalled, so it is built only once. `room` is how many characters it may take. */
+  opening: (room: number, limits: ModelLimits) => string | Promise<string>
+  tools: Tool[]
+  schema?: JSONSchema7
+  mode: ExecutionMode
+  policy: ApprovalPolicy
+  writes: ToolContext['writes']
+  /** Keeps its replies out of the trace, for those that are data. */
+  quiet?: boolean
+  /** Fails on a spent budget or an unavailable model, where the project would otherwise hold. */
+  neverHolds?: boolean
+  /** How often it may be sent back by `accept`, or for an empty or cut-off reply. Twice by default. */
+  corrections?: number
+  /** Gets a complete reply that calls no tool. It runs again after a crash, so it must be safe to repeat. */
+  accept: (reply: string) => Judgement | Promise<Judgement>
+}
+
+export interface JobRun {
+  job: Job
+  abort: AbortSignal
+  /** A transaction that throws unless this process still holds the claim and the job is still running. */
+  write: <Result>(work: () => Result) => Result
+  /** Runs the agent loop from wherever the journal stands. */
+  loop: (setup: LoopSetup) => Promise<Outcome>
+}
+
+export interface JobKind {
+  /** What it throws fails the job. */
+  run: (run: JobRun) => Promise<Outcome>
+  /** Runs in the transaction of every change of status but the first. `job` has the new status. */
+  changed: (job: Job, previous: JobStatus) => void
+}
+
+export type NewJob = Pick<Job, 'projectId' | 'kind' | 'lane'> &
+  Partial<Pick<Job, 'priority' | 'taskKey' | 'agentId' | 'chatId' | 'parentId' | 'input'>>
+
+/** The queue. All but `define` and `get` belong inside a transaction, at whose end whatever can start is started. */
+export interface Jobs {
+  define: (kind: string, behaviour: JobKind) => void
+  get: (id: number) => Job
+  queue: (job: NewJob) => number
+  /** Puts a waiting, cancelled or interrupted job back in the queue. It picks up where its journal ends. */
+  resume: (id: number) => void
+  /** Ends an unfinished job, aborts it in whichever process runs it, and withdraws its Signals. */
+  stop: (id: number, status: 'cancelled' | 'interrupted' | 'error', reason?: string) => void
+  /** Looks again at what can run, after a change to the project or its Signals. */
+  wake: (projectId: string) => void
+  /** The process that holds the project, unless that is this one or none. */
+  heldElsewhere: (projectId: string) => { pid: number } | undefined
+}

@@ -1,0 +1,80 @@
+import type { JSONSchema7, LanguageModelV4FunctionTool, SharedV4ProviderMetadata } from '@ai-sdk/provider'
+import type { ModelChoice, Price } from '../contract/models.ts'
+import type { Settings } from '../contract/settings.ts'
+
+/** `meta` is what the provider needs sent back, such as a thought signature. Parts are stored as JSON. */
+export type ReplyPart = { meta?: SharedV4ProviderMetadata } & (
+  | { type: 'text' | 'reasoning'; text: string }
+  /** `input` is the parsed arguments, or the raw string where they could not be repaired. */
+  | { type: 'call'; id: string; name: string; input: unknown }
+)
+
+export type Message =
+  | { role: 'user'; text: string }
+  | { role: 'assistant'; parts: ReplyPart[] }
+  | { role: 'tool'; id: string; name: string; text: string; failed: boolean }
+
+export interface ModelReply {
+  parts: ReplyPart[]
+  /** `length` and `filtered` replies are incomplete. */
+  finish: 'stop' | 'length' | 'filtered'
+  /** As the server reported them. */
+  inputTokens: number | null
+}
+
+export interface ModelRequest {
+  /** Whose ledger row it is. */
+  payer: { projectId: string; jobId: number; taskKey: string | null; agentId: string | null }
+  model: ModelChoice
+  system: string
+  messages: Message[]
+  tools: LanguageModelV4FunctionTool[]
+  /** Asks for a JSON reply of this shape where the server can hold it to one. The caller still validates. */
+  schema?: JSONSchema7
+  /** The first `messages` of them were sent before and counted as `tokens`, which tightens the reservation. */
+  counted?: { messages: number; tokens: number }
+  /** Aborts the request, and any wait before it. */
+  abort: AbortSignal
+  /** Ends any wait, but lets a request in flight finish. */
+  pause: AbortSignal
+  /** Runs in the transaction that reserves each request. On false, nothing is sent and the outcome is `stopped`. */
+  mayStart: () => boolean
+  /** Runs in the transaction that settles the call, so that a reply is never paid for without being kept. */
+  record: (reply: ModelReply) => void
+  /** `offset` is where the text goes in the reply. It returns to 0 when a request is retried. */
+  onText: (text: string, offset: number) => void
+  /** A sentence for the trace. */
+  onRetry: (reason: string) => void
+}
+
+export type CallOutcome =
+  | { kind: 'replied' }
+  /** The prompt does not fit, or the server cut it silently. `contextTokens` is the real size, if the server told. */
+  | { kind: 'overflow'; contextTokens: number | null }
+  /** The call's worst case passes the budget or the token cap by `by`, with nothing in flight. */
+  | { kind: 'short'; of: 'usd' | 'tokens'; by: number }
+  /** A bad key, a spent quota or a server that stays away. */
+  | { kind: 'unavailable'; message: string }
+  /** The request itself was refused, so sending it again is pointless. */
+  | { kind: 'refused'; message: string }
+  | { kind: 'stopped' }
+
+export interface ModelLimits {
+  /** What the server really runs, or 128,000 where that is unknown. */
+  contextTokens: number
+  /** The limit that a call sends: 8,192 by default, less in a small context. */
+  outputTokens: number
+}
+
+export interface Models {
+  /** One reply: reserves, sends, retries and settles. Failures are values; only the store throws. */
+  call: (request: ModelRequest) => Promise<CallOutcome>
+  /** Never rejects, and is cached. It follows what an `overflow` has taught. */
+  limits: (model: ModelChoice) => Promise<ModelLimits>
+  /** Null where it is unknown. */
+  price: (model: ModelChoice) => Promise<Price | null>
+  /** Throws `forbidden` unless the model runs on this computer. */
+  assertLocal: (model: ModelChoice) => Promise<void>
+  /** The stored settings under the environment's model, price and budget. Throws `invalid` on a bad variable. */
+  settings: () => Settings
+}

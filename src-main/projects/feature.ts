@@ -1,0 +1,81 @@
+import { existsSync, mkdirSync, renameSync } from 'node:fs'
+import { dirname } from 'node:path'
+import type { Handlers } from '../contract/method.ts'
+import { type projectMethods, UNDER_WAY } from '../contract/projects.ts'
+import type { Settings, settingsMethods } from '../contract/settings.ts'
+import type { Core, Feature } from '../store/core.ts'
+import { writeSettings } from '../store/settings.ts'
+import {
+  getProject,
+  listProjects,
+  liveProjectRow,
+  projectFolder,
+  projectRow,
+  setOptions,
+  updateProject,
+} from './projects.ts'
+import { tracePage } from './trace.ts'
+
+interface ProjectServices extends Core {
+  /** The settings in force. */
+  settings: () => Settings
+}
+
+export function projectsFeature(
+  services: ProjectServices,
+): Feature<Handlers<typeof projectMethods & typeof settingsMethods>> {
+  const { store, lifecycle, home, settings } = services
+
+  function cancel(projectId: string): void {
+    lifecycle.emit('cancel', projectId)
+    if (UNDER_WAY.includes(projectRow(store, projectId).status)) {
+      updateProject(store, projectId, { status: 'cancelled', paused: 0, finishedAt: Date.now() })
+    }
+  }
+
+  /** The folder moves last in its transaction, so a move that fails leaves the project where it was. */
+  function setTrashed(projectId: string, trashed: boolean): void {
+    updateProject(store, projectId, { trashedAt: trashed ? Date.now() : null })
+    lifecycle.emit(trashed ? 'delete' : 'restore', projectId)
+    const [from, to] = [projectFolder(home, projectId, !trashed), projectFolder(home, projectId, trashed)]
+    if (!existsSync(from)) return
+    mkdirSync(dirname(to), { recursive: true })
+    renameSync(from, to)
+  }
+
+  return {
+    handlers: {
+      'settings.get': settings,
+      'settings.update'(patch) {
+        writeSettings(store, patch)
+        return settings()
+      },
+      'projects.list': ({ trashed }) => listProjects(store, trashed),
+      'projects.get': ({ projectId }) => getProject(services, projectId),
+      'projects.update': ({ projectId, ...options }) =>
+        store.write(() => {
+          liveProjectRow(store, projectId)
+          setOptions(store, projectId, options)
+          lifecycle.emit('options', projectId)
+          return getProject(services, projectId)
+        }),
+      'projects.cancel'({ projectId }) {
+        store.write(() => cancel(liveProjectRow(store, projectId).id))
+        return getProject(services, projectId)
+      },
+      'projects.delete': ({ projectId }) =>
+        store.write(() => {
+          cancel(liveProjectRow(store, projectId).id)
+          setTrashed(projectId, true)
+        }),
+      'projects.restore': ({ projectId }) =>
+        store.write(() => {
+          if (projectRow(store, projectId).trashedAt !== null) setTrashed(projectId, false)
+        }),
+      'trace.list'(request) {
+        projectRow(store, request.projectId)
+        return tracePage(store, request)
+      },
+    },
+  }
+}

@@ -1,0 +1,144 @@
+import { join } from 'node:path'
+import { sql, type Updateable } from 'kysely'
+import { MusterError } from '../contract/errors.ts'
+import type { Project, ProjectMode, ProjectOptions, ProjectSummary } from '../contract/projects.ts'
+import type { Settings } from '../contract/settings.ts'
+import type { Core } from '../store/core.ts'
+import { newId } from '../store/ids.ts'
+import { fromJson, prepare, queryBuilder, toFlag, toJson } from '../store/query.ts'
+import type { Store } from '../store/store.ts'
+import type { ProjectRow, ProjectTables } from './tables.ts'
+
+const db = queryBuilder<ProjectTables>()
+const projectById = prepare((p: { id: string }) => db.selectFrom('projects').selectAll().where('id', '=', p.id))
+const briefById = prepare((p: { id: string }) =>
+  db.selectFrom('briefs').select(['brief', 'instructions']).where('projectId', '=', p.id),
+)
+
+export function projectRow(store: Store, id: string): ProjectRow {
+  const row = store.get(projectById({ id }))
+  if (!row) throw new MusterError('not_found', `There is no project "${id}".`, 'Look it up in the list of projects.')
+  return row
+}
+
+/** The row of a project that may be changed. */
+export function liveProjectRow(store: Store, id: string): ProjectRow {
+  const row = projectRow(store, id)
+  if (row.trashedAt !== null) throw new MusterError('conflict', `"${row.title}" is in the trash.`, 'Restore it first.')
+  return row
+}
+
+export function readBrief(store: Store, id: string): { brief: string; instructions: string } {
+  return store.get(briefById({ id })) ?? { brief: '', instructions: '' }
+}
+
+export function projectFolder(home: string, id: string, trashed = false): string {
+  return join(home, 'workspace', trashed ? 'trash' : 'projects', id)
+}
+
+export interface NewProject extends ProjectOptions {
+  id?: string
+  title: string
+  mode: ProjectMode
+  brief?: string
+  autoStart?: boolean
+  hidden?: boolean
+}
+
+/** Adds a draft. What `project` leaves out comes from `settings`. */
+export function insertProject(store: Store, settings: Settings, project: NewProject): string {
+  const id = project.id ?? newId()
+  store.write(() => {
+    store.run(
+      db.insertInto('projects').values({
+        id,
+        title: project.title,
+        mode: project.mode,
+        model: settings.model && toJson(settings.model),
+        budgetUsd: settings.budgetUsd,
+        tokenCap: settings.tokenCap,
+        concurrency: settings.concurrency,
+        review: toFlag(settings.review),
+        autoStart: toFlag(project.autoStart ?? settings.autoStart),
+        hidden: toFlag(project.hidden ?? false),
+        createdAt: Date.now(),
+      }),
+    )
+    store.run(db.insertInto('briefs').values({ projectId: id, brief: project.brief ?? '', instructions: '' }))
+    setOptions(store, id, project)
+  })
+  return id
+}
+
+export function setOptions(store: Store, id: string, options: ProjectOptions): void {
+  const { title, budgetUsd, tokenCap, concurrency, due, model, instructions } = options
+  const flag = (value: boolean | undefined): 0 | 1 | undefined => (value === undefined ? undefined : toFlag(value))
+  if (instructions !== undefined) store.run(db.updateTable('briefs').set({ instructions }).where('projectId', '=', id))
+  updateProject(store, id, {
+    title,
+    budgetUsd,
+    tokenCap,
+    concurrency,
+    due,
+    model: model && toJson(model),
+    review: flag(options.review),
+    localOnly: flag(options.localOnly),
+    allowAgentManagement: flag(options.allowAgentManagement),
+  })
+}
+
+export function updateProject(store: Store, id: string, patch: Updateable<ProjectTables['projects']>): void {
+  if (Object.values(patch).some((value) => value !== undefined)) {
+    store.run(db.updateTable('projects').set(patch).where('id', '=', id))
+  }
+  store.changed('project', id)
+}
+
+export function listProjects(store: Store, trashed: boolean): ProjectSummary[] {
+  const query = db
+    .selectFrom('projects')
+    .selectAll()
+    .where('hidden', '=', 0)
+    .where('trashedAt', trashed ? 'is not' : 'is', null)
+    .orderBy(sql`rowid`, 'desc')
+  return store.all(query).map(toSummary)
+}
+
+export function toSummary(row: ProjectRow): ProjectSummary {
+  return {
+    id: row.id,
+    title: row.title,
+    mode: row.mode,
+    status: row.status,
+    hold: row.hold,
+    problem: row.problem,
+    verdict: row.verdict,
+    tasksDone: row.tasksDone,
+    tasksTotal: row.tasksTotal,
+    // Rounding drops the noise that sums of binary fractions gather.
+    costUsd: row.unpricedCalls > 0 ? null : Number(row.spentUsd.toFixed(10)),
+    costEstimated: row.estimatedCalls > 0,
+    tokens: row.tokens,
+    budgetUsd: row.budgetUsd,
+    due: row.due,
+    createdAt: row.createdAt,
+    startedAt: row.startedAt,
+    finishedAt: row.finishedAt,
+    trashed: row.trashedAt !== null,
+  }
+}
+
+export function getProject({ store, home }: Pick<Core, 'store' | 'home'>, id: string): Project {
+  const row = projectRow(store, id)
+  return {
+    ...toSummary(row),
+    ...readBrief(store, id),
+    folder: projectFolder(home, id, row.trashedAt !== null),
+    model: fromJson(row.model),
+    tokenCap: row.tokenCap,
+    concurrency: row.concurrency,
+    review: row.review === 1,
+    localOnly: row.localOnly === 1,
+    allowAgentManagement: row.allowAgentManagement === 1,
+  }
+}

@@ -1,0 +1,47 @@
+import type { Generated, Selectable } from 'kysely'
+import type { ModelChoice } from '../contract/models.ts'
+import type { Hold, ProjectMode, ProjectStatus, TraceEvent, Verdict } from '../contract/projects.ts'
+import type { Flag, Json } from '../store/query.ts'
+
+export interface ProjectTables {
+  projects: {
+    id: string
+    title: string
+    mode: Generated<ProjectMode>
+    status: Generated<ProjectStatus>
+    /** Derived by the job queue from `paused`, the open Signals and the jobs. */
+    hold: Hold | null
+    paused: Generated<Flag>
+    problem: string | null
+    verdict: Verdict | null
+    model: Json<ModelChoice> | null
+    budgetUsd: number
+    tokenCap: number
+    concurrency: number
+    autoStart: Generated<Flag>
+    review: Generated<Flag>
+    localOnly: Generated<Flag>
+    allowAgentManagement: Generated<Flag>
+    /** Holds work that belongs to no project of the user's, and is in no list. */
+    hidden: Generated<Flag>
+    due: string | null
+    /** Kept by triggers on `tasks`. */
+    tasksTotal: Generated<number>
+    tasksDone: Generated<number>
+    /** Running totals of the ledger's settled calls. */
+    spentUsd: Generated<number>
+    /** The most that they can have cost. It exceeds `spentUsd` only where a call's usage is unknown. */
+    ceilingUsd: Generated<number>
+    tokens: Generated<number>
+    unpricedCalls: Generated<number>
+    estimatedCalls: Generated<number>
+    createdAt: number
+    startedAt: number | null
+    finishedAt: number | null
+    trashedAt: number | null
+  }
+  briefs: { projectId: string; brief: string; instructions: string }
+  trace: Omit<TraceEvent, 'seq' | 'failed'> & { seq: Generated<number>; projectId: string; failed: Flag }
+}
+
+export type ProjectRow = Selectable<ProjectTables['projects']>

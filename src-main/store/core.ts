@@ -1,0 +1,43 @@
+import { EventEmitter } from 'node:events'
+import type { LiveEvent } from '../contract/events.ts'
+import type { Signal } from '../contract/signals.ts'
+import type { Store } from './store.ts'
+
+/** Moments that concern several features. Listeners run inside the caller's transaction, lower layers first. */
+export interface Moments {
+  answer: [signal: Signal]
+  /** The user has changed a project's options. */
+  options: [projectId: string]
+  cancel: [projectId: string]
+  /** Follows `cancel` when a project goes to the trash. */
+  delete: [projectId: string]
+  restore: [projectId: string]
+  /** Its holder is gone. The jobs that it was running are still marked `running` until the listeners are through. */
+  reap: [projectId: string]
+  /** A project is being duplicated. */
+  copy: [fromId: string, toId: string]
+  /** The computer has woken from this many milliseconds of sleep. */
+  wake: [sleptMs: number]
+}
+
+export type Lifecycle = Pick<EventEmitter<Moments>, 'emit' | 'on'>
+
+export const createLifecycle = (): Lifecycle => new EventEmitter<Moments>().setMaxListeners(0)
+
+/** What every feature is given. */
+export interface Core {
+  store: Store
+  lifecycle: Lifecycle
+  /** The data folder, absolute. */
+  home: string
+  /** The environment, with the command line's flags folded in. Features never read `process.env`. */
+  env: Readonly<Record<string, string | undefined>>
+  live: (event: LiveEvent) => void
+}
+
+/** What a feature hands to the engine. */
+export interface Feature<Handlers> {
+  handlers: Handlers
+  on?: { [Name in keyof Moments]?: (...moment: Moments[Name]) => void }
+  close?: () => void | Promise<void>
+}

@@ -1,0 +1,75 @@
+import type { z } from 'zod'
+import type { Skill } from '../contract/tools.ts'
+
+export interface ToolContext {
+  projectId: string
+  jobId: number
+  taskKey: string | null
+  agentId: string | null
+  /** Names this call for good: it is the same when the call is resumed after a wait or a crash. */
+  callKey: string
+  /** Where files may be written: `scratch` is `work/` (and a repository's clone) only. */
+  writes: 'scratch' | 'anywhere'
+  /** The most text that a result may hold, sized to the model's context. */
+  pageChars: number
+  abort: AbortSignal
+}
+
+/** Parks the job, without its slot, until it is resumed. The call then runs again with the same `callKey`. */
+export const WAIT = Symbol('wait')
+
+export interface ToolReply {
+  text: string
+  /** The trace's sentence, where it can say more than `describe`: "Read inputs/q3.pdf, pages 1-4". */
+  summary?: string
+  failed?: boolean
+}
+
+/** A function runs inside the transaction that journals its reply, so its writes happen exactly once. */
+export type ToolResult = ToolReply | (() => ToolReply | typeof WAIT)
+
+export interface ApprovalRequest {
+  question: string
+  /** What the user may allow for the rest of the project. Without it, each call asks. */
+  grant?: { key: string; label: string }
+  /** Asks even under the policy "never ask". */
+  always?: boolean
+}
+
+export interface Tool<Input = never> {
+  name: string
+  description: string
+  /** Validates the model's arguments. */
+  input: z.ZodType
+  /** What the model is shown, where that is not derived from `input`. */
+  inputSchema?: Record<string, unknown>
+  /**
+   * `read` tools are the only ones in `ask` mode. A `write` stays inside the project and must be safe to repeat under
+   * one `callKey`. An `outside` call that started and left no result is repeated only if the user says so.
+   */
+  effect: 'read' | 'write' | 'outside'
+  /** A sentence in the past tense, for the trace. */
+  describe: (input: Input) => string
+  /** Replaces the default, which is to ask for every `outside` call. Undefined means no need to ask. */
+  approval?: (input: Input, context: ToolContext) => ApprovalRequest | undefined | Promise<ApprovalRequest | undefined>
+  /** What it throws reaches the model as a tool error. */
+  run: (input: Input, context: ToolContext) => ToolResult | Promise<ToolResult>
+}
+
+/** Ties a tool's functions to its schema. */
+export function defineTool<Input>(tool: Tool<Input> & { input: z.ZodType<Input> }): Tool {
+  return tool
+}
+
+export interface Toolbox {
+  /** The skills that really exist and are turned on. */
+  skills: () => Skill[]
+  /** The tools of the default skills and of `skills`, always in the same order. Unknown skills are passed over. */
+  forJob: (projectId: string, skills: readonly string[]) => Promise<Tool[]>
+  /** Runs after a job has given its last reply. What it returns is added to that job's result. */
+  afterJob: (context: ToolContext) => Promise<string | undefined>
+  /** Clones a repository into a project's folder, before its row exists. Call the result once it does, in that transaction. */
+  cloneRepo: (projectId: string, origin: string) => Promise<() => void>
+  /** What agents should know about the project's repository, if it has one. */
+  repo: (projectId: string) => { origin: string; guidance: string } | undefined
+}

@@ -1,0 +1,56 @@
+/** Who reads or writes. Null stands for the user. */
+export type Author = { jobId: number; taskKey: string | null } | null
+
+export interface FileWrite {
+  projectId: string
+  path: string
+  /** Text. For `.docx`, `.pdf` and `.xlsx` it is the Markdown source, which is kept with the version. */
+  content: string
+  author: Author
+  /** Names this write, so that repeating it after a crash changes nothing. */
+  once?: string
+  /** Skips the rule against overwriting another job's file. The replaced version is still kept. */
+  force?: boolean
+}
+
+export interface SourceRead {
+  /** A file's path, or a URL that was fetched. */
+  source: string
+  taskKey: string | null
+  /** Why it could not be read. */
+  cause: string | null
+}
+
+/** The projects' folders. Paths are relative to the folder, and one that would leave it is `forbidden`. */
+export interface Workspace {
+  /** Makes the folder and copies files and folders to its `inputs/`. It works before the project's row exists. */
+  attach: (projectId: string, paths: string[]) => Promise<Attached[]>
+  /** In the caller's transaction: notes where the copies came from, for "Run again". */
+  recordAttached: (projectId: string, attached: Attached[]) => void
+  /** The absolute paths that the user attached, with their copies. */
+  attached: (projectId: string) => Attached[]
+  /** Removes the folder of a project that was never created. */
+  discard: (projectId: string) => Promise<void>
+  /** Every file below `under` (by default the whole folder), sorted by path. */
+  list: (projectId: string, under?: string) => Promise<{ path: string; bytes: number; modifiedAt: number }[]>
+  /** The checked absolute path. The file need not exist. */
+  locate: (projectId: string, path: string) => Promise<string>
+  /** Any supported file as text; for a document that Muster wrote and nobody changed since, its Markdown source. */
+  readText: (projectId: string, path: string) => Promise<string>
+  /** Atomic, and keeps the version that it replaces. */
+  write: (write: FileWrite) => Promise<void>
+  /** Takes a file out of the folder and keeps it in the history. */
+  remove: (projectId: string, path: string) => Promise<void>
+  /** The paths that a task's jobs wrote and that were not removed since. */
+  writtenBy: (projectId: string, taskKey: string) => string[]
+  /** Whether the file on disk differs from the last version that a job wrote. */
+  editedByUser: (projectId: string, path: string) => Promise<boolean>
+  /** What the project's jobs have read or failed to read, for receipts. */
+  sources: (projectId: string) => SourceRead[]
+}
+
+export interface Attached {
+  original: string
+  /** The copy, such as `inputs/q3.pdf`; a folder stays a folder. */
+  path: string
+}
