@@ -1,0 +1,5 @@
+import type { ReactNode } from 'react'
+
+export function RepoChanges(_props: { projectId: string }): ReactNode {
+  return null
+}
