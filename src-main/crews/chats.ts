@@ -1,0 +1,48 @@
+import { type ApprovalPolicy, approvalPolicy, type ExecutionMode, executionMode } from '../contract/crews.ts'
+import { MusterError } from '../contract/errors.ts'
+import type { ModelChoice } from '../contract/models.ts'
+import { fromJson, prepare, queryBuilder, toJson } from '../store/query.ts'
+import type { Store } from '../store/store.ts'
+import type { CrewTables } from './tables.ts'
+
+const db = queryBuilder<CrewTables>()
+const chatById = prepare((p: { id: string }) => db.selectFrom('chats').selectAll().where('id', '=', p.id))
+
+export interface ChatSettings {
+  /** Null means the project's. */
+  model: ModelChoice | null
+  mode: ExecutionMode
+  policy: ApprovalPolicy
+}
+
+export function chatRow(store: Store, id: string): CrewTables['chats'] {
+  const row = store.get(chatById({ id }))
+  if (!row) throw new MusterError('not_found', `There is no chat "${id}".`)
+  return row
+}
+
+const modeOrStrictest = executionMode.catch('ask')
+const policyOrStrictest = approvalPolicy.catch('changes')
+
+export function chatSettings(store: Store, chatId: string): ChatSettings {
+  const { model, mode, policy } = chatRow(store, chatId)
+  return { model: fromJson(model), mode: modeOrStrictest.parse(mode), policy: policyOrStrictest.parse(policy) }
+}
+
+export function insertChat(store: Store, projectId: string, id: string, settings: Partial<ChatSettings> = {}): void {
+  const { model, mode = 'agent', policy = 'outside' } = settings
+  store.run(db.insertInto('chats').values({ id, projectId, model: model ? toJson(model) : null, mode, policy }))
+  store.changed('chats', projectId)
+}
+
+export function updateChat(store: Store, id: string, patch: Partial<ChatSettings> & { title?: string }): void {
+  const row = chatRow(store, id)
+  const { title = row.title, mode = row.mode, policy = row.policy, model = fromJson(row.model) } = patch
+  store.run(
+    db
+      .updateTable('chats')
+      .set({ title, mode, policy, model: model && toJson(model) })
+      .where('id', '=', id),
+  )
+  store.changed('chats', row.projectId)
+}

@@ -1,0 +1,40 @@
+import { sql } from 'kysely'
+import type { NewProfile, SavedAgent } from '../contract/crews.ts'
+import { MusterError } from '../contract/errors.ts'
+import { newId } from '../store/ids.ts'
+import { queryBuilder } from '../store/query.ts'
+import type { Store } from '../store/store.ts'
+import { toColumns, toProfile } from './profiles.ts'
+import type { CrewTables } from './tables.ts'
+
+const db = queryBuilder<CrewTables>()
+
+export function listSavedAgents(store: Store): SavedAgent[] {
+  const rows = store.all(
+    db
+      .selectFrom('savedAgents')
+      .selectAll()
+      .orderBy(sql`rowid`),
+  )
+  return rows.map((row) => ({ id: row.id, ...toProfile(row) }))
+}
+
+export function getSavedAgent(store: Store, id: string): SavedAgent {
+  const row = store.get(db.selectFrom('savedAgents').selectAll().where('id', '=', id))
+  if (!row) throw new MusterError('not_found', `There is no saved agent "${id}".`, 'Crews lists them.')
+  return { id, ...toProfile(row) }
+}
+
+/** Adds a saved agent, or changes the one with `id`. */
+export function saveAgent(store: Store, profile: NewProfile, id?: string): SavedAgent {
+  const taken = listSavedAgents(store).map(({ color }) => color)
+  const row = { id: id ?? newId(), ...toColumns({ ...(id ? getSavedAgent(store, id) : {}), ...profile }, taken) }
+  store.run(id ? db.updateTable('savedAgents').set(row).where('id', '=', id) : db.insertInto('savedAgents').values(row))
+  store.changed('crews')
+  return getSavedAgent(store, row.id)
+}
+
+export function removeSavedAgent(store: Store, id: string): void {
+  store.run(db.deleteFrom('savedAgents').where('id', '=', getSavedAgent(store, id).id))
+  store.changed('crews')
+}
