@@ -1,0 +1,74 @@
+import type { TraceEvent, TraceType } from '../../../src-main/contract/projects.ts'
+
+/** One line of the trace. A tool call shares it with its result. */
+export interface Row {
+  event: TraceEvent
+  result?: TraceEvent
+}
+
+export interface TraceFilter {
+  taskKey?: string
+  agentId?: string
+  types?: TraceType[]
+  search?: string
+}
+
+/** The same test that `trace.list` makes, for events that arrive later. */
+export function matches(event: TraceEvent, { taskKey, agentId, types, search }: TraceFilter): boolean {
+  return (
+    (!taskKey || event.taskKey === taskKey) &&
+    (!agentId || event.agentId === agentId) &&
+    (!types || types.includes(event.type)) &&
+    (!search || `${event.text} ${event.detail ?? ''}`.toLowerCase().includes(search.toLowerCase()))
+  )
+}
+
+/** Adds later rows to earlier ones. A result joins its call, or stands alone where that is filtered out or not loaded. */
+export function joinRows(earlier: readonly Row[], later: readonly Row[]): Row[] {
+  const rows = [...earlier]
+  const open = new Map<string, number>()
+  const note = ({ event, result }: Row, index: number): void => {
+    if (event.type === 'tool.call' && event.callKey !== null && !result) open.set(event.callKey, index)
+  }
+  rows.forEach(note)
+  for (const row of later) {
+    const { type, callKey } = row.event
+    const index = type === 'tool.result' && callKey !== null ? (open.get(callKey) ?? -1) : -1
+    const call = rows[index]
+    if (call && !call.result) rows[index] = { event: call.event, result: row.event }
+    else note(row, rows.push(row) - 1)
+  }
+  return rows
+}
+
+export function toRows(events: readonly TraceEvent[]): Row[] {
+  return joinRows(
+    [],
+    events.map((event) => ({ event })),
+  )
+}
+
+export function hasFailed({ event, result }: Row): boolean {
+  return event.failed || result?.failed === true
+}
+
+/** A tool's input as names and values, so that it is read as words and not as JSON. Anything else stays as it is. */
+export function readDetail(detail: string): { name: string | null; text: string }[] {
+  try {
+    const value: unknown = JSON.parse(detail)
+    if (typeof value === 'object' && value !== null && !Array.isArray(value)) {
+      return Object.entries(value).map(([name, part]) => ({ name, text: inWords(part) }))
+    }
+  } catch {
+    // Prose, or a preview that was cut short.
+  }
+  return [{ name: null, text: detail }]
+}
+
+function inWords(value: unknown): string {
+  if (Array.isArray(value)) return value.map(inWords).join(', ')
+  if (typeof value !== 'object' || value === null) return String(value)
+  return Object.entries(value)
+    .map(([name, part]) => `${name}: ${inWords(part)}`)
+    .join('\n')
+}
