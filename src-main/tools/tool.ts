@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import type { Skill } from '../contract/tools.ts'
+import type { Author } from '../workspace/types.ts'
 
 export interface ToolContext {
   projectId: string
@@ -14,6 +15,8 @@ export interface ToolContext {
   pageChars: number
   abort: AbortSignal
 }
+
+export const authorOf = ({ jobId, taskKey }: ToolContext): NonNullable<Author> => ({ jobId, taskKey })
 
 /** Parks the job, without its slot, until it is resumed. The call then runs again with the same `callKey`. */
 export const WAIT = Symbol('wait')
@@ -72,4 +75,8 @@ export interface Toolbox {
   cloneRepo: (projectId: string, origin: string) => Promise<() => void>
   /** What agents should know about the project's repository, if it has one. */
   repo: (projectId: string) => { origin: string; guidance: string } | undefined
+  /** Every skill, also those turned off in Settings. */
+  allSkills: () => Skill[]
+  /** Ends every process that a tool has started. */
+  close: () => Promise<void>
 }

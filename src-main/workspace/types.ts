@@ -1,3 +1,5 @@
+import type { DocumentText } from './documents/types.ts'
+
 /** Who reads or writes. Null stands for the user. */
 export type Author = { jobId: number; taskKey: string | null } | null
 
@@ -11,6 +13,8 @@ export interface FileWrite {
   once?: string
   /** Skips the rule against overwriting another job's file. The replaced version is still kept. */
   force?: boolean
+  /** Allows only `work/` and a repository's clone. */
+  scratch?: boolean
 }
 
 export interface SourceRead {
@@ -33,10 +37,18 @@ export interface Workspace {
   discard: (projectId: string) => Promise<void>
   /** Every file below `under` (by default the whole folder), sorted by path. */
   list: (projectId: string, under?: string) => Promise<{ path: string; bytes: number; modifiedAt: number }[]>
+  /** The absolute path of the project's folder, also in the trash. */
+  folder: (projectId: string) => string
   /** The checked absolute path. The file need not exist. */
   locate: (projectId: string, path: string) => Promise<string>
   /** Any supported file as text; for a document that Muster wrote and nobody changed since, its Markdown source. */
   readText: (projectId: string, path: string) => Promise<string>
+  /** The same text with its pages. A job's read, or its failure, is recorded for receipts and lets it change the file. */
+  read: (projectId: string, path: string, reader: Author) => Promise<DocumentText>
+  /** Records a job's use of a web page, or of a file that it did not get through `read`. */
+  noteRead: (projectId: string, source: string, reader: NonNullable<Author>, cause?: string) => void
+  /** Like `write`, with the content made from the file's exact text or its Markdown source. */
+  edit: (write: Omit<FileWrite, 'content'>, change: (text: string) => string) => Promise<void>
   /** Atomic, and keeps the version that it replaces. */
   write: (write: FileWrite) => Promise<void>
   /** Takes a file out of the folder and keeps it in the history. */

@@ -1,0 +1,89 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { setImmediate as breathe } from 'node:timers/promises'
+import { z } from 'zod'
+import { explain } from '../contract/errors.ts'
+import { clip, count } from '../contract/format.ts'
+import { describeRange } from '../workspace/documents/documents.ts'
+import type { DocumentText } from '../workspace/documents/types.ts'
+import { isParsed } from '../workspace/text.ts'
+import type { Workspace } from '../workspace/types.ts'
+import { page, pageOffset } from './page.ts'
+import { defineTool, type Tool } from './tool.ts'
+
+const MOST_MATCHES = 500
+const CONTEXT_CHARS = 100
+/** Anything larger is read without blocking. */
+const SMALL_FILE_BYTES = 2_000_000
+const SLICE_MS = 10
+
+/** One line for each line of the text that matches, with the offset that `files_read` takes. */
+function* matchesIn(path: string, document: DocumentText, pattern: RegExp): Generator<string> {
+  const { text } = document
+  let [line, lineStart] = [1, 0]
+  pattern.lastIndex = 0
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    let lineEnd = text.indexOf('\n', lineStart)
+    while (lineEnd !== -1 && lineEnd < match.index) {
+      line++
+      lineStart = lineEnd + 1
+      lineEnd = text.indexOf('\n', lineStart)
+    }
+    const from = Math.max(lineStart, match.index - CONTEXT_CHARS)
+    const to = Math.max(
+      pattern.lastIndex,
+      Math.min(lineEnd === -1 ? Infinity : lineEnd, pattern.lastIndex + CONTEXT_CHARS),
+    )
+    const where = describeRange(document, match.index, match.index + 1) ?? `line ${line}`
+    pattern.lastIndex = to
+    yield `${path}, ${where}, offset ${from}: ${text.slice(from, to).replaceAll(/\s+/g, ' ').trim().toWellFormed()}`
+  }
+}
+
+export function filesSearch(workspace: Workspace): Tool {
+  return defineTool({
+    name: 'files_search',
+    description:
+      'Find a word or phrase, in any letter case, in the names and text of all files or of those under `path`.',
+    input: z.object({
+      query: z.string().trim().min(1).max(500),
+      path: z.string().max(4000).optional(),
+      offset: pageOffset,
+    }),
+    effect: 'read',
+    describe: ({ query }) => `Searched the files for "${clip(query, 100)}"`,
+    async run({ query, path: under, offset = 0 }, { projectId, pageChars, abort }) {
+      // A phrase in a document may be broken across lines.
+      const source = query.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&').replaceAll(/\s+/g, '\\s+')
+      const pattern = new RegExp(source, 'gi')
+      const root = workspace.folder(projectId)
+      const files = await workspace.list(projectId, under)
+      const found: string[] = []
+      const skipped: string[] = []
+
+      let sliceEnd = performance.now() + SLICE_MS
+      for (const { path, bytes } of files) {
+        if (found.length >= MOST_MATCHES) break
+        if (performance.now() > sliceEnd) {
+          await breathe(undefined, { signal: abort })
+          sliceEnd = performance.now() + SLICE_MS
+        }
+        if (path.search(pattern) !== -1) found.push(`${path}: its name matches`)
+        try {
+          const content = isParsed(path) || bytes > SMALL_FILE_BYTES ? undefined : readFileSync(join(root, path))
+          if (content?.includes(0)) continue
+          const document = content
+            ? { text: content.toString(), parts: [] }
+            : await workspace.read(projectId, path, null)
+          for (const match of matchesIn(path, document, pattern)) if (found.push(match) >= MOST_MATCHES) break
+        } catch (error) {
+          skipped.push(`Not searched: ${explain(error)}`)
+        }
+      }
+
+      if (found.length === 0) found.push(`Nothing matches in ${count(files.length - skipped.length, 'file')}.`)
+      if (found.length >= MOST_MATCHES) found.unshift(`These are the first ${MOST_MATCHES} matches. Narrow the search.`)
+      return { text: page([...found, ...skipped].join('\n'), offset, pageChars) }
+    },
+  })
+}

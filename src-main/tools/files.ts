@@ -1,0 +1,86 @@
+import { z } from 'zod'
+import { count } from '../contract/format.ts'
+import { describeRange } from '../workspace/documents/documents.ts'
+import { cleanPath } from '../workspace/paths.ts'
+import type { FileWrite, Workspace } from '../workspace/types.ts'
+import { filesSearch } from './files-search.ts'
+import { page, pageEnd, pageOffset } from './page.ts'
+import { replaceText } from './replace.ts'
+import { authorOf, defineTool, type Tool, type ToolContext } from './tool.ts'
+
+const path = z.string().min(1).max(4000)
+const FLAT_LIST_LIMIT = 200
+
+function target(path: string, context: ToolContext): Omit<FileWrite, 'content'> {
+  const { projectId, callKey, writes } = context
+  return { projectId, path, author: authorOf(context), once: callKey, scratch: writes === 'scratch' }
+}
+
+/** Every file of a small tree; of a large one, the top level with a count for each folder. */
+function listing(files: { path: string; bytes: number }[]): string {
+  const line = (file: (typeof files)[number]): string => `${file.path} (${count(file.bytes, 'byte')})`
+  if (files.length <= FLAT_LIST_LIMIT) return files.map(line).join('\n')
+  // The paths are sorted, so what the first and the last have in common, all have.
+  const [first = [], last = []] = [files[0], files.at(-1)].map((file) => file?.path.split('/'))
+  const depth = first.findIndex((name, index) => name !== last[index]) + 1
+  const groups = Map.groupBy(files, (file) => file.path.split('/', depth).join('/'))
+  return Array.from(groups, ([name, [file, ...rest]]) =>
+    file && rest.length === 0 ? line(file) : `${name}/ (${count(rest.length + 1, 'file')})`,
+  ).join('\n')
+}
+
+export function fileTools(workspace: Workspace): Tool[] {
+  return [
+    defineTool({
+      name: 'files_list',
+      description: "List the project's files, or those in one folder. The user's files are in inputs/.",
+      input: z.object({ path: z.string().max(4000).optional(), offset: pageOffset }),
+      effect: 'read',
+      describe: ({ path }) => (path && path !== '.' ? `Listed ${path}` : 'Listed the files'),
+      async run({ path, offset = 0 }, { projectId, pageChars }) {
+        const files = await workspace.list(projectId, path)
+        return { text: files.length > 0 ? page(listing(files), offset, pageChars) : 'There are no files here.' }
+      },
+    }),
+    defineTool({
+      name: 'files_read',
+      description: 'Read a text, PDF, DOCX, XLSX, CSV or HTML file as text. A long one comes in parts.',
+      input: z.object({ path, offset: pageOffset }),
+      effect: 'read',
+      describe: ({ path }) => `Read ${path}`,
+      async run({ path, offset = 0 }, context) {
+        const document = await workspace.read(context.projectId, path, authorOf(context))
+        const range = describeRange(document, offset, pageEnd(document.text, offset, context.pageChars))
+        return {
+          text: page(document.text, offset, context.pageChars) || 'The file is empty.',
+          summary: range && `Read ${path}, ${range}`,
+        }
+      },
+    }),
+    defineTool({
+      name: 'files_write',
+      description:
+        'Create or replace a file. For .docx and .pdf give Markdown; for .xlsx give Markdown tables, each under a heading that names its sheet.',
+      input: z.object({ path, content: z.string() }),
+      effect: 'write',
+      describe: ({ path }) => `Wrote ${path}`,
+      async run({ path, content }, context) {
+        await workspace.write({ ...target(path, context), content })
+        return { text: `Wrote ${cleanPath(path)} (${count(content.length, 'character')}).` }
+      },
+    }),
+    defineTool({
+      name: 'files_edit',
+      description:
+        'Replace the exact text `old`, which must occur once unless `all` is true, with `new`. In a .docx, .pdf or .xlsx written here it edits the Markdown.',
+      input: z.object({ path, old: z.string().min(1), new: z.string(), all: z.boolean().optional() }),
+      effect: 'write',
+      describe: ({ path }) => `Edited ${path}`,
+      async run({ path, ...edit }, context) {
+        await workspace.edit(target(path, context), (text) => replaceText(text, edit))
+        return { text: `Edited ${cleanPath(path)}.` }
+      },
+    }),
+    filesSearch(workspace),
+  ]
+}

@@ -1,0 +1,80 @@
+import { constants, existsSync, renameSync } from 'node:fs'
+import { copyFile, mkdir, mkdtemp, realpath, rm, stat } from 'node:fs/promises'
+import { basename, dirname, join, parse, resolve } from 'node:path'
+import { MusterError } from '../contract/errors.ts'
+import { count } from '../contract/format.ts'
+import { projectFolder } from '../projects/projects.ts'
+import type { Core } from '../store/core.ts'
+import { FILE_LIMIT, stagingFolder, tooLarge, walk } from './folder.ts'
+import { contains } from './paths.ts'
+import type { Attached } from './types.ts'
+
+const MOST_FILES = 10_000
+const MOST_BYTES = 5 * 1024 ** 3
+
+interface Original {
+  original: string
+  /** Paths below `original`. A lone file has one, which is empty. */
+  files: { path: string; bytes: number }[]
+}
+
+/** Copies to `inputs/`. Nothing arrives there unless all of it could be copied. */
+export async function attach({ home, live }: Core, projectId: string, paths: string[]): Promise<Attached[]> {
+  const originals: Original[] = []
+  for (const original of new Set(paths.map((path) => resolve(path)))) originals.push(await survey(home, original))
+  const all = originals.flatMap(({ files }) => files)
+  const total = all.reduce((sum, { bytes }) => sum + bytes, 0)
+  if (all.length > MOST_FILES || total > MOST_BYTES) {
+    const message = `More than ${count(MOST_FILES, 'file')} or 5 GB cannot be attached at once.`
+    throw new MusterError('limit', message, 'Attach only what the work needs.')
+  }
+
+  const root = projectFolder(home, projectId)
+  if (originals.length === 0) return mkdir(root, { recursive: true }).then(() => [])
+  await mkdir(stagingFolder(home), { recursive: true })
+  const staging = await mkdtemp(join(stagingFolder(home), 'attach-'))
+  try {
+    let done = 0
+    for (const [index, { original, files }] of originals.entries()) {
+      for (const { path, bytes } of files) {
+        const [from, to] = [join(original, path), join(staging, String(index), path)]
+        live({ type: 'progress', ref: `attach:${projectId}`, label: `Copying ${basename(from)}`, done, total })
+        await mkdir(dirname(to), { recursive: true })
+        await copyFile(from, to, constants.COPYFILE_FICLONE)
+        done += bytes
+      }
+    }
+    await mkdir(join(root, 'inputs'), { recursive: true })
+    return originals.map(({ original }, index) => {
+      const path = `inputs/${freeName(join(root, 'inputs'), basename(original))}`
+      renameSync(join(staging, String(index)), join(root, path))
+      return { original, path }
+    })
+  } finally {
+    live({ type: 'progress', ref: `attach:${projectId}`, label: 'Copied', done: total, total })
+    await rm(staging, { recursive: true, force: true })
+  }
+}
+
+async function survey(home: string, original: string): Promise<Original> {
+  const stats = await stat(original).catch(() => undefined)
+  if (!stats?.isFile() && !stats?.isDirectory()) {
+    throw new MusterError('not_found', `There is no file or folder ${original}.`, 'Check the path.')
+  }
+  if (contains(await realpath(original), await realpath(home))) {
+    throw new MusterError('forbidden', `${original} holds Muster's own data and keys.`, 'Attach a folder inside it.')
+  }
+  const files = stats.isFile() ? [{ path: '', bytes: stats.size }] : await walk(original, '', MOST_FILES)
+  if (files.length === 0) throw new MusterError('invalid', `The folder ${original} holds no files.`, 'Check the path.')
+  const large = files.find(({ bytes }) => bytes > FILE_LIMIT)
+  if (large) throw tooLarge(join(original, large.path))
+  return { original, files }
+}
+
+function freeName(folder: string, wanted: string): string {
+  // Agents could not name a file that has these in its name.
+  const { base, name, ext } = parse(wanted.replaceAll(/[\\\p{Cc}]/gu, '_'))
+  let free = base
+  for (let number = 2; existsSync(join(folder, free)); number++) free = `${name} (${number})${ext}`
+  return free
+}

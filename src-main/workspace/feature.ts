@@ -1,0 +1,92 @@
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { MusterError } from '../contract/errors.ts'
+import type { fileMethods, Preview } from '../contract/files.ts'
+import type { Handlers } from '../contract/method.ts'
+import { liveProjectRow, projectRow } from '../projects/projects.ts'
+import type { Core, Feature } from '../store/core.ts'
+import { compareTexts } from './compare.ts'
+import { previewDocument, previewSource, readDocument } from './documents/documents.ts'
+import { existingFile, type Place, place, stagingFolder } from './folder.ts'
+import { applyChange, catchUp } from './history.ts'
+import { assertWritable } from './paths.ts'
+import { isParsed, keptSource } from './text.ts'
+import type { Workspace } from './types.ts'
+import { listVersions, versionContent, versionsOf } from './versions.ts'
+import { createWatchers } from './watcher.ts'
+
+const PROSE = /\.(md|markdown|txt|docx|pdf)$/i
+
+export function workspaceFeature(services: Core & { workspace: Workspace }): Feature<Handlers<typeof fileMethods>> {
+  const { store, home, workspace } = services
+  const watchers = createWatchers(services)
+  const placeOf = (file: { projectId: string; path: string }): Place =>
+    place(home, projectRow(store, file.projectId).id, file.path)
+
+  /** The parsers read files, so a stored version becomes one for a moment. */
+  async function withFile<Result>(content: Buffer, use: (file: string) => Promise<Result>): Promise<Result> {
+    await mkdir(stagingFolder(home), { recursive: true })
+    const folder = await mkdtemp(join(stagingFolder(home), 'version-'))
+    try {
+      await writeFile(join(folder, 'content'), content)
+      return await use(join(folder, 'content'))
+    } finally {
+      await rm(folder, { recursive: true, force: true })
+    }
+  }
+
+  async function versionText(at: Place, id: number): Promise<string> {
+    const { content, source } = versionContent(store, at, id)
+    if (source !== null || !isParsed(at.path)) return source ?? content.toString()
+    return withFile(content, async (file) => (await readDocument(file, at.path)).text)
+  }
+
+  async function preview(at: Place, versionId?: number): Promise<Preview> {
+    const prose = PROSE.test(at.path)
+    if (versionId === undefined) {
+      existingFile(at)
+      const source = prose ? keptSource(store, at) : undefined
+      return source === undefined ? previewDocument(at.file, at.path) : previewSource(source)
+    }
+    const { content, source } = versionContent(store, at, versionId)
+    if (prose && source !== null) return previewSource(source)
+    return withFile(content, (file) => previewDocument(file, at.path))
+  }
+
+  return {
+    handlers: {
+      'files.list': ({ projectId }) => workspace.list(projectRow(store, projectId).id),
+      async 'files.attach'({ projectId, paths }) {
+        const attached = await workspace.attach(liveProjectRow(store, projectId).id, paths)
+        store.write(() => workspace.recordAttached(projectId, attached))
+        return attached.map(({ path }) => path)
+      },
+      'files.preview': (file) =>
+        preview(placeOf(file), file.versionId).catch((error: unknown) => {
+          if (error instanceof MusterError && error.code === 'limit') return { kind: 'none', cause: error.message }
+          throw error
+        }),
+      'files.versions'(file) {
+        const at = placeOf(file)
+        if (versionsOf(store, at).length > 0) store.write(() => catchUp(services, at))
+        return listVersions(store, at)
+      },
+      async 'files.compare'({ from, to, ...file }) {
+        const at = placeOf(file)
+        return compareTexts(await versionText(at, from), await versionText(at, to), PROSE.test(at.path))
+      },
+      'files.restore'({ versionId, ...file }) {
+        const at = placeOf(file)
+        assertWritable(at.path)
+        applyChange(services, at, { ...versionContent(store, at, versionId), author: null })
+      },
+      'files.locate': (file) => placeOf(file).file,
+      async 'files.watch'({ projectId, on }) {
+        if (!on) await watchers.unwatch(projectId)
+        else if (projectRow(store, projectId).trashedAt === null) await watchers.watch(projectId)
+      },
+    },
+    on: { delete: (projectId) => void watchers.drop(projectId) },
+    close: watchers.close,
+  }
+}

@@ -1,0 +1,29 @@
+import type { Generated } from 'kysely'
+
+export interface WorkspaceTables {
+  attachments: { projectId: string; path: string; original: string }
+  versions: {
+    id: Generated<number>
+    projectId: string
+    path: string
+    at: number
+    jobId: number | null
+    taskKey: string | null
+    once: string | null
+    /** Null where the file was removed. */
+    hash: string | null
+    bytes: number
+    /** The Markdown that a document was made from. */
+    source: string | null
+    content: Buffer | null
+  }
+  reads: {
+    projectId: string
+    source: string
+    jobId: number
+    taskKey: string | null
+    /** The state of the file when the job last read it. */
+    stamp: string | null
+    cause: string | null
+  }
+}

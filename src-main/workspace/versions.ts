@@ -1,0 +1,70 @@
+import type { Insertable, Selectable } from 'kysely'
+import { MusterError } from '../contract/errors.ts'
+import type { FileVersion } from '../contract/files.ts'
+import { prepare, queryBuilder } from '../store/query.ts'
+import type { Store } from '../store/store.ts'
+import type { Place } from './folder.ts'
+import type { WorkspaceTables } from './tables.ts'
+
+type Row = WorkspaceTables['versions']
+type Key = Pick<Place, 'projectId' | 'path'>
+export type Version = Pick<Selectable<Row>, 'id' | 'jobId' | 'taskKey' | 'once' | 'hash'>
+
+const db = queryBuilder<WorkspaceTables>()
+const ofFile = (p: Key) =>
+  db.selectFrom('versions').where('projectId', '=', p.projectId).where('path', '=', p.path).orderBy('id', 'desc')
+const heads = prepare((p: Key) => ofFile(p).select(['id', 'jobId', 'taskKey', 'once', 'hash']))
+const insert = prepare((p: Insertable<Row>) => db.insertInto('versions').values({ ...p }))
+const pathsOfTask = prepare((p: { projectId: string; taskKey: string }) =>
+  db
+    .selectFrom('versions')
+    .select('path')
+    .distinct()
+    .where('projectId', '=', p.projectId)
+    .where('taskKey', '=', p.taskKey)
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom('versions as later')
+            .select('later.id')
+            .whereRef('later.projectId', '=', 'versions.projectId')
+            .whereRef('later.path', '=', 'versions.path')
+            .whereRef('later.id', '>', 'versions.id')
+            .where('later.hash', 'is', null),
+        ),
+      ),
+    ),
+)
+
+/** Newest first, removals included. */
+export function versionsOf(store: Store, key: Key): Version[] {
+  return store.all(heads(key))
+}
+
+export function addVersion(store: Store, version: Omit<Insertable<Row>, 'at' | 'bytes'>, at = Date.now()): void {
+  const { projectId, path, jobId, taskKey, once, hash, source, content } = version
+  store.run(insert({ projectId, path, at, jobId, taskKey, once, hash, bytes: content?.length ?? 0, source, content }))
+}
+
+export function listVersions(store: Store, key: Key): FileVersion[] {
+  return store.all(ofFile(key).select(['id', 'at', 'bytes', 'jobId', 'taskKey']).where('hash', 'is not', null))
+}
+
+export function versionContent(store: Store, key: Key, id: number): { content: Buffer; source: string | null } {
+  const row = store.get(ofFile(key).select(['content', 'source']).where('id', '=', id))
+  if (!row?.content) throw new MusterError('not_found', `${key.path} has no such version.`, 'List its versions.')
+  return { content: row.content, source: row.source }
+}
+
+/** The Markdown that the document with this hash was made from. */
+export function sourceOf(store: Store, key: Key, hash: () => string): string | undefined {
+  const made = ofFile(key).select('source').where('source', 'is not', null).limit(1)
+  return (store.get(made) && store.get(made.where('hash', '=', hash()))?.source) ?? undefined
+}
+
+export function pathsWrittenBy(store: Store, projectId: string, taskKey: string): string[] {
+  return store
+    .all(pathsOfTask({ projectId, taskKey }))
+    .map(({ path }) => path)
+    .sort()
+}
