@@ -1,0 +1,67 @@
+import { type KeyboardEvent, useEffect, useEffectEvent } from 'react'
+import { tinykeys } from 'tinykeys'
+import { create } from 'zustand'
+import { attempt } from './toast.ts'
+
+export interface ActiveCommand {
+  id: string
+  label: string
+  /** Such as `Mod+Shift+P`. */
+  keys?: string
+  run: () => unknown
+}
+
+export const useCommands = create<{ active: ActiveCommand[] }>(() => ({ active: [] }))
+
+/** Offers a command in the palette and binds its keys, until the returned function is called. */
+export function addCommand(command: ActiveCommand): () => void {
+  useCommands.setState(({ active }) => ({ active: [...active, command] }))
+  const press = (event: Event): void => {
+    event.preventDefault()
+    attempt(command.run)
+  }
+  const unbind = command.keys
+    ? tinykeys(window, { [command.keys.replace('Mod', '$mod')]: press }, { ignore: (event) => event.repeat })
+    : undefined
+  return () => {
+    unbind?.()
+    useCommands.setState(({ active }) => ({ active: active.filter((other) => other !== command) }))
+  }
+}
+
+/** `addCommand` for as long as the component is mounted and `enabled`. */
+export function useCommand({ id, label, keys, run }: ActiveCommand, enabled = true): void {
+  const latest = useEffectEvent(run)
+  useEffect(
+    () => (enabled ? addCommand({ id, label, keys, run: () => latest() }) : undefined),
+    [id, label, keys, enabled],
+  )
+}
+
+const layers: (() => void)[] = []
+
+// Dialogs, menus and popovers take their own Escape before it gets here.
+addEventListener('keydown', (event) => {
+  if (event.key === 'Escape' && !event.defaultPrevented && !event.isComposing) layers.at(-1)?.()
+})
+
+/** Makes something a layer while it is `open`. Escape closes the one that opened last. */
+export function useEscape(close: () => void, open = true): void {
+  const latest = useEffectEvent(close)
+  useEffect(() => {
+    if (!open) return
+    const layer = (): void => latest()
+    layers.push(layer)
+    return () => void layers.splice(layers.indexOf(layer), 1)
+  }, [open])
+}
+
+/** An `onKeyDown` handler for Mod+Enter. */
+export function onSubmitKey(submit: () => void): (event: KeyboardEvent) => void {
+  return (event) => {
+    if (event.key !== 'Enter' || !(event.metaKey || event.ctrlKey)) return
+    event.preventDefault()
+    event.stopPropagation()
+    submit()
+  }
+}

@@ -1,0 +1,28 @@
+import { useMemo } from 'react'
+import type { Agent } from '../../src-main/contract/crews.ts'
+import type { Project } from '../../src-main/contract/projects.ts'
+import type { Settings } from '../../src-main/contract/settings.ts'
+import type { Signal } from '../../src-main/contract/signals.ts'
+import { type Query, useQuery } from './query.ts'
+
+const NO_SIGNALS: Signal[] = []
+
+export function useSettings(): Query<Settings> {
+  return useQuery('settings.get', {}, ['settings', 'connections'])
+}
+
+/** The whole project, in the trash or not. Lists and pills need only `useProjectSummary`. */
+export function useProject(projectId: string): Query<Project> {
+  return useQuery('projects.get', { projectId }, ['project'])
+}
+
+/** A project's agents by id, archived ones included. */
+export function useAgents(projectId: string): ReadonlyMap<string, Agent> {
+  const { data } = useQuery('agents.list', { projectId }, ['agents'])
+  return useMemo(() => new Map(data?.map((agent) => [agent.id, agent])), [data])
+}
+
+/** A project's open Signals, oldest first. */
+export function useSignals(projectId: string): Signal[] {
+  return useQuery('signals.list', { projectId }, ['signals']).data ?? NO_SIGNALS
+}

@@ -1,0 +1,43 @@
+import { create } from 'zustand'
+import { type ErrorShape, toErrorShape } from '../../src-main/contract/errors.ts'
+import type { ProjectSummary } from '../../src-main/contract/projects.ts'
+import { call, subscribe } from './client.ts'
+
+interface Projects {
+  byId: ReadonlyMap<string, ProjectSummary>
+  /** Outside the trash, newest first. It changes only when a project comes or goes. */
+  ids: string[] | undefined
+  error: ErrorShape | undefined
+}
+
+export const useProjects = create<Projects>(() => ({ byId: new Map(), ids: undefined, error: undefined }))
+
+export function useProjectSummary(projectId: string): ProjectSummary | undefined {
+  return useProjects(({ byId }) => byId.get(projectId))
+}
+
+function liveIds(byId: Projects['byId']): string[] {
+  const live = [...byId.values()].filter((project) => !project.trashed)
+  return live.sort((a, b) => b.createdAt - a.createdAt).map((project) => project.id)
+}
+
+export async function loadProjects(): Promise<void> {
+  try {
+    const listed = await call('projects.list', {})
+    // What events brought meanwhile wins: if the list is newer, another event is on its way.
+    const byId = new Map([...listed.map((project) => [project.id, project] as const), ...useProjects.getState().byId])
+    useProjects.setState({ byId, ids: liveIds(byId), error: undefined })
+  } catch (error) {
+    useProjects.setState({ error: toErrorShape(error) })
+  }
+}
+
+subscribe((events) => {
+  const updated = events.flatMap((event) => (event.type === 'project.updated' ? event.project : []))
+  if (updated.length === 0) return
+  const { byId: before, ids } = useProjects.getState()
+  const byId = new Map(before)
+  for (const project of updated) byId.set(project.id, project)
+  const moved = updated.some((project) => before.get(project.id)?.trashed !== project.trashed)
+  useProjects.setState({ byId, ids: ids && moved ? liveIds(byId) : ids })
+})

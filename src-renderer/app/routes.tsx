@@ -1,0 +1,29 @@
+import { type ComponentType, lazy, type ReactNode, Suspense } from 'react'
+import { ErrorBoundary } from '../ui/error-boundary.tsx'
+import { Loading } from '../ui/states.tsx'
+import { NewProjectView } from '../views/new-project/new-project-view.tsx'
+import { TrashView } from '../views/trash/trash-view.tsx'
+import { WorkView } from '../views/work/work-view.tsx'
+import { type Page, projectOf, useNavigation } from './navigation.ts'
+
+const ProjectView = lazy(async () => ({ default: (await import('../views/project/project-view.tsx')).ProjectView }))
+
+const PAGES: Record<Page, ComponentType> = {
+  new: NewProjectView,
+  work: WorkView,
+  trash: TrashView,
+  crews: lazy(async () => ({ default: (await import('../views/crews/crews-view.tsx')).CrewsView })),
+  presets: lazy(async () => ({ default: (await import('../views/presets/presets-view.tsx')).PresetsView })),
+  settings: lazy(async () => ({ default: (await import('../views/settings/settings-view.tsx')).SettingsView })),
+}
+
+export function CurrentView(): ReactNode {
+  const view = useNavigation(({ route }) => route.view)
+  const projectId = useNavigation(({ route }) => projectOf(route))
+  const View = view === 'project' ? undefined : PAGES[view]
+  return (
+    <ErrorBoundary key={projectId ?? view}>
+      <Suspense fallback={<Loading />}>{View ? <View /> : projectId && <ProjectView projectId={projectId} />}</Suspense>
+    </ErrorBoundary>
+  )
+}

@@ -1,0 +1,47 @@
+import { Toast } from '@base-ui/react/toast'
+import { useState } from 'react'
+import { toErrorShape } from '../../src-main/contract/errors.ts'
+
+export const toastManager = Toast.createToastManager()
+
+interface ToastOptions {
+  undo?: () => unknown
+  action?: { label: string; run: () => unknown }
+}
+
+export function toast(title: string, { undo, action = undo && { label: 'Undo', run: undo } }: ToastOptions = {}): void {
+  const id = toastManager.add({
+    title,
+    timeout: action ? 10_000 : 4000,
+    actionProps: action && {
+      children: action.label,
+      onClick() {
+        toastManager.close(id)
+        attempt(action.run)
+      },
+    },
+  })
+}
+
+export function toastError(error: unknown): void {
+  const { message, next } = toErrorShape(error)
+  toastManager.add({ title: message, description: next, type: 'error', timeout: 12_000 })
+}
+
+/** Runs `work` from an event handler. A failure becomes a toast. */
+export function attempt(work: () => unknown): void {
+  void (async () => work())().catch(toastError)
+}
+
+/** Like `attempt`, and tells whether the work is under way: `const [save, saving] = useAction(...)`. */
+export function useAction<Args extends unknown[]>(
+  work: (...args: Args) => Promise<unknown>,
+): [(...args: Args) => void, boolean] {
+  const [busy, setBusy] = useState(false)
+  function run(...args: Args): void {
+    if (busy) return
+    setBusy(true)
+    attempt(() => work(...args).finally(() => setBusy(false)))
+  }
+  return [run, busy]
+}

@@ -1,0 +1,61 @@
+import { formatUsd } from '../../src-main/contract/format.ts'
+
+const MINUTE = 60_000
+const HOUR = 60 * MINUTE
+const DAY = 24 * HOUR
+
+const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 })
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' })
+const dayOfYear = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' })
+const fullDay = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' })
+
+/** An unknown cost is never shown as $0. */
+export function formatCost(usd: number | null, estimated = false): string {
+  return usd === null ? 'Cost unknown' : `${estimated ? '~' : ''}${formatUsd(usd)}`
+}
+
+/** A limit or a price as people write it: `$5`, `$0.50`, `$0.075`. */
+export function formatLimit(usd: number): string {
+  const minimumFractionDigits = Number.isInteger(usd) ? 0 : 2
+  return `$${usd.toLocaleString('en-US', { minimumFractionDigits, maximumFractionDigits: 4 })}`
+}
+
+/** `950`, `12.4K`, `2M` */
+export function formatCompact(amount: number): string {
+  return compact.format(amount)
+}
+
+export function formatBytes(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(bytes, 1)) / 3))
+  return `${Number((bytes / 1000 ** power).toFixed(power > 1 ? 1 : 0))} ${['B', 'kB', 'MB', 'GB'][power]}`
+}
+
+/** `8s`, `4m 05s`, `2h 10m`, `3d 4h` */
+export function formatDuration(ms: number): string {
+  const whole = (unit: number, of = Infinity): number => Math.floor(Math.max(ms, 0) / unit) % of
+  if (ms < MINUTE) return `${whole(1000)}s`
+  if (ms < HOUR) return `${whole(MINUTE)}m ${String(whole(1000, 60)).padStart(2, '0')}s`
+  return ms < DAY ? `${whole(HOUR)}h ${whole(MINUTE, 60)}m` : `${whole(DAY)}d ${whole(HOUR, 24)}h`
+}
+
+export function formatClock(at: number): string {
+  return clock.format(at)
+}
+
+/** A moment, or a calendar day such as `2031-12-31`, which is the same day in every time zone. */
+export function formatDay(day: number | string): string {
+  const date = new Date(typeof day === 'string' ? `${day}T00:00` : day)
+  return (date.getFullYear() === new Date().getFullYear() ? dayOfYear : fullDay).format(date)
+}
+
+export function formatAgo(at: number, now = Date.now()): string {
+  const ms = now - at
+  if (ms < MINUTE) return 'just now'
+  if (ms < HOUR) return `${Math.floor(ms / MINUTE)}m ago`
+  if (ms < DAY) return `${Math.floor(ms / HOUR)}h ago`
+  return ms < 7 * DAY ? `${Math.floor(ms / DAY)}d ago` : formatDay(at)
+}
+
+export function isOverdue(day: string): boolean {
+  return new Date(`${day}T23:59:59.999`).getTime() < Date.now()
+}

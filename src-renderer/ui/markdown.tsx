@@ -1,0 +1,55 @@
+import { type ComponentProps, lazy, memo, type ReactNode, Suspense } from 'react'
+import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown'
+import remarkGfm from 'remark-gfm'
+import { cx } from './cx.ts'
+
+const ChartBlock = lazy(async () => ({ default: (await import('../views/outputs/chart-block.tsx')).ChartBlock }))
+
+/** Anything but an http or https address is left as text. */
+export function ExternalLink({ href, children }: { href?: string; children?: ReactNode }): ReactNode {
+  if (!href || !/^https?:\/\//i.test(href)) return children
+  return (
+    <a href={href} title={href} target="_blank" rel="noreferrer" className="link">
+      {children}
+    </a>
+  )
+}
+
+function CodeBlock({ node, children }: ComponentProps<'pre'> & ExtraProps): ReactNode {
+  const code = node?.children[0]
+  const plain = <pre>{children}</pre>
+  if (code?.type !== 'element' || String(code.properties.className) !== 'language-chart') return plain
+  const [source] = code.children
+  return (
+    <Suspense>
+      <ChartBlock source={source?.type === 'text' ? source.value : ''} />
+    </Suspense>
+  )
+}
+
+const PLUGINS = [remarkGfm]
+const COMPONENTS: Components = {
+  a: ExternalLink,
+  pre: CodeBlock,
+  // Loading an image would tell its host what the model put in the address.
+  img: ({ alt }) => <span className="text-muted">[Image{alt && `: ${alt}`}]</span>,
+  input: ({ checked }) => (checked ? '☑' : '☐'),
+}
+
+interface MarkdownProps {
+  text: string
+  /** Interface size, for side panes and cards. */
+  compact?: boolean
+  className?: string
+}
+
+/** Raw HTML is shown as text. */
+export const Markdown = memo(function Markdown({ text, compact, className }: MarkdownProps): ReactNode {
+  return (
+    <div className={cx('prose', !compact && 'max-w-[70ch] text-prose', className)}>
+      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+        {text}
+      </ReactMarkdown>
+    </div>
+  )
+})

@@ -1,0 +1,119 @@
+import { Autocomplete } from '@base-ui/react/autocomplete'
+import { Check, ChevronDown, Cpu } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { Connection, ModelChoice, ModelInfo } from '../../src-main/contract/models.ts'
+import { useQuery } from '../app/query.ts'
+import { cx } from './cx.ts'
+import { formatLimit } from './format.ts'
+import { Popover } from './popover.tsx'
+import { triggerClass } from './select.tsx'
+
+const SHOWN_PER_CONNECTION = 50
+
+interface ModelPickerProps {
+  value: ModelChoice | null
+  /** Gives only the connection and the name: a price or an option belongs to the model that it was set for. */
+  onChange: (model: ModelChoice) => void
+  placeholder?: string
+  /** Offers only the models on this computer. */
+  localOnly?: boolean
+  /** No border, for toolbars. */
+  quiet?: boolean
+  disabled?: boolean
+  className?: string
+}
+
+export function ModelPicker(props: ModelPickerProps): ReactNode {
+  const { value, onChange, placeholder = 'Choose a model', localOnly, quiet, disabled, className } = props
+  const [open, setOpen] = useState(false)
+  const name = value?.model ?? placeholder
+  const trigger = (
+    <button
+      type="button"
+      aria-label={`Model: ${name}`}
+      disabled={disabled}
+      className={cx(triggerClass(quiet), className)}
+    >
+      <Cpu className="size-3.5" />
+      <span className="grow truncate">{name}</span>
+      <ChevronDown className="size-3.5 text-faint" />
+    </button>
+  )
+  function choose(model: ModelChoice): void {
+    setOpen(false)
+    if (!isSame(model, value)) onChange(model)
+  }
+  return (
+    <Popover label="Choose a model" trigger={trigger} open={open} onOpenChange={setOpen} className="w-88">
+      <ModelList value={value} onChange={choose} localOnly={localOnly} />
+    </Popover>
+  )
+}
+
+function isSame(a: ModelChoice, b: ModelChoice | null): boolean {
+  return a.connectionId === b?.connectionId && a.model === b.model
+}
+
+type ListProps = Pick<ModelPickerProps, 'value' | 'onChange' | 'localOnly'>
+
+function ModelList({ localOnly, ...choice }: ListProps): ReactNode {
+  const [search, setSearch] = useState('')
+  const { data } = useQuery('connections.list', {}, ['connections'])
+  const connections = data?.connections.filter((connection) => connection.local || !localOnly)
+  return (
+    <Autocomplete.Root inline open autoHighlight="always" value={search} onValueChange={setSearch}>
+      <Autocomplete.Input
+        aria-label="Search models"
+        placeholder="Search, or type a model's name"
+        className="h-9 w-full border-b px-3 outline-none"
+      />
+      <Autocomplete.List aria-label="Models" className="max-h-72 overflow-y-auto p-1 empty:hidden">
+        {connections?.map((connection) => (
+          <ConnectionModels key={connection.id} connection={connection} search={search.trim()} {...choice} />
+        ))}
+      </Autocomplete.List>
+      {connections?.length === 0 && (
+        <p className="p-3 text-muted">
+          No model {localOnly && 'on this computer '}is connected.{' '}
+          <a href="#/settings" className="link">
+            Open Settings
+          </a>
+        </p>
+      )}
+    </Autocomplete.Root>
+  )
+}
+
+function ConnectionModels(props: ListProps & { connection: Connection; search: string }): ReactNode {
+  const { connection, search, value, onChange } = props
+  const { data, error } = useQuery('models.list', { connectionId: connection.id }, ['connections'])
+  const found = data?.filter(({ id }) => id.toLowerCase().includes(search.toLowerCase())) ?? []
+  const typed: ModelInfo[] = search && found.length === 0 ? [{ id: search, price: null, contextTokens: null }] : []
+  const note =
+    error?.message ?? (data ? found.length > SHOWN_PER_CONNECTION && 'Search to see more.' : 'Loading models…')
+
+  return (
+    <Autocomplete.Group>
+      <Autocomplete.GroupLabel className="px-2 pt-2 pb-1 text-xs font-medium text-muted">
+        {connection.name}
+      </Autocomplete.GroupLabel>
+      {[...found.slice(0, SHOWN_PER_CONNECTION), ...typed].map(({ id, price }) => {
+        const model = { connectionId: connection.id, model: id }
+        return (
+          <Autocomplete.Item key={id} value={id} onClick={() => onChange(model)} className="popup-item">
+            <span className="grow truncate">{typed.length > 0 ? `Use “${id}”` : id}</span>
+            {price && (
+              <span title="Input and output, per million tokens" className="shrink-0 text-sm text-muted tabular-nums">
+                {price.input + price.output === 0
+                  ? 'Free'
+                  : `${formatLimit(price.input)} / ${formatLimit(price.output)}`}
+              </span>
+            )}
+            <Check className={cx('size-3.5', !isSame(model, value) && 'invisible')} />
+          </Autocomplete.Item>
+        )
+      })}
+      {note && <p className="px-2 py-1 text-sm text-muted">{note}</p>}
+    </Autocomplete.Group>
+  )
+}

@@ -1,0 +1,132 @@
+import {
+  Ban,
+  Check,
+  Circle,
+  CircleAlert,
+  CircleDashed,
+  CircleDot,
+  CirclePause,
+  CircleSlash,
+  CircleX,
+  Hand,
+  LoaderCircle,
+  type LucideIcon,
+  MessageSquare,
+  Unplug,
+  Users,
+  Wallet,
+} from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { TaskStatus } from '../../src-main/contract/plans.ts'
+import type { Hold, ProjectStatus, ProjectSummary } from '../../src-main/contract/projects.ts'
+import { cx } from './cx.ts'
+
+export type Tone = 'idle' | 'run' | 'need' | 'fail' | 'done'
+
+/** A state is always an icon and a word. */
+export interface State {
+  word: string
+  tone: Tone
+  icon: LucideIcon
+}
+
+const INK = { idle: 'text-muted', run: 'text-run', need: 'text-need', fail: 'text-fail', done: 'text-done' }
+const WASH = {
+  idle: 'bg-selected',
+  run: 'bg-run-soft',
+  need: 'bg-need-soft',
+  fail: 'bg-fail-soft',
+  done: 'bg-done-soft',
+}
+
+export const STATES = {
+  draft: { word: 'Ready to start', tone: 'idle', icon: CircleDashed },
+  pending: { word: 'Waiting', tone: 'idle', icon: Circle },
+  ready: { word: 'Queued', tone: 'idle', icon: CircleDot },
+  planning: { word: 'Planning', tone: 'run', icon: LoaderCircle },
+  running: { word: 'Running', tone: 'run', icon: LoaderCircle },
+  review: { word: 'In review', tone: 'run', icon: LoaderCircle },
+  done: { word: 'Done', tone: 'done', icon: Check },
+  failed: { word: 'Failed', tone: 'fail', icon: CircleX },
+  blocked: { word: 'Blocked', tone: 'idle', icon: Ban },
+  cancelled: { word: 'Cancelled', tone: 'idle', icon: CircleSlash },
+  signal: { word: 'Needs you', tone: 'need', icon: Hand },
+  budget: { word: 'Budget reached', tone: 'need', icon: Wallet },
+  connection: { word: 'No connection', tone: 'need', icon: Unplug },
+  paused: { word: 'Paused', tone: 'idle', icon: CirclePause },
+} satisfies Record<TaskStatus | ProjectStatus | Hold, State>
+
+export function projectState({ mode, status, hold, problem, tasksTotal }: ProjectSummary): State {
+  if (hold) return STATES[hold]
+  if (status === 'done' && problem) return { word: 'Done, with problems', tone: 'need', icon: CircleAlert }
+  if (status !== 'draft' || tasksTotal > 0) return STATES[status]
+  return mode === 'chat'
+    ? { word: 'Chat', tone: 'idle', icon: MessageSquare }
+    : { word: 'Team', tone: 'idle', icon: Users }
+}
+
+interface StateProps {
+  state: State
+  className?: string
+}
+
+/** For tight places. The word is its name and its tooltip. */
+export function StatusIcon({ state: { word, tone, icon: Icon }, className }: StateProps): ReactNode {
+  return (
+    <span title={word} className={cx('relative inline-flex shrink-0', INK[tone], className)}>
+      <Icon className={cx('size-3.5 stroke-2', Icon === LoaderCircle && 'animate-spin')} />
+      <span className="sr-only">{word}</span>
+    </span>
+  )
+}
+
+export function Status({ state: { word, tone, icon: Icon }, className }: StateProps): ReactNode {
+  return (
+    <span
+      className={cx(
+        'inline-flex items-center gap-1.5 whitespace-nowrap',
+        INK[tone === 'done' ? 'idle' : tone],
+        className,
+      )}
+    >
+      <Icon className={cx('size-3.5 stroke-2', INK[tone], Icon === LoaderCircle && 'animate-spin')} />
+      {word}
+    </span>
+  )
+}
+
+interface BadgeProps {
+  tone?: Tone
+  icon?: LucideIcon
+  className?: string
+  children: ReactNode
+}
+
+export function Badge({ tone = 'idle', icon: Icon, className, children }: BadgeProps): ReactNode {
+  const shape = 'inline-flex h-5 shrink-0 items-center gap-1 rounded-full px-2 text-xs font-medium whitespace-nowrap'
+  return (
+    <span className={cx(shape, 'tabular-nums', INK[tone], WASH[tone], className)}>
+      {Icon && <Icon className="size-3" />}
+      {children}
+    </span>
+  )
+}
+
+/** A tinted message in the flow of a page, with an optional button. */
+export function Notice(props: BadgeProps & { action?: ReactNode }): ReactNode {
+  const { tone = 'idle', icon: Icon = CircleAlert, action, className, children } = props
+  return (
+    <div
+      role={tone === 'fail' ? 'alert' : undefined}
+      className={cx(
+        'flex items-start gap-2 rounded-lg px-3 py-2',
+        tone === 'idle' ? 'bg-hover' : WASH[tone],
+        className,
+      )}
+    >
+      <Icon className={cx('mt-0.75 size-3.5', INK[tone])} />
+      <div className="min-w-0 grow wrap-break-word">{children}</div>
+      {action && <div className="-my-0.5 flex shrink-0 gap-2">{action}</div>}
+    </div>
+  )
+}
