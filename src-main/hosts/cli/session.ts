@@ -1,0 +1,97 @@
+import type { Command } from 'commander'
+import type { Call } from '../../contract/methods.ts'
+import { type Engine, type EngineOptions, openEngine } from '../../engine.ts'
+import { dataFolder } from '../paths.ts'
+import { onInterrupt } from './interrupts.ts'
+import { type Text, writeJson, writeLines } from './terminal.ts'
+
+export const EXIT = { done: 0, failed: 1, badInput: 2, onHold: 3 } as const
+export type ExitStatus = (typeof EXIT)[keyof typeof EXIT]
+
+/** How long a pause waits for calls in flight, unless a second Ctrl-C cuts it short. */
+const PAUSE_GRACE_MS = 10 * 60_000
+
+interface Flags {
+  json?: boolean
+  home?: string
+  baseUrl?: string
+  model?: string
+  price?: string
+  budget?: number
+}
+
+/** What a command works with. */
+export interface Session {
+  engine: Engine
+  call: Call
+  /** The environment, with the flags folded in. */
+  env: NodeJS.ProcessEnv
+  json: boolean
+  /** The command's result: `value` under `--json`, and otherwise the lines. */
+  print: (value: unknown, lines: () => Text[]) => void
+  /** Progress, which under `--json` goes to standard error. */
+  report: (...lines: Text[]) => void
+  /** Waits for `work`. At Ctrl-C it pauses this process's runs instead, and gives false. `call` works afterwards. */
+  untilInterrupted: (work: Promise<unknown>) => Promise<boolean>
+}
+
+export function environmentOf(command: Command): NodeJS.ProcessEnv {
+  const flags = command.optsWithGlobals<Flags>()
+  const named = Object.entries({
+    MUSTER_HOME: flags.home,
+    OPENAI_BASE_URL: flags.baseUrl,
+    MUSTER_MODEL: flags.model,
+    MUSTER_PRICE: flags.price,
+    LLM_BUDGET_PER_PROJECT_USD: flags.budget?.toString(),
+  })
+  return { ...process.env, ...Object.fromEntries(named.filter(([, value]) => value !== undefined)) }
+}
+
+/** Opens the engine around `work`, whose result is the exit status. */
+export async function withSession(
+  command: Command,
+  runs: EngineOptions['runs'],
+  work: (session: Session) => Promise<ExitStatus | void>,
+  env = environmentOf(command),
+): Promise<void> {
+  const { json = false } = command.optsWithGlobals<Flags>()
+  const home = dataFolder(env)
+  let engine = await openEngine({ home, env, runs })
+
+  async function untilInterrupted(waited: Promise<unknown>): Promise<boolean> {
+    const running = engine
+    const interrupted = new Promise<false>((resolve) => {
+      onInterrupt((count) => (count === 1 ? resolve(false) : void running.close()))
+    })
+    if (await Promise.race([waited.then(() => true), interrupted])) return true
+    writeLines(process.stderr, ['Pausing once the calls in flight have finished. Press Ctrl-C again to stop them now.'])
+    await running.close({ graceMs: PAUSE_GRACE_MS })
+    engine = await openEngine({ home, env, runs: 'none' })
+    return false
+  }
+
+  try {
+    const status = await work({
+      engine,
+      call: (name, input) => engine.call(name, input),
+      env,
+      json,
+      print: (value, lines) => (json ? writeJson(value) : writeLines(process.stdout, lines())),
+      report: (...lines) => writeLines(json ? process.stderr : process.stdout, lines),
+      untilInterrupted,
+    })
+    process.exitCode = status ?? EXIT.done
+  } finally {
+    await engine.close()
+  }
+}
+
+/** A commander action that runs in a session. `Args` are the command's arguments, then its options. */
+export function action<Args extends unknown[]>(
+  runs: EngineOptions['runs'],
+  work: (session: Session, ...args: Args) => Promise<ExitStatus | void>,
+): (this: Command, ...args: Args) => Promise<void> {
+  return function (...args) {
+    return withSession(this, runs, (session) => work(session, ...args))
+  }
+}

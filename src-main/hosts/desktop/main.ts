@@ -1,0 +1,117 @@
+import { join, resolve } from 'node:path'
+import { app, dialog, nativeTheme, Notification, shell } from 'electron'
+import { explain, toErrorShape } from '../../contract/errors.ts'
+import type { Topic } from '../../contract/events.ts'
+import { type Engine, openEngine } from '../../engine.ts'
+import { dataFolder } from '../paths.ts'
+import { clearDraggedFiles } from './host-methods.ts'
+import { connectPage } from './ipc.ts'
+import { MainWindow } from './main-window.ts'
+import { installMenu } from './menu.ts'
+import { type Desktop, Notifier } from './notifier.ts'
+import { Presence } from './presence.ts'
+import { prepareShell, startShell } from './shell.ts'
+
+/** The same as `appId` in electron-builder.yml. Windows shows no notification without it. */
+const APP_ID = 'app.muster.desktop'
+/** Calls in flight are paid for, so they get this long to finish. Quitting again cuts it short. */
+const QUIT_GRACE_MS = 30_000
+
+const home = dataFolder(process.env)
+// Chromium's own files, and the lock that makes one instance per data folder.
+app.setPath('userData', join(home, 'window'))
+
+if (app.requestSingleInstanceLock()) {
+  prepareShell()
+  const window = new MainWindow()
+  const started = app.whenReady().then(() => start(window))
+  started.catch(explainFailure)
+
+  const bringUp = (paths: string[]): void => {
+    const event = paths.length > 0 ? ({ type: 'open.files', paths } as const) : undefined
+    started.then(() => window.show(event)).catch(() => {})
+  }
+  bringUp(presetFiles(process.argv, process.cwd()))
+  app.on('second-instance', (_, argv, folder) => bringUp(presetFiles(argv, folder)))
+  app.on('activate', () => bringUp([]))
+  app.on('open-file', (event, path) => {
+    event.preventDefault()
+    bringUp([path])
+  })
+} else app.quit()
+
+function presetFiles(argv: string[], folder: string): string[] {
+  return argv.filter((word) => /^[^-].*\.json$/i.test(word)).map((path) => resolve(folder, path))
+}
+
+async function start(window: MainWindow): Promise<void> {
+  if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath)
+  startShell()
+  clearDraggedFiles()
+  const engine = await openEngine({ home, env: process.env, runs: 'all' })
+  const { call } = engine
+  pauseOnQuit(engine)
+  connectPage(engine, window)
+  installMenu(window)
+
+  const presence = new Presence(window)
+  engine.onBusy((busy) => presence.setBusy(busy))
+  const desktop: Desktop = {
+    platform: process.platform,
+    notice: (options) => new Notification(options),
+    open: (event) => window.show(event),
+    call,
+  }
+  const notifier = new Notifier(desktop, await call('signals.list', {}))
+
+  await follow(engine, 'signals', async () => {
+    const open = await call('signals.list', {})
+    notifier.update(open)
+    presence.setWaiting(open.length)
+  })
+  await follow(engine, 'settings', async () => {
+    nativeTheme.themeSource = (await call('settings.get', {})).theme
+  })
+}
+
+/** Runs `load` now, and again whenever the topic changes. */
+function follow(engine: Engine, topic: Topic, load: () => Promise<void>): Promise<void> {
+  engine.subscribe((events) => {
+    if (events.some((event) => event.type === 'changed' && event.topic === topic)) load().catch(console.error)
+  })
+  return load()
+}
+
+function pauseOnQuit(engine: Engine): void {
+  let state: 'running' | 'pausing' | 'paused' = 'running'
+  app.on('will-quit', (event) => {
+    if (state === 'paused') return
+    event.preventDefault()
+    const graceMs = state === 'running' ? QUIT_GRACE_MS : 0
+    state = 'pausing'
+    // A new launch must not be handed to an app that is on its way out.
+    app.releaseSingleInstanceLock()
+    void engine
+      .close({ graceMs })
+      .catch(console.error)
+      .then(() => {
+        state = 'paused'
+        // Electron ignores a quit that is asked for while it still handles this one.
+        setImmediate(() => app.quit())
+      })
+  })
+}
+
+async function explainFailure(error: unknown): Promise<void> {
+  console.error(explain(error))
+  const { message, next = '' } = toErrorShape(error)
+  const { response } = await dialog.showMessageBox({
+    type: 'error',
+    title: 'Muster',
+    message: 'Muster cannot start.',
+    detail: `${message}\n\n${next}`.trim(),
+    buttons: ['Quit', 'Show the data folder'],
+  })
+  if (response === 1) await shell.openPath(home)
+  app.exit(1)
+}
