@@ -1,3 +1,4 @@
+import type { ErrorShape } from './errors.ts'
 import type { TaskSummary } from './plans.ts'
 import type { ProjectSummary, TraceEvent } from './projects.ts'
 
@@ -42,6 +43,8 @@ export type LiveEvent =
       text: string
     }
   | { type: 'progress'; ref: string; label: string; done: number; total: number }
+  /** Work has stopped because nothing can be stored, as on a full disk. `ref` is the project. */
+  | { type: 'fault'; ref: string; error: ErrorShape }
 
 /** Subscribers get these in batches, about one per frame. */
 export type EngineEvent = StoredEvent | LiveEvent

@@ -1,7 +1,6 @@
 import type { JSONSchema7 } from '@ai-sdk/provider'
 import type { ApprovalPolicy, ExecutionMode } from '../contract/crews.ts'
 import type { ModelChoice } from '../contract/models.ts'
-import type { ModelLimits } from '../models/types.ts'
 import type { Tool, ToolContext } from '../tools/tool.ts'
 
 /** `interrupted` was cut off by a crash or a quit. It and `cancelled` can be resumed from the journal. */
@@ -36,17 +35,17 @@ export type Outcome =
   /** `commit` runs in the transaction that completes the job. */
   | { kind: 'completed'; commit: () => void }
   | { kind: 'failed'; reason: string }
-  /** It has been parked, put back in the queue or stopped, and its row already says so. */
+  /** It has been parked or stopped. If it has been neither, it goes back in the queue. */
   | { kind: 'left' }
 
-/** What to do with the model's last reply. `again` sends the model a message and goes on. */
+/** What to do with the model's last reply. `again` sends it `message`, whose first line is the reason that is shown. */
 export type Judgement = Exclude<Outcome, { kind: 'left' }> | { kind: 'again'; message: string }
 
 export interface LoopSetup {
   model: ModelChoice
   system: string
   /** The first message. It is journalled, so it is built only once. `room` is how many characters it may take. */
-  opening: (room: number, limits: ModelLimits) => string | Promise<string>
+  opening: (room: number) => string | Promise<string>
   tools: Tool[]
   schema?: JSONSchema7
   mode: ExecutionMode
@@ -92,6 +91,4 @@ export interface Jobs {
   stop: (id: number, status: 'cancelled' | 'interrupted' | 'error', reason?: string) => void
   /** Looks again at what can run, after a change to the project or its Signals. */
   wake: (projectId: string) => void
-  /** The process that holds the project, unless that is this one or none. */
-  heldElsewhere: (projectId: string) => { pid: number } | undefined
 }

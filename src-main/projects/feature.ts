@@ -1,11 +1,12 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { Handlers } from '../contract/method.ts'
-import { type projectMethods, UNDER_WAY } from '../contract/projects.ts'
+import type { projectMethods } from '../contract/projects.ts'
 import type { Settings, settingsMethods } from '../contract/settings.ts'
 import type { Core, Feature } from '../store/core.ts'
 import { writeSettings } from '../store/settings.ts'
 import {
+  cancelProject,
   getProject,
   listProjects,
   liveProjectRow,
@@ -25,13 +26,6 @@ export function projectsFeature(
   services: ProjectServices,
 ): Feature<Handlers<typeof projectMethods & typeof settingsMethods>> {
   const { store, lifecycle, home, settings } = services
-
-  function cancel(projectId: string): void {
-    lifecycle.emit('cancel', projectId)
-    if (UNDER_WAY.includes(projectRow(store, projectId).status)) {
-      updateProject(store, projectId, { status: 'cancelled', paused: 0, finishedAt: Date.now() })
-    }
-  }
 
   /** The folder moves last in its transaction, so a move that fails leaves the project where it was. */
   function setTrashed(projectId: string, trashed: boolean): void {
@@ -56,16 +50,16 @@ export function projectsFeature(
         store.write(() => {
           liveProjectRow(store, projectId)
           setOptions(store, projectId, options)
-          lifecycle.emit('options', projectId)
+          lifecycle.emit('options', projectId, options)
           return getProject(services, projectId)
         }),
       'projects.cancel'({ projectId }) {
-        store.write(() => cancel(liveProjectRow(store, projectId).id))
+        store.write(() => cancelProject(services, projectId))
         return getProject(services, projectId)
       },
       'projects.delete': ({ projectId }) =>
         store.write(() => {
-          cancel(liveProjectRow(store, projectId).id)
+          cancelProject(services, projectId, { keepDraft: true })
           setTrashed(projectId, true)
         }),
       'projects.restore': ({ projectId }) =>

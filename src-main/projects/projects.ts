@@ -1,7 +1,13 @@
 import { join } from 'node:path'
 import { sql, type Updateable } from 'kysely'
 import { MusterError } from '../contract/errors.ts'
-import type { Project, ProjectMode, ProjectOptions, ProjectSummary } from '../contract/projects.ts'
+import {
+  type Project,
+  type ProjectMode,
+  type ProjectOptions,
+  type ProjectSummary,
+  UNDER_WAY,
+} from '../contract/projects.ts'
 import type { Settings } from '../contract/settings.ts'
 import type { Core } from '../store/core.ts'
 import { newId } from '../store/ids.ts'
@@ -92,6 +98,14 @@ export function updateProject(store: Store, id: string, patch: Updateable<Projec
     store.run(db.updateTable('projects').set(patch).where('id', '=', id))
   }
   store.changed('project', id)
+}
+
+/** A plan that waits for Start is cancelled too, unless `keepDraft`. */
+export function cancelProject({ store, lifecycle }: Core, id: string, { keepDraft = false } = {}): void {
+  const { status, tasksTotal } = liveProjectRow(store, id)
+  const endsRun = UNDER_WAY.includes(status) || (status === 'draft' && tasksTotal > 0 && !keepDraft)
+  if (endsRun) updateProject(store, id, { status: 'cancelled', paused: 0, finishedAt: Date.now() })
+  lifecycle.emit('cancel', id, endsRun)
 }
 
 export function listProjects(store: Store, trashed: boolean): ProjectSummary[] {

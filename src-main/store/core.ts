@@ -1,18 +1,20 @@
 import { EventEmitter } from 'node:events'
 import type { LiveEvent } from '../contract/events.ts'
+import type { ProjectOptions } from '../contract/projects.ts'
 import type { Signal } from '../contract/signals.ts'
 import type { Store } from './store.ts'
 
 /** Moments that concern several features. Listeners run inside the caller's transaction, lower layers first. */
 export interface Moments {
   answer: [signal: Signal]
-  /** The user has changed a project's options. */
-  options: [projectId: string]
-  cancel: [projectId: string]
+  options: [projectId: string, changed: ProjectOptions]
+  archive: [projectId: string, agentId: string]
+  /** All of its work stops. `endsRun` is false where no run was under way. */
+  cancel: [projectId: string, endsRun: boolean]
   /** Follows `cancel` when a project goes to the trash. */
   delete: [projectId: string]
   restore: [projectId: string]
-  /** Its holder is gone. The jobs that it was running are still marked `running` until the listeners are through. */
+  /** Its holder is gone. The jobs that it was running are `interrupted` once the listeners are through. */
   reap: [projectId: string]
   /** A project is being duplicated. */
   copy: [fromId: string, toId: string]

@@ -39,7 +39,7 @@ export class Feed {
 
   live(event: LiveEvent): void {
     if (this.#listeners.size === 0) return
-    if (event.type === 'progress') this.#live.set(event.ref, event)
+    if (event.type !== 'stream') this.#live.set(event.ref, event)
     else {
       const earlier = this.#live.get(event.jobId) as StreamEvent | undefined
       if (earlier && event.offset > 0) earlier.text += event.text

@@ -4,9 +4,7 @@ import { onTestFinished } from 'vitest'
 import type { MethodInput } from '../../src-main/contract/methods.ts'
 import { type EngineOptions, openEngine } from '../../src-main/engine.ts'
 import { tempFolder } from './core.ts'
-import { type Script, startModelServer } from './model-server.ts'
-
-export const modelEnv = (url: string) => ({ OPENAI_BASE_URL: url, MUSTER_MODEL: 'scripted', MUSTER_PRICE: '1,2' })
+import { modelEnv, type Script, startModelServer } from './model-server.ts'
 
 /** The whole engine on a new data folder, against a scripted model. All of it is closed when the test ends. */
 export async function testEngine(script: Script, options: Partial<EngineOptions> & { routes?: object } = {}) {

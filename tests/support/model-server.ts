@@ -45,6 +45,7 @@ export type Script = (call: ModelCall) => string | Scripted | Promise<string | S
 export type ModelServer = Awaited<ReturnType<typeof startModelServer>>
 
 export const PASSED = JSON.stringify({ verdict: 'passed', outputs: [] })
+export const modelEnv = (url: string) => ({ OPENAI_BASE_URL: url, MUSTER_MODEL: 'scripted', MUSTER_PRICE: '1,2' })
 export const useTool = (name: string, input: unknown): Scripted => ({ calls: [{ name, input }] })
 
 /** A loopback server that speaks chat completions. `routes` adds JSON answers to GET requests, by path. */

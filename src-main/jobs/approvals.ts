@@ -1,0 +1,18 @@
+import type { ApprovalPolicy } from '../contract/crews.ts'
+import type { ApprovalRequest, Tool } from '../tools/tool.ts'
+
+/** What a call must ask under a policy, before grants. `own` is what the tool's own rule asked for, if it has one. */
+export function approvalFor(
+  tool: Tool,
+  own: ApprovalRequest | undefined,
+  policy: ApprovalPolicy,
+): ApprovalRequest | undefined {
+  if (policy === 'never') return own?.always ? own : undefined
+  if (own) return own
+  const asks = policy === 'outside' ? tool.effect === 'outside' && !tool.approval : tool.effect !== 'read'
+  if (!asks) return undefined
+  return {
+    question: `Allow this call of ${tool.name}?`,
+    grant: { key: `tool:${tool.name}`, label: `Use ${tool.name}` },
+  }
+}

@@ -1,0 +1,22 @@
+import type { Generated } from 'kysely'
+import type { ModelReply } from '../models/types.ts'
+import type { Json } from '../store/query.ts'
+import type { Job } from './types.ts'
+
+export type Entry =
+  /** The job's opening message, or with `nudge` one that the loop added. */
+  | { role: 'user'; text: string; nudge?: 'correction' | 'repeat' | 'conclude' }
+  | ({ role: 'assistant' } & Pick<ModelReply, 'parts' | 'finish'>)
+  /** The result of the next unanswered call of the reply before it. */
+  | { role: 'tool'; id: string; name: string; text: string; failed: boolean }
+  /** That call has outside effects and is about to run. `action` is the sentence that tells of it. */
+  | { role: 'started'; action: string }
+  /** Stands in, for the model, for all entries up to `through`. */
+  | { role: 'notes'; text: string; through: number }
+
+export interface JobTables {
+  jobs: Omit<Job, 'id' | 'input'> & { id: Generated<number>; input: Json<unknown> }
+  journal: { id: Generated<number>; jobId: number; chatId: string | null; entry: Json<Entry> }
+  /** `renewedAt` is on the system's monotonic clock, which no change of the time of day moves. */
+  claims: { projectId: string; holder: string; pid: number; renewedAt: number }
+}
