@@ -90,6 +90,8 @@ export const planMethods = {
     budgetUsd: budgetUsd.optional(),
     model: modelChoice.optional(),
   }).returns<Project>(),
+  /** A plan file, checked, with its inputs not yet filled in. */
+  'plans.read': method({ path: z.string() }).returns<Plan>(),
   /** The graph in the plan file's shape. */
   'plans.get': method(project).returns<Plan>(),
   /** Has the planner change the plan. Finished tasks that it leaves alone are kept. */

@@ -18,7 +18,12 @@ export async function startTicker(
 ): Promise<() => void> {
   const { store, lifecycle } = core
   const reaper = new Reaper(core, dispatcher.queue, dispatcher.claims.holder)
-  const reap = (): boolean => dispatcher.withoutAdopting(() => reaper.pass())
+  const reap = (): boolean =>
+    dispatcher.withoutAdopting(() => {
+      const suspects = reaper.pass()
+      lifecycle.emit('sweep')
+      return suspects
+    })
   // It changes only when another connection commits.
   const dataVersion = store.sqlite.prepare('pragma data_version').pluck()
   let seen = dataVersion.get()

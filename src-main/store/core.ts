@@ -20,6 +20,8 @@ export interface Moments {
   copy: [fromId: string, toId: string]
   /** The computer has woken from this many milliseconds of sleep. */
   wake: [sleptMs: number]
+  /** After each pass of the reaper, so never before `wake`. It alone comes outside a transaction. */
+  sweep: []
 }
 
 export type Lifecycle = Pick<EventEmitter<Moments>, 'emit' | 'on'>

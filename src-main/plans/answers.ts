@@ -1,0 +1,48 @@
+import type { Answer, Signal } from '../contract/signals.ts'
+import { trace } from '../projects/trace.ts'
+import { setOutputs } from './outputs.ts'
+import { markDone, passOn, reopen, setOutput, stopBehind } from './progress.ts'
+import type { PlanServices } from './services.ts'
+import type { TaskRow } from './tables.ts'
+import { joinSections, listSome } from './task-prompt.ts'
+import { getTask, updateTask } from './tasks.ts'
+
+/** Acts on the user's answer at a gate or to a person's step. */
+export function applyAnswer(services: PlanServices, { projectId, kind, taskKey, answer }: Signal): void {
+  if ((kind !== 'decision' && kind !== 'task') || taskKey === null || answer === null) return
+  const task = getTask(services.store, { projectId, key: taskKey })
+  const what = kind === 'decision' ? decide(services, task, answer) : finishStep(services, task, answer)
+  trace(services.store, projectId, { type: 'message', taskKey, text: joinSections(what, answer.note) })
+}
+
+function decide(services: PlanServices, task: TaskRow, { action, note, output }: Answer): string {
+  const { store } = services
+  if (action === 'changes') {
+    reopen(services, task, { text: note ?? '' })
+    return `You asked for changes to "${task.title}".`
+  }
+  if (action === 'reject') {
+    updateTask(store, task, { decision: 'rejected', delivered: 0 })
+    setOutputs(store, task, [])
+    stopBehind(services, task, 'cancelled')
+    return `You rejected "${task.title}".`
+  }
+  const edited = output !== undefined && output !== task.output
+  if (edited) setOutput(services, task, output)
+  updateTask(store, task, { decision: 'approved', approvalNote: note?.trim() || null })
+  if (task.unmet === 0) passOn(services, task)
+  return `You ${edited ? 'edited and approved' : 'approved'} "${task.title}".`
+}
+
+function finishStep(services: PlanServices, task: TaskRow, { action, note, files = [] }: Answer): string {
+  if (action === 'reject') {
+    updateTask(services.store, task, { status: 'cancelled', finishedAt: Date.now() })
+    stopBehind(services, task, 'cancelled')
+    return `"${task.title}" was declined.`
+  }
+  const handedIn = files.length > 0 && `Files handed in:\n${listSome(files, files.length)}`
+  setOutput(services, task, joinSections(note, handedIn))
+  markDone(services, task)
+  passOn(services, task)
+  return `"${task.title}" was done.`
+}

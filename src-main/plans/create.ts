@@ -1,0 +1,153 @@
+import { existsSync } from 'node:fs'
+import { cp, mkdtemp, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { basename, extname, join } from 'node:path'
+import type { z } from 'zod'
+import { MusterError } from '../contract/errors.ts'
+import { clip } from '../contract/format.ts'
+import type { Plan } from '../contract/plan-file.ts'
+import type { planMethods } from '../contract/plans.ts'
+import type { Project } from '../contract/projects.ts'
+import { addTeam, copyTeam } from '../crews/agents.ts'
+import { bindCrew } from '../crews/groups.ts'
+import { getProject, insertProject, type NewProject } from '../projects/projects.ts'
+import { newId } from '../store/ids.ts'
+import { expandTasks, type NewTask } from './expand.ts'
+import { fillPlan, fillTeam, resolveInputs } from './inputs.ts'
+import { listOutputs } from './outputs.ts'
+import { checkPlan, parsePlan, readPlanFile } from './plan-file.ts'
+import { adoptPlan, titleFromBrief } from './planner.ts'
+import { beginPlanning, beginRun } from './run-control.ts'
+import type { PlanServices } from './services.ts'
+import { staff } from './structure.ts'
+import { noModel } from './task-job.ts'
+import { toPlan } from './task-views.ts'
+import { loadGraph, updateTask } from './tasks.ts'
+
+type Request = z.output<(typeof planMethods)['projects.create']['input']>
+
+const LAST_RUN = 'last-run'
+
+interface Founding {
+  project: NewProject
+  plan: Plan | undefined
+  attachments: string[]
+  repo: string | undefined
+  /** Runs in the creating transaction, once the row exists. */
+  populate: (projectId: string, tasks: NewTask[] | undefined) => void
+}
+
+/** The folder is filled first and the rows come last, in one transaction, so a refusal leaves nothing behind. */
+async function found(
+  services: PlanServices,
+  { project, plan, attachments, repo, populate }: Founding,
+): Promise<Project> {
+  const { store, workspace, toolbox, models } = services
+  const settings = models.settings()
+  const id = newId()
+  try {
+    const attached = await workspace.attach(id, attachments)
+    const recordRepo = repo === undefined ? undefined : await toolbox.cloneRepo(id, repo)
+    const tasks = plan && (await expandTasks(workspace, id, plan.tasks))
+    store.write(() => {
+      insertProject(store, settings, { ...project, id })
+      workspace.recordAttached(id, attached)
+      recordRepo?.()
+      populate(id, tasks)
+    })
+  } catch (error) {
+    await workspace.discard(id)
+    throw error
+  }
+  return getProject(services, id)
+}
+
+export async function createProject(services: PlanServices, request: Request): Promise<Project> {
+  const { store, models } = services
+  const { brief: typed, plan: given, planFile, inputs, attachments, repo, team, crewId, start, ...options } = request
+  const source = planFile === undefined ? (given ?? (typed ? undefined : team?.plan)) : await readPlanFile(planFile)
+  if (source === undefined && !typed && !team)
+    throw new MusterError('invalid', 'A project needs a brief, a plan or a team.')
+  const written = source === undefined ? undefined : parsePlan(source)
+  const values = resolveInputs(written ?? (Object.keys(inputs).length > 0 ? team?.plan : undefined), inputs)
+  const plan = written && checkPlan(fillPlan(written, values))
+  const brief = typed ?? plan?.brief ?? ''
+
+  const settings = models.settings()
+  const autoStart = start ?? settings.autoStart
+  const model = options.model ?? settings.model
+  if (!model && (plan ? autoStart : brief)) throw noModel()
+  if (model && options.localOnly) await models.assertLocal(model)
+  const fallback =
+    titleFromBrief(brief) || team?.name || (planFile && basename(planFile, extname(planFile))) || 'Untitled'
+  return found(services, {
+    project: { ...options, title: options.title ?? plan?.title ?? fallback, mode: 'agents', brief, autoStart },
+    plan,
+    attachments,
+    repo,
+    populate(projectId, tasks) {
+      if (team) addTeam(store, projectId, fillTeam(team.agents, values))
+      if (crewId) bindCrew(store, projectId, crewId)
+      if (tasks) adoptPlan(services, projectId, tasks)
+      if (tasks && autoStart) beginRun(services, projectId)
+      if (!tasks && brief) beginPlanning(services, projectId)
+    },
+  })
+}
+
+export async function duplicateProject(services: PlanServices, fromId: string, again: boolean): Promise<Project> {
+  const { store, workspace, toolbox, lifecycle } = services
+  const from = getProject(services, fromId)
+  const {
+    title,
+    mode,
+    brief,
+    instructions,
+    budgetUsd,
+    tokenCap,
+    concurrency,
+    review,
+    localOnly,
+    allowAgentManagement,
+  } = from
+  const options = { instructions, budgetUsd, tokenCap, concurrency, review, localOnly, allowAgentManagement }
+  const earlier = new Map(loadGraph(store, fromId).map((task) => [task.key, task]))
+  const attachments = workspace
+    .attached(fromId)
+    .filter(({ path }) => path !== `inputs/${LAST_RUN}`)
+    .map(({ original, path }) => (existsSync(original) ? original : join(from.folder, path)))
+
+  const scratch = await mkdtemp(join(tmpdir(), 'muster-'))
+  try {
+    const outputs = again ? listOutputs(store, fromId).filter(({ path }) => existsSync(join(from.folder, path))) : []
+    for (const { path } of outputs) await cp(await workspace.locate(fromId, path), join(scratch, LAST_RUN, path))
+    return await found(services, {
+      project: {
+        ...options,
+        mode,
+        brief,
+        model: from.model ?? undefined,
+        title: again ? title : `${clip(title, 190)} (copy)`,
+      },
+      plan: earlier.size > 0 ? toPlan(store, fromId) : undefined,
+      attachments: outputs.length > 0 ? [...attachments, join(scratch, LAST_RUN)] : attachments,
+      repo: toolbox.repo(fromId)?.origin,
+      populate(projectId, tasks) {
+        const agents = copyTeam(store, fromId, projectId)
+        lifecycle.emit('copy', fromId, projectId)
+        if (!tasks) return again && brief ? beginPlanning(services, projectId) : undefined
+        adoptPlan(services, projectId, tasks)
+        const graph = loadGraph(store, projectId)
+        for (const task of graph) {
+          const old = earlier.get(task.key)
+          const agentId = old?.pinned && agents.get(old.agentId ?? '')
+          if (agentId) updateTask(store, task, { agentId, personId: null, pinned: 1 })
+        }
+        if (again) beginRun(services, projectId)
+        else staff(services, projectId, graph)
+      },
+    })
+  } finally {
+    await rm(scratch, { recursive: true, force: true })
+  }
+}

@@ -1,0 +1,79 @@
+import { MusterError } from '../contract/errors.ts'
+import type { Job, JobKind } from '../jobs/types.ts'
+import { trace } from '../projects/trace.ts'
+import { isOutsideOutputs, numbered } from './output-names.ts'
+import { findOutput, setOutputs } from './outputs.ts'
+import { failTask } from './progress.ts'
+import type { PlanServices } from './services.ts'
+import type { TaskRow } from './tables.ts'
+import { taskOf, watchesTask } from './task-of.ts'
+import { getTask, updateTask } from './tasks.ts'
+
+const NAME_TRIES = 50
+
+/** The outputs that a leaf wrote with its tools, and whether they make its reply a note rather than a file. */
+export function ownFiles({ workspace }: PlanServices, task: TaskRow): { paths: string[]; replyIsNote: boolean } {
+  const paths = workspace.writtenBy(task.projectId, task.key).filter((path) => !isOutsideOutputs(path))
+  const named = [task.outputName, task.fileName].map((name) => name?.toLowerCase())
+  return { paths, replyIsNote: paths.some((path) => task.outputName === null || named.includes(path.toLowerCase())) }
+}
+
+/** Puts a leaf's reply on disk, and gives the step that records its outputs. It is safe to repeat. */
+export async function deliver(services: PlanServices, job: Job, task: TaskRow, reply: string): Promise<() => void> {
+  const { store } = services
+  const { paths, replyIsNote } = ownFiles(services, task)
+  if (!replyIsNote) paths.unshift(await writeReply(services, job, task, reply))
+  return () => {
+    setOutputs(store, task, paths, replyIsNote ? reply : null)
+    updateTask(store, getTask(store, task), { delivered: 1 })
+    const { projectId, key: taskKey, agentId } = task
+    for (const path of paths) trace(store, projectId, { type: 'output', taskKey, agentId, text: `Delivered ${path}` })
+  }
+}
+
+async function writeReply({ store, workspace }: PlanServices, job: Job, task: TaskRow, reply: string): Promise<string> {
+  const { projectId } = task
+  for (let number = 1; ; number++) {
+    const path = numbered(task.fileName ?? 'output.md', number)
+    const holder = findOutput(store, projectId, path)
+    const force = holder !== undefined && (holder.retired || holder.taskKey === task.key)
+    if (!force && (holder || (await workspace.editedByUser(projectId, path)))) continue
+    try {
+      // Without the task's key, since `writtenBy` is to tell only of what its tools wrote.
+      const author = { jobId: job.id, taskKey: null }
+      await workspace.write({
+        projectId,
+        path,
+        author,
+        force,
+        content: fileText(reply, path),
+        once: `${job.id}:${path}`,
+      })
+      return path
+    } catch (error) {
+      // The name belongs to another job's file.
+      if (!(error instanceof MusterError && error.code === 'conflict') || number >= NAME_TRIES) throw error
+    }
+  }
+}
+
+/** Models like to wrap a whole file in a code fence. In prose, only a fence marked as Markdown is such a wrapping. */
+export function fileText(reply: string, path: string): string {
+  const [, language, body] = /^```([\w+-]*)[ \t]*\r?\n([^]*?)\r?\n```$/.exec(reply) ?? []
+  if (body === undefined) return reply
+  if (/\.(md|markdown|docx|pdf)$/i.test(path)) return /^(md|markdown)$/i.test(language ?? '') ? body : reply
+  return /^```/m.test(body) ? reply : body
+}
+
+/** Delivers a leaf whose output did not come straight from its agent: an approved one, a person's or an edited one. */
+export function deliverJob(services: PlanServices): JobKind {
+  return {
+    async run({ job }) {
+      const task = taskOf(services.store, job)
+      return { kind: 'completed', commit: await deliver(services, job, task, task.output ?? '') }
+    },
+    changed: watchesTask(services, (task, job) => {
+      if (job.status === 'error') failTask(services, task, job.error ?? '')
+    }),
+  }
+}

@@ -1,0 +1,89 @@
+import { MusterError } from '../contract/errors.ts'
+import type { Handlers } from '../contract/method.ts'
+import type { outputMethods } from '../contract/outputs.ts'
+import type { planMethods } from '../contract/plans.ts'
+import type { Project } from '../contract/projects.ts'
+import { getProject, liveProjectRow, projectRow } from '../projects/projects.ts'
+import type { Feature } from '../store/core.ts'
+import { applyAnswer } from './answers.ts'
+import { createProject, duplicateProject } from './create.ts'
+import { deliverJob } from './deliver.ts'
+import { addTask, deleteFromPlan, editTask, releaseTasks, revisePlan } from './edits.ts'
+import { cancelTasks, reapRun } from './ending.ts'
+import { listOutputs, searchOutputs } from './outputs.ts'
+import { checkPlan, readPlanFile } from './plan-file.ts'
+import { plannerJob } from './planner.ts'
+import { previewRun } from './preview.ts'
+import { receiptOf } from './review/receipt.ts'
+import { reviewJob } from './review/review-job.ts'
+import { reviseOutput } from './review/revise-output.ts'
+import { continueRun, pauseRun } from './run-control.ts'
+import type { PlanServices } from './services.ts'
+import { taskJob } from './task-job.ts'
+import { listTasks, taskDetail, toPlan } from './task-views.ts'
+import { getTask, loadGraph, updateTask } from './tasks.ts'
+
+export function plansFeature(services: PlanServices): Feature<Handlers<typeof planMethods & typeof outputMethods>> {
+  const { store, jobs } = services
+  jobs.define('plan', plannerJob(services))
+  jobs.define('task', taskJob(services))
+  jobs.define('deliver', deliverJob(services))
+  jobs.define('review', reviewJob(services))
+
+  /** Reads the project after the commit, since its hold is settled only then. */
+  function change(projectId: string, work: () => void): Project {
+    store.write(work)
+    return getProject(services, projectId)
+  }
+  const existing = (projectId: string): string => projectRow(store, projectId).id
+
+  return {
+    handlers: {
+      'projects.create': (request) => createProject(services, request),
+      'projects.duplicate': ({ projectId, again }) => duplicateProject(services, projectId, again),
+      'projects.start': ({ projectId }) =>
+        change(projectId, () => {
+          if (projectRow(store, projectId).status !== 'draft') {
+            throw new MusterError('conflict', 'This project has already been started.', 'Continue it instead.')
+          }
+          continueRun(services, projectId, false, {})
+        }),
+      'projects.pause': ({ projectId }) => change(projectId, () => pauseRun(services, projectId)),
+      'projects.resume': ({ projectId, stale }) => previewRun(services, projectId, stale),
+      'projects.continue': ({ projectId, stale, ...options }) =>
+        change(projectId, () => continueRun(services, projectId, stale, options)),
+      'plans.read': async ({ path }) => checkPlan(await readPlanFile(path)),
+      'plans.get': ({ projectId }) => toPlan(store, projectId),
+      'plans.revise': (request) => change(request.projectId, () => revisePlan(services, request)),
+      // The number comes first: a change that slips in between is then applied twice, which is harmless.
+      'tasks.list': ({ projectId }) => ({ seq: store.seq, tasks: listTasks(store, existing(projectId)) }),
+      'tasks.get': (id) => taskDetail(store, id),
+      'tasks.replies': ({ projectId }) =>
+        Object.fromEntries(loadGraph(store, existing(projectId)).map(({ key, output }) => [key, output])),
+      'tasks.add': (edit) => taskDetail(store, { ...edit, key: store.write(() => addTask(services, edit)) }),
+      'tasks.update'(edit) {
+        store.write(() => editTask(services, edit))
+        return taskDetail(store, edit)
+      },
+      'tasks.remove': (id) => store.write(() => deleteFromPlan(services, id)),
+      'tasks.setDue': ({ due, ...id }) =>
+        store.write(() => {
+          liveProjectRow(store, id.projectId)
+          updateTask(store, getTask(store, id), { due })
+        }),
+      'outputs.list': ({ projectId }) => listOutputs(store, existing(projectId)),
+      'outputs.search': ({ query }) => searchOutputs(store, query),
+      'outputs.receipt': ({ projectId, path }) => receiptOf(services, projectId, path),
+      async 'outputs.revise'(request) {
+        await reviseOutput(services, request)
+        return getProject(services, request.projectId)
+      },
+    },
+    on: {
+      answer: (signal) => applyAnswer(services, signal),
+      cancel: (projectId, endsRun) => cancelTasks(services, projectId, endsRun),
+      reap: (projectId) => reapRun(services, projectId),
+      archive: (projectId, agentId) => releaseTasks(services, projectId, agentId),
+    },
+  }
+}

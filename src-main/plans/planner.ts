@@ -1,0 +1,109 @@
+import { explain, MusterError } from '../contract/errors.ts'
+import { clip, count } from '../contract/format.ts'
+import type { Plan } from '../contract/plan-file.ts'
+import { activeAgents } from '../crews/agents.ts'
+import { crewSeats } from '../crews/groups.ts'
+import { readJson } from '../jobs/json-reply.ts'
+import type { Job, JobKind, Judgement } from '../jobs/types.ts'
+import { projectRow, readBrief, updateProject } from '../projects/projects.ts'
+import { trace } from '../projects/trace.ts'
+import { failRun } from './ending.ts'
+import { expandTasks, type NewTask } from './expand.ts'
+import { checkPlan, parsePlan } from './plan-file.ts'
+import { PLANNER_SYSTEM, plannerOpening, plannerSchema } from './planner-prompt.ts'
+import { beginRun } from './run-control.ts'
+import type { PlanServices } from './services.ts'
+import { storePlan } from './structure.ts'
+import { projectModel } from './task-job.ts'
+import { listSome } from './task-prompt.ts'
+import { toPlan } from './task-views.ts'
+
+/** Set for a revision. */
+export type PlanningInput = { request: string } | null
+
+/** What a project is called until its plan names it. */
+export function titleFromBrief(brief: string): string {
+  return clip(brief.trim().split('\n', 1)[0]?.replaceAll(/\s+/g, ' ').trim() ?? '', 60)
+}
+
+export function adoptPlan(services: PlanServices, projectId: string, tasks: NewTask[]): void {
+  storePlan(services, projectId, tasks)
+  const detail = listSome(
+    tasks.map(({ key, title }) => title ?? key),
+    50,
+  )
+  trace(services.store, projectId, { type: 'plan', text: `Planned ${count(tasks.length, 'task')}.`, detail })
+}
+
+export function plannerJob(services: PlanServices): JobKind {
+  const { store, workspace, toolbox } = services
+  return {
+    async run({ job, loop }) {
+      const { projectId } = job
+      const input = job.input as PlanningInput
+      const files = await workspace.list(projectId, 'inputs')
+      return loop({
+        model: projectModel(store, projectId),
+        system: PLANNER_SYSTEM,
+        opening: (room) =>
+          plannerOpening(
+            {
+              ...readBrief(store, projectId),
+              files,
+              skills: toolbox.skills(),
+              roles: [
+                ...new Set([...crewSeats(store, projectId), ...activeAgents(store, projectId)].map(({ role }) => role)),
+              ],
+              repo: toolbox.repo(projectId)?.guidance,
+              revision: input ? { plan: toPlan(store, projectId), request: input.request } : undefined,
+            },
+            room,
+          ),
+        tools: [],
+        schema: plannerSchema(files.length > 0),
+        mode: 'ask',
+        policy: 'changes',
+        writes: 'scratch',
+        quiet: true,
+        accept: (reply) => accept(services, job, reply),
+      })
+    },
+    changed({ projectId, status, error, input }) {
+      if (status !== 'error') return
+      if (!input) return failRun(store, projectId, `Planning failed. ${error}`)
+      const problem = `The plan could not be revised, so it is unchanged. ${error}`
+      updateProject(store, projectId, { status: 'draft', paused: 0, problem })
+      trace(store, projectId, { type: 'error', text: problem })
+    },
+  }
+}
+
+async function accept(services: PlanServices, { projectId, input }: Job, reply: string): Promise<Judgement> {
+  const { store, workspace } = services
+  let plan: Plan
+  let tasks: NewTask[]
+  try {
+    plan = checkPlan(withoutInnerOutputs(parsePlan(readJson(reply))))
+    tasks = await expandTasks(workspace, projectId, plan.tasks)
+  } catch (error) {
+    if (!(error instanceof MusterError)) throw error
+    return { kind: 'again', message: `${explain(error)}\nReply with the whole plan, corrected, as one JSON object.` }
+  }
+  return {
+    kind: 'completed',
+    commit() {
+      adoptPlan(services, projectId, tasks)
+      const { title, autoStart } = projectRow(store, projectId)
+      if (title === titleFromBrief(readBrief(store, projectId).brief))
+        updateProject(store, projectId, { title: plan.title })
+      if (autoStart && !input) beginRun(services, projectId)
+      else updateProject(store, projectId, { status: 'draft', paused: 0 })
+    },
+  }
+}
+
+/** Planners often name a file for every task. That is not worth a second call: inner replies just stay off the disk. */
+function withoutInnerOutputs(plan: Plan): Plan {
+  const inner = new Set(plan.tasks.flatMap(({ dependsOn = [] }) => dependsOn))
+  return { ...plan, tasks: plan.tasks.map((task) => (inner.has(task.key) ? { ...task, output: undefined } : task)) }
+}

@@ -1,0 +1,148 @@
+import { explain, MusterError } from '../../contract/errors.ts'
+import type { Output } from '../../contract/outputs.ts'
+import { jsonSchemaOf } from '../../jobs/tool-schema.ts'
+import type { JobKind, JobRun, Outcome } from '../../jobs/types.ts'
+import { projectRow, readBrief, updateProject } from '../../projects/projects.ts'
+import { trace } from '../../projects/trace.ts'
+import { fromJson } from '../../store/query.ts'
+import type { Store } from '../../store/store.ts'
+import { checkOutput } from '../checks/check-output.ts'
+import { finishRun } from '../ending.ts'
+import { listOutputs, recordReview } from '../outputs.ts'
+import { reopen, settleAtCommit } from '../progress.ts'
+import type { PlanServices } from '../services.ts'
+import type { TaskRow } from '../tables.ts'
+import { projectModel } from '../task-job.ts'
+import { taskOutputTool } from '../task-output-tool.ts'
+import { listSome } from '../task-prompt.ts'
+import { getTask, isCleared, updateTask } from '../tasks.ts'
+import { failedChecks, type Reviewed, REVIEWER_SYSTEM, reviewOpening } from './review-prompt.ts'
+import { readVerdicts, verdictShape } from './verdict.ts'
+
+const ROUNDS = 2
+/** A verdict on more outputs than this at once would be one on text that the reviewer has hardly seen. */
+const BATCH = 12
+
+/** An output keeps its verdict until it is delivered again, so nothing unchanged is reviewed twice. */
+function unreviewed(store: Store, projectId: string): Output[] {
+  return projectRow(store, projectId).review ? listOutputs(store, projectId).filter(({ verdict }) => !verdict) : []
+}
+
+/** Follows a graph that has settled: checks a batch of outputs, has it reviewed, and sends leaves back or ends the run. */
+export function reviewJob(services: PlanServices): JobKind {
+  const { store, workspace } = services
+  return {
+    async run(run) {
+      const { projectId } = run.job
+      const outputs = unreviewed(store, projectId).slice(0, BATCH)
+      const { brief } = readBrief(store, projectId)
+      for (const output of outputs) {
+        const task = leafOf(store, projectId, output)
+        // A leaf's other files need not meet the rules for the one that the plan names.
+        const isMain =
+          task.outputName === null || output.path.toLowerCase() === task.fileName?.toLowerCase() || !output.note
+        const checks = isMain ? fromJson(task.checks) : null
+        output.checks = await checkOutput({ workspace, projectId, path: output.path, checks, brief })
+      }
+      if (outputs.length > 0) {
+        run.write(() => {
+          updateProject(store, projectId, { status: 'review' })
+          for (const output of outputs) recordReview(store, projectId, output)
+        })
+      }
+      // No reviewer is paid to read what has to be redone anyway.
+      const redo = outputs.filter((o) => failedChecks(o, false).length > 0 && canRework(leafOf(store, projectId, o)))
+      if (redo.length === 0 && outputs.length > 0) return askReviewer(services, run, outputs)
+      return { kind: 'completed', commit: () => conclude(services, projectId, redo) }
+    },
+    changed({ projectId, status, error }) {
+      if (status !== 'error') return
+      const reasons = [`The review failed. ${error}`]
+      const outputs = unreviewed(store, projectId).slice(0, BATCH)
+      conclude(
+        services,
+        projectId,
+        outputs.map((output) => ({ ...output, verdict: 'unreviewed', reasons })),
+      )
+    },
+  }
+}
+
+async function askReviewer(services: PlanServices, { job, loop }: JobRun, outputs: Output[]): Promise<Outcome> {
+  const { store, workspace, toolbox } = services
+  const { projectId } = job
+  const tools = (await toolbox.forJob(projectId, [])).filter(({ name }) => name.startsWith('files_'))
+  return loop({
+    model: projectModel(store, projectId),
+    system: REVIEWER_SYSTEM,
+    async opening(room) {
+      const reviewed: Reviewed[] = []
+      for (const output of outputs) {
+        const text = await workspace.readText(projectId, output.path).catch((error) => `(${explain(error)})`)
+        reviewed.push({ ...output, text, instructions: leafOf(store, projectId, output).instructions })
+      }
+      const { brief, instructions } = readBrief(store, projectId)
+      return reviewOpening(brief, instructions, reviewed, room)
+    },
+    tools: [taskOutputTool(store), ...tools],
+    schema: jsonSchemaOf(verdictShape),
+    mode: 'ask',
+    policy: 'changes',
+    writes: 'scratch',
+    quiet: true,
+    corrections: 1,
+    accept(reply) {
+      try {
+        const judged = readVerdicts(reply, outputs)
+        return { kind: 'completed', commit: () => conclude(services, projectId, judged) }
+      } catch (error) {
+        if (!(error instanceof MusterError)) throw error
+        return { kind: 'again', message: `${error.message}\nReply with the JSON object alone.` }
+      }
+    },
+  })
+}
+
+function conclude(services: PlanServices, projectId: string, judged: Output[]): void {
+  const { store } = services
+  // No reviewer can pass what has failed a check.
+  const outputs = judged.map((output): Output => {
+    const failed = failedChecks(output, false)
+    if (failed.length === 0) return output
+    return {
+      ...output,
+      verdict: 'changes',
+      reasons: [...failed, ...(output.verdict === 'changes' ? output.reasons : [])],
+    }
+  })
+  for (const output of outputs) {
+    recordReview(store, projectId, output)
+    const { path, taskKey, verdict, reasons } = output
+    const found = verdict === 'passed' ? 'passed review' : verdict === 'changes' ? 'needs changes' : 'is unreviewed'
+    const type = verdict === 'unreviewed' ? 'error' : 'message'
+    trace(store, projectId, { type, taskKey, text: `${path} ${found}. ${reasons.join(' ')}`.trim() })
+  }
+
+  let reworking = false
+  const toChange = outputs.filter(({ verdict }) => verdict === 'changes')
+  for (const [key, own] of Map.groupBy(toChange, ({ taskKey }) => taskKey)) {
+    const task = getTask(store, { projectId, key })
+    if (!canRework(task)) continue
+    reworking = true
+    updateTask(store, task, { reworks: task.reworks + 1 })
+    const findings = own.flatMap(({ path, reasons }) => reasons.map((reason) => `${path}: ${reason}`))
+    reopen(services, task, {
+      text: `The review found:\n${listSome(findings, 50) || '- It does not yet do what the brief asks.'}`,
+    })
+  }
+  if (reworking) updateProject(store, projectId, { status: 'running' })
+  else if (unreviewed(store, projectId).length === 0) finishRun(store, projectId)
+  settleAtCommit(services, projectId)
+}
+
+const leafOf = (store: Store, projectId: string, { taskKey }: Output): TaskRow =>
+  getTask(store, { projectId, key: taskKey })
+
+/** A person's work is not sent back by a model. */
+const canRework = (task: TaskRow): boolean =>
+  isCleared(task) && task.unmet === 0 && task.agentId !== null && task.reworks < ROUNDS

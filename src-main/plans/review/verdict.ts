@@ -1,0 +1,58 @@
+import { z } from 'zod'
+import { MusterError } from '../../contract/errors.ts'
+import type { Output } from '../../contract/outputs.ts'
+import { readJson } from '../../jobs/json-reply.ts'
+
+const verdict = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .pipe(z.enum(['passed', 'changes']))
+const reasons = z.union([z.array(z.string()), z.string().transform((reason) => [reason])]).nullish()
+const reply = z.object({
+  verdict: verdict.nullish(),
+  reasons,
+  outputs: z.array(z.object({ path: z.string(), verdict: verdict.nullish(), reasons })).nullish(),
+})
+
+/** What the reviewer is asked for. What it may answer is looser. */
+export const verdictShape = z.strictObject({
+  outputs: z.array(
+    z.strictObject({ path: z.string(), reasons: z.array(z.string()), verdict: z.enum(['passed', 'changes']) }),
+  ),
+})
+
+/** Gives every output its verdict, or throws: what cannot be understood is never a pass. */
+export function readVerdicts(text: string, outputs: Output[]): Output[] {
+  const parsed = reply.safeParse(readJson(text))
+  if (!parsed.success) throw new MusterError('invalid', 'The review does not have the form that was asked for.')
+  const overall = parsed.data
+  const entries = overall.outputs ?? []
+  const plain = (path: string): string =>
+    path
+      .trim()
+      .replace(/^\.?\//, '')
+      .toLowerCase()
+  const entryFor = ({ path }: Output): (typeof entries)[number] | undefined =>
+    outputs.length === 1 && entries.length === 1
+      ? entries[0]
+      : entries.find((entry) => plain(entry.path) === plain(path))
+
+  const placed = new Set(outputs.map(entryFor))
+  const stray = entries.find((entry) => entry.verdict === 'changes' && !placed.has(entry))
+  if (stray)
+    throw new MusterError('invalid', `The review asks for changes to "${stray.path}", which is not one of the outputs.`)
+  // "Changes" overall, with none of the outputs picked out, can only mean all of them.
+  const all = overall.verdict === 'changes' && entries.every((entry) => entry.verdict !== 'changes')
+  const pickedOut = overall.verdict === 'changes' ? 'passed' : overall.verdict
+  return outputs.map((output) => {
+    const entry = entryFor(output)
+    const given = all ? 'changes' : (entry?.verdict ?? pickedOut)
+    if (!given) throw new MusterError('invalid', `The review gives no verdict on "${output.path}".`)
+    return {
+      ...output,
+      verdict: given,
+      reasons: (entry?.reasons ?? overall.reasons ?? []).filter((reason) => reason.trim()),
+    }
+  })
+}

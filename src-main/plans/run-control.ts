@@ -1,0 +1,138 @@
+import { MusterError } from '../contract/errors.ts'
+import { type ProjectOptions, UNDER_WAY } from '../contract/projects.ts'
+import { claimOn } from '../jobs/claims.ts'
+import { STOPPING } from '../jobs/holds.ts'
+import { runningJobs, unfinishedJobs } from '../jobs/queue.ts'
+import { liveProjectRow, projectRow, readBrief, setOptions, updateProject } from '../projects/projects.ts'
+import type { ProjectRow } from '../projects/tables.ts'
+import { withdrawSignals } from '../signals/signals.ts'
+import type { Store } from '../store/store.ts'
+import { descendants } from './graph.ts'
+import { listOutputs, recordReview } from './outputs.ts'
+import { reconcile } from './progress.ts'
+import type { PlanServices } from './services.ts'
+import { dropStage, enterStage, openStage } from './stages.ts'
+import { dropAttempt, staff } from './structure.ts'
+import type { GraphTask, TaskRow } from './tables.ts'
+import { noModel } from './task-job.ts'
+import { isCleared, loadGraph, updateTask } from './tasks.ts'
+
+// Start, Pause and Continue, each in the caller's transaction.
+
+export function beginRun(services: PlanServices, projectId: string): void {
+  const { store } = services
+  staff(services, projectId, loadGraph(store, projectId))
+  const startedAt = projectRow(store, projectId).startedAt ?? Date.now()
+  updateProject(store, projectId, { status: 'running', problem: null, verdict: null, startedAt, finishedAt: null })
+  reconcile(services, projectId)
+}
+
+export function beginPlanning(services: PlanServices, projectId: string, input?: unknown): void {
+  updateProject(services.store, projectId, { status: 'planning', paused: 0, problem: null, finishedAt: null })
+  enterStage(services, projectId, 'plan', input)
+}
+
+export function pauseRun({ store, jobs }: PlanServices, projectId: string): void {
+  if (!UNDER_WAY.includes(liveProjectRow(store, projectId).status)) {
+    throw new MusterError('conflict', 'This project is not running, so there is nothing to pause.')
+  }
+  updateProject(store, projectId, { paused: 1 })
+  jobs.wake(projectId)
+}
+
+/** Refuses while the graph moves: a change would race with its jobs. */
+export function assertAtRest(store: Store, projectId: string): ProjectRow {
+  const project = liveProjectRow(store, projectId)
+  if (project.status === 'planning')
+    throw new MusterError('conflict', 'The plan is being made.', 'Wait for it, or cancel.')
+  if (UNDER_WAY.includes(project.status) && project.hold === null) {
+    throw new MusterError('conflict', 'The plan cannot be changed while it runs.', 'Pause it first.')
+  }
+  if (runningJobs(store, projectId).some(({ lane }) => lane === 'graph')) {
+    throw new MusterError('conflict', 'Calls in flight are still finishing.', 'Try again in a moment.')
+  }
+  return project
+}
+
+/** The finished tasks that "Rerun what changed" runs again: the stale ones and all that rests on them. */
+export function staleTasks(graph: GraphTask[]): GraphTask[] {
+  const stale = graph.flatMap(({ key, stale }) => (stale ? [key] : []))
+  const all = new Set([...stale, ...descendants(graph, stale)])
+  return graph.filter(({ key, status }) => status === 'done' && all.has(key))
+}
+
+/** A run that has ended tries again what failed or was stopped. One that only stood still just goes on. */
+export const triesAgain = ({ status }: ProjectRow): boolean => ['failed', 'cancelled', 'done'].includes(status)
+
+export function continueRun(services: PlanServices, projectId: string, stale: boolean, options: ProjectOptions): void {
+  const { store, jobs, models } = services
+  const project = liveProjectRow(store, projectId)
+  const claim = claimOn(store, projectId)
+  if (UNDER_WAY.includes(project.status) && project.hold === null && claim) {
+    throw new MusterError('conflict', `This project is already running, in process ${claim.pid}.`)
+  }
+  const model = options.model ?? (project.model ? undefined : models.settings().model)
+  if (model === null) throw noModel()
+  setOptions(store, projectId, { ...options, model })
+  updateProject(store, projectId, { paused: 0 })
+  withdrawSignals(store, projectId, { kinds: STOPPING })
+  jobs.wake(projectId)
+  const chatsWait = unfinishedJobs(store, projectId).some(({ lane }) => lane !== 'graph')
+  if (chatsWait && !stale && (project.status === 'done' || (project.status === 'draft' && project.tasksTotal === 0)))
+    return
+
+  if (openStage(services, projectId)?.kind === 'plan' || project.tasksTotal === 0) {
+    if (project.tasksTotal === 0 && !readBrief(store, projectId).brief) {
+      throw new MusterError('conflict', 'This project has no brief and no tasks to run.')
+    }
+    return beginPlanning(services, projectId)
+  }
+  const graph = loadGraph(store, projectId)
+  if (stale) rerunStale(services, projectId, graph)
+  if (triesAgain(project)) tryAgain(services, project, graph)
+  if (graph.some((task) => !isCleared(task)) && triesAgain(project)) dropStage(services, projectId)
+  beginRun(services, projectId)
+}
+
+function rerunStale(services: PlanServices, projectId: string, graph: GraphTask[]): void {
+  const stale = staleTasks(graph)
+  if (stale.length === 0) throw new MusterError('conflict', 'Nothing has changed since it ran.')
+  for (const task of stale) resetTask(services, task)
+  dropStage(services, projectId)
+}
+
+/** Makes a task run again from the start. Its last output stays until there is a new one. */
+export function resetTask(services: PlanServices, task: TaskRow): void {
+  dropAttempt(services, task)
+  withdrawSignals(services.store, task.projectId, { taskKey: task.key })
+  updateTask(services.store, task, {
+    status: 'pending',
+    stale: 0,
+    decision: null,
+    failures: 0,
+    reworks: 0,
+    error: null,
+  })
+}
+
+function tryAgain(services: PlanServices, { id: projectId, status, review }: ProjectRow, graph: GraphTask[]): void {
+  const { store } = services
+  const outputs = review ? listOutputs(store, projectId) : []
+  const unreviewed = outputs.filter(({ verdict }) => verdict === 'unreviewed' || verdict === null)
+  const isFinished = (task: GraphTask): boolean =>
+    isCleared(task) && (task.rank > 0 || !!task.delivered || task.output === null)
+  if (status === 'done' && unreviewed.length === 0 && graph.every(isFinished)) {
+    throw new MusterError(
+      'conflict',
+      'This project is done, so there is nothing to continue.',
+      'Run it again, or ask for changes.',
+    )
+  }
+  for (const output of unreviewed) recordReview(store, projectId, { ...output, verdict: null })
+  for (const task of graph) {
+    if (task.decision === 'rejected') updateTask(store, task, { decision: null })
+    if (['failed', 'blocked', 'cancelled'].includes(task.status)) {
+      updateTask(store, task, { status: 'pending', failures: 0, error: null })
+    }
+  }
+}

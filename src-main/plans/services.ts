@@ -1,0 +1,8 @@
+import type { JobServices } from '../jobs/session.ts'
+import type { Jobs } from '../jobs/types.ts'
+import type { Workspace } from '../workspace/types.ts'
+
+export interface PlanServices extends JobServices {
+  workspace: Workspace
+  jobs: Jobs
+}

@@ -1,0 +1,79 @@
+import type { Generated, Selectable } from 'kysely'
+import type { CheckResult } from '../contract/outputs.ts'
+import type { Checks, PlanTask } from '../contract/plan-file.ts'
+import type { TaskStatus } from '../contract/plans.ts'
+import type { Verdict } from '../contract/projects.ts'
+import type { Flag, Json } from '../store/query.ts'
+
+/** Why a finished task runs again. With `path`, only that file is to be edited. */
+export interface ChangeRequest {
+  text: string
+  path?: string
+}
+
+export interface PlanTables {
+  tasks: {
+    projectId: string
+    key: string
+    position: number
+    status: Generated<TaskStatus>
+    /** How many dependencies have not yet let it go. */
+    unmet: Generated<number>
+    /** The longest chain of tasks behind it. A leaf has 0. */
+    rank: Generated<number>
+    /** Where a leaf's reply goes. */
+    fileName: string | null
+    agentId: string | null
+    personId: string | null
+    /** The plan or the user chose who does it, so assembly leaves it alone. */
+    pinned: Generated<Flag>
+    /** Its latest attempt. Null makes the next one a new attempt. */
+    jobId: number | null
+    /** The last job that was counted in `attempts`. */
+    startedJobId: number | null
+    attempts: Generated<number>
+    /** Failed attempts in a row. */
+    failures: Generated<number>
+    /** How often review has sent it back. */
+    reworks: Generated<number>
+    /** Counts the versions of `output`. `decision` and `delivered` are about the current one. */
+    revision: Generated<number>
+    decision: 'approved' | 'rejected' | null
+    delivered: Generated<Flag>
+    stale: Generated<Flag>
+    due: string | null
+    startedAt: number | null
+    finishedAt: number | null
+    error: string | null
+    title: string
+    role: string
+    skills: Json<string[]>
+    outputName: string | null
+    checks: Json<Checks> | null
+    gate: string | null
+    instructions: string
+    /** The `each` task that it was made from. */
+    template: Json<PlanTask> | null
+    request: Json<ChangeRequest> | null
+    approvalNote: string | null
+    output: string | null
+  }
+  dependencies: { projectId: string; taskKey: string; position: number; dependsOn: string }
+  /** The latest planning or review job, which Continue picks up if it was cut off. */
+  stages: { projectId: string; jobId: number }
+  outputs: {
+    projectId: string
+    path: string
+    taskKey: string
+    /** No longer an output. Its name is free for a later one, which then becomes its next version. */
+    retired: Flag
+    verdict: Verdict | null
+    reasons: Json<string[]>
+    checks: Json<CheckResult[]>
+    note: string | null
+  }
+}
+
+export type TaskRow = Selectable<PlanTables['tasks']>
+export type TaskId = Pick<TaskRow, 'projectId' | 'key'>
+export type GraphTask = TaskRow & { dependsOn: string[] }

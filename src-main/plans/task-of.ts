@@ -1,0 +1,18 @@
+import type { Job, JobKind } from '../jobs/types.ts'
+import type { Store } from '../store/store.ts'
+import { settleAtCommit } from './progress.ts'
+import type { PlanServices } from './services.ts'
+import type { TaskRow } from './tables.ts'
+import { getTask } from './tasks.ts'
+
+export function taskOf(store: Store, { projectId, taskKey }: Job): TaskRow {
+  return getTask(store, { projectId, key: taskKey ?? '' })
+}
+
+/** Follows a task's job. Whoever cancels or interrupts one sees to its task themselves. */
+export function watchesTask(services: PlanServices, follow: (task: TaskRow, job: Job) => void): JobKind['changed'] {
+  return (job) => {
+    if (job.status === 'completed') settleAtCommit(services, job.projectId)
+    else if (job.status !== 'cancelled' && job.status !== 'interrupted') follow(taskOf(services.store, job), job)
+  }
+}
