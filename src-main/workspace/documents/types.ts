@@ -1,3 +1,5 @@
+import type { Preview } from '../../contract/files.ts'
+
 /** Dates are ISO text: `2031-12-31`, or `2031-12-31 14:30:00`. */
 export type Cell = string | number | boolean | null
 
@@ -22,4 +24,11 @@ export interface DocumentText {
   text: string
   /** Empty where the format has neither pages nor sheets. */
   parts: Part[]
+}
+
+/** All that one parse gives. */
+export interface Parsed extends DocumentText {
+  tablesJson?: string
+  /** Where the start of `text` would not do. */
+  preview?: Preview
 }

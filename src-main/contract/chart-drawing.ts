@@ -1,0 +1,176 @@
+import { type Chart, chartColor, isSideways, showsValues, textWidth } from './chart.ts'
+import { clip } from './format.ts'
+
+/** One SVG element. Text and rules are in `currentColor`. */
+export interface Shape {
+  tag: 'rect' | 'path' | 'circle' | 'text'
+  attributes: Record<string, string | number>
+  text?: string
+}
+
+export interface Drawing {
+  width: number
+  height: number
+  shapes: Shape[]
+}
+
+const WIDTH = 640
+const LETTER = 6.6
+const plain = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 6 })
+const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 4 })
+const percent = new Intl.NumberFormat('en-US', { style: 'percent', maximumFractionDigits: 1 })
+
+/** Lays a chart out, without its heading, for the window and the PDF alike. */
+export function drawChart(chart: Chart): Drawing {
+  if (chart.type === 'pie') return drawPie(chart)
+  const plot = isSideways(chart) ? drawSideways(chart) : drawUpright(chart)
+  if (chart.series.length === 1) return plot
+  let x = 0
+  let y = plot.height + 10
+  for (const [index, { name }] of chart.series.entries()) {
+    const shown = clip(name, 40)
+    const width = textWidth(shown) * LETTER + 36
+    if (x + width > WIDTH) [x, y] = [0, y + 20]
+    plot.shapes.push(...legendEntry(x, y, index, shown))
+    x += width
+  }
+  return { ...plot, height: y + 12 }
+}
+
+function drawUpright(chart: Chart): Drawing {
+  const { ticks, share, format } = valueScale(chart)
+  const [top, bottom] = [20, 260]
+  const left = Math.max(...ticks.map((tick) => format(tick).length)) * LETTER + 12
+  const band = (WIDTH - left) / chart.labels.length
+  const xOf = (index: number): number => left + band * (index + 0.5)
+  const yOf = (value: number): number => bottom - share(value) * (bottom - top)
+  const labels = chart.labels.map((name) => clip(name, 24))
+  const every = Math.ceil((Math.max(...labels.map(textWidth)) * LETTER + 4) / band)
+  const fits = (name: string, index: number): boolean =>
+    Math.min(xOf(index), WIDTH - xOf(index)) >= (textWidth(name) * LETTER) / 2
+
+  const shapes = [
+    ...ticks.flatMap((tick) => [
+      rule(`M${left} ${yOf(tick)}H${WIDTH}`, tick),
+      text(left - 8, yOf(tick), format(tick), 'end'),
+    ]),
+    ...labels.flatMap((name, index) =>
+      index % every === 0 && fits(name, index) ? text(xOf(index), bottom + 16, name, 'middle') : [],
+    ),
+  ]
+  for (const [series, { values }] of chart.series.entries()) {
+    const fill = chartColor(series)
+    const width = Math.min(64, (band * 0.72) / chart.series.length)
+    let line = ''
+    for (const [index, value] of values.entries()) {
+      if (value === null) continue
+      const y = yOf(value)
+      if (chart.type === 'line') {
+        const joined = typeof values[index - 1] === 'number'
+        line += `${joined ? 'L' : 'M'}${xOf(index)} ${y}`
+        if (values.length <= 24 || !joined)
+          shapes.push({ tag: 'circle', attributes: { cx: xOf(index), cy: y, r: 3, fill } })
+        continue
+      }
+      const x = xOf(index) + (series - chart.series.length / 2) * width
+      shapes.push(box(x, Math.min(y, yOf(0)), width * 0.94, Math.abs(y - yOf(0)), fill))
+      if (showsValues(chart)) shapes.push(text(x + width * 0.47, Math.min(y, yOf(0)) - 9, format(value), 'middle'))
+    }
+    if (line) shapes.push({ tag: 'path', attributes: { d: line, fill: 'none', stroke: fill, strokeWidth: 2 } })
+  }
+  return { width: WIDTH, height: bottom + 30, shapes }
+}
+
+function drawSideways(chart: Chart): Drawing {
+  const { ticks, share, format } = valueScale(chart)
+  const labels = chart.labels.map((name) => clip(name, textWidth(name) > name.length ? 20 : 40))
+  const left = Math.max(...labels.map(textWidth)) * LETTER + 12
+  const band = Math.min(12 + 16 * chart.series.length, 640 / labels.length)
+  const height = (band * 0.72) / chart.series.length
+  const bottom = band * labels.length
+  const xOf = (value: number): number => left + share(value) * (WIDTH - 56 - left)
+
+  const shapes = [
+    ...ticks.flatMap((tick) => [
+      rule(`M${xOf(tick)} 0V${bottom}`, tick),
+      text(xOf(tick), bottom + 14, format(tick), 'middle'),
+    ]),
+    ...labels.map((name, index) => text(left - 8, band * (index + 0.5), name, 'end')),
+  ]
+  for (const [series, { values }] of chart.series.entries()) {
+    for (const [index, value] of values.entries()) {
+      if (value === null) continue
+      const y = band * (index + 0.14) + series * height
+      const [from, to] = [xOf(Math.min(value, 0)), xOf(Math.max(value, 0))]
+      shapes.push(box(from, y, to - from, height * 0.94, chartColor(series)))
+      if (showsValues(chart)) shapes.push(text(to + 6, y + height / 2, format(value), 'start'))
+    }
+  }
+  return { width: WIDTH, height: bottom + 28, shapes }
+}
+
+function drawPie({ labels, series }: Chart): Drawing {
+  const values = series[0]?.values.map(Number) ?? []
+  const total = values.reduce((sum, value) => sum + value, 0)
+  const [cx, cy, radius] = [150, 130, 120]
+  const edge = (turn: number): string =>
+    `${cx + radius * Math.sin(turn * 2 * Math.PI)} ${cy - radius * Math.cos(turn * 2 * Math.PI)}`
+  let turn = 0
+  const shapes = values.flatMap((value, index): Shape[] => {
+    const share = value / total
+    // Two arcs, because one cannot draw a whole circle.
+    const arcs = [turn + share / 2, turn + share].map((to) => `A${radius} ${radius} 0 0 1 ${edge(to)}`)
+    const d = `M${cx} ${cy}L${edge(turn)}${arcs.join('')}Z`
+    turn += share
+    const y = cy + (index - (values.length - 1) / 2) * 21
+    return [
+      { tag: 'path', attributes: { d, fill: chartColor(index) } },
+      ...legendEntry(310, y, index, clip(labels[index] ?? '', 30)),
+      text(580, y, (value < 1e6 ? plain : compact).format(value), 'end'),
+      text(WIDTH - 2, y, percent.format(share), 'end'),
+    ]
+  })
+  return { width: WIDTH, height: cy * 2, shapes }
+}
+
+interface Scale {
+  ticks: number[]
+  /** Where a value lies between the first tick (0) and the last (1). */
+  share: (value: number) => number
+  format: (value: number) => string
+}
+
+/** Round ticks around the values. Bars always start at zero; a line that stays far from it need not. */
+function valueScale({ type, series }: Chart): Scale {
+  const values = series.flatMap((one) => one.values).filter((value) => value !== null)
+  const [least, most] = [Math.min(...values), Math.max(...values)]
+  const low = type === 'line' && least > most * 0.6 && most - least > most * 1e-5 ? least : Math.min(0, least)
+  const span = Math.max(0, most) - low
+  const rough = (span > 1e-12 ? span : 1) / 5
+  const power = 10 ** Math.floor(Math.log10(rough))
+  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10)
+  const first = Math.floor(low / step)
+  const steps = Math.max(1, Math.ceil(Math.max(0, most) / step) - first)
+  const numbers = step >= 1e5 ? compact : plain
+  return {
+    ticks: Array.from({ length: steps + 1 }, (_, index) => (first + index) * step),
+    share: (value) => (value / step - first) / steps,
+    format: (value) => numbers.format(value),
+  }
+}
+
+function legendEntry(x: number, y: number, index: number, name: string): Shape[] {
+  return [box(x, y - 5, 10, 10, chartColor(index)), text(x + 16, y, name, 'start')]
+}
+
+function box(x: number, y: number, width: number, height: number, fill: string): Shape {
+  return { tag: 'rect', attributes: { x, y, width, height, rx: 1.5, fill } }
+}
+
+function rule(d: string, tick: number): Shape {
+  return { tag: 'path', attributes: { d, stroke: 'currentColor', opacity: tick === 0 ? 0.45 : 0.12 } }
+}
+
+function text(x: number, y: number, content: string, textAnchor: 'start' | 'middle' | 'end'): Shape {
+  return { tag: 'text', attributes: { x, y: y + 4, textAnchor, fontSize: 12, fill: 'currentColor' }, text: content }
+}

@@ -1,0 +1,28 @@
+import Papa from 'papaparse'
+import { commonest } from './layout.ts'
+
+/** The comma comes last: where it splits no more evenly than another, it is a decimal mark or prose. */
+const DELIMITERS = ['\t', ';', '|', ',']
+
+export function splitCsv(text: string): { rows: string[][]; delimiter: string; brokenRow: number | undefined } {
+  const [declaration = '', declared] = /^sep=(.)\r?\n/i.exec(text) ?? []
+  const body = text.slice(declaration.length).replaceAll(/\r\n?/g, '\n')
+  const delimiter = declared ?? findDelimiter(body.slice(0, 100_000))
+  const { data, errors } = Papa.parse<string[]>(body, { delimiter, newline: '\n' })
+  const broken = errors.find(({ code }) => code === 'MissingQuotes')
+  return { rows: data, delimiter, brokenRow: broken && (broken.row ?? 0) + 1 }
+}
+
+/** The one that gives the most rows of one width. The parser's own guess is misled by a title or by decimal commas. */
+function findDelimiter(sample: string): string {
+  const scores = DELIMITERS.map((delimiter) => {
+    const { data } = Papa.parse<string[]>(sample, { delimiter, newline: '\n', preview: 200 })
+    const widths = data.map((row) => row.length).filter((width) => width > 1)
+    const usual = commonest(widths)
+    const even = widths.filter((width) => width === usual).length
+    // A stray one in a cell does not make a table of a single column into two.
+    return delimiter === ',' || widths.length > 1 || data.length <= 2 ? even : 0
+  })
+  const best = Math.max(...scores)
+  return (best > 0 && DELIMITERS[scores.indexOf(best)]) || ','
+}

@@ -1,0 +1,87 @@
+import type { Cell } from '../types.ts'
+import { readDate } from './dates.ts'
+import { readNumber } from './numbers.ts'
+
+/** A row that is not empty, with the number that a spreadsheet program shows beside it. */
+export interface Row {
+  number: number
+  cells: Cell[]
+}
+
+export interface Layout {
+  above: Row[]
+  header: Row | undefined
+  body: Row[]
+  /** Totals and remarks, which would spoil a sum. */
+  below: Row[]
+}
+
+const TOTAL = /^(?:(?:grand )?totals?|totale|totaal|sum|summe|gesamt|合計|合计|итого):?$/i
+
+/** Finds the table among the titles, empty rows and remarks that people put around it. */
+export function findLayout(grid: Cell[][]): Layout {
+  const rows = grid.map((cells, index) => ({ number: index + 1, cells })).filter((row) => filled(row).length > 0)
+  const width =
+    commonest(
+      rows
+        .slice(0, 200)
+        .map((row) => filled(row).length)
+        .filter((count) => count > 1),
+    ) ?? 1
+  const start = Math.max(
+    0,
+    rows.findIndex((row, index) => startsTable(row, rows.slice(index + 1, index + 3), width)),
+  )
+  const [first, second] = rows.slice(start, start + 2)
+  const header = first && second && isData(first, second) ? undefined : first
+  const from = start + (header ? 1 : 0)
+
+  let end = rows.length
+  const remarks = rows.findLastIndex((row) => filled(row).length > 1) + 1
+  // A last row with one cell may be data; only a gap before it makes it a remark.
+  if (width > 1 && remarks > from && followsGap(rows, remarks)) end = remarks
+  const last = rows[end - 1]
+  if (last && end - 1 > from && TOTAL.test(String(filled(last)[0]))) end--
+  return { above: rows.slice(0, start), header, body: rows.slice(from, end), below: rows.slice(end) }
+}
+
+function startsTable(row: Row, [next, third]: Row[], width: number): boolean {
+  const count = filled(row).length
+  // The cell above the row labels is often left empty.
+  const lacksCorner = count === width - 1 && row.cells[next?.cells.findIndex((cell) => cell !== null) ?? 0] === null
+  if (count < width && !lacksCorner) return false
+  // A line such as "Exported; 3 May" can be as wide as the table, but a gap and the real header follow it.
+  const headerFollows = next && third && next.number > row.number + 1 && filled(next).length >= count
+  return !(headerFollows && !filled(next).some(isValue) && filled(third).some(isValue))
+}
+
+/** A first row is data when it has its figures where the next row has them. Years are usual in a header. */
+function isData(first: Row, second: Row): boolean {
+  const figures = first.cells.filter((cell) => isValue(cell) && !/^(?:19|20)\d\d$/.test(String(cell)))
+  const kind = (cell: Cell = null): string => `${isValue(cell)} ${isDate(cell)}`
+  return figures.length > 0 && first.cells.every((cell, index) => kind(cell) === kind(second.cells[index]))
+}
+
+function isValue(cell: Cell): boolean {
+  if (typeof cell !== 'string') return typeof cell === 'number'
+  return isDate(cell) || !!(readNumber(cell, '.') ?? readNumber(cell, ','))
+}
+
+function isDate(cell: Cell): boolean {
+  return typeof cell === 'string' && !!(readDate(cell, 'day first') ?? readDate(cell, 'month first'))
+}
+
+function followsGap(rows: Row[], index: number): boolean {
+  return (rows[index]?.number ?? 0) > (rows[index - 1]?.number ?? 0) + 1
+}
+
+export function filled({ cells }: Row): Cell[] {
+  return cells.filter((cell) => cell !== null)
+}
+
+/** The larger one wins a tie. */
+export function commonest(counts: number[]): number | undefined {
+  const seen = new Map<number, number>()
+  for (const count of counts) seen.set(count, (seen.get(count) ?? 0) + 1)
+  return [...seen].sort(([a, timesA], [b, timesB]) => timesB - timesA || b - a)[0]?.[0]
+}
