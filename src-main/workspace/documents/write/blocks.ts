@@ -23,7 +23,7 @@ export interface TableBlock {
   kind: 'table'
   /** The first is the header. All are equally long. */
   rows: Span[][][]
-  columns: { align: 'left' | 'center' | 'right'; /** Of the table's width. */ share: number }[]
+  columns: { align: 'start' | 'center' | 'end'; /** Of the table's width. */ share: number }[]
 }
 
 export type Block =
@@ -43,6 +43,7 @@ export interface Outline {
   notes: Span[][]
 }
 
+const SIDES = { left: 'start', center: 'center', right: 'end' } as const
 const parser = unified().use(remarkParse).use(remarkGfm, { singleTilde: false })
 // oxlint-disable-next-line no-control-regex -- XML forbids these, and Word refuses a file that holds one.
 const CONTROL = /[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]/g
@@ -156,7 +157,7 @@ function table({ children, align }: Table, spans: (cell: PhrasingContent[]) => S
     )
     const longest = Math.max(...texts.map(textWidth))
     return {
-      align: align?.[index] ?? (index > 0 && figures.length * 2 >= texts.length ? 'right' : 'left'),
+      align: SIDES[align?.[index] ?? (index > 0 && figures.length * 2 >= texts.length ? 'right' : 'left')],
       // Words stay whole, and prose gets more room without starving its neighbours.
       weight: 4 + Math.max(Math.min(longestWord, 24), Math.min(longest, 3 * Math.sqrt(longest), 44)),
     }

@@ -1,4 +1,10 @@
-import { BorderStyle, type IBorderOptions, type ILevelsOptions, type IStylesOptions } from 'docx'
+import {
+  BorderStyle,
+  type IBorderOptions,
+  type ILevelsOptions,
+  type ISpacingProperties,
+  type IStylesOptions,
+} from 'docx'
 import { LOOK } from './look.ts'
 
 /** Every system has Arial or a font of its measures. Word finds the fonts for other scripts itself. */
@@ -8,6 +14,11 @@ export const INDENT = 400
 /** Word measures lengths in twentieths of a point. */
 export const twips = (points: number): number => Math.round(points * 20)
 export const hex = (color: string): string => color.slice(1)
+
+/** Line spacing in 240ths. Without the rule, LibreOffice takes it as fixed and crops whatever is taller. */
+export function leading(line: number): ISpacingProperties {
+  return { line, lineRule: 'auto' }
+}
 
 export function line(color: string, size = 4, space = 0): IBorderOptions {
   return { style: BorderStyle.SINGLE, color: hex(color), size, space }
@@ -20,7 +31,7 @@ export function documentStyles(eastAsia: string): IStylesOptions {
       keepNext: true,
       keepLines: true,
       outlineLevel: level,
-      spacing: { before: level < 2 ? 360 : 240, after: level === 0 ? 220 : 110, line: 250 },
+      spacing: { before: level < 2 ? 360 : 240, after: level === 0 ? 220 : 110, ...leading(250) },
     },
   })
   const small = { size: LOOK.small * 2, color: hex(LOOK.muted) }
@@ -33,12 +44,12 @@ export function documentStyles(eastAsia: string): IStylesOptions {
           color: hex(LOOK.ink),
           language: { eastAsia },
         },
-        paragraph: { spacing: { after: 150, line: 290 } },
+        paragraph: { spacing: { after: 150, ...leading(280) } },
       },
       ...Object.fromEntries(LOOK.headings.map((_, level) => [`heading${level + 1}`, heading(level)])),
       hyperlink: { run: { color: hex(LOOK.link), underline: {} } },
-      listParagraph: { paragraph: { spacing: { after: 80 } } },
-      footnoteText: { run: small, paragraph: { spacing: { after: 30, line: 240 } } },
+      listParagraph: { paragraph: { spacing: { after: 100 } } },
+      footnoteText: { run: small, paragraph: { spacing: { after: 30, ...leading(240) } } },
     },
     paragraphStyles: [
       { id: 'Normal', name: 'Normal', quickFormat: true },
@@ -55,7 +66,7 @@ export function documentStyles(eastAsia: string): IStylesOptions {
         name: 'Table Text',
         basedOn: 'Normal',
         run: { size: LOOK.table * 2 },
-        paragraph: { spacing: { after: 0, line: 250 } },
+        paragraph: { spacing: { after: 0, ...leading(250) } },
       },
       {
         id: 'Quote',
@@ -69,7 +80,7 @@ export function documentStyles(eastAsia: string): IStylesOptions {
         name: 'Code',
         basedOn: 'Normal',
         run: { font: 'Courier New', size: 18 },
-        paragraph: { spacing: { line: 250 }, shading: { type: 'clear', fill: hex(LOOK.tint) } },
+        paragraph: { spacing: { ...leading(250) }, shading: { type: 'clear', fill: hex(LOOK.tint) } },
       },
     ],
   }

@@ -20,7 +20,7 @@ import { chartHeading } from '../../../contract/chart.ts'
 import { clip } from '../../../contract/format.ts'
 import { type Block, outline, type Span, type TableBlock } from './blocks.ts'
 import { chartRun } from './docx-chart.ts'
-import { documentStyles, hex, INDENT, line, listLevels, twips } from './docx-styles.ts'
+import { documentStyles, hex, INDENT, leading, line, listLevels, twips } from './docx-styles.ts'
 import { LOOK } from './look.ts'
 import { eastAsianLanguage, isRightToLeft, splitByDirection } from './scripts.ts'
 
@@ -84,13 +84,13 @@ function write(block: Block, place: Place): (Paragraph | Table)[] {
     case 'code':
       return [paragraph([{ text: block.text }], { style: 'Code', indent: place.options.indent })]
     case 'rule':
-      return [new Paragraph({ border: { bottom: line(LOOK.rule) }, spacing: { line: 120, after: 240 } })]
+      return [new Paragraph({ border: { bottom: line(LOOK.rule) }, spacing: { ...leading(120), after: 240 } })]
     case 'table':
       // Word joins tables that touch, and a table has no space of its own below it.
-      return [table(block), new Paragraph({ spacing: { after: 0, line: 200 } })]
+      return [table(block), new Paragraph({ spacing: { after: 0, ...leading(200) } })]
     case 'chart': {
       const heading = chartHeading(block.chart)
-      const figure = new Paragraph({ children: [chartRun(block.chart)], spacing: { line: 240 } })
+      const figure = new Paragraph({ children: [chartRun(block.chart)], spacing: { ...leading(240) } })
       return heading ? [paragraph([{ text: heading }], { style: 'Caption' }), figure] : [figure]
     }
     case 'list': {

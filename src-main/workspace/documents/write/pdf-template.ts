@@ -26,7 +26,7 @@ export const TEMPLATE = `
   let has(key) = span.at(key, default: false) != false
   if has("note") {
     let name = label("note-" + str(span.note))
-    if has("again") { footnote(name) } else [#footnote([ ] + inline(notes.at(span.note - 1)))#name]
+    if has("again") { footnote(name) } else [#footnote(h(3pt) + inline(notes.at(span.note - 1)))#name]
     continue
   }
   // A long address may break anywhere, or it would run off the page.
@@ -42,7 +42,7 @@ export const TEMPLATE = `
 #let set-table(it) = {
   set text(size: look.table * 1pt - calc.clamp(it.columns.len() - 6, 0, 6) * 0.5pt)
   set par(leading: 0.55em)
-  let sides = (left: start, center: center, right: end)
+  let sides = (start: start, center: center, end: end)
   block(breakable: it.rows.len() > 8 or it.rows.flatten().map(span => span.text.len()).sum(default: 0) > 1500, table(
     columns: it.columns.map(column => column.share * 1fr),
     align: it.columns.map(column => sides.at(column.align)),
