@@ -44,6 +44,7 @@ export const crews = statements(
   `create table chats (
     id text primary key,
     projectId text not null references projects,
+    agentId text references agents,
     title text,
     model text,
     mode text not null,

@@ -1,6 +1,8 @@
+import { sql } from 'kysely'
 import { type ApprovalPolicy, approvalPolicy, type ExecutionMode, executionMode } from '../contract/crews.ts'
 import { MusterError } from '../contract/errors.ts'
 import type { ModelChoice } from '../contract/models.ts'
+import { newId } from '../store/ids.ts'
 import { fromJson, prepare, queryBuilder, toJson } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
 import type { CrewTables } from './tables.ts'
@@ -29,10 +31,29 @@ export function chatSettings(store: Store, chatId: string): ChatSettings {
   return { model: fromJson(model), mode: modeOrStrictest.parse(mode), policy: policyOrStrictest.parse(policy) }
 }
 
-export function insertChat(store: Store, projectId: string, id: string, settings: Partial<ChatSettings> = {}): void {
+export function insertChat(
+  store: Store,
+  projectId: string,
+  agentId: string | null,
+  settings: Partial<ChatSettings> = {},
+): string {
   const { model, mode = 'agent', policy = 'outside' } = settings
-  store.run(db.insertInto('chats').values({ id, projectId, model: model ? toJson(model) : null, mode, policy }))
+  const id = agentId ?? newId()
+  store.run(
+    db.insertInto('chats').values({ id, projectId, agentId, model: model ? toJson(model) : null, mode, policy }),
+  )
   store.changed('chats', projectId)
+  return id
+}
+
+/** Oldest first. */
+export function chatIds(store: Store, projectId: string): string[] {
+  const chats = db
+    .selectFrom('chats')
+    .select('id')
+    .where('projectId', '=', projectId)
+    .orderBy(sql`rowid`)
+  return store.all(chats).map(({ id }) => id)
 }
 
 export function updateChat(store: Store, id: string, patch: Partial<ChatSettings> & { title?: string }): void {

@@ -27,6 +27,7 @@ export interface CrewTables {
   chats: {
     id: string
     projectId: string
+    agentId: string | null
     title: string | null
     model: Json<ModelChoice> | null
     mode: string

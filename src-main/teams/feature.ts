@@ -1,0 +1,146 @@
+import { MusterError } from '../contract/errors.ts'
+import { clip } from '../contract/format.ts'
+import type { Handlers } from '../contract/method.ts'
+import type { Chat, teamMethods } from '../contract/teams.ts'
+import { addTeam, agentRow, patchAgent } from '../crews/agents.ts'
+import { chatIds, chatRow, insertChat, updateChat } from '../crews/chats.ts'
+import { bindCrew } from '../crews/groups.ts'
+import type { CrewTables } from '../crews/tables.ts'
+import { liveAgentRow } from '../crews/team-edits.ts'
+import { getProject, insertProject, liveProjectRow, projectRow, updateProject } from '../projects/projects.ts'
+import { openSignals } from '../signals/signals.ts'
+import type { Core, Feature } from '../store/core.ts'
+import { newId } from '../store/ids.ts'
+import { toJson } from '../store/query.ts'
+import type { Workspace } from '../workspace/types.ts'
+import { allowForSleep, setClocksAtCommit, sweep } from './deadlines.ts'
+import { retryForUser } from './delegation.ts'
+import { endHandoff, stopChat } from './endings.ts'
+import { handoffRow, isOpen, recentHandoffs, toHandoff } from './handoffs.ts'
+import { cancelQueued, postMessage, takeBack } from './inbox.ts'
+import { outcomeOf, toChat } from './progress.ts'
+import { retryChat } from './retries.ts'
+import { readChat } from './transcript.ts'
+import { modelOf, turnJob, type TurnServices } from './turn-job.ts'
+import { TURN } from './turns.ts'
+
+const UNTITLED_CHAT = 'New chat'
+const RESULT_PREVIEW = 2000
+
+export function teamsFeature(
+  services: Core & TurnServices & { workspace: Workspace },
+): Feature<Handlers<typeof teamMethods>> {
+  const { store, jobs, models, workspace } = services
+  jobs.define(TURN, turnJob(services))
+
+  const getChat = (id: string): Chat => toChat(services, id, openSignals(store, chatRow(store, id).projectId))
+
+  function liveChat(id: string): CrewTables['chats'] {
+    const chat = chatRow(store, id)
+    if (chat.agentId === null) liveProjectRow(store, chat.projectId)
+    else liveAgentRow(store, chat.agentId)
+    return chat
+  }
+
+  /** An agent that has been talked to stays in the team. A conversation is named after its first message. */
+  function noteUse({ id, projectId, agentId, title }: CrewTables['chats'], text?: string): void {
+    if (agentId !== null) patchAgent(store, agentRow(store, agentId), { pinned: 1 })
+    else if (title === null && text !== undefined) {
+      const name = clip(text.replaceAll(/\s+/g, ' '), 60)
+      updateChat(store, id, { title: name })
+      if (projectRow(store, projectId).title === UNTITLED_CHAT) updateProject(store, projectId, { title: name })
+    }
+  }
+
+  function endChat(projectId: string, chatId: string, reason: string): void {
+    stopChat(services, projectId, chatId, reason)
+    cancelQueued(services, chatId, reason)
+  }
+
+  return {
+    handlers: {
+      async 'teams.create'({ mode, team, crewId, ...options }) {
+        if (mode === 'chat' && (team ?? crewId)) throw new MusterError('invalid', 'A chat project has no team.')
+        const id = newId()
+        const title = options.title ?? team?.name ?? (mode === 'chat' ? UNTITLED_CHAT : 'New team')
+        await workspace.attach(id, [])
+        try {
+          store.write(() => {
+            insertProject(store, models.settings(), { ...options, id, title, mode })
+            if (mode === 'chat') insertChat(store, id, null)
+            if (team) addTeam(store, id, team.agents)
+            if (crewId) bindCrew(store, id, crewId)
+          })
+        } catch (error) {
+          await workspace.discard(id)
+          throw error
+        }
+        return getProject(services, id)
+      },
+      'chats.list'({ projectId }) {
+        const signals = openSignals(store, projectRow(store, projectId).id)
+        return chatIds(store, projectId).map((id) => toChat(services, id, signals))
+      },
+      'chats.create': ({ projectId }) =>
+        store.write(() => {
+          if (liveProjectRow(store, projectId).mode !== 'chat') {
+            throw new MusterError('invalid', 'In a team, each chat belongs to an agent.', 'Add an agent instead.')
+          }
+          return getChat(insertChat(store, projectId, null))
+        }),
+      async 'chats.update'({ chatId, ...changes }) {
+        if (changes.model && projectRow(store, liveChat(chatId).projectId).localOnly)
+          await models.assertLocal(changes.model)
+        store.write(() => {
+          noteUse(liveChat(chatId))
+          updateChat(store, chatId, changes)
+        })
+        return getChat(chatId)
+      },
+      'chats.read': (request) => readChat(services, { ...request, chatId: chatRow(store, request.chatId).id }),
+      async 'chats.send'({ chatId, text, attachments }) {
+        const { projectId } = liveChat(chatId)
+        modelOf(services, chatId)
+        const attached = attachments.length > 0 ? await workspace.attach(projectId, attachments) : []
+        return store.write(() => {
+          noteUse(liveChat(chatId), text)
+          workspace.recordAttached(projectId, attached)
+          const paths = toJson(attached.map(({ path }) => path))
+          return { messageId: postMessage(services, { chatId, text, attachments: paths, again: 0 }) }
+        })
+      },
+      'chats.unsend': ({ messageId }) => store.write(() => takeBack(store, messageId)),
+      'chats.outcome': ({ messageId }) => outcomeOf(services, messageId),
+      'chats.stop': ({ chatId }) =>
+        store.write(() => stopChat(services, chatRow(store, chatId).projectId, chatId, 'Stopped by the user.')),
+      'chats.retry': ({ chatId }) => store.write(() => retryChat(services, liveChat(chatId).id)),
+      'handoffs.list'({ projectId, limit }) {
+        const { rows, more } = recentHandoffs(store, projectRow(store, projectId).id, limit)
+        const shortened = rows.map((row) => ({
+          ...row,
+          context: null,
+          result: row.result && clip(row.result, RESULT_PREVIEW),
+        }))
+        return { handoffs: shortened.map((row) => toHandoff(store, row)), more }
+      },
+      'handoffs.cancel': ({ handoffId }) =>
+        store.write(() => {
+          if (!isOpen(handoffRow(store, handoffId)))
+            throw new MusterError('conflict', 'This handoff has already ended.')
+          endHandoff(services, handoffId, 'cancelled', 'Cancelled by the user.')
+        }),
+      'handoffs.retry': ({ handoffId }) =>
+        store.write(() => toHandoff(store, retryForUser(services, handoffRow(store, handoffId)))),
+    },
+    on: {
+      archive: (projectId, agentId) => endChat(projectId, agentId, `${agentRow(store, agentId).name} was archived.`),
+      cancel(projectId) {
+        for (const chatId of chatIds(store, projectId)) endChat(projectId, chatId, 'The project was cancelled.')
+      },
+      answer: ({ projectId }) => setClocksAtCommit(store, projectId),
+      options: (projectId) => setClocksAtCommit(store, projectId),
+      sweep: () => sweep(services),
+      wake: (sleptMs) => allowForSleep(store, sleptMs),
+    },
+  }
+}

@@ -1,0 +1,18 @@
+import type { Handlers } from '../contract/method.ts'
+import type { workMethods } from '../contract/work.ts'
+import { getGroup } from '../crews/groups.ts'
+import { projectRow } from '../projects/projects.ts'
+import type { Core, Feature } from '../store/core.ts'
+import { groupHistory } from './group-history.ts'
+import { previewStaffing } from './staffing-preview.ts'
+import { listWork } from './waiting.ts'
+
+export function workFeature({ store }: Core): Feature<Handlers<typeof workMethods>> {
+  return {
+    handlers: {
+      'work.list': () => listWork(store),
+      'crews.staffing': ({ projectId }) => previewStaffing(store, projectRow(store, projectId).id),
+      'groups.history': ({ groupId }) => groupHistory(store, getGroup(store, groupId).id),
+    },
+  }
+}

@@ -1,0 +1,53 @@
+import { sql } from 'kysely'
+import type { PastProject } from '../contract/work.ts'
+import { matchKey } from '../crews/names.ts'
+import type { CrewTables } from '../crews/tables.ts'
+import { spendByAgent } from '../models/spend.ts'
+import type { PlanTables } from '../plans/tables.ts'
+import { toSummary } from '../projects/projects.ts'
+import type { ProjectTables } from '../projects/tables.ts'
+import { queryBuilder } from '../store/query.ts'
+import type { Store } from '../store/store.ts'
+
+const db = queryBuilder<CrewTables & PlanTables & ProjectTables>()
+
+/** The projects that have run with the group as their crew, or with its seats as part of a crew above it. */
+export function groupHistory(store: Store, groupId: string): PastProject[] {
+  const placements = db
+    .selectFrom('placements')
+    .where(({ or, eb }) => or([eb('groupId', '=', groupId), eb('crewId', '=', groupId)]))
+  const bound = db.selectFrom('bindings').select('projectId').where('groupId', '=', groupId)
+  const projects = db
+    .selectFrom('projects')
+    .selectAll()
+    .where('id', 'in', placements.select('projectId').union(bound))
+    .where('status', '!=', 'draft')
+    .where('trashedAt', 'is', null)
+    .orderBy(sql`rowid`, 'desc')
+  return store.all(projects).map((row) => ({
+    project: toSummary(row),
+    seats: workBySeat(store, row.id, store.all(placements.selectAll().where('projectId', '=', row.id))),
+  }))
+}
+
+function workBySeat(store: Store, projectId: string, placements: CrewTables['placements'][]): PastProject['seats'] {
+  const tasks = store.all(
+    db.selectFrom('tasks').select(['agentId', 'personId', 'role', 'status']).where('projectId', '=', projectId),
+  )
+  const spend = new Map(spendByAgent(store, projectId).map(({ agentId, costUsd }) => [agentId, costUsd]))
+  return placements.flatMap(({ holderId, role, name }) => {
+    // An agent is copied for each seat, but one person can hold several.
+    const own = tasks.filter(
+      (task) => task.agentId === holderId || (task.personId === holderId && matchKey(task.role) === matchKey(role)),
+    )
+    if (own.length === 0 && !spend.has(holderId)) return []
+    return {
+      role,
+      name,
+      person: own.some(({ personId }) => personId !== null),
+      tasks: own.length,
+      tasksDone: own.filter(({ status }) => status === 'done').length,
+      costUsd: spend.has(holderId) ? (spend.get(holderId) ?? null) : 0,
+    }
+  })
+}
