@@ -107,12 +107,11 @@ export const teamMethods = {
     mode: executionMode.optional(),
     policy: approvalPolicy.optional(),
   }).returns<Chat>(),
-  /** The last `limit` turns, or those before the job `before`. With `from`, all turns from that job on. */
+  /** The last `limit` turns, or those before the job `before`. */
   'chats.read': method({
     ...chat,
     before: z.int().optional(),
-    from: z.int().optional(),
-    limit: z.int().min(1).max(500).default(40),
+    limit: z.int().min(1).max(500).default(20),
   }).returns<ChatPage>(),
   /** Queues behind whatever the chat is doing. `attachments` are absolute paths. */
   'chats.send': method({

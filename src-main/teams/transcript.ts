@@ -26,20 +26,17 @@ const linesOfCall = prepare((p: { callKey: string }) =>
 interface PageRequest {
   chatId: string
   before?: number
-  from?: number
   limit: number
 }
 
-export function readChat(desk: Desk, { chatId, before, from, limit }: PageRequest): ChatPage {
+export function readChat(desk: Desk, { chatId, before = Number.MAX_SAFE_INTEGER, limit }: PageRequest): ChatPage {
   const { store, jobs } = desk
-  const ofChat = db.selectFrom('jobs').select('id').where('chatId', '=', chatId).orderBy('id', 'desc')
-  const earlierThan = (id: number): typeof ofChat => ofChat.where('id', '<', id)
-  const page = from === undefined ? earlierThan(before ?? Infinity).limit(limit) : ofChat.where('id', '>=', from)
-  const ids = store.all(page).map(({ id }) => id)
-  const first = ids.at(-1)
+  const earlier = db.selectFrom('jobs').select('id').where('chatId', '=', chatId).where('id', '<', before)
+  const found = store.all(earlier.orderBy('id', 'desc').limit(limit + 1))
+  const turns = found.slice(0, limit).map(({ id }) => readTurn(store, toTurn(jobs.get(id))))
   return {
-    turns: ids.reverse().map((id) => readTurn(store, toTurn(jobs.get(id)))),
-    cursor: first !== undefined && store.get(earlierThan(first).limit(1)) ? first : null,
+    turns: turns.toReversed(),
+    cursor: found.length > limit ? (turns.at(-1)?.jobId ?? null) : null,
     queued: queuedMessages(store, chatId).map(({ id, text, attachments }) => ({
       id,
       text,

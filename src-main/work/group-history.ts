@@ -15,7 +15,7 @@ const db = queryBuilder<CrewTables & PlanTables & ProjectTables>()
 export function groupHistory(store: Store, groupId: string): PastProject[] {
   const placements = db
     .selectFrom('placements')
-    .where(({ or, eb }) => or([eb('groupId', '=', groupId), eb('crewId', '=', groupId)]))
+    .where((eb) => eb.or([eb('groupId', '=', groupId), eb('crewId', '=', groupId)]))
   const bound = db.selectFrom('bindings').select('projectId').where('groupId', '=', groupId)
   const projects = db
     .selectFrom('projects')
@@ -34,7 +34,7 @@ function workBySeat(store: Store, projectId: string, placements: CrewTables['pla
   const tasks = store.all(
     db.selectFrom('tasks').select(['agentId', 'personId', 'role', 'status']).where('projectId', '=', projectId),
   )
-  const spend = new Map(spendByAgent(store, projectId).map(({ agentId, costUsd }) => [agentId, costUsd]))
+  const spend = spendByAgent(store, projectId)
   return placements.flatMap(({ holderId, role, name }) => {
     // An agent is copied for each seat, but one person can hold several.
     const own = tasks.filter(
@@ -47,7 +47,7 @@ function workBySeat(store: Store, projectId: string, placements: CrewTables['pla
       person: own.some(({ personId }) => personId !== null),
       tasks: own.length,
       tasksDone: own.filter(({ status }) => status === 'done').length,
-      costUsd: spend.has(holderId) ? (spend.get(holderId) ?? null) : 0,
+      costUsd: (spend.get(holderId) ?? { costUsd: 0 }).costUsd,
     }
   })
 }

@@ -18,13 +18,14 @@ const newestFirst = listed.selectAll().orderBy(sql`rowid`, 'desc')
 const toStart = newestFirst.where('status', '=', 'draft').where('tasksTotal', '>', 0)
 
 /** A run that failed by itself has ended. One that was cut off, or paused, only waits to be continued. */
-const interrupted = newestFirst.where(({ or, and, eb, exists, selectFrom }) => {
-  const cutOff = selectFrom('jobs')
+const interrupted = newestFirst.where((eb) => {
+  const cutOff = eb
+    .selectFrom('jobs')
     .select('jobs.id')
     .whereRef('jobs.projectId', '=', 'projects.id')
     .where('jobs.status', '=', 'interrupted')
     .where('jobs.lane', '=', 'graph')
-  return or([eb('paused', '=', 1), and([eb('status', '=', 'failed'), exists(cutOff)])])
+  return eb.or([eb('paused', '=', 1), eb.and([eb('status', '=', 'failed'), eb.exists(cutOff)])])
 })
 
 export function listWork(store: Store): Work {
