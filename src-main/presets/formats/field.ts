@@ -1,0 +1,106 @@
+import { findNodeAtLocation, parseTree } from 'jsonc-parser'
+import { isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml'
+import { MusterError } from '../../contract/errors.ts'
+import { count } from '../../contract/format.ts'
+import { BRIEF_LIMIT } from '../../contract/projects.ts'
+import type { SourceFile } from '../drop.ts'
+
+type Path = (string | number)[]
+
+export function fileError(file: SourceFile, line: number, cause: string): MusterError {
+  return new MusterError('invalid', `${file.name}, line ${line}: ${cause}`, 'Correct the file, then try again.')
+}
+
+/** A value in a parsed file that remembers its place, so that whatever is wrong with it is told with its line. */
+export class Field {
+  readonly file: SourceFile
+  readonly value: unknown
+  readonly path: Path
+
+  constructor(file: SourceFile, value: unknown, path: Path = []) {
+    this.file = file
+    this.value = value
+    this.path = path
+  }
+
+  get key(): string {
+    return String(this.path.at(-1) ?? '')
+  }
+
+  get isList(): boolean {
+    return Array.isArray(this.value)
+  }
+
+  get isRecord(): boolean {
+    return typeof this.value === 'object' && this.value !== null && !this.isList
+  }
+
+  /** It says something: it is not missing, off or empty. */
+  get isSet(): boolean {
+    return this.isList || this.isRecord ? Object.keys(this.value as object).length > 0 : Boolean(this.value)
+  }
+
+  at(...path: Path): Field {
+    const inside = (value: unknown, key: string | number): unknown =>
+      typeof value === 'object' && value !== null && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined
+    return new Field(this.file, path.reduce(inside, this.value), [...this.path, ...path])
+  }
+
+  has(key: string): boolean {
+    return this.at(key).value !== undefined
+  }
+
+  /** The entries of a record or a list. */
+  children(): Field[] {
+    if (Array.isArray(this.value)) return this.value.map((_, index) => this.at(index))
+    return this.isRecord ? Object.keys(this.value as object).map((key) => this.at(key)) : []
+  }
+
+  /** The items of a list, where one item may stand without its brackets. */
+  items(): Field[] {
+    if (this.isList) return this.children()
+    return this.isSet ? [this] : []
+  }
+
+  /** Trimmed, and empty where it is missing. A list of texts is taken as lines. */
+  text(): string {
+    const lines = this.isList ? this.children() : [this]
+    if (lines.some((line) => line.isRecord || line.isList)) {
+      this.refuse(`"${this.key}" must be text. Put it in quotes if it holds a colon or starts with a brace.`)
+    }
+    const text = lines
+      .map(({ value }) => value)
+      .join('\n')
+      .trim()
+    return text.length <= BRIEF_LIMIT ? text : this.refuse(`"${this.key}" is over ${count(BRIEF_LIMIT, 'character')}.`)
+  }
+
+  refuse(cause: string): never {
+    const { name, text } = this.file
+    const offset = /\.jsonc?$/i.test(name) ? offsetInJson(text, this.path) : offsetInYaml(text, this.path)
+    throw fileError(this.file, text.slice(0, offset).split('\n').length, cause)
+  }
+}
+
+/** Where the value starts or, if it is missing, the nearest one around it. */
+function offsetInJson(text: string, path: Path): number {
+  let node = parseTree(text)
+  let offset = node?.offset ?? 0
+  for (const key of path) {
+    node &&= findNodeAtLocation(node, [key])
+    offset = node?.offset ?? offset
+  }
+  return offset
+}
+
+function offsetInYaml(text: string, path: Path): number {
+  let node: unknown = parseDocument(text).contents
+  let offset = 0
+  for (const key of path) {
+    const pair = isMap(node) ? node.items.findLast((item) => isScalar(item.key) && item.key.source === key) : undefined
+    node = isSeq(node) ? node.items[Number(key)] : pair?.value
+    const start = pair?.key ?? node
+    if (isNode(start)) offset = start.range?.[0] ?? offset
+  }
+  return offset
+}

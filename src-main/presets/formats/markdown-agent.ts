@@ -1,0 +1,107 @@
+import { basename } from 'node:path'
+import { parseDocument } from 'yaml'
+import type { SourceFile } from '../drop.ts'
+import { inWords, oneLine } from '../names.ts'
+import { Field, fileError } from './field.ts'
+import { type Part, unusedSettings } from './part.ts'
+import { skillsFor } from './skills.ts'
+
+const COPILOT_NAME = /\.(agent|chatmode)\.md$/i
+const COPILOT_FOLDER = /(^|\/)\.github\/agents\//i
+/** Skills, commands, prompts and rules have front matter too, and often lie beside agents. */
+const OTHER_KIND =
+  /\/(skills|commands|rules|output-styles|issue_template)\/|\/(skill|readme)\.md$|\.(prompt|instructions)\.md$/i
+
+/** Claude Code's colour names. */
+const COLORS = new Map([
+  ['red', '#dc2626'],
+  ['orange', '#ea580c'],
+  ['yellow', '#ca8a04'],
+  ['green', '#16a34a'],
+  ['cyan', '#0891b2'],
+  ['blue', '#2563eb'],
+  ['purple', '#7c3aed'],
+  ['magenta', '#c026d3'],
+  ['pink', '#db2777'],
+])
+
+/** A Claude Code subagent or a Copilot custom agent. Undefined for any other Markdown file. */
+export function readMarkdownAgent(file: SourceFile): Part | undefined {
+  const copilot = COPILOT_NAME.test(file.name) || COPILOT_FOLDER.test(file.name)
+  if (!file.chosen && !COPILOT_NAME.test(file.name) && OTHER_KIND.test(file.name)) return undefined
+  const { head, body } = splitFrontMatter(file)
+  const matter = new Field(file, readFrontMatter(head))
+  const isPage = matter.has('title') && !matter.has('name')
+  if (!COPILOT_NAME.test(file.name) && (isPage || !(matter.has('name') || matter.has('description')))) return undefined
+
+  const name = oneLine(plain(matter.at('name'))) || basename(file.name).replace(/(\.agent|\.chatmode)?\.md$/i, '')
+  const description = plain(matter.at('description'))
+  if (!body && !description) throw fileError(file, 1, 'The agent has neither a description nor instructions.')
+  const denied = toolNames(matter.at('disallowedTools'))
+  const { skills, omission } = skillsFor(toolNames(matter.at('tools')).filter((tool) => !denied.includes(tool)))
+  const color = plain(matter.at('color')).toLowerCase()
+  return {
+    source: copilot ? 'GitHub Copilot' : 'Claude Code',
+    name: inWords(name),
+    description,
+    agents: [
+      {
+        key: name,
+        name,
+        role: inWords(name),
+        systemPrompt: body || description,
+        color: /^#[0-9a-f]{6}$/.test(color) ? color : COLORS.get(color),
+        skills,
+      },
+    ],
+    omissions: [...omission, ...unusedSettings(matter, ['name', 'description', 'tools', 'color'])],
+  }
+}
+
+function splitFrontMatter(file: SourceFile): { head: string; body: string } {
+  const lines = file.text.trim().split('\n')
+  // Some versions of VS Code wrap the whole file in a code fence.
+  if (/^`{3,}chat(agent|mode)/.test(lines[0] ?? '') && lines.at(-1)?.startsWith('```')) {
+    return splitFrontMatter({ ...file, text: lines.slice(1, -1).join('\n') })
+  }
+  const isFence = (line = ''): boolean => line.trimEnd() === '---'
+  if (!isFence(lines[0])) return { head: '', body: lines.join('\n') }
+  const end = lines.findIndex((line, index) => index > 0 && isFence(line))
+  if (end < 0) throw fileError(file, 1, 'The front matter that starts here is never closed with "---".')
+  return {
+    head: lines.slice(1, end).join('\n'),
+    body: lines
+      .slice(end + 1)
+      .join('\n')
+      .trim(),
+  }
+}
+
+/** The example dialogues in descriptions have lines that look like keys. */
+const ENTRY_START = /\n(?!(?:user|assistant|context|examples?|commentary):)(?=[\w-]+:(?:\s|$))/i
+
+/** Reads each key by itself, since such front matter is often not YAML as a whole: a value that is none is its text. */
+function readFrontMatter(head: string): Record<string, unknown> {
+  const entries = head.split(ENTRY_START).flatMap((entry): [string, unknown][] => {
+    const [, key, rest = ''] = /^([\w-]+):(.*)/ms.exec(entry) ?? []
+    if (!key) return []
+    const document = parseDocument(`${key}:${rest}`, { prettyErrors: false })
+    try {
+      const value: unknown = document.errors.length === 0 && document.toJS({ maxAliasCount: 0 })[key]
+      // YAML takes an unquoted colour for a comment, and a description in brackets for a list.
+      if (value && (typeof value === 'string' || key !== 'description')) return [[key, value]]
+    } catch {
+      // An alias, or text such as "*important*" that looks like one.
+    }
+    return [[key, /^\s*(false|null|~)\s*$/.test(rest) ? null : rest]]
+  })
+  return Object.fromEntries(entries.toReversed())
+}
+
+const plain = (field: Field): string => (typeof field.value === 'object' ? '' : field.text())
+
+/** A list, a text with commas or spaces, or a record of switches. */
+function toolNames(tools: Field): string[] {
+  if (tools.isRecord) return tools.children().flatMap(({ key, isSet }) => (isSet ? key : []))
+  return tools.items().flatMap((item) => plain(item).match(/[^\s,'"[\]()]+(\([^()]*\))?/g) ?? [])
+}

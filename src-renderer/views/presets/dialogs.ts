@@ -1,0 +1,55 @@
+import { create } from 'zustand'
+import type { Plan } from '../../../src-main/contract/plan-file.ts'
+import type { Reading } from '../../../src-main/contract/presets.ts'
+import { call } from '../../app/client.ts'
+import { pickPaths } from '../../app/files.ts'
+
+export interface Review extends Pick<Reading, 'preset'>, Partial<Omit<Reading, 'preset'>> {
+  /** What the main button does: use the team, or put it in the library. */
+  intent: 'use' | 'save'
+  /** The project to add it to. Without one, a new project is offered. */
+  projectId?: string
+  /** The user's own preset that saving replaces. */
+  savedId?: string
+  /** The AI draft that it came from. Edits to a draft are kept until it is dismissed. */
+  draftId?: string
+}
+
+export interface PlanToSave {
+  name: string
+  plan: Plan
+}
+
+interface Dialogs {
+  review?: Review
+  planToSave?: PlanToSave
+  /** Tells one opening from the next, so that each starts afresh. */
+  opening: number
+}
+
+export const useDialogs = create<Dialogs>(() => ({ opening: 0 }))
+
+function show(dialog: Omit<Dialogs, 'opening'>): void {
+  useDialogs.setState(({ opening }) => ({ ...dialog, opening: opening + 1 }), true)
+}
+
+export const closeDialog = (): void => show({})
+
+export const openReview = (review: Review): void => show({ review })
+
+export async function reviewPaths(paths: string[], projectId?: string): Promise<void> {
+  if (paths.length > 0) openReview({ ...(await call('presets.read', { paths })), intent: 'use', projectId })
+}
+
+export async function importTeam(kind: 'files' | 'folder', projectId?: string): Promise<void> {
+  await reviewPaths(await pickPaths(kind), projectId)
+}
+
+export async function saveCurrentTeam(projectId: string): Promise<void> {
+  openReview({ preset: await call('presets.fromProject', { projectId }), intent: 'save' })
+}
+
+export async function saveAsGenerator(projectId: string): Promise<void> {
+  const [{ title }, plan] = await Promise.all([call('projects.get', { projectId }), call('plans.get', { projectId })])
+  show({ planToSave: { name: title, plan } })
+}

@@ -1,0 +1,85 @@
+import { CirclePause, Clock, X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { clip } from '../../../src-main/contract/format.ts'
+import type { Draft, DraftStatus } from '../../../src-main/contract/presets.ts'
+import { call } from '../../app/client.ts'
+import { useQuery } from '../../app/query.ts'
+import { useStored } from '../../app/stored.ts'
+import { attempt, useAction } from '../../app/toast.ts'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { formatCost } from '../../ui/format.ts'
+import { Rows, Section } from '../../ui/page.tsx'
+import { type State, STATES, Status } from '../../ui/status.tsx'
+import { Ago, Elapsed } from '../../ui/time.tsx'
+import { openReview } from './dialogs.ts'
+import { Faces } from './preset-card.tsx'
+
+const DRAFT_STATES: Record<DraftStatus, State> = {
+  running: { ...STATES.running, word: 'Drafting' },
+  ready: { ...STATES.done, word: 'Ready' },
+  failed: STATES.failed,
+  cancelled: STATES.cancelled,
+  timedOut: { word: 'Timed out', tone: 'fail', icon: Clock },
+  interrupted: { word: 'Interrupted', tone: 'need', icon: CirclePause },
+}
+
+export function DraftRows(): ReactNode {
+  const drafts = useQuery('drafts.list', {}, ['drafts']).data ?? []
+  if (drafts.length === 0) return null
+  return (
+    <Section title="Drafts">
+      <Rows>
+        {drafts.map((draft) => (
+          <DraftRow key={draft.id} draft={draft} />
+        ))}
+      </Rows>
+    </Section>
+  )
+}
+
+function DraftRow({
+  draft: { id, request, model, status, error, preset, costUsd, createdAt },
+}: {
+  draft: Draft
+}): ReactNode {
+  const [, keepEdits] = useStored(`preset-draft:${id}`, null)
+  const [retry, retrying] = useAction(async () => {
+    await call('drafts.start', { request, model: model ?? undefined })
+    await dismiss()
+  })
+
+  async function dismiss(): Promise<void> {
+    await call('drafts.dismiss', { id })
+    keepEdits(undefined)
+  }
+
+  return (
+    <div className="flex items-center gap-3">
+      <div className="min-w-0 grow">
+        <p className="truncate font-medium">{preset?.name ?? clip(request, 300)}</p>
+        <p className="flex gap-3 text-sm text-muted">
+          <Status state={DRAFT_STATES[status]} />
+          {status === 'running' ? <Elapsed from={createdAt} to={null} /> : <Ago at={createdAt} />}
+          <span className="truncate">{model?.model}</span>
+          {status !== 'running' && <span className="tabular-nums">{formatCost(costUsd)}</span>}
+        </p>
+        {error && <p className="mt-1 text-sm wrap-break-word">{error}</p>}
+      </div>
+      {preset && <Faces agents={preset.agents} />}
+      {status === 'running' ? (
+        <Button onClick={() => attempt(() => call('drafts.cancel', { id }))}>Cancel</Button>
+      ) : (
+        <>
+          {preset ? (
+            <Button onClick={() => openReview({ preset, intent: 'use', draftId: id })}>Review</Button>
+          ) : (
+            <Button busy={retrying} onClick={() => retry()}>
+              Try again
+            </Button>
+          )}
+          <IconButton icon={X} label="Dismiss the draft" onClick={() => attempt(dismiss)} />
+        </>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,77 @@
+import { type ReactNode, useState } from 'react'
+import { MusterError } from '../../../src-main/contract/errors.ts'
+import { clip } from '../../../src-main/contract/format.ts'
+import type { MethodInput } from '../../../src-main/contract/methods.ts'
+import type { Generator } from '../../../src-main/contract/presets.ts'
+import { call } from '../../app/client.ts'
+import { openProject } from '../../app/navigation.ts'
+import { useStored } from '../../app/stored.ts'
+import { AttachButton, Attachments, withPaths } from '../../ui/attachments.tsx'
+import { Button } from '../../ui/button.tsx'
+import { Dialog } from '../../ui/dialog.tsx'
+import { DropZone } from '../../ui/drop-zone.tsx'
+import { ErrorNotice } from '../../ui/states.tsx'
+import { InputFields, initialValues } from './input-fields.tsx'
+import { useSubmit } from './submit.ts'
+
+export type ProjectChoices = Partial<MethodInput<'projects.create'>>
+
+interface GeneratorFormProps {
+  generator: Generator
+  options: ProjectChoices
+  onClose: () => void
+}
+
+export function GeneratorForm({
+  generator: { id, name, description, files, plan },
+  options,
+  onClose,
+}: GeneratorFormProps): ReactNode {
+  const [inputs, setInputs] = useStored(`generator:${id}`, initialValues(plan.inputs))
+  const [attachments, setAttachments] = useState(options.attachments ?? [])
+  const { submit, busy, error } = useSubmit()
+
+  async function create(): Promise<void> {
+    if (files && attachments.length === 0)
+      throw new MusterError('invalid', 'This needs at least one file.', 'Attach or drop one.')
+    const project = await call('projects.create', { ...options, plan, inputs, attachments })
+    setInputs(undefined)
+    openProject(project.id)
+  }
+
+  return (
+    <Dialog
+      title={name}
+      description={description}
+      onClose={onClose}
+      onSubmit={() => submit(create)}
+      footer={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" busy={busy}>
+            Create project
+          </Button>
+        </>
+      }
+    >
+      <InputFields inputs={plan.inputs} values={inputs} onChange={setInputs} />
+      <DropZone
+        label="Attach"
+        className="flex flex-col gap-2 rounded-lg border border-dashed border-line-strong p-3"
+        onPaths={(paths) => setAttachments(withPaths(attachments, paths))}
+      >
+        <div className="flex items-center gap-2">
+          <p className="grow text-muted">
+            <span className="font-medium text-ink">{files ?? 'Files (optional)'}</span> · drop here, or attach
+          </p>
+          <AttachButton paths={attachments} onChange={setAttachments} />
+        </div>
+        <Attachments paths={attachments} onChange={setAttachments} />
+      </DropZone>
+      <p className="text-sm text-muted">
+        Steps: {clip(plan.tasks.map(({ key, title }) => title ?? key).join(' · '), 240)}
+      </p>
+      {error && <ErrorNotice error={error} />}
+    </Dialog>
+  )
+}

@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react'
+import type { Plan } from '../../../src-main/contract/plan-file.ts'
+import { Field, Textarea } from '../../ui/field.tsx'
+
+type Values = Record<string, string>
+
+/** What a plan's form starts with. Crews often take today's date as an input, which their code supplied. */
+export function initialValues(inputs: Plan['inputs'] = {}): Values {
+  const today = new Date().toLocaleDateString('sv')
+  const known = new Map([
+    ['current_date', today],
+    ['current_year', today.slice(0, 4)],
+  ])
+  return Object.fromEntries(
+    Object.entries(inputs).map(([name, input]) => [name, input.default ?? known.get(name) ?? '']),
+  )
+}
+
+interface InputFieldsProps {
+  inputs: Plan['inputs']
+  values: Values
+  onChange: (values: Values) => void
+}
+
+export function InputFields({ inputs = {}, values, onChange }: InputFieldsProps): ReactNode {
+  return Object.entries(inputs).map(([name, input]) => (
+    <Field key={name} label={`${input.label ?? name}${input.default === '' ? ' (optional)' : ''}`}>
+      <Textarea
+        rows={1}
+        required={input.default !== ''}
+        className="max-h-40"
+        value={values[name] ?? ''}
+        onChange={(event) => onChange({ ...values, [name]: event.target.value })}
+      />
+    </Field>
+  ))
+}
