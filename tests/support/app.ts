@@ -9,8 +9,8 @@ import type { Call, MethodInput } from '../../src-main/contract/methods.ts'
 import { UNDER_WAY } from '../../src-main/contract/projects.ts'
 import { inPackage } from '../../src-main/hosts/paths.ts'
 import type { Display } from './display.ts'
-import { PASSED, type Script, startModelServer } from './model-server.ts'
-import { type Env, isolatedEnv, modelEnv, SERVED_URL, startMuster } from './muster-process.ts'
+import { modelEnv, PASSED, type Script, startModelServer } from './model-server.ts'
+import { type Env, isolatedEnv, SERVED_URL, startMuster } from './muster-process.ts'
 import { findChromium, findElectron } from './programs.ts'
 
 export interface AppOptions {

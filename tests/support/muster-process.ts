@@ -58,5 +58,3 @@ export const startMuster = (args: string[], env: Env) => startProcess([process.e
 
 /** The address that `muster serve` prints. */
 export const SERVED_URL = /http:\/\/127\.0\.0\.1:\d+\/\?token=[\w-]{32}/
-
-export const modelEnv = (url: string) => ({ OPENAI_BASE_URL: url, MUSTER_MODEL: 'scripted', MUSTER_PRICE: '1,2' })

@@ -12,13 +12,15 @@ export function followLauncher(): void {
 }
 
 /** Calls `listener` with 1 at the first Ctrl-C or request to terminate, with 2 at the next, and so on. */
-export function onInterrupt(listener: (count: number) => void): void {
+export function onInterrupt(listener: (count: number, signal: unknown) => void): void {
   // One key press arrives from the terminal and again through the launcher, so each way is counted apart.
   const seen = { direct: 0, relayed: 0 }
-  const arrived = (way: keyof typeof seen) => (): void => {
-    const before = Math.max(seen.direct, seen.relayed)
-    if (++seen[way] > before) listener(seen[way])
-  }
+  const arrived =
+    (way: keyof typeof seen) =>
+    (signal: unknown): void => {
+      const before = Math.max(seen.direct, seen.relayed)
+      if (++seen[way] > before) listener(seen[way], signal)
+    }
   for (const signal of STOP_SIGNALS) process.on(signal, arrived('direct'))
   if (process.channel) process.on('message', arrived('relayed'))
 }

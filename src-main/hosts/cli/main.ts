@@ -1,19 +1,80 @@
 import { Command, CommanderError } from 'commander'
 import manifest from '../../../package.json' with { type: 'json' }
-import { explain } from '../../contract/errors.ts'
+import { type ErrorCode, explain, MusterError, toErrorShape } from '../../contract/errors.ts'
+import { addCallCommand } from './commands/call.ts'
+import { addOpenCommand } from './commands/open.ts'
 import { addPresetCommands } from './commands/presets.ts'
+import { addProjectCommands } from './commands/projects.ts'
+import { addRunCommands } from './commands/run.ts'
 import { addServeCommand } from './commands/serve.ts'
 import { addTeamCommands } from './commands/teams.ts'
+import { addWorkCommands } from './commands/work.ts'
 import { followLauncher } from './interrupts.ts'
+import { numberFrom } from './options.ts'
+import { EXIT, type ExitStatus, type Flags } from './session.ts'
+import { printError, writeJson } from './terminal.ts'
 
-export async function main(): Promise<void> {
+const BAD_INPUT: ErrorCode[] = ['invalid', 'not_found', 'limit']
+
+const CLOSING_HELP = `
+OPENAI_API_KEY gives a connection without any set-up. That key is never saved.
+
+Exit status: 0 done; 1 failed, partly done or refused; 2 bad usage or input; 3 on hold.`
+
+export async function main(): Promise<never> {
   followLauncher()
-  const program = new Command('muster').version(manifest.version).exitOverride().option('--json').option('--home <dir>')
+  const outlets = [process.stdout, process.stderr]
+  // A reader that leaves early, such as `head`, must not end a run.
+  let outputLost = false
+  for (const outlet of outlets)
+    outlet.on('error', ({ code }: NodeJS.ErrnoException) => (outputLost ||= code !== 'EPIPE'))
+
+  const program = createProgram()
+  try {
+    const words = process.argv.slice(2)
+    const { operands, unknown } = program.parseOptions(words)
+    await program.parseAsync(operands.length + unknown.length > 0 ? words : ['open', ...words], { from: 'user' })
+  } catch (error) {
+    process.exitCode = explainFailure(error, program.opts<Flags>())
+  }
+  // Exiting would cut off what a pipe has not taken yet.
+  await Promise.all(outlets.map((outlet) => new Promise((resolve) => outlet.write('', resolve))))
+  process.exit(outputLost ? EXIT.failed : process.exitCode)
+}
+
+function createProgram(): Command {
+  const program = new Command('muster')
+    .description(manifest.description)
+    .version(manifest.version, '--version', 'print the version')
+    .option('--json', 'print one JSON value; progress goes to standard error')
+    .option('--home <dir>', 'the data folder (MUSTER_HOME)')
+    .option('--base-url <url>', 'an OpenAI-compatible server (OPENAI_BASE_URL)')
+    .option('--model <name>', "the model's name (MUSTER_MODEL)")
+    .option('--price <in,out>', 'dollars per million tokens (MUSTER_PRICE)')
+    .option('--budget <usd>', 'the most a project may spend (LLM_BUDGET_PER_PROJECT_USD)', numberFrom(0, 1e6, 'number'))
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError('Add --help to see the usage.')
+    .addHelpText('after', CLOSING_HELP)
+    .exitOverride()
+  addRunCommands(program)
+  addProjectCommands(program)
+  addWorkCommands(program)
   addTeamCommands(program)
   addPresetCommands(program)
+  addCallCommand(program)
   addServeCommand(program)
-  await program.parseAsync().catch((error: unknown) => {
-    if (!(error instanceof CommanderError)) console.error(explain(error))
-    process.exitCode = 1
-  })
+  addOpenCommand(program)
+  return program
+}
+
+function explainFailure(error: unknown, { json }: Flags): ExitStatus {
+  if (error instanceof CommanderError) {
+    if (error.exitCode === 0) return EXIT.done
+    // Commander has said it on standard error already.
+    if (json) writeJson({ error: { code: 'invalid', message: error.message.replace(/^error: /, '') } })
+    return EXIT.badInput
+  }
+  printError(explain(error))
+  if (json) writeJson({ error: toErrorShape(error) })
+  return error instanceof MusterError && BAD_INPUT.includes(error.code) ? EXIT.badInput : EXIT.failed
 }

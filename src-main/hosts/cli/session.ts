@@ -11,7 +11,8 @@ export type ExitStatus = (typeof EXIT)[keyof typeof EXIT]
 /** How long a pause waits for calls in flight, unless a second Ctrl-C cuts it short. */
 const PAUSE_GRACE_MS = 10 * 60_000
 
-interface Flags {
+/** The options that every command takes. */
+export interface Flags {
   json?: boolean
   home?: string
   baseUrl?: string
@@ -26,7 +27,9 @@ export interface Session {
   call: Call
   /** The environment, with the flags folded in. */
   env: NodeJS.ProcessEnv
-  json: boolean
+  /** The data folder. */
+  home: string
+  flags: Flags
   /** The command's result: `value` under `--json`, and otherwise the lines. */
   print: (value: unknown, lines: () => Text[]) => void
   /** Progress, which under `--json` goes to standard error. */
@@ -54,7 +57,7 @@ export async function withSession(
   work: (session: Session) => Promise<ExitStatus | void>,
   env = environmentOf(command),
 ): Promise<void> {
-  const { json = false } = command.optsWithGlobals<Flags>()
+  const flags = command.optsWithGlobals<Flags>()
   const home = dataFolder(env)
   let engine = await openEngine({ home, env, runs })
 
@@ -75,9 +78,10 @@ export async function withSession(
       engine,
       call: (name, input) => engine.call(name, input),
       env,
-      json,
-      print: (value, lines) => (json ? writeJson(value) : writeLines(process.stdout, lines())),
-      report: (...lines) => writeLines(json ? process.stderr : process.stdout, lines),
+      home,
+      flags,
+      print: (value, lines) => (flags.json ? writeJson(value) : writeLines(process.stdout, lines())),
+      report: (...lines) => writeLines(flags.json ? process.stderr : process.stdout, lines),
       untilInterrupted,
     })
     process.exitCode = status ?? EXIT.done

@@ -49,14 +49,29 @@ export function table(rows: Text[][], indent = ''): Text[] {
   })
 }
 
+let statusShown = false
+
+/** Keeps one line at the foot of a terminal, until the next is shown or anything else is printed. */
+export function showStatus(text: string): void {
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb' || (!text && !statusShown)) return
+  process.stderr.write(`\r${render(dim(text.slice(0, process.stderr.columns - 1)), process.stderr)}\u001b[K`)
+  statusShown = text !== ''
+}
+
 /** Everything that the command line prints for people goes through here. A line that is false or null is left out. */
 export function writeLines(stream: NodeJS.WriteStream, lines: Text[]): void {
+  showStatus('')
   const shown = lines.filter((line) => line !== false && line !== null)
   stream.write(shown.map((line) => `${render(line, stream)}\n`).join(''))
 }
 
+export function printError(message: string): void {
+  writeLines(process.stderr, [[styled('red', 'error: '), message]])
+}
+
 /** JSON escapes only the first 32 control codes by itself. */
 export function writeJson(value: unknown): void {
+  showStatus('')
   const escape = (code: string): string => `\\u${code.charCodeAt(0).toString(16).padStart(4, '0')}`
   process.stdout.write(`${JSON.stringify(value ?? null, null, 2).replace(CONTROL_CODES, escape)}\n`)
 }

@@ -1,0 +1,64 @@
+import { Argument, type Command } from 'commander'
+import { type ProjectSummary, UNDER_WAY } from '../../../contract/projects.ts'
+import { SIGNAL_ACTIONS, type SignalAction, signalAction } from '../../../contract/signals.ts'
+import { eachPath } from '../options.ts'
+import { section } from '../project-report.ts'
+import { action, type Session } from '../session.ts'
+import { signalLines } from '../signal-lines.ts'
+import { state } from '../status.ts'
+import { dim, oneLine, styled, table, type Text } from '../terminal.ts'
+
+export function addWorkCommands(program: Command): void {
+  program.command('work').description('list everything that waits for you').action(action('none', work))
+  program
+    .command('answer')
+    .description('answer a gate, a question, an approval or a step of yours')
+    .argument('<signal>', 'its id, from "work" or "show"')
+    .addArgument(new Argument('<answer>').choices(signalAction.options))
+    .option('--note <text>', 'what should change; with "done", your text')
+    .option('--attach <path>', 'a file to hand in for a step of yours; repeat for more', eachPath)
+    .option('--remember', 'allow such calls in this project from now on')
+    .action(action('none', answer))
+}
+
+async function work({ call, print }: Session): Promise<void> {
+  const waiting = await call('work.list', {})
+  const toContinue = (projects: ProjectSummary[]): Text[] =>
+    table(
+      projects.map(({ id, title }) => [oneLine(title), dim(`muster continue ${id}`)]),
+      '  ',
+    )
+  const due = waiting.due.map((item) => [
+    item.overdue ? styled('red', `${item.due} overdue`) : item.due,
+    oneLine(item.title),
+    item.taskKey && dim(oneLine(item.projectTitle)),
+  ])
+  print(waiting, () => {
+    const lines = [
+      ...waiting.signals.flatMap((signal) => [
+        '',
+        [oneLine(signal.projectTitle), '  ', dim(signal.projectId)],
+        ...signalLines(signal),
+      ]),
+      ...section('Plans to start', toContinue(waiting.toStart)),
+      ...section('Interrupted', toContinue(waiting.interrupted)),
+      ...section('Due', table(due, '  ')),
+    ]
+    return lines.length > 0 ? lines.slice(1) : ['Nothing is waiting for you.']
+  })
+}
+
+async function answer(
+  { call, print, flags }: Session,
+  signalId: string,
+  chosen: SignalAction,
+  { note, attach, remember }: { note?: string; attach?: string[]; remember?: boolean },
+): Promise<void> {
+  const input = { signalId, action: chosen, note, files: attach, remember, budgetUsd: flags.budget }
+  const signal = await call('signals.answer', input)
+  const { id, status } = await call('projects.get', { projectId: signal.projectId })
+  print(signal, () => [
+    state('done', `Recorded: ${SIGNAL_ACTIONS[signal.kind][chosen] ?? chosen}`),
+    UNDER_WAY.includes(status) && dim(`An open Muster goes on by itself. Otherwise: muster continue ${id}`),
+  ])
+}

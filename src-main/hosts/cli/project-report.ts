@@ -1,0 +1,115 @@
+import { join } from 'node:path'
+import { clip, count, formatUsd } from '../../contract/format.ts'
+import type { Output } from '../../contract/outputs.ts'
+import type { TaskSummary } from '../../contract/plans.ts'
+import { type Project, UNDER_WAY } from '../../contract/projects.ts'
+import { EXIT, type ExitStatus, type Session } from './session.ts'
+import { signalLines } from './signal-lines.ts'
+import { projectState, spent, state } from './status.ts'
+import { bold, dim, oneLine, styled, table, type Text } from './terminal.ts'
+
+/** Of a larger graph, people are shown the tasks that went wrong first. `--json` has them all. */
+const TASKS_SHOWN = 40
+
+/** Prints the project as `run`, `continue`, `show`, `cancel` and `new` do. `copied` are the files that `--out` made. */
+export async function printProject(session: Session, projectId: string, copied?: string[]): Promise<Project> {
+  const { call, flags } = session
+  const project = await call('projects.get', { projectId })
+  const agents = await call('agents.list', { projectId })
+  const { tasks } = await call('tasks.list', { projectId })
+  const outputs = await call('outputs.list', { projectId })
+  const signals = await call('signals.list', { projectId })
+  const replies = flags.json ? await call('tasks.replies', { projectId }) : {}
+  const team = agents.filter((agent) => !agent.archived)
+
+  const value = {
+    ...project,
+    agents: team.map(({ id, name, role, lead }) => ({ id, name, role, lead })),
+    tasks: tasks.map((task) => ({ ...task, output: replies[task.key] ?? null })),
+    outputs: outputs.map(({ path }) => path),
+    signals,
+    review: project.verdict && { verdict: project.verdict },
+    copied,
+  }
+  session.print(value, () => [
+    ...heading(project),
+    ...section(
+      'Team',
+      table(
+        team.map(({ name, role }) => [name, dim(role)]),
+        '  ',
+      ),
+    ),
+    ...section('Tasks', taskLines(tasks, new Map(agents.map(({ id, name }) => [id, name])))),
+    ...section(
+      'Outputs',
+      outputs.flatMap((output) => outputLines(output, project.folder)),
+    ),
+    ...section('Copied to', copied?.map((path) => `  ${path}`) ?? []),
+    ...signals.flatMap((signal) => ['', ...signalLines(signal)]),
+    ...nextStep(project),
+  ])
+  return project
+}
+
+/** What `run` and `continue` exit with. A draft is what `--plan-only` asks for. */
+export function exitStatus({ status, hold, problem }: Project): ExitStatus {
+  if (hold || UNDER_WAY.includes(status)) return EXIT.onHold
+  return status === 'draft' || (status === 'done' && !problem) ? EXIT.done : EXIT.failed
+}
+
+export const section = (title: string, lines: Text[]): Text[] => (lines.length > 0 ? ['', bold(title), ...lines] : [])
+
+function heading(project: Project): Text[] {
+  const { tasksDone, tasksTotal, costUsd, tokens, budgetUsd, verdict } = project
+  const facts = [
+    tasksTotal > 0 && `${tasksDone} of ${count(tasksTotal, 'task')}`,
+    costUsd === null ? `${spent(project)}, ${count(tokens, 'token')}` : `${spent(project)} of ${formatUsd(budgetUsd)}`,
+    verdict && { passed: 'review passed', changes: 'review asks for changes', unreviewed: 'not reviewed' }[verdict],
+  ]
+  return [
+    [bold(oneLine(project.title)), '  ', dim(project.id), project.trashed && dim('  in the trash')],
+    [projectState(project), facts.map((fact) => fact && [dim(' · '), fact])],
+    project.problem,
+  ]
+}
+
+function taskLines(tasks: TaskSummary[], names: Map<string, string>): Text[] {
+  const failedFirst = (a: TaskSummary, b: TaskSummary): number =>
+    Number(b.status === 'failed') - Number(a.status === 'failed')
+  const shown = tasks.length > TASKS_SHOWN ? tasks.toSorted(failedFirst).slice(0, TASKS_SHOWN) : tasks
+  const rows = shown.map((task) => [
+    state(task.status),
+    clip(oneLine(task.title), 48),
+    dim(task.person ?? names.get(task.agentId ?? '') ?? task.role),
+    dim(task.costUsd ? formatUsd(task.costUsd) : ''),
+    remark(task),
+  ])
+  return [
+    ...table(rows, '  '),
+    shown !== tasks && dim(`  and ${count(tasks.length - shown.length, 'more task')}`),
+  ].filter((line) => line !== false)
+}
+
+function remark({ status, error, stale, dependsOn }: TaskSummary): Text {
+  if (status === 'failed') return styled('red', oneLine(error ?? ''))
+  if (stale) return styled('yellow', 'stale')
+  return status === 'pending' && dependsOn.length > 0 && dim(clip(`after ${dependsOn.join(', ')}`, 60))
+}
+
+function outputLines({ path, verdict, reasons, checks }: Output, folder: string): Text[] {
+  const failed = checks.filter((check) => !check.passed).map(({ label, detail }) => [label, detail && `: ${detail}`])
+  const findings = [...failed, ...(verdict === 'changes' ? reasons : [])]
+  return [`  ${join(folder, path)}`, ...findings.map((finding) => styled('yellow', ['    ', finding]))]
+}
+
+function nextStep({ id, status, hold, tasksDone, tasksTotal, trashed }: Project): Text[] {
+  const command = `muster continue ${id}`
+  const advise = (text: string): Text[] => ['', dim(text)]
+  if (trashed) return []
+  if (hold === 'signal') return advise(`After answering, go on with: ${command}`)
+  if (hold === 'budget') return advise(`Go on with: ${command} --budget USD`)
+  if (status === 'draft') return tasksTotal > 0 ? advise(`Start it with: ${command}`) : []
+  const stopped = hold !== null || status === 'failed' || status === 'cancelled'
+  return stopped || (status === 'done' && tasksDone < tasksTotal) ? advise(`Go on with: ${command}`) : []
+}
