@@ -25,10 +25,11 @@ const nextInLane = prepare((p: { projectId: string; lane: Lane; limit: number })
     .where('projectId', '=', p.projectId)
     .where('status', '=', 'queued')
     .where('lane', '=', p.lane)
-    .where(({ not, exists, selectFrom }) =>
-      not(
-        exists(
-          selectFrom('jobs as parent')
+    .where((eb) =>
+      eb.not(
+        eb.exists(
+          eb
+            .selectFrom('jobs as parent')
             .select('parent.id')
             .whereRef('parent.id', '=', 'jobs.parentId')
             .where('parent.status', '=', 'running'),
@@ -69,8 +70,10 @@ export function unclaimedWithQueue(store: Store): string[] {
     .selectFrom('projects')
     .select('id')
     .where('id', 'not in', db.selectFrom('claims').select('projectId'))
-    .where(({ exists, selectFrom }) =>
-      exists(selectFrom('jobs').select('id').whereRef('projectId', '=', 'projects.id').where('status', '=', 'queued')),
+    .where((eb) =>
+      eb.exists(
+        eb.selectFrom('jobs').select('id').whereRef('projectId', '=', 'projects.id').where('status', '=', 'queued'),
+      ),
     )
   return store.all(query).map(({ id }) => id)
 }

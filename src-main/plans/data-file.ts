@@ -1,9 +1,13 @@
 import { type ParseError, parse as parseJsonc, printParseErrorCode } from 'jsonc-parser'
-import { type DocumentOptions, type ParseOptions, parse as parseYaml, YAMLParseError } from 'yaml'
+import { type DocumentOptions, type ParseOptions, parse as parseYaml, type ToJSOptions, YAMLParseError } from 'yaml'
 import { explain, MusterError } from '../contract/errors.ts'
 
 /** JSON, with comments and trailing commas, for `.json` and `.jsonc`; YAML otherwise. Errors name file and line. */
-export function parseData(source: string, fileName: string, options: ParseOptions & DocumentOptions = {}): unknown {
+export function parseData(
+  source: string,
+  fileName: string,
+  options: ParseOptions & DocumentOptions & ToJSOptions = {},
+): unknown {
   const text = source.replace(/^\uFEFF/, '')
   const broken = (offset: number, cause: string): MusterError =>
     new MusterError('invalid', `${fileName}, line ${text.slice(0, offset).split('\n').length}: ${cause}.`)

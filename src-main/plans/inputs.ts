@@ -1,4 +1,5 @@
 import { MusterError } from '../contract/errors.ts'
+import { clip } from '../contract/format.ts'
 import type { Plan, PlanTask } from '../contract/plan-file.ts'
 import type { Preset } from '../contract/presets.ts'
 
@@ -29,9 +30,13 @@ function fill(text: string, values: Values): string {
   return text.replaceAll(/\{([^{}]+)\}/g, (whole, name: string) => values.get(name) ?? whole)
 }
 
-/** For names and titles, which a long value must not push past their limit. Equal texts stay equal. */
+/** A long value is shortened, not the text around it, so that "{topic} analyst" and "{topic} writer" stay two roles. */
 function fillName(text: string, values: Values, limit = NAME_LIMIT): string {
-  return fill(text, values).replaceAll(/\s+/g, ' ').trim().slice(0, limit).toWellFormed().trim()
+  const oneLine = (used: Values): string => fill(text, used).replaceAll(/\s+/g, ' ').trim()
+  const whole = oneLine(values)
+  if (whole.length <= limit) return whole
+  const share = Math.max(1, Math.floor((limit - text.length) / (text.split('{').length - 1)))
+  return clip(oneLine(new Map(Array.from(values, ([name, value]) => [name, clip(value.trim(), share)]))), limit)
 }
 
 export function fillTask(task: PlanTask, values: Values): PlanTask {

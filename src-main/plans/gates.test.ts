@@ -1,0 +1,107 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { tempFolder } from '../../tests/support/core.ts'
+import { testEngine } from '../../tests/support/engine.ts'
+import { PASSED, type Script } from '../../tests/support/model-server.ts'
+import { planOf } from '../../tests/support/plans.ts'
+
+const plan = planOf({ draft: { gate: 'Good?' }, publish: ['draft'], aside: [] })
+
+async function atGate(input: object = { plan }, script: Script = ({ task }) => `By ${task}`) {
+  const tested = await testEngine(script)
+  const project = await tested.run(input)
+  const { projectId } = project
+  async function answer(action: any, more: object = {}) {
+    const [signal] = await tested.call('signals.list', { projectId })
+    await tested.call('signals.answer', { signalId: signal!.id, action, ...more })
+    return tested.settled(projectId)
+  }
+  return { ...tested, project, projectId, answer }
+}
+
+test('a gate holds its dependants alone, and Approve hands them the note and the edit', async () => {
+  const { project, answer, server, call } = await atGate()
+  expect(project).toMatchObject({
+    status: 'running',
+    hold: 'signal',
+    statuses: { draft: 'done', publish: 'pending', aside: 'done' },
+    signals: [{ kind: 'decision', question: 'Good?', taskKey: 'draft' }],
+  })
+  expect(await answer('approve', { note: 'Mind the tone', output: 'My version' })).toMatchObject({
+    status: 'done',
+    hold: null,
+  })
+  expect(server.calls.at(-1)!.prompt).toMatch(/My version[^]*Mind the tone/)
+  await expect(call('signals.answer', { signalId: project.signals[0]!.id, action: 'reject' })).rejects.toThrow(
+    'already been answered',
+  )
+})
+
+test('Changes runs the task again with the note and asks again', async () => {
+  const { answer, server } = await atGate()
+  await expect(answer('changes')).rejects.toThrow('needs a note')
+  expect(await answer('changes', { note: 'Shorter' })).toMatchObject({
+    hold: 'signal',
+    tasks: { draft: { attempts: 2 }, publish: { status: 'pending' } },
+  })
+  expect(server.calls.at(-1)!.prompt).toMatch(/By draft[^]*Shorter/)
+})
+
+test('after Reject or Cancel, Continue asks again and runs nothing', async () => {
+  const { answer, call, settled, projectId, server } = await atGate()
+  expect(await answer('reject')).toMatchObject({ status: 'done', statuses: { publish: 'cancelled' }, signals: [] })
+  for (const round of [1, 2]) {
+    expect(await call('projects.resume', { projectId })).toMatchObject({ run: [], held: ['publish'] })
+    await call('projects.continue', { projectId })
+    expect(await settled(projectId), `round ${round}`).toMatchObject({
+      hold: 'signal',
+      signals: [{ kind: 'decision' }],
+    })
+    await call('projects.cancel', { projectId })
+    expect((await settled(projectId)).signals).toEqual([])
+  }
+  expect(server.calls).toHaveLength(2)
+})
+
+test('a leaf is delivered only once approved, and a rewrite by review asks again', async () => {
+  const reviews = [JSON.stringify({ verdict: 'changes', reasons: ['Too dull'] }), PASSED]
+  const { project, answer } = await atGate(
+    { plan: planOf({ a: { gate: 'Good?' } }), review: true },
+    ({ kind, prompt }) => (kind === 'review' ? reviews.shift()! : prompt.includes('Too dull') ? 'Lively' : 'Dull'),
+  )
+  expect(project.outputs).toEqual([])
+  const again = await answer('approve', { output: 'Dull, edited' })
+  expect([again.read('a.md'), again.hold]).toEqual(['Dull, edited', 'signal'])
+  const done = await answer('approve')
+  expect([done.read('a.md'), done.verdict]).toEqual(['Lively', 'passed'])
+})
+
+test('a rejected leaf is no output', async () => {
+  const { answer } = await atGate({ plan: planOf({ a: { gate: 'Good?' } }) })
+  expect(await answer('reject')).toMatchObject({ status: 'failed', outputs: [] })
+})
+
+test("a person's step is not run, and their text and files reach what follows", async () => {
+  const { project, answer, server } = await atGate({ plan: planOf({ quote: { assignee: 'me' }, write: ['quote'] }) })
+  expect(project.signals).toMatchObject([{ kind: 'task', question: 'Do quote.' }])
+  expect(server.calls).toEqual([])
+  const file = join(tempFolder(), 'call.txt')
+  writeFileSync(file, 'Transcript')
+  const done = await answer('done', { note: 'They love it', files: [file] })
+  expect([done.status, done.read('inputs/call.txt')]).toEqual(['done', 'Transcript'])
+  expect(server.calls[0]!.prompt).toMatch(/They love it[^]*inputs\/call.txt/)
+})
+
+test('no edit gets past an open gate', async () => {
+  const { call, projectId } = await atGate()
+  for (const edit of [
+    () => call('tasks.update', { projectId, key: 'draft', gate: null }),
+    () => call('tasks.update', { projectId, key: 'publish', dependsOn: [] }),
+    () => call('tasks.update', { projectId, key: 'publish', status: 'done' }),
+    () => call('tasks.remove', { projectId, key: 'draft' }),
+    () => call('plans.revise', { projectId, request: 'Drop the gate' }),
+  ]) {
+    await expect(edit()).rejects.toMatchObject({ code: 'invalid', message: expect.stringContaining('gate') })
+  }
+})
