@@ -14,7 +14,7 @@ export function placesIn({ places }: Layout, area: Area): [string, Point][] {
   )
 }
 
-/** The lines with a corner in the area, or that pass it lengthwise. Those that only rush through from top to bottom say nothing. */
+/** Leaves out lines that only cross the area from top to bottom: in a wide fan there are thousands. */
 export function linesIn({ lines }: Layout, area: Area): Line[] {
   return lines.filter(
     ({ points }) =>
@@ -36,24 +36,22 @@ export function linePath({ points }: Line): string {
     .join('')
 }
 
-export type Direction = 'ArrowLeft' | 'ArrowRight' | 'ArrowUp' | 'ArrowDown'
+const DIRECTIONS = ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown'] as const
+type Direction = (typeof DIRECTIONS)[number]
 
-/** Left and right follow a dependency, the most level one; up and down stay in the column. */
+export function isDirection(key: string): key is Direction {
+  return DIRECTIONS.some((direction) => direction === key)
+}
+
+/** The nearest task that way. Left and right follow a dependency; up and down stay in the column. */
 export function neighbour(structure: Structure, { places }: Layout, key: string, way: Direction): string | undefined {
   const from = places.get(key)
   if (!from) return undefined
-  const candidates = {
-    ArrowLeft: () => structure.parents.get(key) ?? [],
-    ArrowRight: () => structure.children.get(key) ?? [],
-    ArrowUp: () => inColumn((y) => y < from.y),
-    ArrowDown: () => inColumn((y) => y > from.y),
-  }[way]()
-  function inColumn(accepts: (y: number) => boolean): string[] {
-    return [...places].filter(([, at]) => Math.abs(at.x - (from?.x ?? 0)) < NODE.width && accepts(at.y)).map(([k]) => k)
-  }
-  const distance = (other: string): number => {
-    const { x, y } = places.get(other) ?? { x: Infinity, y: Infinity }
-    return Math.hypot(x - from.x, y - from.y)
-  }
-  return candidates.toSorted((a, b) => distance(a) - distance(b))[0]
+  const linked = new Set((way === 'ArrowLeft' ? structure.parents : structure.children).get(key))
+  const liesThatWay = ([other, { x, y }]: [string, Point]): boolean =>
+    way === 'ArrowLeft' || way === 'ArrowRight'
+      ? linked.has(other)
+      : Math.abs(x - from.x) < NODE.width && (way === 'ArrowUp' ? y < from.y : y > from.y)
+  const distance = ([, { x, y }]: [string, Point]): number => Math.hypot(x - from.x, y - from.y)
+  return [...places].filter(liesThatWay).toSorted((a, b) => distance(a) - distance(b))[0]?.[0]
 }

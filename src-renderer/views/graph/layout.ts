@@ -47,7 +47,7 @@ export async function layOut(structure: Structure, elk: () => Pick<ELK, 'layout'
     to,
     points: [side(from, NODE.width), ...(bends[index] ?? []), side(to, 0)],
   }))
-  const extent = (axis: keyof Point): number => places.values().reduce((most, at) => Math.max(most, at[axis]), 0)
+  const extent = (axis: keyof Point): number => [...places.values()].reduce((most, at) => Math.max(most, at[axis]), 0)
   return { places, lines, width: extent('x') + NODE.width, height: extent('y') + NODE.height }
 }
 
@@ -93,8 +93,9 @@ function inColumns({ keys, parents }: Structure, depth: Map<string, number>): Ma
     const others = parents.get(key) ?? []
     return others.reduce((sum, other) => sum + (places.get(other)?.y ?? 0), 0) / Math.max(others.length, 1)
   }
-  const columns = [...Map.groupBy(keys, (key) => depth.get(key) ?? 0)].toSorted(([a], [b]) => a - b)
-  for (const [column, members] of columns) {
+  const columns: string[][] = []
+  for (const key of keys) (columns[depth.get(key) ?? 0] ??= []).push(key)
+  for (const [column, members] of columns.entries()) {
     const ordered = members.map((key) => ({ key, y: middle(key) })).toSorted((a, b) => a.y - b.y)
     for (const [row, { key }] of ordered.entries()) {
       places.set(key, { x: column * (NODE.width + GAP.column), y: row * (NODE.height + GAP.row) })

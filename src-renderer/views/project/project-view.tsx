@@ -1,5 +1,153 @@
-import type { ReactNode } from 'react'
+import { PanelRight } from 'lucide-react'
+import { memo, type ReactNode, useMemo, useState } from 'react'
+import { Group, Panel, Separator } from 'react-resizable-panels'
+import type { Project, ProjectSummary } from '../../../src-main/contract/projects.ts'
+import { useEscape } from '../../app/commands.ts'
+import { openProject, type ProjectTab, selectTask, useNavigation } from '../../app/navigation.ts'
+import { useProjectSummary } from '../../app/projects.ts'
+import { useQuery } from '../../app/query.ts'
+import { useStored } from '../../app/stored.ts'
+import { IconButton } from '../../ui/button.tsx'
+import { ErrorBoundary } from '../../ui/error-boundary.tsx'
+import { Loaded } from '../../ui/states.tsx'
+import { Tabs } from '../../ui/tabs.tsx'
+import { GraphView } from '../graph/graph-view.tsx'
+import { Overview } from '../inspector/overview.tsx'
+import { TaskInspector } from '../inspector/task-inspector.tsx'
+import { OutputsView } from '../outputs/outputs-view.tsx'
+import { TeamView } from '../team/team-view.tsx'
+import { TraceView } from '../trace/trace-view.tsx'
+import { OutcomeBanner, SignalsBanner } from './banners.tsx'
+import { Header } from './header.tsx'
+import { ProjectScope, useScope, useSelection } from './scope.tsx'
 
-export function ProjectView(_props: { projectId: string }): ReactNode {
-  return null
+export function ProjectView({ projectId }: { projectId: string }): ReactNode {
+  // Events keep the summary current, and the brief never changes, so the project is read only once.
+  const query = useQuery('projects.get', { projectId })
+  const summary = useProjectSummary(projectId)
+  return (
+    <Loaded query={query}>
+      {(project) => (
+        <ProjectScope projectId={projectId} readOnly={(summary ?? project).trashed}>
+          <div className="flex h-full flex-col">
+            <Header project={summary ?? project} />
+            <Body project={summary ?? project} brief={project.brief} />
+          </div>
+        </ProjectScope>
+      )}
+    </Loaded>
+  )
+}
+
+function Body({ project, brief }: { project: ProjectSummary; brief: Project['brief'] }): ReactNode {
+  const { projectId, signals } = useScope()
+  const outputs = useQuery('outputs.list', { projectId }, ['outputs']).data?.length ?? 0
+  const tabs = useMemo(() => tabsOf(project.mode, outputs), [project.mode, outputs])
+  const [firstTab] = useState<ProjectTab>(brief === '' && project.tasksTotal === 0 ? 'team' : 'graph')
+  const route = useNavigation((navigation) => navigation.route)
+  const tab = tabs.find(({ value }) => route.view === 'project' && value === route.tab)?.value ?? firstTab
+
+  const showsTasks = tab === 'graph' || tab === 'trace'
+  const selection = useSelection()
+  const inspected = showsTasks ? selection : null
+  const sought = signals.find(({ id }) => id === route.at)
+  // The user's choice lasts until there is something new to show.
+  const occasion = [signals.at(-1)?.id, project.status === 'draft', showsTasks, route.at].join()
+  const [choice, setChoice] = useState({ occasion: '', open: false })
+  const awaitsStart = project.status === 'draft' && project.tasksTotal > 0 && !project.trashed
+  const offered = sought !== undefined || (showsTasks && (awaitsStart || signals.length > 0))
+  const overview = inspected === null && (choice.occasion === occasion ? choice.open : offered)
+  function showOverview(open: boolean): void {
+    selectTask(null)
+    setChoice({ occasion, open })
+  }
+  useEscape(() => (overview ? showOverview(false) : selectTask(null)), overview || inspected !== null)
+
+  return (
+    <SplitPane
+      side={
+        inspected === null ? (
+          overview && <Overview soughtSignal={sought?.id} onClose={() => showOverview(false)} />
+        ) : (
+          <TaskInspector key={inspected} taskKey={inspected} />
+        )
+      }
+    >
+      <div className="flex h-10 shrink-0 items-center justify-between gap-2 border-b px-2.5">
+        <Tabs
+          label="Project views"
+          tabs={tabs}
+          value={tab}
+          onChange={(next) => openProject(projectId, { tab: next })}
+        />
+        {!overview && inspected === null && (
+          <IconButton icon={PanelRight} label="Show the overview" onClick={() => showOverview(true)} />
+        )}
+      </div>
+      <div className="flex shrink-0 flex-col gap-2 border-b p-2 empty:hidden">
+        <OutcomeBanner project={project} tab={tab} outputs={outputs} />
+        {!overview && (
+          <SignalsBanner
+            signals={signals.filter(({ taskKey }) => taskKey === null || taskKey !== inspected)}
+            onShow={() => showOverview(true)}
+          />
+        )}
+      </div>
+      <div className="min-h-0 grow">
+        <ErrorBoundary key={tab}>
+          <Centre tab={tab} brief={brief} />
+        </ErrorBoundary>
+      </div>
+    </SplitPane>
+  )
+}
+
+function tabsOf(mode: Project['mode'], outputs: number): { value: ProjectTab; label: string; count?: number }[] {
+  if (mode === 'chat') {
+    return [
+      { value: 'team', label: 'Chats' },
+      { value: 'outputs', label: 'Files' },
+    ]
+  }
+  return [
+    { value: 'graph', label: 'Graph' },
+    { value: 'trace', label: 'Trace' },
+    { value: 'outputs', label: 'Outputs', count: outputs },
+    { value: 'team', label: 'Team' },
+  ]
+}
+
+const Centre = memo(function Centre({ tab, brief }: { tab: ProjectTab; brief: string }): ReactNode {
+  const { projectId } = useScope()
+  if (tab === 'graph') return <GraphView brief={brief} />
+  if (tab === 'trace') return <TraceView />
+  return tab === 'outputs' ? <OutputsView projectId={projectId} /> : <TeamView projectId={projectId} />
+})
+
+function SplitPane({ side, children }: { side: ReactNode; children: ReactNode }): ReactNode {
+  const [width, setWidth] = useStored('inspector-width', 380)
+  return (
+    <Group className="min-h-0 grow">
+      <Panel id="centre" minSize={300} className="flex flex-col">
+        {children}
+      </Panel>
+      {side && (
+        <>
+          <Separator
+            aria-label="Resize the inspector"
+            className="w-px bg-line outline-none focus-visible:bg-accent data-[separator=active]:bg-accent data-[separator=hover]:bg-accent"
+          />
+          <Panel
+            id="side"
+            minSize={300}
+            defaultSize={width}
+            groupResizeBehavior="preserve-pixel-size"
+            onResize={({ inPixels }) => setWidth(inPixels)}
+          >
+            {side}
+          </Panel>
+        </>
+      )}
+    </Group>
+  )
 }

@@ -1,0 +1,81 @@
+import { type ReactNode, useState } from 'react'
+import { clip } from '../../../src-main/contract/format.ts'
+import { onSubmitKey } from '../../app/commands.ts'
+import { useStored } from '../../app/stored.ts'
+import { Button } from '../../ui/button.tsx'
+import { Textarea } from '../../ui/field.tsx'
+import { Markdown } from '../../ui/markdown.tsx'
+import { edit } from '../project/edits.ts'
+import { useScope } from '../project/scope.tsx'
+import { Part } from './pane.tsx'
+
+/** Shows the first `limit` characters, and ten times as many at each request. */
+export function LongText({ text, limit }: { text: string; limit: number }): ReactNode {
+  const [shown, setShown] = useState(limit)
+  return (
+    <>
+      <Markdown compact text={clip(text, shown)} />
+      {text.length > shown && (
+        <Button size="sm" className="self-start" onClick={() => setShown(shown * 10)}>
+          Show more
+        </Button>
+      )}
+    </>
+  )
+}
+
+interface EditableTextProps {
+  title: string
+  text: string
+  limit: number
+  /** Keeps what is typed across a restart. */
+  draftKey: string
+  save: (text: string) => Promise<unknown>
+}
+
+export function EditableText({ title, text, limit, draftKey, save }: EditableTextProps): ReactNode {
+  const { projectId, readOnly } = useScope()
+  const [draft, setDraft] = useStored<{ text: string } | null>(`draft:${projectId}:${draftKey}`, null)
+  const [asked, setAsked] = useState(false)
+  const name = title.toLowerCase()
+
+  if (!draft || readOnly) {
+    const begin = (): void => {
+      setAsked(true)
+      setDraft({ text })
+    }
+    const action = !readOnly && (
+      <Button size="sm" variant="ghost" aria-label={`Edit the ${name}`} autoFocus={asked} onClick={begin}>
+        Edit
+      </Button>
+    )
+    return (
+      <Part title={title} action={action}>
+        <LongText text={text} limit={limit} />
+      </Part>
+    )
+  }
+
+  const discard = (): void => setDraft(undefined)
+  const submit = (): void => (draft.text === text ? discard() : edit(projectId, () => save(draft.text).then(discard)))
+  return (
+    <Part title={title}>
+      <Textarea
+        aria-label={title}
+        autoFocus={asked}
+        className="max-h-[50vh]"
+        value={draft.text}
+        onChange={(event) => setDraft({ text: event.target.value })}
+        onKeyDown={onSubmitKey(submit)}
+      />
+      <div className="flex justify-end gap-2">
+        <Button size="sm" onClick={discard}>
+          Cancel
+        </Button>
+        <Button size="sm" variant="primary" disabled={draft.text.trim() === ''} onClick={submit}>
+          Save
+        </Button>
+      </div>
+    </Part>
+  )
+}

@@ -1,0 +1,5 @@
+import type { ReactNode } from 'react'
+
+export function OutputsView(_props: { projectId: string }): ReactNode {
+  return null
+}

@@ -1,0 +1,99 @@
+import { Check, CircleSlash, Hand, History, ScanEye, Sparkles, Trash2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { count } from '../../../src-main/contract/format.ts'
+import { type ProjectSummary, UNDER_WAY } from '../../../src-main/contract/projects.ts'
+import type { Signal } from '../../../src-main/contract/signals.ts'
+import { openProject, type ProjectTab } from '../../app/navigation.ts'
+import { Button } from '../../ui/button.tsx'
+import { Notice } from '../../ui/status.tsx'
+import { RunDialog } from './run-preview.tsx'
+import { useTasks } from './scope.tsx'
+
+interface OutcomeProps {
+  project: ProjectSummary
+  tab: ProjectTab
+  outputs: number
+}
+
+/** What the pill has no room to say about where the project stands. */
+export function OutcomeBanner({ project, tab, outputs }: OutcomeProps): ReactNode {
+  const { status, problem, verdict, hold } = project
+  const stale = useTasks(({ byKey }) => [...byKey.values()].filter((task) => task.stale).length)
+  const [rerunning, setRerunning] = useState(false)
+  const toOutputs = outputs > 0 && tab !== 'outputs' && (
+    <Button
+      size="sm"
+      variant={problem ? 'secondary' : 'primary'}
+      onClick={() => openProject(project.id, { tab: 'outputs' })}
+    >
+      Open the {outputs === 1 ? 'output' : 'outputs'}
+    </Button>
+  )
+
+  if (project.trashed) return <Notice icon={Trash2}>This project is in the trash. Restore it to make changes.</Notice>
+  if (stale > 0 && (hold === 'paused' || !UNDER_WAY.includes(status))) {
+    const rerun = (
+      <Button size="sm" onClick={() => setRerunning(true)}>
+        Rerun what changed
+      </Button>
+    )
+    return (
+      <Notice tone="need" icon={History} action={rerun}>
+        {count(stale, 'task is', 'tasks are')} out of date after your changes.
+        {rerunning && <RunDialog stale onClose={() => setRerunning(false)} />}
+      </Notice>
+    )
+  }
+  if (problem && !UNDER_WAY.includes(status)) {
+    return (
+      <Notice tone={status === 'failed' ? 'fail' : 'need'} action={toOutputs}>
+        <span title={problem} className="line-clamp-4">
+          {problem}
+        </span>
+      </Notice>
+    )
+  }
+  if (tab === 'outputs' || tab === 'team' || hold) return null
+  if (status === 'done' && outputs > 0) {
+    const reviewed = { passed: ' and passed review', unreviewed: ', but could not be reviewed', changes: '' }
+    return (
+      <Notice tone="done" icon={Check} action={toOutputs}>
+        {count(outputs, 'output is', 'outputs are')} ready{verdict && reviewed[verdict]}.
+      </Notice>
+    )
+  }
+  if (status === 'cancelled') return <Notice icon={CircleSlash}>The run was cancelled. Finished tasks are kept.</Notice>
+  if (status === 'review') {
+    return (
+      <Notice tone="run" icon={ScanEye}>
+        The outputs are being checked against the brief.
+      </Notice>
+    )
+  }
+  if (status !== 'planning' || project.tasksTotal === 0) return null
+  return (
+    <Notice tone="run" icon={Sparkles}>
+      The planner is changing the plan.
+    </Notice>
+  )
+}
+
+/** Points to the Signals that are out of sight. */
+export function SignalsBanner({ signals, onShow }: { signals: Signal[]; onShow: () => void }): ReactNode {
+  const [first] = signals
+  const action = (
+    <Button size="sm" onClick={onShow}>
+      Show
+    </Button>
+  )
+  return (
+    first && (
+      <Notice tone="need" icon={Hand} action={action}>
+        <p className="truncate">
+          <span className="font-medium">{count(signals.length, 'thing needs', 'things need')} you.</span>{' '}
+          {first.question}
+        </p>
+      </Notice>
+    )
+  )
+}

@@ -1,0 +1,92 @@
+import { toErrorShape } from '../../../src-main/contract/errors.ts'
+import type { MethodInput } from '../../../src-main/contract/methods.ts'
+import type { Task, TaskSummary } from '../../../src-main/contract/plans.ts'
+import { UNDER_WAY } from '../../../src-main/contract/projects.ts'
+import { call } from '../../app/client.ts'
+import { useProjects } from '../../app/projects.ts'
+import { toast, toastError } from '../../app/toast.ts'
+import type { Scope } from './scope.tsx'
+
+export type TaskChange = Omit<MethodInput<'tasks.update'>, 'projectId' | 'key'>
+
+/** Makes a change to the plan. A refusal says why, and one that a pause would lift offers the pause. */
+export function edit(projectId: string, work: () => Promise<unknown>): void {
+  work().catch((error: unknown) => {
+    if (!needsPause(projectId, error)) return toastError(error)
+    toast('The plan cannot change while it runs.', {
+      action: { label: 'Pause and apply', run: () => pause(projectId).then(work) },
+    })
+  })
+}
+
+export function needsPause(projectId: string, error: unknown): boolean {
+  return toErrorShape(error).code === 'conflict' && !isStill(projectId)
+}
+
+function isStill(projectId: string): boolean {
+  const project = useProjects.getState().byId.get(projectId)
+  return !project || project.hold === 'paused' || !UNDER_WAY.includes(project.status)
+}
+
+/** Resolves once the project stands still. */
+export async function pause(projectId: string): Promise<void> {
+  await call('projects.pause', { projectId })
+  if (isStill(projectId)) return
+  toast('Pausing. The calls under way finish first.')
+  await new Promise<void>((resolve) => {
+    const stop = useProjects.subscribe(() => {
+      if (!isStill(projectId)) return
+      stop()
+      resolve()
+    })
+  })
+}
+
+/** With `undo`, a toast tells what happened and offers to take it back. */
+export function changeTask(
+  projectId: string,
+  key: string,
+  change: TaskChange,
+  undo?: { told: string; change: TaskChange },
+): void {
+  edit(projectId, async () => {
+    await call('tasks.update', { projectId, key, ...change })
+    if (undo) toast(undo.told, { undo: () => changeTask(projectId, key, undo.change) })
+  })
+}
+
+export function link({ projectId, tasks }: Scope, from: string, to: string): void {
+  const dependsOn = tasks.getState().byKey.get(to)?.dependsOn ?? []
+  if (!dependsOn.includes(from)) changeTask(projectId, to, { dependsOn: [...dependsOn, from] })
+}
+
+export function unlink({ projectId, tasks }: Scope, from: string, to: string): void {
+  const { byKey } = tasks.getState()
+  const dependsOn = byKey.get(to)?.dependsOn ?? []
+  const told = `“${byKey.get(to)?.title}” no longer waits for “${byKey.get(from)?.title}”.`
+  changeTask(projectId, to, { dependsOn: dependsOn.filter((key) => key !== from) }, { told, change: { dependsOn } })
+}
+
+export function removeTask({ projectId, tasks }: Scope, key: string): void {
+  edit(projectId, async () => {
+    const task = await call('tasks.get', { projectId, key })
+    const followers = [...tasks.getState().byKey.values()].filter((other) => other.dependsOn.includes(key))
+    await call('tasks.remove', { projectId, key })
+    toast(`Removed “${task.title}”.`, { undo: () => edit(projectId, () => restoreTask(projectId, task, followers)) })
+  })
+}
+
+async function restoreTask(projectId: string, task: Task, followers: TaskSummary[]): Promise<void> {
+  const { key, title, role, instructions, skills, dependsOn, agentId, due, output } = task
+  const optional = {
+    gate: task.gate ?? undefined,
+    assignee: task.person ?? undefined,
+    output: task.outputName ?? undefined,
+    checks: task.checks ?? undefined,
+  }
+  await call('tasks.add', { projectId, task: { key, title, role, instructions, skills, dependsOn, ...optional } })
+  if (agentId) await call('tasks.update', { projectId, key, assignee: { agentId } })
+  if (due) await call('tasks.setDue', { projectId, key, due })
+  if (output && task.status === 'done') await call('tasks.update', { projectId, key, status: 'done', output })
+  for (const other of followers) await call('tasks.update', { projectId, key: other.key, dependsOn: other.dependsOn })
+}

@@ -1,0 +1,172 @@
+import {
+  ArchiveRestore,
+  BookmarkPlus,
+  CircleSlash,
+  Coins,
+  Copy,
+  type LucideIcon,
+  Pause,
+  Play,
+  Repeat,
+  Settings2,
+  Trash2,
+} from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { type ProjectSummary, UNDER_WAY } from '../../../src-main/contract/projects.ts'
+import { call } from '../../app/client.ts'
+import { useCommand } from '../../app/commands.ts'
+import { navigate, openProject } from '../../app/navigation.ts'
+import { attempt, toast, useAction } from '../../app/toast.ts'
+import { Button } from '../../ui/button.tsx'
+import { formatCompact, formatCost, formatLimit } from '../../ui/format.ts'
+import { Menu } from '../../ui/menu.tsx'
+import { projectState, Status } from '../../ui/status.tsx'
+import { Elapsed } from '../../ui/time.tsx'
+import { saveAsGenerator } from '../presets/dialogs.ts'
+import { pause } from './edits.ts'
+import { InlineTitle } from './inline-title.tsx'
+import { RunDialog } from './run-preview.tsx'
+import { SettingsDialog } from './settings-dialog.tsx'
+import { SpendDialog } from './spend-dialog.tsx'
+import { Due } from './task-parts.tsx'
+
+type DialogName = 'continue' | 'settings' | 'spend'
+
+interface PartProps {
+  project: ProjectSummary
+  open: (dialog: DialogName) => void
+}
+
+export function Header({ project }: { project: ProjectSummary }): ReactNode {
+  const { id: projectId, title, trashed, startedAt, finishedAt, due } = project
+  const [dialog, open] = useState<DialogName>()
+  const close = (): void => open(undefined)
+  useCommand({ id: 'project.settings', label: 'Project settings', run: () => open('settings') }, !trashed)
+  useCommand({ id: 'project.spend', label: 'Spend by task and agent', run: () => open('spend') })
+
+  return (
+    <header className="@container flex h-11 shrink-0 items-center gap-2 border-b pr-3 pl-3.5">
+      <h1 className="flex min-w-20">
+        <InlineTitle
+          label="Project title"
+          value={title}
+          maxLength={200}
+          readOnly={trashed}
+          onChange={(next) => attempt(() => call('projects.update', { projectId, title: next }))}
+        />
+      </h1>
+      <Pill project={project} open={open} />
+      <div className="flex grow items-center gap-3 px-1 text-sm whitespace-nowrap text-muted">
+        {startedAt !== null && (
+          <span title="Time since the start">
+            <Elapsed from={startedAt} to={finishedAt} />
+          </span>
+        )}
+        {due && <Due day={due} met={project.status === 'done'} />}
+      </div>
+      <MainAction project={project} open={open} />
+      {!trashed && <ProjectMenu project={project} open={open} />}
+      {dialog === 'continue' && <RunDialog stale={false} onClose={close} />}
+      {dialog === 'settings' && <SettingsDialog onClose={close} />}
+      {dialog === 'spend' && <SpendDialog budgetUsd={project.budgetUsd} onClose={close} />}
+    </header>
+  )
+}
+
+function Pill({ project, open }: PartProps): ReactNode {
+  const { tasksDone, tasksTotal, costUsd, costEstimated, budgetUsd, tokens } = project
+  const cost = formatCost(costUsd, costEstimated)
+  return (
+    <button
+      type="button"
+      title="Show the spend by task and agent"
+      onClick={() => open('spend')}
+      className="flex h-6 shrink-0 items-center divide-x rounded-full border px-0.5 text-sm whitespace-nowrap text-muted tabular-nums transition-colors *:px-2 hover:bg-hover"
+    >
+      <span aria-live="polite" className="flex font-medium">
+        <Status state={projectState(project)} />
+      </span>
+      {tasksTotal > 0 && (
+        <span>
+          {tasksDone}/{tasksTotal} <span className="@max-2xl:sr-only">tasks</span>
+        </span>
+      )}
+      <span>
+        {costUsd === null ? `${cost}, ${formatCompact(tokens)} tokens` : `${cost} of ${formatLimit(budgetUsd)}`}
+      </span>
+    </button>
+  )
+}
+
+interface Action {
+  label: string
+  icon: LucideIcon
+  run: () => unknown
+}
+
+function fittingAction({ project, open }: PartProps): Action | undefined {
+  const { id: projectId, status, hold, tasksDone, tasksTotal } = project
+  if (project.trashed)
+    return { label: 'Restore', icon: ArchiveRestore, run: () => call('projects.restore', { projectId }) }
+  if (status === 'draft') {
+    return tasksTotal > 0 ? { label: 'Start', icon: Play, run: () => call('projects.start', { projectId }) } : undefined
+  }
+  if (UNDER_WAY.includes(status) && (hold === null || hold === 'signal')) {
+    return { label: 'Pause', icon: Pause, run: () => pause(projectId) }
+  }
+  if (status === 'done' && tasksDone === tasksTotal) return undefined
+  return { label: 'Continue', icon: Play, run: () => open('continue') }
+}
+
+function MainAction(props: PartProps): ReactNode {
+  const action = fittingAction(props)
+  const [run, busy] = useAction(async () => action?.run())
+  useCommand({ id: 'project.action', label: `${action?.label} this project`, run }, action !== undefined)
+  return (
+    action && (
+      <Button
+        variant={action.icon === Pause ? 'secondary' : 'primary'}
+        icon={action.icon}
+        busy={busy}
+        onClick={() => run()}
+      >
+        {action.label}
+      </Button>
+    )
+  )
+}
+
+function ProjectMenu({ project, open }: PartProps): ReactNode {
+  const { id: projectId, status, title } = project
+  const planned = project.tasksTotal > 0
+  async function duplicate(again: boolean): Promise<void> {
+    openProject((await call('projects.duplicate', { projectId, again })).id)
+  }
+  async function remove(): Promise<void> {
+    await call('projects.delete', { projectId })
+    navigate({ view: 'new' })
+    toast(`Moved “${title}” to the trash.`, {
+      undo: () => call('projects.restore', { projectId }).then(() => openProject(projectId)),
+    })
+  }
+  return (
+    <Menu
+      label="Project menu"
+      items={[
+        { label: 'Project settings', icon: Settings2, run: () => open('settings') },
+        { label: 'Spend by task and agent', icon: Coins, run: () => open('spend') },
+        'separator',
+        { label: 'Duplicate', icon: Copy, run: () => duplicate(false) },
+        planned && status !== 'draft' && { label: 'Run again', icon: Repeat, run: () => duplicate(true) },
+        planned && { label: 'Save as generator', icon: BookmarkPlus, run: () => saveAsGenerator(projectId) },
+        'separator',
+        UNDER_WAY.includes(status) && {
+          label: 'Cancel the run',
+          icon: CircleSlash,
+          run: () => call('projects.cancel', { projectId }),
+        },
+        { label: 'Delete', icon: Trash2, danger: true, run: remove },
+      ]}
+    />
+  )
+}

@@ -1,0 +1,134 @@
+import { type ReactNode, useState } from 'react'
+import { count } from '../../../src-main/contract/format.ts'
+import type { ModelChoice } from '../../../src-main/contract/models.ts'
+import type { RunPreview } from '../../../src-main/contract/plans.ts'
+import type { Project } from '../../../src-main/contract/projects.ts'
+import { call } from '../../app/client.ts'
+import { useProject } from '../../app/data.ts'
+import { type Query, useQuery } from '../../app/query.ts'
+import { useAction } from '../../app/toast.ts'
+import { Button } from '../../ui/button.tsx'
+import { Dialog } from '../../ui/dialog.tsx'
+import { Field, NumberInput } from '../../ui/field.tsx'
+import { formatCompact, formatCost, formatLimit } from '../../ui/format.ts'
+import { ModelPicker } from '../../ui/model-picker.tsx'
+import { Loaded } from '../../ui/states.tsx'
+import { Notice, type State, STATES, StatusIcon } from '../../ui/status.tsx'
+import { useScope, useTasks } from './scope.tsx'
+
+const NAMED = 8
+
+export function useRunPreview(stale: boolean): Query<RunPreview> {
+  return useQuery('projects.resume', { projectId: useScope().projectId, stale }, ['tasks', 'task', 'agents', 'project'])
+}
+
+/** The cost range of a run, and what the user should know before starting it. */
+export function Forecast({ preview, project }: { preview: RunPreview; project: Project }): ReactNode {
+  const { cost, warnings } = preview
+  const left = project.budgetUsd - (project.costUsd ?? 0)
+  const range = cost && [...new Set([formatCost(cost.lowUsd), formatCost(cost.highUsd)])].join(' to ')
+  const guard = cost
+    ? `It never spends more than its budget of ${formatLimit(project.budgetUsd)}.`
+    : `The model has no known price, so the run stops at ${formatCompact(project.tokenCap)} tokens.`
+  return (
+    <div className="flex flex-col gap-2">
+      <p>
+        <span className="block font-medium tabular-nums">
+          {cost?.highUsd === 0 ? 'No cost' : range ? `About ${range}` : 'Cost unknown'}
+        </span>
+        <span className="text-muted">{guard}</span>
+      </p>
+      {cost && cost.highUsd > Math.max(left, 0) && (
+        <Notice tone="need">The budget may not be enough. If it runs out, the run waits and asks you.</Notice>
+      )}
+      {warnings.map((warning) => (
+        <Notice key={warning} tone="need">
+          {warning}
+        </Notice>
+      ))}
+    </div>
+  )
+}
+
+/** Shows what Continue, or with `stale` "Rerun what changed", would do, and then does it. */
+export function RunDialog({ stale, onClose }: { stale: boolean; onClose: () => void }): ReactNode {
+  const { projectId } = useScope()
+  const preview = useRunPreview(stale)
+  const project = useProject(projectId).data
+  const [budgetUsd, setBudgetUsd] = useState<number>()
+  const [model, setModel] = useState<ModelChoice>()
+  const [run, starting] = useAction(async () => {
+    await call('projects.continue', { projectId, stale, budgetUsd, model })
+    onClose()
+  })
+  const footer = (
+    <>
+      <Button onClick={onClose}>Not now</Button>
+      <Button type="submit" variant="primary" busy={starting}>
+        {stale ? 'Rerun' : 'Continue'}
+      </Button>
+    </>
+  )
+  return (
+    <Dialog
+      title={stale ? 'Rerun what changed' : 'Continue this project'}
+      description={
+        stale ? 'Earlier outputs stay as versions to compare.' : 'Finished work is kept, and nothing is paid for twice.'
+      }
+      onClose={onClose}
+      onSubmit={run}
+      footer={footer}
+    >
+      <Loaded query={preview}>
+        {(data) => (
+          <>
+            <TaskGroup title="Will run" state={STATES.ready} keys={data.run} />
+            <TaskGroup title="Waits for a gate or a person" state={STATES.signal} keys={data.held} />
+            <TaskGroup title="Kept" state={STATES.done} keys={data.keep} />
+            {project && (
+              <div className="flex flex-col gap-3 border-t pt-4">
+                <Forecast preview={data} project={{ ...project, budgetUsd: budgetUsd ?? project.budgetUsd }} />
+                <div className="flex gap-3">
+                  <Field label="Budget">
+                    <NumberInput
+                      unit="$"
+                      value={budgetUsd ?? project.budgetUsd}
+                      onChange={(usd) => setBudgetUsd(usd ?? undefined)}
+                    />
+                  </Field>
+                  <Field label="Model" className="grow">
+                    <ModelPicker value={model ?? project.model} localOnly={project.localOnly} onChange={setModel} />
+                  </Field>
+                </div>
+              </div>
+            )}
+          </>
+        )}
+      </Loaded>
+    </Dialog>
+  )
+}
+
+function TaskGroup({ title, state, keys }: { title: string; state: State; keys: string[] }): ReactNode {
+  const byKey = useTasks((tasks) => tasks.byKey)
+  if (keys.length === 0) return null
+  return (
+    <section aria-label={title}>
+      <h3 className="mb-1 flex items-center gap-2 font-medium">
+        <span aria-hidden className="flex">
+          <StatusIcon state={state} />
+        </span>
+        {title}
+        <span className="font-normal text-muted">{count(keys.length, 'task')}</span>
+      </h3>
+      <ul className="pl-5.5 text-muted">
+        {keys.slice(0, NAMED).map((key) => (
+          <li key={key} className="truncate">
+            {byKey.get(key)?.title}
+          </li>
+        ))}
+        {keys.length > NAMED && <li>and {count(keys.length - NAMED, 'other')}</li>}
+      </ul>
+    </section>
+  )
+}

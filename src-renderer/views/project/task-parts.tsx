@@ -1,0 +1,50 @@
+import { CalendarDays, History, UserRound } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { TaskSummary } from '../../../src-main/contract/plans.ts'
+import type { Signal } from '../../../src-main/contract/signals.ts'
+import { Avatar } from '../../ui/avatar.tsx'
+import { cx } from '../../ui/cx.ts'
+import { formatCost, formatDay, isOverdue } from '../../ui/format.ts'
+import { type State, STATES } from '../../ui/status.tsx'
+import { useScope } from './scope.tsx'
+
+const STALE: State = { word: 'Out of date', tone: 'need', icon: History }
+
+export function taskState(task: TaskSummary, signals: readonly Signal[]): State {
+  if (signals.some((signal) => signal.taskKey === task.key)) return STATES.signal
+  return task.stale ? STALE : STATES[task.status]
+}
+
+/** Nothing until the task has cost something. */
+export function taskCost({ costUsd }: TaskSummary): string {
+  return costUsd === 0 ? '' : formatCost(costUsd)
+}
+
+export function personName(name: string): string {
+  return name.toLowerCase() === 'me' ? 'You' : name
+}
+
+/** The avatar of whoever does the task, with the role, or with the name of a person. */
+export function Assignee({ task, className }: { task: TaskSummary; className?: string }): ReactNode {
+  const agent = useScope().agents.get(task.agentId ?? '')
+  return (
+    <span className={cx('flex min-w-0 items-center gap-1.5', className)}>
+      {task.person !== null && <UserRound className="size-5 rounded-full border border-line-strong p-0.75" />}
+      {task.person === null && agent && <Avatar size="sm" name={agent.name} color={agent.color} />}
+      <span className="truncate first-letter:uppercase">
+        {task.person === null ? task.role : personName(task.person)}
+      </span>
+    </span>
+  )
+}
+
+export function Due({ day, met }: { day: string; met: boolean }): ReactNode {
+  const late = !met && isOverdue(day)
+  return (
+    <span className={cx('inline-flex shrink-0 items-center gap-1 text-sm', late ? 'text-fail' : 'text-muted')}>
+      <CalendarDays className="size-3" />
+      <span className="sr-only">{late ? 'Overdue since' : 'Due'}</span>
+      {formatDay(day)}
+    </span>
+  )
+}

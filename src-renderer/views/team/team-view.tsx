@@ -1,0 +1,5 @@
+import type { ReactNode } from 'react'
+
+export function TeamView(_props: { projectId: string }): ReactNode {
+  return null
+}
