@@ -10,6 +10,7 @@ export type ExitStatus = (typeof EXIT)[keyof typeof EXIT]
 
 /** How long a pause waits for calls in flight, unless a second Ctrl-C cuts it short. */
 const PAUSE_GRACE_MS = 10 * 60_000
+const PAUSING = 'Pausing once the calls in flight have finished. Press Ctrl-C again to stop them now.'
 
 /** The options that every command takes. */
 export interface Flags {
@@ -67,8 +68,9 @@ export async function withSession(
       onInterrupt((count) => (count === 1 ? resolve(false) : void running.close()))
     })
     if (await Promise.race([waited.then(() => true), interrupted])) return true
-    writeLines(process.stderr, ['Pausing once the calls in flight have finished. Press Ctrl-C again to stop them now.'])
-    await running.close({ graceMs: PAUSE_GRACE_MS })
+    const closed = running.close({ graceMs: PAUSE_GRACE_MS })
+    running.onBusy((busy) => busy && writeLines(process.stderr, [PAUSING]))
+    await closed
     engine = await openEngine({ home, env, runs: 'none' })
     return false
   }

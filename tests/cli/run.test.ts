@@ -1,0 +1,162 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { task, testCli } from '../support/cli.ts'
+import { PASSED } from '../support/model-server.ts'
+
+const ARTICLE = {
+  title: 'Bees',
+  tasks: [
+    task('research', { role: 'researcher' }),
+    task('write', { role: 'writer', dependsOn: ['research'], output: 'bees.md' }),
+  ],
+}
+const NO_MODEL = { OPENAI_BASE_URL: undefined, MUSTER_MODEL: undefined, MUSTER_PRICE: undefined }
+
+test('a brief is planned, run and reviewed, and every reader prints its fixed fields', async () => {
+  const { muster } = await testCli(({ kind, task }) =>
+    kind === 'plan' ? JSON.stringify(ARTICLE) : kind === 'review' ? PASSED : `Text of ${task}.`,
+  )
+  const ran = await muster('run', 'Write about bees', '--json')
+  const project = ran.json()
+  expect(ran.status).toBe(0)
+  expect(project).toMatchObject({
+    title: 'Bees',
+    status: 'done',
+    hold: null,
+    agents: [{ role: 'researcher' }, { role: 'writer' }],
+    tasks: [
+      { key: 'research', status: 'done', attempts: 1, output: 'Text of research.' },
+      { key: 'write', status: 'done', attempts: 1, output: 'Text of write.' },
+    ],
+    outputs: ['bees.md'],
+    signals: [],
+    review: { verdict: 'passed' },
+  })
+  expect(project.costUsd).toBeGreaterThan(0)
+  expect(readFileSync(join(project.folder, 'bees.md'), 'utf8')).toContain('Text of write.')
+  expect(ran.stderr).toContain('Done. 2 of 2 tasks finished; 1 output;')
+
+  const [shown, listed, traced, again] = await Promise.all([
+    muster('show', project.id.slice(0, 5), '--json'),
+    muster('--json', 'list'),
+    muster('trace', project.id, '--json'),
+    muster('continue', project.id),
+  ])
+  expect(shown.json()).toEqual(project)
+  expect(listed.json()).toMatchObject([{ id: project.id, title: 'Bees', status: 'done' }])
+  expect(traced.json().at(-1)).toMatchObject({ seq: expect.any(Number), type: 'done' })
+  expect(again.status).toBe(0)
+  expect(again.stdout).toContain(join(project.folder, 'bees.md'))
+})
+
+test('a partly done run exits with 1 and says why', async () => {
+  const { muster, plan } = await testCli(({ task }) => (task === 'bad' ? { status: 400, text: 'No such luck' } : 'Ok.'))
+  const { status, stdout } = await muster(...plan(task('good'), task('bad'), task('after', { dependsOn: ['bad'] })))
+  expect(status).toBe(1)
+  expect(stdout).toMatch(/failed +bad .*No such luck/)
+  expect(stdout).toMatch(/blocked +after/)
+})
+
+test('bad usage and bad input exit with 2, name the cause and create nothing', async () => {
+  const { muster, start, plan, server } = await testCli()
+  const cases: [ReturnType<typeof muster>, string][] = [
+    [muster(...plan(task('a', { depends_on: ['b'] })), '--json'), 'depends_on'],
+    [muster('run'), 'nothing to run'],
+    [muster('run', 'Brief', '--budget', 'lots'), '--budget'],
+    [muster('run', 'Brief', '--price', '3'), 'price'],
+    [muster('run', 'Brief', '--attach', 'missing.txt'), 'missing.txt'],
+    [muster('run', 'Brief', '--out', 'plan.json/below'), '--out needs a folder'],
+    [start(['run', 'Brief'], NO_MODEL).ended, 'No model is set up'],
+    [muster('lsit'), 'Did you mean list?'],
+    [muster('show', 'nothing'), 'There is no project "nothing"'],
+    [muster('call', 'projects.get', '{'), 'not JSON'],
+  ]
+  for (const [ended, cause] of cases)
+    expect(await ended).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) })
+  expect((await cases[0]![0]).json()).toMatchObject({ error: { code: 'invalid' } })
+  expect((await muster('list', '--json')).json()).toEqual([])
+  expect(server.calls).toEqual([])
+})
+
+test('a gate holds the run with 3 until it is answered, and continue keeps the model and --out', async () => {
+  const { muster, start, plan, server, cwd } = await testCli(({ task }) => `Text of ${task}.`)
+  const run = plan(task('draft', { gate: 'Good enough?' }), task('final', { dependsOn: ['draft'], output: 'final.md' }))
+  const flags = ['--base-url', server.url, '--model', 'named', '--price', '1,2', '--out', 'results', '--json']
+  const held = await start([...run, ...flags], NO_MODEL).ended
+  const { id, signals } = held.json()
+  expect(held.status).toBe(3)
+  expect(held.json()).toMatchObject({ hold: 'signal', review: null, signals: [{ kind: 'decision' }] })
+  expect((await muster('work')).stdout).toContain(`muster answer ${signals[0].id} approve`)
+  expect((await muster('resume', id, '--json')).json()).toMatchObject({ keep: ['draft'], run: [], held: ['final'] })
+
+  expect((await muster('answer', signals[0].id, 'approve')).status).toBe(0)
+  expect((await muster('answer', signals[0].id, 'reject')).status).toBe(1)
+  expect(server.calls).toHaveLength(1)
+
+  const continued = await start(['continue', id, '--json'], { ...NO_MODEL, OPENAI_API_KEY: 'sk-test' }).ended
+  expect(continued.status).toBe(0)
+  expect(continued.json().model).toEqual(held.json().model)
+  expect(server.calls[1]).toMatchObject({ body: { model: 'named' }, headers: { authorization: 'Bearer sk-test' } })
+  expect(readFileSync(join(cwd, 'results/final.md'), 'utf8')).toContain('Text of final.')
+})
+
+test('a spent budget holds the run, and continue takes a new budget and another model', async () => {
+  const { muster, plan, server } = await testCli()
+  const held = await muster(...plan(task('only')), '--budget', '0.0001', '--json')
+  expect(held.status).toBe(3)
+  expect(held.json()).toMatchObject({ hold: 'budget', costUsd: 0 })
+
+  const continued = await muster('continue', held.json().id, '--budget', '1', '--model', 'other', '--json')
+  expect(continued.json()).toMatchObject({ status: 'done', budgetUsd: 1, signals: [] })
+  expect(server.calls.map(({ body }) => body.model)).toEqual(['other'])
+})
+
+test('--plan-only stops at the plan, with its inputs filled in', async () => {
+  const { muster, cwd, server } = await testCli()
+  writeFileSync(join(cwd, 'p.yaml'), 'title: On {topic}\ninputs: { topic: {} }\ntasks: [{ key: a, instructions: Go }]')
+  const planned = await muster(
+    'run',
+    '--plan',
+    'p.yaml',
+    '--input',
+    'topic=a=b',
+    '--plan-only',
+    '--no-review',
+    '--json',
+  )
+  expect(planned.status).toBe(0)
+  expect(planned.json()).toMatchObject({ title: 'On a=b', status: 'draft' })
+  expect(server.calls).toEqual([])
+  expect((await muster('continue', planned.json().id, '--json')).json().status).toBe('done')
+})
+
+test('--out replaces nothing, and copies nothing twice', async () => {
+  const { muster, plan, cwd } = await testCli(() => 'New text.')
+  const out = join(cwd, 'out')
+  mkdirSync(out)
+  writeFileSync(join(out, 'report.md'), 'My own text.')
+  const ran = await muster(...plan(task('write', { output: 'report.md' })), '--out', 'out', '--json')
+  await muster('continue', ran.json().id)
+  expect(ran.json().copied).toEqual([join(out, 'report (2).md')])
+  expect(readdirSync(out).sort()).toEqual(['report (2).md', 'report.md'])
+  expect(readFileSync(join(out, 'report.md'), 'utf8')).toBe('My own text.')
+})
+
+test("a model's control codes never reach the terminal, and a large result arrives whole", async () => {
+  const reply = `\u001b]0;title\u0007\u001b[2J\u009b31m\rhidden ${'x'.repeat(1_000_000)}`
+  const { muster, plan } = await testCli(() => reply)
+  const ran = await muster(...plan(task('a', { title: 'Red \u001b[31m title' })), '--json')
+  const { id, tasks } = ran.json()
+  expect(tasks[0].output).toBe(reply)
+  for (const { stdout, stderr } of [ran, await muster('trace', id), await muster('show', id)]) {
+    expect(stdout + stderr).not.toMatch(/[^\P{Cc}\n]/u)
+  }
+})
+
+test('call reaches any method, and waits for the work that it starts', async () => {
+  const { muster } = await testCli()
+  const input = { plan: { tasks: [task('a')] }, start: true, review: false }
+  const { id } = (await muster('call', 'projects.create', JSON.stringify(input))).json()
+  expect((await muster('call', 'projects.get', JSON.stringify({ projectId: id }))).json().status).toBe('done')
+})
