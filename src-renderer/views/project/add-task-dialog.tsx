@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { type ErrorShape, toErrorShape } from '../../../src-main/contract/errors.ts'
+import type { Task } from '../../../src-main/contract/plans.ts'
 import { call } from '../../app/client.ts'
 import { selectTask } from '../../app/navigation.ts'
 import { useDraft } from '../../app/stored.ts'
@@ -10,7 +11,7 @@ import { Field, Input, Textarea } from '../../ui/field.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
 import { Notice } from '../../ui/status.tsx'
 import { Checkbox } from '../../ui/switch.tsx'
-import { needsPause, pause } from './edits.ts'
+import { afterPause, needsPause } from './edits.ts'
 import { useScope, useTask } from './scope.tsx'
 
 /** `after` is the task that the new one would wait for. */
@@ -31,8 +32,8 @@ export function AddTaskDialog({ after, onClose }: { after: string | null; onClos
       dependsOn: earlier && waits ? [earlier.key] : [],
     }
     try {
-      if (refusal === 'running') await pause(projectId)
-      selectTask((await call('tasks.add', { projectId, task })).key)
+      const send = (): Promise<Task> => call('tasks.add', { projectId, task })
+      selectTask((await (refusal === 'running' ? afterPause(projectId, send) : send())).key)
       setTitle('')
       setInstructions('')
       onClose()

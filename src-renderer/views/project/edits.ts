@@ -9,37 +9,39 @@ import type { Scope } from './scope.tsx'
 
 export type TaskChange = Omit<MethodInput<'tasks.update'>, 'projectId' | 'key'>
 
+const RETRY_MS = 250
+
 /** Makes a change to the plan. A refusal says why, and one that a pause would lift offers the pause. */
 export function edit(projectId: string, work: () => Promise<unknown>): void {
   work().catch((error: unknown) => {
     if (!needsPause(projectId, error)) return toastError(error)
     toast('The plan cannot change while it runs.', {
-      action: { label: 'Pause and apply', run: () => pause(projectId).then(work) },
+      action: { label: 'Pause and apply', run: () => afterPause(projectId, work) },
     })
   })
 }
 
 export function needsPause(projectId: string, error: unknown): boolean {
-  return toErrorShape(error).code === 'conflict' && !isStill(projectId)
+  const status = useProjects.getState().byId.get(projectId)?.status
+  return toErrorShape(error).code === 'conflict' && (status === 'running' || status === 'review')
 }
 
-function isStill(projectId: string): boolean {
-  const project = useProjects.getState().byId.get(projectId)
-  return !project || project.hold === 'paused' || !UNDER_WAY.includes(project.status)
-}
-
-/** Resolves once the project stands still. */
-export async function pause(projectId: string): Promise<void> {
-  await call('projects.pause', { projectId })
-  if (isStill(projectId)) return
-  toast('Pausing. The calls under way finish first.')
-  await new Promise<void>((resolve) => {
-    const stop = useProjects.subscribe(() => {
-      if (!isStill(projectId)) return
-      stop()
-      resolve()
-    })
-  })
+/** A pause lets the calls in flight finish, and no event marks the last of them, so `work` is tried until then. */
+export async function afterPause<Result>(projectId: string, work: () => Promise<Result>): Promise<Result> {
+  let project = await call('projects.get', { projectId })
+  if (UNDER_WAY.includes(project.status)) {
+    await call('projects.pause', { projectId })
+    toast('Paused. Your change follows once the calls under way have finished.')
+  }
+  for (;;) {
+    try {
+      return await work()
+    } catch (error) {
+      project = await call('projects.get', { projectId })
+      if (!needsPause(projectId, error) || project.hold !== 'paused') throw error
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS))
+    }
+  }
 }
 
 /** With `undo`, a toast tells what happened and offers to take it back. */

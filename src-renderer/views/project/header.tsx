@@ -23,7 +23,6 @@ import { Menu } from '../../ui/menu.tsx'
 import { projectState, Status } from '../../ui/status.tsx'
 import { Elapsed } from '../../ui/time.tsx'
 import { saveAsGenerator } from '../presets/dialogs.ts'
-import { pause } from './edits.ts'
 import { InlineTitle } from './inline-title.tsx'
 import { RunDialog } from './run-preview.tsx'
 import { SettingsDialog } from './settings-dialog.tsx'
@@ -105,16 +104,18 @@ interface Action {
 }
 
 function fittingAction({ project, open }: PartProps): Action | undefined {
-  const { id: projectId, status, hold, tasksDone, tasksTotal } = project
+  const { id: projectId, status, hold, problem, verdict, tasksDone, tasksTotal } = project
   if (project.trashed)
     return { label: 'Restore', icon: ArchiveRestore, run: () => call('projects.restore', { projectId }) }
   if (status === 'draft') {
     return tasksTotal > 0 ? { label: 'Start', icon: Play, run: () => call('projects.start', { projectId }) } : undefined
   }
   if (UNDER_WAY.includes(status) && (hold === null || hold === 'signal')) {
-    return { label: 'Pause', icon: Pause, run: () => pause(projectId) }
+    return { label: 'Pause', icon: Pause, run: () => call('projects.pause', { projectId }) }
   }
-  if (status === 'done' && tasksDone === tasksTotal) return undefined
+  // Changes that the reviewer still wants are asked for on the output, not by continuing.
+  const unfinished = tasksDone < tasksTotal || verdict === 'unreviewed' || (problem !== null && verdict !== 'changes')
+  if (status === 'done' && !unfinished) return undefined
   return { label: 'Continue', icon: Play, run: () => open('continue') }
 }
 
