@@ -18,6 +18,9 @@ export const modelChoice = z.strictObject({
 })
 export type ModelChoice = z.infer<typeof modelChoice>
 
+/** The connection of the built-in model. Its models are the paths of GGUF files. */
+export const BUILT_IN = 'built-in'
+
 export const connectionKind = z.enum(['openai', 'anthropic', 'google', 'compatible'])
 export type ConnectionKind = z.infer<typeof connectionKind>
 
@@ -59,7 +62,7 @@ export interface Spend {
 
 export const modelMethods = {
   'connections.list': method({}).returns<{ connections: Connection[]; keyStorage: 'keychain' | 'file' }>(),
-  /** Creates a connection, or changes the one with `id`. An omitted key stays as it is. */
+  /** Creates a connection, or changes the one with `id`. An omitted key stays as it is, and an empty one is removed. */
   'connections.save': method({
     id: id.optional(),
     kind: connectionKind,

@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest'
+import { useTool } from '../../tests/support/model-server.ts'
+import { delta, inTurn, testModels, WRITE_TOOL, writeEvents } from '../../tests/support/models.ts'
+
+test('a reply is streamed, recorded and paid for', async () => {
+  const { ask, spend, project } = await testModels(() => ({ text: 'Hello there', usage: { input: 100, output: 10 } }))
+  expect(await ask()).toMatchObject({
+    kind: 'replied',
+    shown: 'Hello there',
+    reply: { parts: [{ type: 'text', text: 'Hello there' }], finish: 'stop', inputTokens: 100 },
+  })
+  expect(spend()).toMatchObject({ costUsd: 0.00012, calls: 1, estimated: false, inputTokens: 100, outputTokens: 10 })
+  expect(project()).toMatchObject({ spentUsd: 0.00012, ceilingUsd: 0.00012, tokens: 110 })
+})
+
+test('a tool call comes back parsed', async () => {
+  const { ask } = await testModels(() => useTool('write', { path: 'a.md' }))
+  expect((await ask({ tools: [WRITE_TOOL] })).parts).toEqual([
+    { type: 'call', id: 'call_0_0', name: 'write', input: { path: 'a.md' } },
+  ])
+})
+
+test('server errors and rate limits are retried visibly, and cost nothing', async () => {
+  const script = inTurn({ status: 503, text: 'Busy' }, { status: 429, text: 'Slow down' }, 'Done')
+  const { ask, states, spend } = await testModels(script)
+  const { kind, retries } = await ask()
+  expect(kind).toBe('replied')
+  expect(retries).toEqual([expect.stringContaining('had an error: Busy.'), expect.stringContaining('Slow down')])
+  expect(states()).toEqual(['refused', 'refused', 'reported'])
+  expect(spend()).toMatchObject({ calls: 1, estimated: false })
+})
+
+test('a server that is away is named plainly, and nothing is charged', async () => {
+  const { ask, server, project } = await testModels()
+  await server.close()
+  expect(await ask()).toMatchObject({
+    kind: 'unavailable',
+    message: `The model server at ${server.url} cannot be reached: nothing is listening there. Check that it is running and that the address is right.`,
+  })
+  expect(project()).toMatchObject({ ceilingUsd: 0, estimatedCalls: 0 })
+})
+
+test('any other 4xx fails at once', async () => {
+  const { ask, server } = await testModels(() => ({ status: 404, text: 'No such model' }))
+  expect(await ask()).toMatchObject({ kind: 'refused', message: expect.stringContaining('No such model') })
+  expect(server.calls).toHaveLength(1)
+})
+
+test('an abort ends the request and keeps its whole reservation against the budget', async () => {
+  const abort = new AbortController()
+  const { ask, project, states } = await testModels(() => ({
+    raw: (response) => writeEvents(response, [delta({ content: 'Half' })]),
+  }))
+  expect((await ask({ abort: abort.signal, onText: () => abort.abort() })).kind).toBe('stopped')
+  expect(states()).toEqual(['estimated'])
+  expect(project().ceilingUsd).toBeGreaterThan((8192 * 2) / 1e6)
+  expect(project().spentUsd).toBeGreaterThan(0)
+  expect(project().spentUsd).toBeLessThan(0.0001)
+})

@@ -1,0 +1,46 @@
+import { clip } from '../contract/format.ts'
+import type { Failure } from './failures.ts'
+
+export interface Speaker {
+  name: string
+  baseUrl: string
+  key: string | undefined
+}
+
+/** What happened, as a sentence. Every word of a server's passes through here, which takes the key out. */
+export function describeFailure({ name, baseUrl, key }: Speaker, failure: Failure): string {
+  const safe = key ? failure.detail.replaceAll(key, '[key]') : failure.detail
+  if (failure.kind === 'broken') return safe
+  const detail = clip(safe.replace(/\s+/g, ' ').replace(/\.$/, ''), 400)
+  switch (failure.kind) {
+    case 'unreachable':
+      return `The model server at ${baseUrl} cannot be reached: ${detail}.`
+    case 'key':
+      return `${name} ${key ? 'did not accept the API key' : 'needs an API key'}: ${detail}.`
+    case 'quota':
+      return `The quota or credit at ${name} is used up: ${detail}.`
+    case 'redirect':
+      return `${baseUrl} redirects to ${detail}, and a key is sent only to the address it was saved for.`
+    case 'rate':
+      return `${name} is limiting the rate of calls: ${detail}.`
+    case 'server':
+      return `${name} had an error: ${detail}.`
+    case 'dropped':
+    case 'empty':
+      return `The reply from ${name} broke off: ${detail}.`
+    case 'overflow':
+    case 'refused':
+      return `${name} refused the request: ${detail}.`
+  }
+}
+
+export const NEXT_STEP: Partial<Record<Failure['kind'], string>> = {
+  unreachable: 'Check that it is running and that the address is right.',
+  key: 'Enter a valid key in Settings, or in OPENAI_API_KEY.',
+  quota: 'Add credit there, or choose another model.',
+  redirect: "Change the connection's address.",
+  rate: 'Try again later, or choose another model.',
+  server: 'Try again later.',
+  dropped: 'Try again later.',
+  empty: "Look at the server's log.",
+}

@@ -1,0 +1,42 @@
+import type { Handlers } from '../contract/method.ts'
+import type { Connection, modelMethods } from '../contract/models.ts'
+import { projectRow } from '../projects/projects.ts'
+import type { Core, Feature } from '../store/core.ts'
+import { connectionIds, removeConnection, saveConnection } from './connections.ts'
+import { detectServers } from './discovery.ts'
+import { reapLedger } from './ledger.ts'
+import type { ModelService } from './models.ts'
+import { testModel } from './probe.ts'
+import { spendByAgent, spendByTask, spendOf } from './spend.ts'
+
+export function modelsFeature(services: Core & { models: ModelService }): Feature<Handlers<typeof modelMethods>> {
+  const { store, env, models } = services
+  const describe = async (id: string): Promise<Connection> => (await models.backend(id)).describe()
+
+  return {
+    handlers: {
+      'connections.list': async () => ({
+        connections: await Promise.all(connectionIds(services).map(describe)),
+        keyStorage: await models.keys.storage(),
+      }),
+      'connections.save': async (input) => describe(await saveConnection(store, models.keys, input)),
+      'connections.remove': ({ id }) => removeConnection(store, models.keys, id),
+      'connections.detect': () => detectServers(models.http, env),
+      'models.list': async ({ connectionId }) => (await models.backend(connectionId)).list(),
+      'models.test': ({ model }) => testModel(store, models, model),
+      'spend.get'({ projectId }) {
+        projectRow(store, projectId)
+        return {
+          total: spendOf(store, projectId),
+          byTask: [...spendByTask(store, projectId)].map(([taskKey, spend]) => ({ taskKey, ...spend })),
+          byAgent: [...spendByAgent(store, projectId)].map(([agentId, spend]) => ({ agentId, ...spend })),
+        }
+      },
+    },
+    on: {
+      reap: (projectId) => reapLedger(store, projectId),
+      options: (projectId) => store.afterCommit(() => models.recheckBudget(projectId)),
+    },
+    close: () => models.http.close(),
+  }
+}

@@ -1,0 +1,41 @@
+import { Line } from './line.ts'
+
+/** The calls on one connection: how many may run at once, and the pause that a rate limit puts on all of them. */
+export class Lane {
+  readonly #line = new Line()
+  /** Halved by a rate limit, and raised by one with each reply. */
+  #window = Infinity
+  #notBefore = 0
+  #running = 0
+  #timer: NodeJS.Timeout | undefined
+
+  /** False if `stop` fired first. Otherwise the caller must `leave`. */
+  async enter(slots: number, stop: () => AbortSignal): Promise<boolean> {
+    const entered = await this.#line.join((active) => {
+      if (active >= Math.min(slots, this.#window) || this.#isPaused()) return undefined
+      this.#running++
+      return { enters: true, result: true }
+    }, stop)
+    if (this.#line.idle) clearTimeout(this.#timer)
+    return entered ?? false
+  }
+
+  leave(replied: boolean): void {
+    if (replied) this.#window++
+    this.#running--
+    this.#line.leave()
+  }
+
+  slow(ms: number): void {
+    if (performance.now() >= this.#notBefore) this.#window = Math.ceil(this.#running / 2)
+    this.#notBefore = Math.max(this.#notBefore, performance.now() + ms)
+  }
+
+  #isPaused(): boolean {
+    const left = this.#notBefore - performance.now()
+    if (left <= 0) return false
+    clearTimeout(this.#timer)
+    this.#timer = setTimeout(() => this.#line.advance(), Math.ceil(left))
+    return true
+  }
+}

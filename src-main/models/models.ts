@@ -1,0 +1,79 @@
+import { explain, MusterError } from '../contract/errors.ts'
+import type { ModelChoice } from '../contract/models.ts'
+import type { Core } from '../store/core.ts'
+import { readSettings } from '../store/settings.ts'
+import { type Backend, limitsFor, type ModelFacts, UNKNOWN_CONTEXT } from './backend.ts'
+import { createCaller } from './call.ts'
+import { type ConnectionRow, findConnection } from './connections.ts'
+import { ENV_PREFIX, environmentUrl, variable, withEnvironment } from './environment.ts'
+import { createHttp, type Http } from './http.ts'
+import { createKeys, type Keys } from './keys.ts'
+import { PATIENCE, type Patience } from './retry.ts'
+import { Server } from './server.ts'
+import type { Models } from './types.ts'
+
+/** What the feature's own handlers need beyond `Models`. */
+export interface ModelService extends Models {
+  backend: (connectionId: string) => Promise<Backend>
+  recheckBudget: (projectId: string) => void
+  http: Http
+  keys: Keys
+}
+
+export function createModels(core: Core, patience: Patience = PATIENCE): ModelService {
+  const { store, env } = core
+  const http = createHttp(env)
+  const keys = createKeys(core)
+  const caller = createCaller(store, patience)
+  const servers = new Map<string, { version: string; server: Promise<Server> }>()
+
+  async function connect(row: ConnectionRow): Promise<Server> {
+    if (row.id.startsWith(ENV_PREFIX)) {
+      const key = row.baseUrl === environmentUrl(env) ? variable(env, 'OPENAI_API_KEY') : undefined
+      return new Server(row, key, http, patience)
+    }
+    const key = row.keyRef ? await keys.get(row.keyRef) : undefined
+    // The keychain may only be locked, so the next call asks it again.
+    if (row.keyRef && !key) servers.delete(row.id)
+    return new Server(row, key, http, patience)
+  }
+
+  /** The row is read each time, because another process may have changed it. */
+  async function backend(id: string): Promise<Backend> {
+    const row = findConnection(store, id)
+    const version = JSON.stringify(row)
+    let known = servers.get(id)
+    if (known?.version !== version) servers.set(id, (known = { version, server: connect(row) }))
+    return known.server
+  }
+
+  async function facts(model: ModelChoice): Promise<ModelFacts | undefined> {
+    return (await backend(model.connectionId).catch(() => undefined))?.facts(model)
+  }
+
+  return {
+    backend,
+    http,
+    keys,
+    recheckBudget: caller.recheck,
+    settings: () => withEnvironment(readSettings(store), env),
+    call: (request) =>
+      backend(request.model.connectionId).then(
+        (found) => caller.call(found, request),
+        (error) => ({ kind: 'unavailable', message: explain(error) }),
+      ),
+    async limits(model) {
+      const { contextTokens, outputTokens } = (await facts(model)) ?? limitsFor(model, UNKNOWN_CONTEXT)
+      return { contextTokens, outputTokens }
+    },
+    price: async (model) => model.price ?? (await facts(model))?.tariff?.(0) ?? null,
+    async assertLocal(model) {
+      if ((await facts(model))?.local) return
+      throw new MusterError(
+        'forbidden',
+        `This project is local only, and ${model.model} is not known to run on this computer.`,
+        'Choose the built-in model or a running local server. Another server on this computer counts once it is marked free.',
+      )
+    },
+  }
+}

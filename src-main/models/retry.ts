@@ -1,0 +1,31 @@
+import type { Failure } from './failures.ts'
+
+export interface Patience {
+  /** The first wait before a retry. Each further one is twice as long. */
+  backoffMs: number
+  /** How long a server may send nothing. One on this computer gets four times as long, to read a long prompt. */
+  silenceMs: number
+}
+
+export const PATIENCE: Patience = { backoffMs: 500, silenceMs: 300_000 }
+
+const RETRIES: Partial<Record<Failure['kind'], number>> = { unreachable: 4, server: 5, dropped: 5, empty: 2, rate: 10 }
+const LONGEST_BACKOFF_MS = 60_000
+/** A server that asks for more is as good as away, and the user should hear of it. */
+const LONGEST_WAIT_MS = 600_000
+
+/** How long to wait after the `count`th failure of its kind in one call, or undefined to give up. */
+export function retryDelay(failure: Failure, count: number, { backoffMs }: Patience): number | undefined {
+  if (count > (RETRIES[failure.kind] ?? 0)) return undefined
+  const asked = 'afterMs' in failure ? failure.afterMs : undefined
+  if (asked !== undefined) return asked > LONGEST_WAIT_MS ? undefined : Math.max(asked, (backoffMs * count) / 10)
+  // The jitter keeps calls that failed together from coming back together.
+  return Math.min(backoffMs * 2 ** (count - 1), LONGEST_BACKOFF_MS) * (0.75 + Math.random() / 4)
+}
+
+export function describeWait(ms: number): string {
+  const format = (amount: number, unit: string): string =>
+    Math.round(amount).toLocaleString('en-US', { style: 'unit', unit, unitDisplay: 'long' })
+  if (ms < 120_000) return format(Math.max(1, ms / 1000), 'second')
+  return ms < 7_200_000 ? format(ms / 60_000, 'minute') : format(ms / 3_600_000, 'hour')
+}

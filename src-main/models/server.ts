@@ -1,0 +1,173 @@
+import { MusterError } from '../contract/errors.ts'
+import type { Connection, ModelChoice, ModelInfo } from '../contract/models.ts'
+import { isLoopback, PROVIDERS } from './address.ts'
+import { type Backend, type Exchange, FREE, limitsFor, type ModelFacts, type Sent, UNKNOWN_CONTEXT } from './backend.ts'
+import { type Listing, lookUp } from './catalogue.ts'
+import type { ConnectionRow } from './connections.ts'
+import { type Endpoint, type Survey, survey } from './discovery.ts'
+import { ENV_PREFIX } from './environment.ts'
+import { describeFailure, NEXT_STEP } from './explain.ts'
+import type { Failure } from './failures.ts'
+import type { Http } from './http.ts'
+import { Lane } from './lane.ts'
+import type { Patience } from './retry.ts'
+import { hiddenOverflow } from './wire/overflow.ts'
+import { adapt, type Quirks } from './wire/quirks.ts'
+import { sendRequest } from './wire/send.ts'
+
+/** A server of one's own is restarted with other models and sizes; a provider hardly changes. */
+const SURVEY_MS = { own: 60_000, other: 3_600_000 }
+/** Ollama and LM Studio tell a model's context only once it is loaded, and theirs are small by default. */
+const UNLOADED_CONTEXT = 8192
+const SMALLEST_CONTEXT = 2048
+
+/** One connection's server, and what has been learnt about it since the process started. */
+export class Server implements Backend {
+  readonly lane = new Lane()
+  readonly #row: ConnectionRow
+  readonly #endpoint: Endpoint
+  readonly #http: Http
+  readonly #patience: Patience
+  readonly #loopback: boolean
+  readonly #quirks = new Map<string, Quirks>()
+  readonly #listings = new Map<string, Promise<Listing>>()
+  #survey: Promise<Survey> | undefined
+  #surveyExpires = 0
+
+  constructor(row: ConnectionRow, key: string | undefined, http: Http, patience: Patience) {
+    this.#row = row
+    this.#endpoint = { kind: row.kind, baseUrl: row.baseUrl, key }
+    this.#http = http
+    this.#patience = patience
+    this.#loopback = isLoopback(row.baseUrl)
+  }
+
+  async describe(): Promise<Connection> {
+    const { id, kind, name, baseUrl, free } = this.#row
+    const recognised = this.#loopback && (await this.#surveyed()).program !== undefined
+    return {
+      id,
+      kind,
+      name,
+      baseUrl,
+      hasKey: this.#endpoint.key !== undefined,
+      free: free === 1 || recognised,
+      local: recognised || (this.#loopback && free === 1),
+      fromEnvironment: id.startsWith(ENV_PREFIX),
+    }
+  }
+
+  async list(): Promise<ModelInfo[]> {
+    this.#surveyExpires = 0
+    const { models, failure } = await this.#surveyed()
+    // A server that only lacks a list can still be used, by typing a name.
+    if (failure && failure.kind !== 'refused') {
+      throw new MusterError('unavailable', this.explain(failure), NEXT_STEP[failure.kind])
+    }
+    const ids = [...models.keys()].sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
+    return Promise.all(
+      ids.map(async (id) => {
+        const { tariff, contextTokens } = await this.facts({ connectionId: this.#row.id, model: id })
+        const isKnown = contextTokens !== UNKNOWN_CONTEXT && contextTokens !== UNLOADED_CONTEXT
+        const { cacheWrite: _, ...price } = tariff?.(0) ?? { input: 0, output: 0 }
+        return { id, price: tariff && price, contextTokens: models.get(id) ?? (isKnown ? contextTokens : null) }
+      }),
+    )
+  }
+
+  async facts(choice: ModelChoice): Promise<ModelFacts> {
+    const { model, price } = choice
+    const found = this.#row.kind === 'compatible' ? await this.#surveyed() : undefined
+    // Ollama passes its "cloud" models on to a hosted service.
+    const runsItself = found?.program !== undefined && !/[:-]cloud$/.test(model)
+    const recognised = runsItself && this.#loopback
+    const listing = runsItself ? undefined : await this.#listing(model)
+    const quirks = this.#quirksOf(model)
+    const loadsLazily = runsItself && (found.program === 'Ollama' || found.program === 'LM Studio')
+    const stated = found && contextIn(found, model)
+    const context = stated ?? listing?.contextTokens ?? (loadsLazily ? UNLOADED_CONTEXT : UNKNOWN_CONTEXT)
+    const limits = limitsFor(choice, Math.min(context, quirks.contextTokens ?? Infinity))
+    const free = this.#row.free === 1
+    const declaredFree = free || (price?.input === 0 && price.output === 0)
+    return {
+      contextTokens: limits.contextTokens,
+      outputTokens: Math.min(limits.outputTokens, quirks.outputTokens ?? Infinity),
+      tariff: price ? () => price : free || recognised ? FREE : (listing?.tariff ?? null),
+      local: recognised || (this.#loopback && declaredFree && !found?.program),
+      // vLLM exists to batch calls. The others slow down, or split their context between them.
+      slots: recognised && found.program !== 'vLLM' ? 1 : Infinity,
+    }
+  }
+
+  async send(exchange: Exchange): Promise<Sent> {
+    if (this.#lacksKey()) return { failure: { kind: 'key', detail: 'none is set' }, usage: null, written: null }
+    const { model } = exchange.model
+    const found = this.#row.kind === 'compatible' ? await this.#surveyed() : undefined
+    const quirks = this.#quirksOf(model)
+    if (found?.ignoresTools) quirks.plain = true
+    const used = { ...quirks }
+    const silenceMs = this.#patience.silenceMs * (this.#loopback ? 4 : 1)
+    const sent = await sendRequest({ http: this.#http, endpoint: this.#endpoint, quirks: used, silenceMs }, exchange)
+    if (exchange.abort.aborted) return sent
+
+    // The server may have been away at the last look, or has only now loaded the model.
+    const wasAway = found?.failure && found.failure.kind !== 'refused'
+    if (wasAway ? sent.reply : found?.program && !contextIn(found, model)) this.#surveyExpires = 0
+    const stated = found && contextIn(await this.#surveyed(), model)
+    if (sent.failure?.kind === 'unreachable') this.#surveyExpires = 0
+
+    const failure = (found && hiddenOverflow(exchange, sent, stated)) ?? sent.failure
+    if (!failure) return sent
+    const lesson = adapt(failure, used, exchange)
+    Object.assign(quirks, lesson)
+    if (!lesson && failure.kind === 'overflow') quirks.contextTokens = taughtContext(failure.contextTokens, exchange)
+    return { usage: sent.usage, written: sent.written, failure, adapted: lesson !== undefined }
+  }
+
+  explain(failure: Failure): string {
+    return describeFailure({ ...this.#endpoint, name: this.#row.name }, failure)
+  }
+
+  #lacksKey(): boolean {
+    const { kind, baseUrl, key } = this.#endpoint
+    return !key && kind !== 'compatible' && PROVIDERS[kind].baseUrl === baseUrl
+  }
+
+  #surveyed(): Promise<Survey> {
+    if (!this.#survey || Date.now() >= this.#surveyExpires) {
+      this.#surveyExpires = Date.now() + (this.#loopback ? SURVEY_MS.own : SURVEY_MS.other)
+      this.#listings.clear()
+      this.#survey = this.#resurvey(this.#survey)
+    }
+    return this.#survey
+  }
+
+  /** A server that is away or busy for a moment is still the program that it was. */
+  async #resurvey(previous: Promise<Survey> | undefined): Promise<Survey> {
+    const [before, now] = await Promise.all([previous, survey(this.#http, this.#endpoint)])
+    return before && now.failure && now.failure.kind !== 'refused' ? { ...before, failure: now.failure } : now
+  }
+
+  #listing(model: string): Promise<Listing> {
+    const listing = this.#listings.get(model) ?? lookUp(this.#row, model)
+    this.#listings.set(model, listing)
+    return listing
+  }
+
+  #quirksOf(model: string): Quirks {
+    const quirks = this.#quirks.get(model) ?? {}
+    this.#quirks.set(model, quirks)
+    return quirks
+  }
+}
+
+function contextIn({ models, contextTokens }: Survey, model: string): number | undefined {
+  return contextTokens ?? models.get(model) ?? models.get(`${model}:latest`)
+}
+
+/** The size that the server named or, where that is no news, less than what did not fit. */
+function taughtContext(told: number | null, { facts, size }: Exchange): number {
+  if (told !== null && told < facts.contextTokens) return told
+  const tried = Math.min(facts.contextTokens, size.likely + (told === null ? 0 : facts.outputTokens))
+  return Math.min(facts.contextTokens, Math.max(SMALLEST_CONTEXT, Math.floor(tried * 0.75)))
+}

@@ -1,0 +1,53 @@
+import type { Exchange } from '../backend.ts'
+import type { Failure } from '../failures.ts'
+
+/** What a server has turned out to need for one model. */
+export interface Quirks {
+  noSchema?: boolean
+  /** Only alternating user and assistant text, with the tools described in the prompt. */
+  plain?: boolean
+  noStreamOptions?: boolean
+  noReasoningEcho?: boolean
+  noReasoningEffort?: boolean
+  noTemperature?: boolean
+  maxCompletionTokens?: boolean
+  outputTokens?: number
+  contextTokens?: number
+}
+
+type Switch = Exclude<keyof Quirks, 'outputTokens' | 'contextTokens'>
+
+const OBJECTIONS: [Switch, RegExp, applies?: (exchange: Exchange) => boolean][] = [
+  ['noSchema', /response[_ ]?(format|schema)|json[_ ]?(schema|object|mode)|schema|grammar|structured/i, sendsSchema],
+  [
+    'plain',
+    /must alternate|alternate between|system (role|message)s? (is |are )?not supported|unexpected role|not support tools|tool (use|calling) is not supported|enable-auto-tool-choice|requires --jinja/i,
+  ],
+  ['noStreamOptions', /stream_options|include_usage/],
+  // DeepSeek's complaint is the opposite one: that it is missing.
+  ['noReasoningEcho', /^(?!.*(missing|must be passed)).*reasoning_content/is],
+  ['noReasoningEffort', /reasoning[_. ]?effort|not support thinking/i, ({ model }) => model.reasoning !== undefined],
+  ['noTemperature', /temperature/i, ({ model }) => model.temperature !== undefined],
+  ['maxCompletionTokens', /(use|instead).{0,20}max_completion_tokens/i],
+]
+
+/** With tools on offer, many servers refuse a schema or let it forbid every call. */
+export function sendsSchema({ schema, tools }: Pick<Exchange, 'schema' | 'tools'>): boolean {
+  return schema !== undefined && tools.length === 0
+}
+
+/** The change that answers a server's objection to a request sent with `used`, if there is one left to try. */
+export function adapt(failure: Failure, used: Quirks, exchange: Exchange): Quirks | undefined {
+  // A chat template's objection arrives as a server error.
+  if (failure.kind !== 'refused' && failure.kind !== 'server') return undefined
+  const { detail } = failure
+  const objection = OBJECTIONS.find(
+    ([name, pattern, applies]) => !used[name] && pattern.test(detail) && (applies?.(exchange) ?? true),
+  )
+  if (objection) return { [objection[0]]: true }
+  if (!/max_(\w+_)?tokens|maxOutputTokens/i.test(detail)) return undefined
+  const allowed = Number(
+    /(?:at most|or equal to|<=|\[1,|maximum(?: value)?(?: is| of)?|>) `?(\d{3,})/i.exec(detail)?.[1],
+  )
+  return allowed < exchange.facts.outputTokens ? { outputTokens: allowed } : undefined
+}

@@ -1,0 +1,103 @@
+import type { LanguageModelV4StreamPart, LanguageModelV4Usage, SharedV4ProviderMetadata } from '@ai-sdk/provider'
+import type { Usage } from '../cost.ts'
+import type { ModelReply, ModelRequest, ReplyPart } from '../types.ts'
+
+type Prose = Extract<ReplyPart, { text: string }>
+
+/** Gathers a provider's stream. The `input` of its calls is still text. */
+export class ReplyBuilder {
+  readonly parts: ReplyPart[] = []
+  /** Undefined until the provider says that the reply is whole. */
+  finish: ModelReply['finish'] | undefined
+  usage: Usage | null = null
+  error: unknown
+  /** In bytes. */
+  written = 0
+  readonly #open = new Map<string, Prose>()
+  readonly #show: (text: string) => void
+
+  constructor(onText: ModelRequest['onText']) {
+    this.#show = liveText(onText)
+  }
+
+  add(part: LanguageModelV4StreamPart): void {
+    switch (part.type) {
+      case 'text-start':
+      case 'text-delta':
+      case 'text-end':
+        return this.#prose('text', part)
+      case 'reasoning-start':
+      case 'reasoning-delta':
+      case 'reasoning-end':
+        return this.#prose('reasoning', part)
+      case 'tool-input-delta':
+        this.written += Buffer.byteLength(part.delta)
+        return
+      case 'tool-call': {
+        const { toolCallId: id, toolName: name, input, providerMetadata: meta } = part
+        this.parts.push({ type: 'call', id, name, input, ...(meta && { meta }) })
+        return
+      }
+      case 'error':
+        this.error ??= part.error
+        return
+      case 'finish': {
+        const { unified, raw } = part.finishReason
+        if (unified === 'interrupted' || (unified === 'other' && raw === undefined)) return
+        this.usage = toUsage(part.usage)
+        if (unified === 'error' || /^(abort|insufficient_system_resource)/.test(raw ?? '')) this.error ??= raw
+        else if (unified === 'length' || /length|max_tokens/i.test(raw ?? '')) this.finish = 'length'
+        else this.finish = unified === 'content-filter' ? 'filtered' : 'stop'
+        return
+      }
+      default:
+    }
+  }
+
+  #prose(type: Prose['type'], part: { id: string; delta?: string; providerMetadata?: SharedV4ProviderMetadata }): void {
+    let prose = this.#open.get(type + part.id)
+    if (!prose) {
+      this.parts.push((prose = { type, text: '' }))
+      this.#open.set(type + part.id, prose)
+    }
+    for (const [provider, values] of Object.entries(part.providerMetadata ?? {})) {
+      prose.meta = { ...prose.meta, [provider]: { ...prose.meta?.[provider], ...values } }
+    }
+    if (!part.delta) return
+    prose.text += part.delta
+    this.written += Buffer.byteLength(part.delta)
+    if (type === 'text') this.#show(part.delta)
+  }
+}
+
+function toUsage({ inputTokens, outputTokens }: LanguageModelV4Usage): Usage | null {
+  if (!inputTokens.total || outputTokens.total === undefined) return null
+  const whole = (count = 0): number => Math.max(0, Math.ceil(count))
+  return {
+    input: whole(inputTokens.total),
+    cached: whole(inputTokens.cacheRead),
+    cacheWrite: whole(inputTokens.cacheWrite),
+    output: whole(outputTokens.total),
+  }
+}
+
+const UNSHOWN = ['<think>', '<tool_call>', '<function=']
+const THOUGHT_END = '</think>'
+
+/** Passes text on for display, without the thinking or the calls that some models begin it with. */
+export function liveText(onText: ModelRequest['onText']): (text: string) => void {
+  let held = ''
+  let offset = 0
+  return (text) => {
+    if (offset === 0) {
+      // Only the end is searched, so that long thinking stays cheap.
+      const tail = held.slice(-THOUGHT_END.length) + text
+      const end = held.startsWith('<think>') || text.includes('<think>') ? tail.indexOf(THOUGHT_END) : -1
+      held = (end < 0 ? held + text : tail.slice(end + THOUGHT_END.length)).trimStart()
+      if (UNSHOWN.some((tag) => held.startsWith(tag) || tag.startsWith(held))) return
+      text = held
+    }
+    onText(text, offset)
+    offset += text.length
+  }
+}
