@@ -25,6 +25,7 @@ export const hostMethods = {
 export type HostEvent =
   | { type: 'command'; id: string }
   | { type: 'open.signal'; projectId: string; signalId: string }
+  | { type: 'open.project'; projectId: string }
   | { type: 'open.files'; paths: string[] }
 
 /** What the preload exposes as `window.muster`. `Dropped` is the DOM's `File`. */

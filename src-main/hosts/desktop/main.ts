@@ -60,9 +60,13 @@ async function start(window: MainWindow): Promise<void> {
     platform: process.platform,
     notice: (options) => new Notification(options),
     open: (event) => window.show(event),
+    isInFront: () => window.current?.isFocused() ?? false,
     call,
   }
   const notifier = new Notifier(desktop, await call('signals.list', {}))
+  engine.subscribe((events) => {
+    for (const event of events) if (event.type === 'project.updated') notifier.projectChanged(event.project)
+  })
 
   await follow(engine, 'signals', async () => {
     const open = await call('signals.list', {})

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import { testEngine } from '../../../tests/support/engine.ts'
 import type { HostEvent } from '../../contract/host.ts'
 import type { Call } from '../../contract/methods.ts'
+import type { ProjectSummary } from '../../contract/projects.ts'
 import type { Signal } from '../../contract/signals.ts'
 import { Notifier } from './notifier.ts'
 
@@ -29,7 +30,8 @@ function notifierOn(platform: NodeJS.Platform, call?: Call, alreadyOpen: Signal[
   const notices: FakeNotice[] = []
   const opened: HostEvent[] = []
   const notice = (options: NotificationConstructorOptions) => notices[notices.push(new FakeNotice(options)) - 1]!
-  const notifier = new Notifier({ platform, notice, open: (event) => opened.push(event), call: call! }, alreadyOpen)
+  const open = (event: HostEvent) => opened.push(event)
+  const notifier = new Notifier({ platform, notice, open, isInFront: () => false, call: call! }, alreadyOpen)
   return { notifier, notices, opened }
 }
 
@@ -70,6 +72,16 @@ test('a burst makes one notification, which opens Work', () => {
   notices[0]!.emit('click')
   expect(notices.map(({ options }) => options.body)).toEqual(['30 things need you.'])
   expect(opened).toEqual([{ type: 'command', id: 'work' }])
+})
+
+test('the end of a run is told once, unless the user cancelled it', () => {
+  const { notifier, notices, opened } = notifierOn('linux')
+  for (const status of ['done', 'running', 'cancelled', 'running', 'review', 'done', 'done']) {
+    notifier.projectChanged({ id: 'p', title: 'Bees', status, problem: null } as ProjectSummary)
+  }
+  notices[0]!.emit('click')
+  expect(notices.map(({ options }) => options.body)).toEqual(['The outputs are ready.'])
+  expect(opened).toEqual([{ type: 'open.project', projectId: 'p' }])
 })
 
 test('on Linux, markup stays text', () => {

@@ -2,8 +2,8 @@ import type { NotificationActionEventParams, NotificationConstructorOptions } fr
 import { clip, count } from '../../contract/format.ts'
 import type { HostEvent } from '../../contract/host.ts'
 import type { Call } from '../../contract/methods.ts'
-import type { Signal, SignalAction } from '../../contract/signals.ts'
-import { SIGNAL_ACTIONS } from '../../contract/signals.ts'
+import { type ProjectSummary, UNDER_WAY } from '../../contract/projects.ts'
+import { type Signal, SIGNAL_ACTIONS, type SignalAction } from '../../contract/signals.ts'
 
 /** About what a system shows before it cuts the text off. */
 const BODY_LIMIT = 160
@@ -22,14 +22,17 @@ export interface Desktop {
   platform: NodeJS.Platform
   notice: (options: NotificationConstructorOptions) => Notice
   open: (event: HostEvent) => void
+  isInFront: () => boolean
   call: Call
 }
 
-/** Keeps one native notification up for each Signal that opens while the app runs. */
+/** Keeps one native notification up for each Signal that opens while the app runs, and tells of ended runs. */
 export class Notifier {
   readonly #desktop: Desktop
   /** By Signal. A notification without a reference is collected, and its handlers with it. */
   readonly #known: Map<string, Notice | undefined>
+  readonly #underWay = new Set<string>()
+  #lastEnding: Notice | undefined
 
   constructor(desktop: Desktop, alreadyOpen: Signal[]) {
     this.#desktop = desktop
@@ -48,37 +51,49 @@ export class Notifier {
     for (const signal of fresh) this.#known.set(signal.id, summary ?? this.#raise(signal))
   }
 
+  projectChanged({ id, title, status, problem }: ProjectSummary): void {
+    if (UNDER_WAY.includes(status)) return void this.#underWay.add(id)
+    if (!this.#underWay.delete(id) || status === 'cancelled' || this.#desktop.isInFront()) return
+    const body = problem ?? (status === 'draft' ? 'The plan is ready to start.' : 'The outputs are ready.')
+    this.#lastEnding?.close()
+    this.#lastEnding = this.#show(title, body, { type: 'open.project', projectId: id })
+  }
+
   #summarize(signals: Signal[]): Notice {
-    const notice = this.#desktop.notice({ title: 'Muster', body: `${count(signals.length, 'thing')} need you.` })
-    notice.on('click', () => this.#desktop.open({ type: 'command', id: 'work' }))
-    notice.show()
+    return this.#show('Muster', `${count(signals.length, 'thing')} need you.`, { type: 'command', id: 'work' })
+  }
+
+  #raise({ id: signalId, projectId, projectTitle, kind, question, detail }: Signal): Notice {
+    const { platform, call, open } = this.#desktop
+    const text = detail.call ? `${question}\n${JSON.stringify(detail.call.input)}` : question
+    // Nobody should allow a call of which they have seen only the start.
+    const hasButtons = platform !== 'linux' && (!detail.call || text.length <= BODY_LIMIT)
+    const buttons = hasButtons ? (Object.entries(SIGNAL_ACTIONS[kind]) as [SignalAction, string][]) : []
+
+    const event: HostEvent = { type: 'open.signal', projectId, signalId }
+    const notice = this.#show(
+      projectTitle,
+      text,
+      event,
+      buttons.map(([, label]) => label),
+    )
+    notice.on('action', ({ actionIndex }) => {
+      const action = buttons[actionIndex]?.[0]
+      // The other answers need text, which is typed in the window.
+      if (action !== 'approve' && action !== 'reject') return open(event)
+      call('signals.answer', { signalId, action }).catch(() => open(event))
+    })
     return notice
   }
 
-  #raise(signal: Signal): Notice {
-    const { platform, call } = this.#desktop
-    const { call: toolCall } = signal.detail
-    const text = toolCall ? `${signal.question}\n${JSON.stringify(toolCall.input)}` : signal.question
+  #show(title: string, text: string, onClick: HostEvent, buttons: string[] = []): Notice {
     const body = clip(text, BODY_LIMIT)
-    // Nobody should allow a call of which they have seen only the start.
-    const hasButtons = platform !== 'linux' && (!toolCall || body === text)
-    const buttons = hasButtons ? (Object.entries(SIGNAL_ACTIONS[signal.kind]) as [SignalAction, string][]) : []
-
     const notice = this.#desktop.notice({
-      title: signal.projectTitle,
-      body: platform === 'linux' ? escapeMarkup(body) : body,
-      actions: buttons.map(([, label]) => ({ type: 'button', text: label })),
+      title,
+      body: this.#desktop.platform === 'linux' ? escapeMarkup(body) : body,
+      actions: buttons.map((label) => ({ type: 'button', text: label })),
     })
-    const open = (): void =>
-      this.#desktop.open({ type: 'open.signal', projectId: signal.projectId, signalId: signal.id })
-    notice.on('click', open)
-    notice.on('action', ({ actionIndex }) => {
-      const action = buttons[actionIndex]?.[0]
-      // The other answers need text, which is typed in the window. It also explains a refusal.
-      if (action === 'approve' || action === 'reject')
-        call('signals.answer', { signalId: signal.id, action }).catch(open)
-      else open()
-    })
+    notice.on('click', () => this.#desktop.open(onClick))
     notice.show()
     return notice
   }

@@ -1,0 +1,110 @@
+import { once } from 'node:events'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { join } from 'node:path'
+import { inPackage } from '../../src-main/hosts/paths.ts'
+import { expect, test } from '../support/e2e.ts'
+import { startProcess } from '../support/muster-process.ts'
+import { findElectron } from '../support/programs.ts'
+
+test('the page gets the bridge and nothing else', async ({ openDesktop }) => {
+  const { page, electron, run, scratch } = await openDesktop({ script: () => 'Text.' })
+  await electron.evaluate(
+    ({ shell, dialog }, exportTo) => {
+      const handed: string[] = ((globalThis as any).handed = [])
+      shell.openExternal = async (url) => void handed.push(`link ${url}`)
+      shell.openPath = async (path) => (handed.push(`open ${path}`), '')
+      shell.showItemInFolder = (path) => void handed.push(`reveal ${path}`)
+      dialog.showSaveDialog = async () => ({ canceled: false, filePath: exportTo })
+    },
+    join(scratch, 'exported.md'),
+  )
+  const handed = () => electron.evaluate(() => (globalThis as any).handed.splice(0))
+  const bridge = (name: string, input: unknown) =>
+    page.evaluate(([name, input]) => (globalThis as any).muster.call(name, input), [name, input])
+
+  let requests = 0
+  const site = createServer((_, response) => (requests++, response.end())).unref()
+  await once(site.listen(0, '127.0.0.1'), 'listening')
+  const url = `http://127.0.0.1:${(site.address() as AddressInfo).port}/`
+
+  await test.step('no Node, scripts of its own, permissions or network', async () => {
+    expect(await page.evaluate('[typeof require, typeof process, Object.keys(muster).sort().join()]')).toEqual([
+      'undefined',
+      'undefined',
+      'call,pathForFile,subscribe',
+    ])
+    const preferences = await electron.evaluate(({ webContents }) =>
+      (webContents.getAllWebContents()[0] as any).getLastWebPreferences(),
+    )
+    expect(preferences).toMatchObject({ sandbox: true, contextIsolation: true, nodeIntegration: false })
+    const inline = `document.body.append(Object.assign(document.createElement('script'), { text: 'window.ran = 1' }))`
+    expect(await page.evaluate(`${inline}; window.ran`)).toBeUndefined()
+    expect(await page.evaluate('Notification.requestPermission()')).toBe('denied')
+    expect(await page.evaluate(`fetch('${url}', { mode: 'no-cors' }).then(() => 'sent', () => 'refused')`)).toBe(
+      'refused',
+    )
+  })
+
+  await test.step('only web links open, and only outside', async () => {
+    await page.evaluate(`open('file:///notes.txt'); open('${url}new'); void 0`)
+    await expect.poll(handed).toEqual([`link ${url}new`])
+    expect(electron.windows()).toHaveLength(1)
+  })
+
+  await test.step('a document is opened and a script is revealed', async () => {
+    const { id: projectId, folder } = await run({
+      plan: { tasks: [{ key: 'a', instructions: 'Go.', output: 'a.md' }] },
+    })
+    writeFileSync(join(folder, 'run.sh'), 'true')
+    await bridge('host.open', { projectId, path: 'a.md' })
+    await bridge('host.open', { projectId, path: 'run.sh' })
+    expect(await bridge('host.open', { projectId, path: '../../../muster.db' })).toMatchObject({ ok: false })
+    expect(await bridge('host.open', { projectId })).toMatchObject({ ok: false, error: { code: 'invalid' } })
+    expect(await handed()).toEqual([`open ${join(folder, 'a.md')}`, `reveal ${join(folder, 'run.sh')}`])
+    await bridge('host.export', { projectId, path: 'a.md' })
+    expect(readFileSync(join(scratch, 'exported.md'), 'utf8')).toContain('Text.')
+  })
+
+  await test.step('another window cannot call, even with the preload', async () => {
+    const reply = await electron.evaluate(async ({ BrowserWindow }, preload) => {
+      const other = new BrowserWindow({ show: false, webPreferences: { preload } })
+      await other.loadURL('data:text/html,')
+      return other.webContents.executeJavaScript(`muster.call('projects.list', {})`).finally(() => other.destroy())
+    }, inPackage('out/preload/index.cjs'))
+    expect(reply).toMatchObject({ ok: false, error: { code: 'forbidden' } })
+  })
+
+  await test.step('the window cannot be led away', async () => {
+    await page.evaluate(`location.href = '${url}away'; void 0`)
+    await expect.poll(handed).toEqual([`link ${url}away`])
+    expect(await page.evaluate('location.origin')).toBe('muster://app')
+    expect(requests).toBe(0)
+  })
+  site.close()
+})
+
+test('the menu, the theme and a second launch all reach the one window', async ({ openDesktop }) => {
+  const { page, electron, call, env, scratch } = await openDesktop()
+  await electron.evaluate(({ Menu }) => Menu.getApplicationMenu()!.getMenuItemById('settings')!.click())
+  await expect(page.getByRole('heading', { name: 'Settings', level: 1 })).toBeVisible()
+
+  await call('settings.update', { theme: 'dark' })
+  await expect.poll(() => electron.evaluate(({ nativeTheme }) => nativeTheme.shouldUseDarkColors)).toBe(true)
+
+  const agents = [{ key: 'a', name: 'Ada', role: 'writer', systemPrompt: 'Write.', color: '#336699' }]
+  writeFileSync(join(scratch, 'desk.team.json'), JSON.stringify({ name: 'News desk', agents }))
+  const second = startProcess([findElectron()!, inPackage('.'), 'desk.team.json'], env, { cwd: scratch })
+  expect((await second.ended).status).toBe(0)
+  await expect(page.getByRole('dialog')).toContainText('Ada')
+  expect(electron.windows()).toHaveLength(1)
+})
+
+test('a database that will not open is explained and left alone', async ({ display }, { outputDir }) => {
+  const file = test.info().outputPath('muster.db')
+  writeFileSync(file, 'This is not a database. '.repeat(100))
+  const app = startProcess([findElectron()!, inPackage('.')], { ...display.env, MUSTER_HOME: outputDir })
+  await app.prints(/muster\.db cannot be opened.*Restore it from a backup/).finally(app.kill)
+  expect(readFileSync(file, 'utf8')).toBe('This is not a database. '.repeat(100))
+})
