@@ -7,9 +7,11 @@ import { findProject } from './find.ts'
 import { environmentOf, type ExitStatus, type Session, withSession } from './session.ts'
 
 /** Refuses, in the command line's own terms, when a new project would have no model. */
-export async function requireModel({ call, env }: Session): Promise<void> {
-  if ((await call('settings.get', {})).model) return
-  if (env.OPENAI_BASE_URL || env.OPENAI_API_KEY) {
+export async function requireModel({ call, env, flags }: Session): Promise<void> {
+  // With --base-url alone, the work would go to the model in Settings instead.
+  const unnamed = flags.baseUrl && !env.MUSTER_MODEL
+  if ((await call('settings.get', {})).model && !unnamed) return
+  if (env.OPENAI_BASE_URL) {
     throw new MusterError('invalid', 'No model is named.', 'Give its name with --model or MUSTER_MODEL.')
   }
   throw new MusterError(

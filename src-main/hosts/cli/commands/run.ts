@@ -1,6 +1,5 @@
 import type { Command } from 'commander'
 import { explain, MusterError, toErrorShape } from '../../../contract/errors.ts'
-import type { MethodInput } from '../../../contract/methods.ts'
 import { findProject } from '../find.ts'
 import { modelOverride, requireModel, withRunConnection } from '../model.ts'
 import { eachPair, eachPath, numberFrom, path } from '../options.ts'
@@ -8,6 +7,7 @@ import { checkOutFolder, copyOutputs, outFolderOf } from '../out-folder.ts'
 import { followProgress } from '../progress.ts'
 import { exitStatus, printProject } from '../project-report.ts'
 import { action, EXIT, type ExitStatus, type Session } from '../session.ts'
+import { resolveTeam } from '../team-option.ts'
 import { bold, dim, oneLine, printError } from '../terminal.ts'
 
 interface RunOptions {
@@ -52,7 +52,7 @@ export function addRunCommands(program: Command): void {
 async function run(session: Session, brief: string | undefined, options: RunOptions): Promise<ExitStatus> {
   const { call } = session
   const { plan, planOnly = false, test, out } = options
-  const team = undefined as MethodInput<'projects.create'>['team']
+  const team = options.team === undefined ? undefined : await resolveTeam(call, options.team)
   if (!brief?.trim() && !plan && !team?.plan) {
     throw new MusterError('invalid', 'There is nothing to run.', 'Give a brief in quotes, or --plan FILE.')
   }
