@@ -1,5 +1,92 @@
-import type { ReactNode } from 'react'
+import { FileText, FolderOpen } from 'lucide-react'
+import { type ReactNode, useEffect } from 'react'
+import type { FileEntry } from '../../../src-main/contract/files.ts'
+import type { Output } from '../../../src-main/contract/outputs.ts'
+import { type Project, UNDER_WAY } from '../../../src-main/contract/projects.ts'
+import { call } from '../../app/client.ts'
+import { useProject } from '../../app/data.ts'
+import { openProject, useNavigation } from '../../app/navigation.ts'
+import { useQuery } from '../../app/query.ts'
+import { attempt } from '../../app/toast.ts'
+import { DropZone } from '../../ui/drop-zone.tsx'
+import { Select } from '../../ui/select.tsx'
+import { Empty, Loaded } from '../../ui/states.tsx'
+import { RepoChanges } from '../repo/repo-changes.tsx'
+import { attachFiles } from './file-actions.ts'
+import { groupFiles, REPO } from './file-groups.ts'
+import { FileList } from './file-list.tsx'
+import { FilePane } from './file-pane.tsx'
 
-export function OutputsView(_props: { projectId: string }): ReactNode {
-  return null
+export function OutputsView({ projectId }: { projectId: string }): ReactNode {
+  const project = useProject(projectId)
+  const outputs = useQuery('outputs.list', { projectId }, ['outputs'])
+  const files = useQuery('files.list', { projectId }, ['files', 'outputs'])
+  useEffect(() => {
+    attempt(() => call('files.watch', { projectId, on: true }))
+    return () => attempt(() => call('files.watch', { projectId, on: false }))
+  }, [projectId])
+  return (
+    <Loaded query={project}>
+      {(project) => (
+        <Loaded query={outputs}>
+          {(outputs) => (
+            <Loaded query={files}>{(files) => <Files project={project} outputs={outputs} files={files} />}</Loaded>
+          )}
+        </Loaded>
+      )}
+    </Loaded>
+  )
+}
+
+function Files({ project, outputs, files }: { project: Project; outputs: Output[]; files: FileEntry[] }): ReactNode {
+  const projectId = project.id
+  const groups = groupFiles(outputs, files)
+  const at = useNavigation(({ route }) => route.at)
+  const listed = groups.flatMap((group) => group.files)
+  const shown = listed.find(({ path }) => path === at) ?? groups[0]?.files[0]
+  const show = (path: string): void => openProject(projectId, { tab: 'outputs', at: path })
+  return (
+    <DropZone
+      label="Attach to this project"
+      onPaths={project.trashed ? undefined : (paths) => attachFiles(projectId, paths)}
+      className="@container flex h-full min-w-0"
+    >
+      <FileList project={project} groups={groups} current={shown?.path} onShow={show} />
+      <div className="flex min-w-0 grow flex-col">
+        {listed.length > 0 && (
+          <div className="flex border-b p-2 @2xl:hidden">
+            <Select
+              label="File"
+              placeholder="Choose a file"
+              icon={FolderOpen}
+              className="grow"
+              value={shown?.path ?? null}
+              onChange={show}
+              options={groups.flatMap(({ title, files }) =>
+                files.slice(0, 200).map(({ path, name }) => ({ value: path, label: name, group: title })),
+              )}
+            />
+          </div>
+        )}
+        {shown?.path === REPO ? (
+          <div className="relative min-h-0 grow overflow-y-auto p-5">
+            <RepoChanges projectId={projectId} />
+          </div>
+        ) : shown ? (
+          <FilePane key={shown.path} project={project} file={shown} />
+        ) : (
+          <Empty icon={FileText} title="No outputs yet">
+            {whyEmpty(project)}
+          </Empty>
+        )}
+      </div>
+    </DropZone>
+  )
+}
+
+function whyEmpty({ status, tasksTotal }: Project): string {
+  if (UNDER_WAY.includes(status)) return 'The team is at work. Each finished file appears here, with its receipt.'
+  if (status !== 'draft') return 'The run ended before it delivered a file. The trace says why.'
+  if (tasksTotal > 0) return 'Start the project, and its finished files appear here. Drop files here to attach them.'
+  return 'Files that agents write appear here. Drop files here to attach them.'
 }

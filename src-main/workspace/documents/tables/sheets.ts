@@ -1,4 +1,4 @@
-import { clip, count } from '../../../contract/format.ts'
+import { count } from '../../../contract/format.ts'
 import { joinParts } from '../read/parts.ts'
 import type { Cell, Parsed, Table } from '../types.ts'
 import { columnLetters, writeRow } from './cells.ts'
@@ -7,7 +7,7 @@ import { filled, findLayout, type Row } from './layout.ts'
 import type { DecimalMark } from './numbers.ts'
 
 const PREVIEW_ROWS = 200
-const PREVIEW_COLUMNS = 50
+const PREVIEW_CELLS = 5000
 
 export interface Sheet {
   /** Empty for a CSV file. */
@@ -23,18 +23,18 @@ export function parseSheets(sheets: Sheet[]): Parsed {
   return {
     ...(csv ? { text: csv.text, parts: [] } : joinParts('sheet', read)),
     tablesJson: JSON.stringify(read.map(({ table }) => table)),
-    preview: {
-      kind: 'tables',
-      tables: read.map(({ name, table, firstRows }) => ({ name, rows: firstRows, totalRows: table.rows.length + 1 })),
-    },
+    preview: { kind: 'tables', tables: read.map(({ preview }) => preview) },
   }
 }
 
-function readSheet({
-  name,
-  grid,
-  decimalMark,
-}: Sheet): { name: string; text: string; table: Table; firstRows: string[][] } | undefined {
+interface ReadSheet {
+  name: string
+  text: string
+  table: Table
+  preview: { name: string; rows: string[][]; totalRows: number }
+}
+
+function readSheet({ name, grid, decimalMark }: Sheet): ReadSheet | undefined {
   const { above, header, body, below } = findLayout(grid)
   const used = usedColumns(header ? [header, ...body] : body)
   if (used.length === 0) return undefined
@@ -70,15 +70,16 @@ function readSheet({
 
   const asides = [...above, ...below].map((row) => `Row ${row.number} is not data: ${filled(row).join(' | ')}`)
   const rows = body.map((_, row) => columns.map(({ values }) => values[row] ?? null))
-  const shown = (row: number): string[] => columns.map((column) => column.shown[row] ?? '')
-  const firstRows = [names, ...body.slice(0, PREVIEW_ROWS).map((_, row) => shown(row))]
-  if (body.length <= PREVIEW_ROWS)
-    firstRows.push(...below.map(({ cells }) => used.map((index) => String(cells[index] ?? ''))))
+  const room = Math.min(PREVIEW_ROWS, Math.ceil(PREVIEW_CELLS / used.length))
+  const firstRows = [
+    ...body.slice(0, room).map((_, row) => columns.map(({ shown }) => shown[row] ?? '')),
+    ...below.map(({ cells }) => used.map((index) => String(cells[index] ?? ''))),
+  ].slice(0, room)
   return {
     name,
     text,
     table: { name, columns: names, rows, notes: [...asides, ...units, ...doubts] },
-    firstRows: firstRows.map((row) => row.slice(0, PREVIEW_COLUMNS).map((cell) => clip(cell, 500))),
+    preview: { name, rows: [names, ...firstRows], totalRows: 1 + body.length + below.length },
   }
 }
 

@@ -1,4 +1,4 @@
-import { NodeCompiler } from '@myriaddreamin/typst-ts-node-compiler'
+import { NodeCompiler, type NodeTypstDocument } from '@myriaddreamin/typst-ts-node-compiler'
 import { drawChart } from '../../../contract/chart-drawing.ts'
 import { type Chart, chartHeading, describeChart } from '../../../contract/chart.ts'
 import { MusterError } from '../../../contract/errors.ts'
@@ -45,9 +45,26 @@ export function writePdf(markdown: string): Uint8Array {
         'invalid',
         `The PDF could not be laid out: ${compiled.takeError()?.shortDiagnostics[0]?.message}.`,
       )
-    return compiler.pdf(result, { pdfStandard: 'a-2b' })
+    return exportPdf(result)
   } finally {
     compiler.evictCache(0)
+  }
+}
+
+/** Only the archival standard refuses a character that no font has. The ordinary export would draw an empty box. */
+function exportPdf(document: NodeTypstDocument): Uint8Array {
+  try {
+    return compiler.pdf(document, { pdfStandard: 'a-2b' })
+  } catch (error) {
+    const missing = new Set(
+      Array.from(String(error).matchAll(/the text `\\"(.+?)\\"` could not be displayed/g), ([, text]) => text),
+    )
+    if (missing.size === 0) return compiler.pdf(document)
+    throw new MusterError(
+      'invalid',
+      `No font on this computer has these characters, so the PDF cannot show them: ${clip([...missing].join(' '), 60)}`,
+      'Leave them out, write a .docx file instead, or install a font that has them.',
+    )
   }
 }
 

@@ -21,7 +21,7 @@ export function writeXlsx(markdown: string): Promise<Uint8Array> {
     if (block.kind === 'chart') {
       const { title, unit, labels, series } = block.chart
       const rows = labels.map((label, index) => [label, ...series.map(({ values }) => String(values[index] ?? ''))])
-      tables.push({ name: title, rows: [[unit, ...series.map(({ name }) => name)], ...rows] })
+      tables.push({ name: title, rows: [[unit, ...series.map(({ name }) => name || 'Value')], ...rows] })
     }
   }
   prose.push(...notes.map(plainText))

@@ -1,0 +1,126 @@
+import { File, FileCode, FileImage, FileSpreadsheet, FileText, GitBranch, type LucideIcon, Plus } from 'lucide-react'
+import { type KeyboardEvent, type ReactNode, useState } from 'react'
+import type { Project } from '../../../src-main/contract/projects.ts'
+import { useCommand } from '../../app/commands.ts'
+import { pickPaths } from '../../app/files.ts'
+import { useProgress } from '../../app/live.ts'
+import { attempt } from '../../app/toast.ts'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { cx } from '../../ui/cx.ts'
+import { ContextMenu } from '../../ui/menu.tsx'
+import { ProgressBar } from '../../ui/states.tsx'
+import { StatusIcon } from '../../ui/status.tsx'
+import { attachFiles, dragOut, fileActions } from './file-actions.ts'
+import { type FileGroup, type ListedFile, REPO } from './file-groups.ts'
+import { outputState } from './output-state.ts'
+
+const FIRST_SHOWN = 50
+const MORE_SHOWN = 500
+
+const ICONS: [RegExp, LucideIcon][] = [
+  [/^repo\/$/, GitBranch],
+  [/\.(md|markdown|txt|docx|pdf)$/i, FileText],
+  [/\.(xlsx|xlsm|csv|tsv)$/i, FileSpreadsheet],
+  [/\.(png|jpe?g|gif|webp|svg)$/i, FileImage],
+  [/\.(html?|json|ya?ml|xml|css|[jt]sx?|py|sh|sql)$/i, FileCode],
+]
+
+interface ListProps {
+  project: Project
+  current: string | undefined
+  onShow: (path: string) => void
+}
+
+export function FileList({ groups, ...list }: ListProps & { groups: FileGroup[] }): ReactNode {
+  const { id, trashed } = list.project
+  const attach = (): void => attempt(async () => attachFiles(id, await pickPaths('files')))
+  useCommand({ id: 'files.attach', label: 'Attach files', run: attach }, !trashed)
+  const copying = useProgress(`attach:${id}`)
+  return (
+    <nav aria-label="Files" className="hidden w-56 shrink-0 flex-col border-r @2xl:flex">
+      <div className="relative flex grow flex-col gap-3 overflow-y-auto p-2">
+        {groups.map((group) => {
+          if (group.title === 'Working files' && group.files.length === 0) return null
+          const add = group.title === 'Inputs' && !trashed
+          return (
+            <Group key={group.title} group={group} {...list}>
+              {add && <IconButton icon={Plus} size="sm" label="Attach files" onClick={attach} />}
+            </Group>
+          )
+        })}
+      </div>
+      {copying && copying.done < copying.total && (
+        <div className="border-t p-3">
+          <p className="mb-1.5 truncate text-sm text-muted">{copying.label}</p>
+          <ProgressBar share={copying.done / copying.total} label={copying.label} />
+        </div>
+      )}
+    </nav>
+  )
+}
+
+function Group({
+  group: { title, files },
+  children,
+  ...list
+}: ListProps & { group: FileGroup; children: ReactNode }): ReactNode {
+  const [shown, setShown] = useState(FIRST_SHOWN)
+  return (
+    <div>
+      <div className="flex h-7 items-center gap-1.5 pl-2 text-sm text-muted">
+        <h2 className="font-medium">{title}</h2>
+        <span className="grow tabular-nums">{files.length > 1 && files.length}</span>
+        {children}
+      </div>
+      <ul aria-label={title}>
+        {files.slice(0, shown).map((file) => (
+          <li key={file.path}>
+            <Row file={file} {...list} />
+          </li>
+        ))}
+      </ul>
+      {files.length === 0 && (
+        <p className="px-2 py-1 text-muted">{title === 'Inputs' ? 'Drop files here' : 'None yet'}</p>
+      )}
+      {files.length > shown && (
+        <Button variant="ghost" size="sm" onClick={() => setShown(shown + MORE_SHOWN)}>
+          Show more
+        </Button>
+      )}
+    </div>
+  )
+}
+
+function Row({ file: { path, name, output }, project, current, onShow }: ListProps & { file: ListedFile }): ReactNode {
+  const Icon = ICONS.find(([pattern]) => pattern.test(path))?.[1] ?? File
+  const file = { projectId: project.id, path }
+  const row = (
+    <button
+      type="button"
+      title={name}
+      aria-current={path === current}
+      onClick={() => onShow(path)}
+      onKeyDown={moveByArrow}
+      className={cx(
+        'flex h-7 w-full items-center gap-2 rounded-md px-2 text-left -outline-offset-2',
+        path === current ? 'bg-selected font-medium' : 'hover:bg-hover',
+      )}
+      {...(path !== REPO && dragOut(file))}
+    >
+      <Icon className="size-3.5 text-muted" />
+      <span className="grow truncate">{name}</span>
+      {output && <StatusIcon state={outputState(output, project)} />}
+    </button>
+  )
+  return path === REPO ? row : <ContextMenu items={fileActions(file)}>{row}</ContextMenu>
+}
+
+function moveByArrow(event: KeyboardEvent<HTMLElement>): void {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
+  if (!step) return
+  event.preventDefault()
+  const rows = [...(event.currentTarget.closest('nav')?.querySelectorAll<HTMLElement>('li > button') ?? [])]
+  const next = rows[rows.indexOf(event.currentTarget) + step]
+  next?.focus()
+  next?.click()
+}

@@ -1,0 +1,117 @@
+import { Download, ExternalLink, FileX, PenLine } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { type Project, UNDER_WAY } from '../../../src-main/contract/projects.ts'
+import { call, isDesktop } from '../../app/client.ts'
+import { useCommand } from '../../app/commands.ts'
+import { baseName, exportFile } from '../../app/files.ts'
+import { openProject } from '../../app/navigation.ts'
+import { useQuery } from '../../app/query.ts'
+import { attempt } from '../../app/toast.ts'
+import { Button } from '../../ui/button.tsx'
+import { formatBytes } from '../../ui/format.ts'
+import { Menu } from '../../ui/menu.tsx'
+import { Empty, Loaded } from '../../ui/states.tsx'
+import { STATES, Status } from '../../ui/status.tsx'
+import { Tabs } from '../../ui/tabs.tsx'
+import { Ago } from '../../ui/time.tsx'
+import { AskForChanges } from './ask-for-changes.tsx'
+import { dragOut, fileActions } from './file-actions.ts'
+import type { ListedFile } from './file-groups.ts'
+import { FilePreview } from './file-preview.tsx'
+import { ReceiptSummary, ReceiptView } from './receipt.tsx'
+import { Versions } from './versions.tsx'
+
+type Tab = 'preview' | 'receipt' | 'versions'
+
+export function FilePane({
+  project,
+  file: { path, entry, output },
+}: {
+  project: Project
+  file: ListedFile
+}): ReactNode {
+  const file = { projectId: project.id, path }
+  const receipt = useQuery('outputs.receipt', output ? file : null, ['outputs'])
+  const history = useQuery('files.versions', file, ['files'])
+  // A job may save many times. Only where it left the file is a version to the user.
+  const versions = (history.data ?? []).filter(
+    ({ jobId }, index, all) => jobId === null || jobId !== all[index - 1]?.jobId,
+  )
+  const [chosen, setChosen] = useState<Tab>('preview')
+  const [asking, setAsking] = useState(false)
+  /** The newest version when changes were asked for. Once a later one is delivered, the difference is shown. */
+  const [askedAt, setAskedAt] = useState<number>()
+  const newest = versions[0]?.id ?? 0
+  if (askedAt !== undefined && output && newest > askedAt) {
+    setAskedAt(undefined)
+    setChosen('versions')
+  }
+
+  const working = UNDER_WAY.includes(project.status) && !project.hold
+  const canAsk = output !== undefined && !project.trashed
+  useCommand({ id: 'outputs.revise', label: 'Ask for changes', run: () => setAsking(true) }, canAsk && !working)
+  const tabs = [
+    { value: 'preview' as const, label: 'Preview' },
+    ...(output ? [{ value: 'receipt' as const, label: 'Receipt' }] : []),
+    ...(versions.length > 0 ? [{ value: 'versions' as const, label: 'Versions', count: versions.length }] : []),
+  ]
+  const tab = tabs.some(({ value }) => value === chosen) ? chosen : 'preview'
+
+  return (
+    <section aria-label={path} className="flex min-h-0 grow flex-col">
+      <div className="flex flex-wrap items-center gap-x-4 gap-y-1 border-b py-2 pr-3 pl-5">
+        <div className="flex min-w-0 grow basis-32 items-baseline gap-2" {...dragOut(file)}>
+          <h2 className="truncate leading-7 font-semibold">{baseName(path)}</h2>
+          {entry && (
+            <span className="min-w-0 shrink-[100] truncate text-sm text-muted">
+              {formatBytes(entry.bytes)} · <Ago at={entry.modifiedAt} />
+            </span>
+          )}
+        </div>
+        {tabs.length > 1 && <Tabs label="About this file" value={tab} onChange={setChosen} tabs={tabs} />}
+        <div className="flex items-center gap-1.5">
+          {askedAt !== undefined && working && <Status state={{ ...STATES.running, word: 'Making your changes' }} />}
+          {canAsk && (
+            <Button icon={PenLine} disabled={working} onClick={() => setAsking(true)}>
+              Ask for changes
+            </Button>
+          )}
+          <Button
+            icon={isDesktop ? ExternalLink : Download}
+            disabled={!entry}
+            onClick={() => attempt(() => (isDesktop ? call('host.open', file) : exportFile(project.id, path)))}
+          >
+            {isDesktop ? 'Open' : 'Download'}
+          </Button>
+          {entry && <Menu label="More for this file" items={fileActions(file)} />}
+        </div>
+      </div>
+
+      {tab === 'preview' && receipt.data && (
+        <ReceiptSummary receipt={receipt.data} project={project} onOpen={() => setChosen('receipt')} />
+      )}
+      {tab === 'preview' && entry && <FilePreview file={file} note={output?.note} />}
+      {tab === 'preview' && !entry && (
+        <Empty icon={FileX} title="This file is no longer in the project's folder">
+          {versions.length > 0 && 'You can restore it under Versions.'}
+        </Empty>
+      )}
+      {tab === 'receipt' && (
+        <Loaded query={receipt}>{(data) => <ReceiptView receipt={data} project={project} />}</Loaded>
+      )}
+      {tab === 'versions' && <Versions file={file} versions={versions} missing={!entry} readOnly={project.trashed} />}
+
+      {asking && (
+        <AskForChanges
+          file={file}
+          onClose={() => setAsking(false)}
+          onAsked={() => {
+            setAsking(false)
+            setAskedAt(newest)
+            openProject(project.id, { tab: 'outputs', at: path })
+          }}
+        />
+      )}
+    </section>
+  )
+}

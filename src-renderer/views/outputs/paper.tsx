@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react'
+import { cx } from '../../ui/cx.ts'
+
+interface ScrollProps {
+  label: string
+  className?: string
+  children: ReactNode
+}
+
+/** Fills the rest of a pane. It takes the focus, so that the keyboard can scroll it. */
+export function Scroll({ label, className, children }: ScrollProps): ReactNode {
+  return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex
+    <section
+      aria-label={label}
+      tabIndex={0}
+      className={cx('relative min-h-0 grow overflow-auto -outline-offset-2', className)}
+    >
+      {children}
+    </section>
+  )
+}
+
+/** A sheet on a desk. */
+export function Paper({ label, children }: ScrollProps): ReactNode {
+  return (
+    <Scroll label={label} className="bg-sunken p-3 @4xl:p-6">
+      <div className="card mx-auto min-h-full max-w-194 px-6 py-6 @4xl:px-14 @4xl:py-12">{children}</div>
+    </Scroll>
+  )
+}

@@ -1,0 +1,152 @@
+import { Check, ChevronRight, CircleAlert, EyeOff, FileText, Globe, type LucideIcon } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { count } from '../../../src-main/contract/format.ts'
+import type { Receipt } from '../../../src-main/contract/outputs.ts'
+import type { Project } from '../../../src-main/contract/projects.ts'
+import { hrefOf, openProject } from '../../app/navigation.ts'
+import { Button } from '../../ui/button.tsx'
+import { cx } from '../../ui/cx.ts'
+import { formatCost } from '../../ui/format.ts'
+import { ExternalLink } from '../../ui/markdown.tsx'
+import { Section } from '../../ui/page.tsx'
+import { Status } from '../../ui/status.tsx'
+import { outputState } from './output-state.ts'
+import { Scroll } from './paper.tsx'
+
+const FIRST_SHOWN = 8
+
+interface ReceiptProps {
+  receipt: Receipt
+  project: Project
+}
+
+/** The receipt in one line, with whatever should stop the user from sending the file. */
+export function ReceiptSummary({ receipt, project, onOpen }: ReceiptProps & { onOpen: () => void }): ReactNode {
+  const failed = receipt.checks.filter(({ passed }) => !passed).length
+  const missed = receipt.unread.length + receipt.unreadable.length
+  return (
+    <button
+      type="button"
+      onClick={onOpen}
+      className="flex min-h-8 shrink-0 flex-wrap items-center gap-x-4 border-b py-1 pr-4 pl-5 text-muted tabular-nums -outline-offset-2 hover:bg-hover"
+    >
+      <Status state={outputState(receipt, project)} className="font-medium" />
+      {failed > 0 && <span className="text-need">{count(failed, 'check')} failed</span>}
+      {failed === 0 && receipt.checks.length > 0 && <span>{count(receipt.checks.length, 'check')} passed</span>}
+      {missed > 0 && <span className="text-need">{missed} not read</span>}
+      {receipt.sources.length > 0 && <span>{count(receipt.sources.length, 'source')}</span>}
+      <span>{formatCost(receipt.costUsd, project.costEstimated)}</span>
+      <ChevronRight className="ml-auto size-3.5 text-faint" />
+    </button>
+  )
+}
+
+export function ReceiptView({ receipt, project }: ReceiptProps): ReactNode {
+  const { reasons, checks, sources, unread, unreadable, tasks } = receipt
+  const cost = (usd: number | null): string => formatCost(usd, project.costEstimated)
+  const source = (path: string): ReactNode =>
+    path.startsWith('inputs/') ? (
+      <a
+        className="hover:underline"
+        href={hrefOf({ view: 'project', projectId: project.id, tab: 'outputs', at: path })}
+      >
+        {path.slice('inputs/'.length)}
+      </a>
+    ) : (
+      <ExternalLink href={path}>{path}</ExternalLink>
+    )
+  const missed = [...unreadable, ...unread.map((path) => ({ path, cause: 'No task behind this output opened it.' }))]
+  return (
+    <Scroll label="Receipt">
+      <div className="mx-auto flex max-w-190 flex-col gap-7 px-5 py-6">
+        <Section title="Review">
+          <div className="card flex flex-col gap-1 px-3 py-2.5">
+            <Status state={outputState(receipt, project)} className="font-medium" />
+            {reasons.map((reason, index) => (
+              <p key={index} className="pl-5 wrap-break-word">
+                {reason}
+              </p>
+            ))}
+            {receipt.verdict === null && !project.review && (
+              <p className="pl-5 text-muted">Review is off for this project.</p>
+            )}
+          </div>
+        </Section>
+        <Lines
+          title="Checks"
+          hint="Made by code on the file itself."
+          items={checks.toSorted((a, b) => Number(a.passed) - Number(b.passed))}
+        >
+          {({ label, passed, detail }) => (
+            <Line icon={passed ? Check : CircleAlert} tone={passed ? 'text-done' : 'text-need'} detail={detail}>
+              <span className="sr-only">{passed ? 'Passed: ' : 'Failed: '}</span>
+              {label}
+            </Line>
+          )}
+        </Lines>
+        <Lines title="Not read" hint="Nothing in the output can rest on these." items={missed}>
+          {({ path, cause }) => (
+            <Line icon={EyeOff} tone="text-need" detail={cause}>
+              {source(path)}
+            </Line>
+          )}
+        </Lines>
+        <Lines title="Sources" hint="What the tasks behind it really opened." items={sources}>
+          {(path) => <Line icon={path.startsWith('inputs/') ? FileText : Globe}>{source(path)}</Line>}
+        </Lines>
+        <Lines title="Work and cost" hint={`${count(tasks.length, 'task')} · ${cost(receipt.costUsd)}`} items={tasks}>
+          {({ key, title, by, models, costUsd }) => (
+            <button
+              type="button"
+              onClick={() => openProject(project.id, { tab: 'graph', taskKey: key })}
+              className="flex h-8 w-full items-center gap-3 px-3 text-left -outline-offset-2 hover:bg-hover"
+            >
+              <span className="grow truncate">{title}</span>
+              <span className="truncate text-muted">{[by, ...models].join(' · ')}</span>
+              <span className="min-w-16 shrink-0 text-right tabular-nums">{cost(costUsd)}</span>
+            </button>
+          )}
+        </Lines>
+      </div>
+    </Scroll>
+  )
+}
+
+function Lines<Item>(props: {
+  title: string
+  hint: string
+  items: Item[]
+  children: (item: Item) => ReactNode
+}): ReactNode {
+  const { title, hint, items, children } = props
+  const [all, setAll] = useState(false)
+  if (items.length === 0) return null
+  const shown = all ? items : items.slice(0, FIRST_SHOWN)
+  const more = shown.length < items.length && (
+    <Button variant="ghost" size="sm" onClick={() => setAll(true)}>
+      Show all {items.length}
+    </Button>
+  )
+  return (
+    <Section title={title} hint={hint} actions={more}>
+      <ul className="card divide-y overflow-hidden">
+        {shown.map((item, index) => (
+          <li key={index}>{children(item)}</li>
+        ))}
+      </ul>
+    </Section>
+  )
+}
+
+function Line(props: { icon: LucideIcon; tone?: string; detail?: string | null; children: ReactNode }): ReactNode {
+  const { icon: Icon, tone = 'text-muted', detail, children } = props
+  return (
+    <div className="flex gap-1.5 px-3 py-1.5">
+      <Icon className={cx('mt-0.75 size-3.5', tone)} />
+      <div className="min-w-0 wrap-break-word">
+        {children}
+        {detail && <p className="text-muted">{detail}</p>}
+      </div>
+    </div>
+  )
+}
