@@ -6,8 +6,8 @@ import { readJson } from './json-reply.ts'
 const options = { seed: 4, numRuns: 300 }
 const object = fc.dictionary(fc.string(), fc.jsonValue(), { minKeys: 1 }).map((value) => JSON.stringify(value))
 
-test('an object is found whatever prose and fences surround it', () => {
-  fc.assert(
+test('an object is found whatever prose and fences surround it', async () => {
+  await fc.assert(
     fc.property(object, (json) => {
       expect(readJson(`Here's {the} plan:\n\`\`\`json\n${json}\n\`\`\`\nIt's done }`)).toEqual(JSON.parse(json))
     }),
@@ -15,8 +15,8 @@ test('an object is found whatever prose and fences surround it', () => {
   )
 })
 
-test('no part of an object passes for the whole', () => {
-  fc.assert(
+test('no part of an object passes for the whole', async () => {
+  await fc.assert(
     fc.property(object, fc.nat(), (json, at) => {
       expect(() => readJson(json.slice(0, at % json.length))).toThrow(/cut off|no JSON/)
     }),
@@ -31,8 +31,8 @@ test('small slips are mended', () => {
   })
 })
 
-test('fair shares stay within the total, and nobody is cut while another has more', () => {
-  fc.assert(
+test('fair shares stay within the total, and nobody is cut while another has more', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.nat(9000)), fc.nat(20_000), (wants, total) => {
       const shares = fairShares(wants, total)
       const sum = (list: number[]) => list.reduce((a, b) => a + b, 0)

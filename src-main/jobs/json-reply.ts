@@ -20,7 +20,16 @@ export function readJson(reply: string): unknown {
   const [longest] = found.sort((a, b) => b.length - a.length)
   if (!longest) throw new MusterError('invalid', 'The reply holds no JSON object.')
   try {
-    return JSON.parse(jsonrepair(longest))
+    return JSON.parse(longest)
+  } catch {
+    // Repair comes second, because its guesses can spoil valid JSON that has braces in its strings.
+    return repair(longest)
+  }
+}
+
+function repair(json: string): unknown {
+  try {
+    return JSON.parse(jsonrepair(json))
   } catch (error) {
     throw new MusterError('invalid', `The JSON in the reply is broken: ${(error as Error).message}.`)
   }

@@ -108,7 +108,7 @@ test('random edits, answers, cancels and continues keep the graph acyclic, its g
   })
 
   await fc.assert(
-    fc.asyncProperty(fc.array(step, { minLength: 15, maxLength: 40 }), async (steps) => {
+    fc.property(fc.array(step, { minLength: 15, maxLength: 40 }), async (steps) => {
       approved.clear()
       const dues = new Map<string, string>()
       projectId = (await call('projects.create', { plan, review: false })).id

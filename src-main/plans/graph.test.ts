@@ -11,8 +11,8 @@ const acyclic = fc
   )
   .chain((tasks) => fc.shuffledSubarray(tasks, { minLength: tasks.length }))
 
-test('every task follows its dependencies and ranks below them', () => {
-  fc.assert(
+test('every task follows its dependencies and ranks below them', async () => {
+  await fc.assert(
     fc.property(acyclic, (tasks) => {
       const order = inOrder(tasks).map(({ key }) => key)
       const rank = ranks(tasks)
@@ -29,8 +29,8 @@ test('every task follows its dependencies and ranks below them', () => {
   )
 })
 
-test('a dependency on a descendant is refused with a cycle that really exists', () => {
-  fc.assert(
+test('a dependency on a descendant is refused with a cycle that really exists', async () => {
+  await fc.assert(
     fc.property(acyclic, fc.nat(), (tasks, pick) => {
       const task = tasks[pick % tasks.length]!
       const later = [task.key, ...descendants(tasks, [task.key])].at(-1)!
@@ -55,13 +55,13 @@ test('a chain of 10,000 tasks needs no deep stack', () => {
   expect(descendants(chain, ['0']).size).toBe(9999)
 })
 
-test('file names never collide, and a title never makes a path', () => {
+test('file names never collide, and a title never makes a path', async () => {
   const title = fc.oneof(
     fc.constantFrom('Report', 'report', 'report 2', '../..', 'CON'),
     fc.string({ unit: 'grapheme' }),
   )
   const leaf = fc.record({ title, outputName: fc.constantFrom(null, 'report.md', 'Report.MD', 'report-2.md') })
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(leaf), (leaves) => {
       const names = [...fileNames(leaves.map((one, at) => ({ ...one, key: `${at}` }))).values()]
       expect(new Set(names.map((name) => name.toLowerCase())).size).toBe(leaves.length)

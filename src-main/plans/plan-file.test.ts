@@ -66,9 +66,9 @@ test('files past a limit, or in another encoding, are refused with the cause', a
   expect(() => parseData(['a0: &a0 x', ...bomb].join('\n'), 'p.yaml')).toThrow('alias')
 })
 
-test('any data is either a plan or refused as invalid', () => {
+test('any data is either a plan or refused as invalid', async () => {
   const fields = fc.dictionary(fc.constantFrom('key', 'instructions', 'dependsOn', 'output', 'checks'), fc.jsonValue())
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(fc.jsonValue(), fc.record({ tasks: fc.array(fields) })), (value) => {
       let outcome: unknown
       try {

@@ -1,0 +1,37 @@
+import { join } from 'node:path'
+import { type Figure, median } from '../figure.ts'
+import { fan, runLoad, toolThenAnswer, type Usage } from '../load/load.ts'
+
+const TASKS = 1000
+const ROUNDS = 3
+const CONTENDERS = { Muster: 'muster', 'Bare doStream loop': join(import.meta.dirname, '../load/bare-loop.js') }
+
+/** Whole-process CPU and memory for 1,000 standard tasks. Contenders take turns, so that all meet the same noise. */
+export async function measure(): Promise<Figure[]> {
+  const runs = new Map(Object.keys(CONTENDERS).map((name) => [name, [] as Usage[]]))
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [name, contender] of Object.entries(CONTENDERS)) {
+      const { calls, ...usage } = await runLoad(contender, toolThenAnswer, { slots: 8, tasks: fan(TASKS) })
+      if (calls.length !== TASKS * 2) throw new Error(`${name} made ${calls.length} calls.`)
+      runs.get(name)!.push(usage)
+    }
+  }
+  const of = (name: string, what: keyof Usage) => median(runs.get(name)!.map((usage) => usage[what]))
+  return [
+    ...[...runs.keys()].flatMap((name) => [
+      { name: `${name}: CPU per task`, value: of(name, 'cpuMs') / TASKS, unit: 'ms' },
+      {
+        name: `${name}: peak memory`,
+        value: of(name, 'peakMiB'),
+        unit: 'MiB',
+        atMost: name === 'Muster' ? 300 : undefined,
+      },
+    ]),
+    {
+      name: 'CPU over the bare loop',
+      value: of('Muster', 'cpuMs') / of('Bare doStream loop', 'cpuMs'),
+      unit: '×',
+      atMost: 1.4,
+    },
+  ]
+}

@@ -1,0 +1,59 @@
+import { execFile } from 'node:child_process'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { modelEnv, type Script, startModelServer, useTool } from '../../tests/support/model-server.ts'
+import { BUILT_MUSTER, isolatedEnv } from '../../tests/support/muster-process.ts'
+
+/** What a contender is given. It prints nothing; `usage.js` reports on its process. */
+export interface Load {
+  url: string
+  folder: string
+  slots: number
+  tasks: { key: string; instructions: string; dependsOn: string[] }[]
+}
+
+export interface Usage {
+  cpuMs: number
+  peakMiB: number
+  wallMs: number
+  /** The 99th percentile of the main thread's delay. */
+  delayMs: number
+}
+
+export const fan = (size: number): Load['tasks'] =>
+  Array.from({ length: size }, (_, at) => ({ key: `t${at}`, instructions: `Do t${at}.`, dependsOn: [] }))
+
+export const chain = (size: number): Load['tasks'] =>
+  fan(size).map((task, at) => ({ ...task, dependsOn: at > 0 ? [`t${at - 1}`] : [] }))
+
+/** The standard task: one tool call, then an answer of 200 chunks. */
+export const toolThenAnswer: Script = ({ turn }) =>
+  turn === 0 ? useTool('files_list', { path: 'work' }) : { text: 'word '.repeat(200), chunks: 200 }
+
+/** `muster` is the built command. Any other contender is a script that takes the path of its `Load`. */
+export async function runLoad(contender: string, script: Script, { slots, tasks }: Pick<Load, 'slots' | 'tasks'>) {
+  const server = await startModelServer(script)
+  const folder = mkdtempSync(join(tmpdir(), 'muster-bench-'))
+  try {
+    const file = join(folder, 'load.json')
+    const isMuster = contender === 'muster'
+    writeFileSync(file, JSON.stringify(isMuster ? { tasks } : { url: server.url, folder, slots, tasks }))
+    const command = isMuster
+      ? [BUILT_MUSTER, 'run', '--plan', file, '--concurrency', `${slots}`, '--no-review', '--budget', '1000']
+      : [contender, file]
+    const env = isolatedEnv({ ...modelEnv(server.url), MUSTER_HOME: folder })
+    const start = performance.now()
+    const { stderr } = await promisify(execFile)(
+      process.execPath,
+      ['--import', new URL('./usage.js', import.meta.url).href, ...command],
+      { env, maxBuffer: Infinity },
+    )
+    const usage: Usage = { ...JSON.parse(stderr.trim().split('\n').at(-1)!), wallMs: performance.now() - start }
+    return { ...usage, calls: server.calls }
+  } finally {
+    await server.close()
+    rmSync(folder, { recursive: true, force: true })
+  }
+}
