@@ -1,10 +1,10 @@
 import { sql } from 'kysely'
 import { ME, type Person } from '../contract/crews.ts'
 import { MusterError } from '../contract/errors.ts'
+import { matchKey } from '../contract/names.ts'
 import { newId } from '../store/ids.ts'
 import { prepare, queryBuilder } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
-import { matchKey } from './names.ts'
 import type { CrewTables } from './tables.ts'
 
 const db = queryBuilder<CrewTables>()

@@ -1,8 +1,8 @@
 import type { SavedAgent, Seat } from '../contract/crews.ts'
+import { matchKey } from '../contract/names.ts'
 import type { Store } from '../store/store.ts'
 import { activeAgents } from './agents.ts'
 import { crewSeats } from './groups.ts'
-import { matchKey } from './names.ts'
 import { listSavedAgents } from './saved-agents.ts'
 import type { AgentRow } from './tables.ts'
 

@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import { MusterError } from '../contract/errors.ts'
+import { matchKey } from '../contract/names.ts'
 import type { Preset, SavedPreset } from '../contract/presets.ts'
-import { matchKey } from '../crews/names.ts'
 import { checkPlan } from '../plans/plan-file.ts'
 import { newId } from '../store/ids.ts'
 import { fromJson, queryBuilder, toJson } from '../store/query.ts'

@@ -1,6 +1,6 @@
 import { clip } from '../contract/format.ts'
+import { matchKey } from '../contract/names.ts'
 import { PRESET_LIMITS } from '../contract/presets.ts'
-import { matchKey } from '../crews/names.ts'
 
 export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim()
 

@@ -1,6 +1,6 @@
 import { MusterError } from '../contract/errors.ts'
+import { matchKey } from '../contract/names.ts'
 import { activeAgents } from '../crews/agents.ts'
-import { matchKey } from '../crews/names.ts'
 import type { AgentRow } from '../crews/tables.ts'
 import type { Store } from '../store/store.ts'
 

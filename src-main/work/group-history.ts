@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
+import { matchKey } from '../contract/names.ts'
 import type { PastProject } from '../contract/work.ts'
-import { matchKey } from '../crews/names.ts'
 import type { CrewTables } from '../crews/tables.ts'
 import { spendByAgent } from '../models/spend.ts'
 import type { PlanTables } from '../plans/tables.ts'

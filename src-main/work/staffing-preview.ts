@@ -1,6 +1,6 @@
+import { matchKey } from '../contract/names.ts'
 import type { Staffing } from '../contract/work.ts'
 import { crewSeats, getBinding, listGroups } from '../crews/groups.ts'
-import { matchKey } from '../crews/names.ts'
 import { stockProfile } from '../crews/souls.ts'
 import { choosePosts } from '../crews/staffing.ts'
 import type { PlanTables } from '../plans/tables.ts'

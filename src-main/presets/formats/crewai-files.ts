@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path'
-import { matchKey } from '../../crews/names.ts'
+import { matchKey } from '../../contract/names.ts'
 import type { Field } from './field.ts'
 
 /** An agent or a task under the name that others refer to it by. */

@@ -1,7 +1,7 @@
 import { win32 } from 'node:path'
+import { matchKey } from '../../contract/names.ts'
 import type { Plan } from '../../contract/plan-file.ts'
 import { PRESET_LIMITS } from '../../contract/presets.ts'
-import { matchKey } from '../../crews/names.ts'
 import { inWords, oneLine } from '../names.ts'
 import type { CrewFiles, Entry } from './crewai-files.ts'
 import type { Field } from './field.ts'
