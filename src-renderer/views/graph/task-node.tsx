@@ -60,21 +60,18 @@ export const TaskNode = memo(function TaskNode({ id: key }: NodeProps): ReactNod
         </span>
         <span className="flex h-5 w-full items-center gap-2 text-sm text-muted">
           <Assignee task={task} className="grow" />
-          {task.due && <Due day={task.due} met={task.status === 'done'} />}
+
           <span className="shrink-0 tabular-nums empty:hidden">{taskCost(task)}</span>
         </span>
-        {task.gate && (
-          <span
-            title={gate}
-            className={cx(
-              'absolute -top-2 right-2 flex h-4 items-center gap-1 rounded-full border border-line-strong bg-raised px-1.5 text-xs',
-              task.approved ? 'text-done' : 'text-muted',
-            )}
-          >
-            <Gate className="size-3" />
-            {task.approved ? 'Approved' : 'Gate'}
-          </span>
-        )}
+        <span className="absolute -top-2 right-2 flex gap-1 *:h-4 *:rounded-full *:border *:border-line-strong *:bg-raised *:px-1.5 *:text-xs">
+          {task.due && <Due day={task.due} met={task.status === 'done'} />}
+          {task.gate && (
+            <span title={gate} className={cx('flex items-center gap-1', task.approved ? 'text-done' : 'text-muted')}>
+              <Gate className="size-3" />
+              {task.approved ? 'Approved' : 'Gate'}
+            </span>
+          )}
+        </span>
       </button>
       {state.tone === 'run' && (
         <span className="pointer-events-none absolute inset-0 animate-pulse rounded-lg border-[1.5px] border-run" />

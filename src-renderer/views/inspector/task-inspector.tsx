@@ -1,5 +1,5 @@
 import { Ban, History, ListTree, Plus, Trash2 } from 'lucide-react'
-import { memo, type ReactNode, useMemo, useState } from 'react'
+import { memo, type ReactNode, useDeferredValue, useMemo, useState } from 'react'
 import type { Task } from '../../../src-main/contract/plans.ts'
 import { call } from '../../app/client.ts'
 import { useLiveText } from '../../app/live.ts'
@@ -7,6 +7,7 @@ import { openProject, selectTask } from '../../app/navigation.ts'
 import { useQuery } from '../../app/query.ts'
 import { toast } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
+import { Markdown } from '../../ui/markdown.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
 import { Notice } from '../../ui/status.tsx'
@@ -21,7 +22,7 @@ import { EditableText } from './long-text.tsx'
 import { Pane, Part } from './pane.tsx'
 import { Properties } from './properties.tsx'
 
-const LIVE_CHARACTERS = 3000
+const LIVE_CHARACTERS = 1200
 const ACTIVITY_ROWS = 20
 
 export const TaskInspector = memo(function TaskInspector({ taskKey: key }: { taskKey: string }): ReactNode {
@@ -100,15 +101,17 @@ function Texts({ task, atGate }: { task: Task; atGate: boolean }): ReactNode {
   )
 }
 
-/** Plain text: parsing Markdown anew at every frame would cost more than it shows. */
+/** Only the end of the reply, so that a frame costs the same however long it grows. */
 function LiveText({ taskKey }: { taskKey: string }): ReactNode {
-  const text = useLiveText({ projectId: useScope().projectId, taskKey })
+  const text = useDeferredValue(useLiveText({ projectId: useScope().projectId, taskKey }).slice(-LIVE_CHARACTERS))
   return (
     <Part title="Writing now">
       <div className="flex h-44 flex-col justify-end overflow-hidden rounded-lg border bg-sunken px-3 py-2 contain-strict">
-        <p className="grow wrap-break-word whitespace-pre-wrap">
-          {text.slice(-LIVE_CHARACTERS) || <span className="text-muted">Waiting for the model…</span>}
-        </p>
+        {text ? (
+          <Markdown compact text={text} className="grow" />
+        ) : (
+          <p className="grow text-muted">Waiting for the model…</p>
+        )}
       </div>
     </Part>
   )

@@ -1,15 +1,16 @@
-import { PanelRight } from 'lucide-react'
+import { Hand, PanelRight } from 'lucide-react'
 import { memo, type ReactNode, useMemo, useState } from 'react'
 import { Group, Panel, Separator } from 'react-resizable-panels'
-import type { Project, ProjectSummary } from '../../../src-main/contract/projects.ts'
+import type { Project } from '../../../src-main/contract/projects.ts'
 import { useEscape } from '../../app/commands.ts'
+import { useProject } from '../../app/data.ts'
 import { openProject, type ProjectTab, selectTask, useNavigation } from '../../app/navigation.ts'
-import { useProjectSummary } from '../../app/projects.ts'
 import { useQuery } from '../../app/query.ts'
 import { useStored } from '../../app/stored.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { ErrorBoundary } from '../../ui/error-boundary.tsx'
 import { Loaded } from '../../ui/states.tsx'
+import { Badge } from '../../ui/status.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
 import { GraphView } from '../graph/graph-view.tsx'
 import { Overview } from '../inspector/overview.tsx'
@@ -17,21 +18,18 @@ import { TaskInspector } from '../inspector/task-inspector.tsx'
 import { OutputsView } from '../outputs/outputs-view.tsx'
 import { TeamView } from '../team/team-view.tsx'
 import { TraceView } from '../trace/trace-view.tsx'
-import { OutcomeBanner, SignalsBanner } from './banners.tsx'
 import { Header } from './header.tsx'
+import { OutcomeBanner } from './outcome-banner.tsx'
 import { ProjectScope, useScope, useSelection } from './scope.tsx'
 
 export function ProjectView({ projectId }: { projectId: string }): ReactNode {
-  // Events keep the summary current, and the brief never changes, so the project is read only once.
-  const query = useQuery('projects.get', { projectId })
-  const summary = useProjectSummary(projectId)
   return (
-    <Loaded query={query}>
+    <Loaded query={useProject(projectId)}>
       {(project) => (
-        <ProjectScope projectId={projectId} readOnly={(summary ?? project).trashed}>
+        <ProjectScope projectId={projectId} readOnly={project.trashed}>
           <div className="flex h-full flex-col">
-            <Header project={summary ?? project} />
-            <Body project={summary ?? project} brief={project.brief} />
+            <Header project={project} />
+            <Body project={project} />
           </div>
         </ProjectScope>
       )}
@@ -39,7 +37,8 @@ export function ProjectView({ projectId }: { projectId: string }): ReactNode {
   )
 }
 
-function Body({ project, brief }: { project: ProjectSummary; brief: Project['brief'] }): ReactNode {
+function Body({ project }: { project: Project }): ReactNode {
+  const { brief } = project
   const { projectId, signals } = useScope()
   const outputs = useQuery('outputs.list', { projectId }, ['outputs']).data?.length ?? 0
   const tabs = useMemo(() => tabsOf(project.mode, outputs), [project.mode, outputs])
@@ -57,6 +56,7 @@ function Body({ project, brief }: { project: ProjectSummary; brief: Project['bri
   const awaitsStart = project.status === 'draft' && project.tasksTotal > 0 && !project.trashed
   const offered = sought !== undefined || (showsTasks && (awaitsStart || signals.length > 0))
   const overview = inspected === null && (choice.occasion === occasion ? choice.open : offered)
+  const unseen = signals.filter(({ taskKey }) => taskKey === null || taskKey !== inspected)
   function showOverview(open: boolean): void {
     selectTask(null)
     setChoice({ occasion, open })
@@ -73,25 +73,32 @@ function Body({ project, brief }: { project: ProjectSummary; brief: Project['bri
         )
       }
     >
-      <div className="flex h-10 shrink-0 items-center justify-between gap-2 border-b px-2.5">
+      <div className="@container flex h-10 shrink-0 items-center gap-1 border-b px-2.5">
         <Tabs
           label="Project views"
           tabs={tabs}
           value={tab}
           onChange={(next) => openProject(projectId, { tab: next })}
         />
+        <span className="grow" />
+        {!overview && unseen.length > 0 && (
+          <button
+            type="button"
+            title={unseen[0]?.question}
+            className="flex rounded-full"
+            onClick={() => showOverview(true)}
+          >
+            <Badge tone="need" icon={Hand} className="h-6! text-sm!">
+              {unseen.length} <span className="@max-md:sr-only">{unseen.length === 1 ? 'needs' : 'need'} you</span>
+            </Badge>
+          </button>
+        )}
         {!overview && inspected === null && (
           <IconButton icon={PanelRight} label="Show the overview" onClick={() => showOverview(true)} />
         )}
       </div>
-      <div className="flex shrink-0 flex-col gap-2 border-b p-2 empty:hidden">
+      <div className="shrink-0 border-b p-2 empty:hidden">
         <OutcomeBanner project={project} tab={tab} outputs={outputs} />
-        {!overview && (
-          <SignalsBanner
-            signals={signals.filter(({ taskKey }) => taskKey === null || taskKey !== inspected)}
-            onShow={() => showOverview(true)}
-          />
-        )}
       </div>
       <div className="min-h-0 grow">
         <ErrorBoundary key={tab}>

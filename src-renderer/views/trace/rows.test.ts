@@ -26,8 +26,8 @@ test('a result joins its call across the events of other tasks', () => {
   ])
 })
 
-test('the rows are the same wherever the pages break', () => {
-  fc.assert(
+test('the rows are the same wherever the pages break', async () => {
+  await fc.assert(
     fc.property(fc.nat(events.length), (cut) => {
       expect(joinRows(toRows(events.slice(0, cut)), toRows(events.slice(cut)))).toEqual(toRows(events))
     }),
@@ -48,5 +48,6 @@ test('an input reads as names and values, and other text stays as it is', () => 
     { name: 'path', text: 'a.md' },
     { name: 'pages', text: '1, 2' },
   ])
+  expect(readDetail('{"content":"One\\nTw…')).toEqual([{ name: 'content', text: 'One\nTw…' }])
   expect(readDetail('42')).toEqual([{ name: null, text: '42' }])
 })

@@ -1,3 +1,4 @@
+import { jsonrepair } from 'jsonrepair'
 import type { TraceEvent, TraceType } from '../../../src-main/contract/projects.ts'
 
 /** One line of the trace. A tool call shares it with its result. */
@@ -55,12 +56,13 @@ export function hasFailed({ event, result }: Row): boolean {
 /** A tool's input as names and values, so that it is read as words and not as JSON. Anything else stays as it is. */
 export function readDetail(detail: string): { name: string | null; text: string }[] {
   try {
-    const value: unknown = JSON.parse(detail)
+    // A long input is stored cut short.
+    const value: unknown = JSON.parse(/^\{".*…$/s.test(detail) ? jsonrepair(detail) : detail)
     if (typeof value === 'object' && value !== null && !Array.isArray(value)) {
       return Object.entries(value).map(([name, part]) => ({ name, text: inWords(part) }))
     }
   } catch {
-    // Prose, or a preview that was cut short.
+    // It is prose.
   }
   return [{ name: null, text: detail }]
 }

@@ -82,7 +82,7 @@ export function TraceLine({ row, onToggle, ...props }: TraceLineProps): ReactNod
       {open && (
         <div className="mb-2 ml-5.5 max-w-3xl divide-y rounded-lg border bg-sunken *:px-3 *:py-2">
           {written && <Markdown compact text={event.text} />}
-          {event.detail && <Detail text={event.detail} />}
+          {event.detail && event.detail !== '{}' && <Detail text={event.detail} />}
           {result && (
             <div className={cx(result.failed && 'text-fail')}>
               <Detail text={result.detail ?? result.text} />
@@ -98,9 +98,9 @@ function sentence({ event, result }: Row): string {
   return result && !result.failed ? result.text : event.text
 }
 
-/** The start of what an agent wrote, without its Markdown marks. */
+/** The first line of prose that an agent wrote, without its Markdown marks. */
 function firstWords(text: string): string {
-  return text.slice(0, 300).replaceAll(/^[#>\s]+|\*\*|`/gm, '')
+  return (/^(?!#|```).*\p{L}.*/mu.exec(text)?.[0] ?? text).replaceAll(/\*\*|`/g, '')
 }
 
 function Detail({ text }: { text: string }): ReactNode {

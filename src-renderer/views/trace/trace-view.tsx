@@ -179,8 +179,8 @@ const TraceRow = memo(function TraceRow({ row, open, onToggle }: TraceRowProps):
         {formatClock(at)}
       </time>
       <span className="flex h-7 w-5 shrink-0 items-center gap-1.5 text-sm @3xl:w-28">
-        {agent && <Avatar size="sm" name={agent.name} color={agent.color} />}
-        <span className="truncate text-muted @max-3xl:sr-only">{agent?.name}</span>
+        <Avatar size="sm" name={agent?.name ?? 'Muster'} color={agent?.color} />
+        <span className="truncate text-muted @max-3xl:sr-only">{agent?.name ?? 'Muster'}</span>
       </span>
       <TraceLine row={row} open={open} onToggle={(next) => onToggle(seq, next)} />
       {title && (

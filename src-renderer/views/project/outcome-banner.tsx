@@ -1,8 +1,7 @@
-import { Check, CircleSlash, Hand, History, ScanEye, Sparkles, Trash2 } from 'lucide-react'
+import { Check, CircleSlash, History, ScanEye, Sparkles, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
 import { type ProjectSummary, UNDER_WAY } from '../../../src-main/contract/projects.ts'
-import type { Signal } from '../../../src-main/contract/signals.ts'
 import { openProject, type ProjectTab } from '../../app/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { Notice } from '../../ui/status.tsx'
@@ -75,25 +74,5 @@ export function OutcomeBanner({ project, tab, outputs }: OutcomeProps): ReactNod
     <Notice tone="run" icon={Sparkles}>
       The planner is changing the plan.
     </Notice>
-  )
-}
-
-/** Points to the Signals that are out of sight. */
-export function SignalsBanner({ signals, onShow }: { signals: Signal[]; onShow: () => void }): ReactNode {
-  const [first] = signals
-  const action = (
-    <Button size="sm" onClick={onShow}>
-      Show
-    </Button>
-  )
-  return (
-    first && (
-      <Notice tone="need" icon={Hand} action={action}>
-        <p className="truncate">
-          <span className="font-medium">{count(signals.length, 'thing needs', 'things need')} you.</span>{' '}
-          {first.question}
-        </p>
-      </Notice>
-    )
   )
 }
