@@ -46,7 +46,10 @@ export function editTask(services: PlanServices, edit: Input<'tasks.update'>): v
   const { projectId, title, instructions, gate, assignee, status, output } = edit
   const { graph, task } = editable(store, edit)
   const dependsOn = [...new Set(edit.dependsOn ?? task.dependsOn)]
-  inOrder(graph.map((other) => (other === task ? { ...task, dependsOn } : other)))
+  inOrder(
+    graph.map((other) => (other === task ? { ...task, dependsOn } : other)),
+    (other) => other.title,
+  )
   const rewired = [...dependsOn, ...task.dependsOn].filter(
     (key) => dependsOn.includes(key) !== task.dependsOn.includes(key),
   )

@@ -11,7 +11,7 @@ import { descendants } from './graph.ts'
 import { listOutputs } from './outputs.ts'
 import type { PlanServices } from './services.ts'
 import type { TaskRow } from './tables.ts'
-import { loadGraph, updateTask } from './tasks.ts'
+import { awaitsDelivery, isCleared, loadGraph, updateTask } from './tasks.ts'
 
 // The ways in which a run ends.
 
@@ -45,6 +45,12 @@ export function shortfall(graph: TaskRow[], outputs: Output[]): string | null {
     [inStatus('cancelled'), 'task', 'cancelled'],
     [inStatus('pending', 'ready', 'running'), 'task', 'still to run'],
     [graph.filter(({ decision }) => decision === 'rejected').length, 'task', 'rejected'],
+    [
+      graph.filter((task) => task.status === 'done' && !isCleared(task) && !task.decision).length,
+      'task',
+      'not yet approved',
+    ],
+    [graph.filter(awaitsDelivery).length, 'output', 'not yet written'],
     [outputs.filter(failsCheck).length, 'output', 'failed a check'],
     [
       outputs.filter((output) => output.verdict === 'changes' && !failsCheck(output)).length,

@@ -13,7 +13,7 @@ export function dependantsOf<Task extends Node>(tasks: readonly Task[]): Map<str
 }
 
 /** Dependencies first. Refuses, by name, a duplicate key, an unknown dependency and a cycle. */
-export function inOrder<Task extends Node>(tasks: readonly Task[]): Task[] {
+export function inOrder<Task extends Node>(tasks: readonly Task[], nameOf = (task: Task): string => task.key): Task[] {
   const waiting = new Map<string, number>()
   for (const { key, dependsOn } of tasks) {
     if (waiting.has(key)) {
@@ -43,21 +43,24 @@ export function inOrder<Task extends Node>(tasks: readonly Task[]): Task[] {
     }
   }
   if (waiting.size === 0) return order
-  const cycle = clip(findCycle(tasks.filter(({ key }) => waiting.has(key))).join(' → '), 1000)
+  const cycle = clip(
+    findCycle(tasks.filter(({ key }) => waiting.has(key)))
+      .map(nameOf)
+      .join(' → '),
+    1000,
+  )
   throw new MusterError('invalid', `The tasks form a cycle: ${cycle}.`, 'Remove one of these dependencies.')
 }
 
 /** Every stuck task waits for another stuck one, so following them must come back on itself. */
-function findCycle(stuck: Node[]): string[] {
+function findCycle<Task extends Node>(stuck: Task[]): Task[] {
   const byKey = new Map(stuck.map((task) => [task.key, task]))
-  const path = new Set<string>()
-  let key = stuck[0]?.key ?? ''
-  while (!path.has(key)) {
-    path.add(key)
-    key = byKey.get(key)?.dependsOn.find((dependency) => byKey.has(dependency)) ?? key
+  const path = new Set<Task>()
+  for (let [task] = stuck; task; task = task.dependsOn.map((key) => byKey.get(key)).find(Boolean)) {
+    if (path.has(task)) return [...[...path].slice([...path].indexOf(task)), task].reverse()
+    path.add(task)
   }
-  const walked = [...path]
-  return [...walked.slice(walked.indexOf(key)), key].reverse()
+  return []
 }
 
 /** The length of the longest chain behind each task. Starting the longest first keeps a run near its critical path. */

@@ -11,7 +11,7 @@ import { enterStage } from './stages.ts'
 import { outdate } from './structure.ts'
 import type { ChangeRequest, TaskRow } from './tables.ts'
 import { personOf } from './task-views.ts'
-import { directDependants, getTask, isCleared, loadGraph, updateTask } from './tasks.ts'
+import { awaitsDelivery, directDependants, getTask, isCleared, loadGraph, updateTask } from './tasks.ts'
 
 // How a run moves on. Each step touches only the tasks next to it, in the transaction of whatever caused it.
 
@@ -85,7 +85,7 @@ function arrive({ store, jobs }: PlanServices, task: TaskRow): void {
   const { projectId, key: taskKey, agentId, gate } = task
   if (gate !== null && task.decision === null) {
     raiseSignal(store, { projectId, taskKey, agentId, kind: 'decision', question: gate })
-  } else if (isCleared(task) && task.rank === 0 && !task.delivered && task.output !== null) {
+  } else if (awaitsDelivery(task)) {
     if (task.jobId !== null && isDelivering(jobs.get(task.jobId))) return
     updateTask(store, task, { jobId: jobs.queue({ projectId, taskKey, kind: 'deliver', lane: 'graph' }) })
   }

@@ -15,7 +15,7 @@ import { dropStage, enterStage, openStage } from './stages.ts'
 import { dropAttempt, staff } from './structure.ts'
 import type { GraphTask, TaskRow } from './tables.ts'
 import { noModel } from './task-job.ts'
-import { isCleared, loadGraph, updateTask } from './tasks.ts'
+import { awaitsDelivery, isCleared, loadGraph, updateTask } from './tasks.ts'
 
 // Start, Pause and Continue, each in the caller's transaction.
 
@@ -119,8 +119,7 @@ function tryAgain(services: PlanServices, { id: projectId, status, review }: Pro
   const { store } = services
   const outputs = review ? listOutputs(store, projectId) : []
   const unreviewed = outputs.filter(({ verdict }) => verdict === 'unreviewed' || verdict === null)
-  const isFinished = (task: GraphTask): boolean =>
-    isCleared(task) && (task.rank > 0 || !!task.delivered || task.output === null)
+  const isFinished = (task: GraphTask): boolean => isCleared(task) && !awaitsDelivery(task)
   if (status === 'done' && unreviewed.length === 0 && graph.every(isFinished)) {
     throw new MusterError(
       'conflict',

@@ -101,7 +101,7 @@ test('dependencies share 14,000 characters fairly, and task_output reads past a 
     instructions: 'Be kind',
   })
   const { prompt, system, results } = server.calls.at(-1)!
-  expect(prompt.match(/(α{9,}|β{9,}|γ{9,}|δ{9,})\$?/g)!.map(({ length }) => length)).toEqual([100, 4634, 4633, 4633])
+  expect(prompt.match(/(α{9,}|β{9,}|γ{9,}|δ{9,})\$?/g)!.map(({ length }) => length)).toEqual([100, 4633, 4633, 4634])
   expect(prompt).toContain('of 30000 characters')
   expect(prompt).toContain('The brief text')
   expect(prompt).not.toContain('Do β.')

@@ -90,3 +90,7 @@ export function deleteTask(store: Store, { projectId, key }: TaskId): void {
 export function isCleared(task: TaskRow): boolean {
   return task.status === 'done' && (task.gate === null || task.decision === 'approved')
 }
+
+export function awaitsDelivery(task: TaskRow): boolean {
+  return isCleared(task) && task.rank === 0 && !task.delivered && task.output !== null
+}

@@ -11,7 +11,12 @@ export async function testEngine(script: Script, options: Partial<EngineOptions>
   const home = options.home ?? tempFolder()
   const server = await startModelServer(script, { ...options.routes })
   onTestFinished(() => server.close())
-  const engine = await openEngine({ runs: 'all', ...options, home, env: { ...modelEnv(server.url), ...options.env } })
+  const engine = await openEngine({
+    runs: 'all',
+    ...options,
+    home,
+    env: { MUSTER_KEYS: 'file', MUSTER_LOCAL_SERVERS: '', ...modelEnv(server.url), ...options.env },
+  })
   onTestFinished(() => engine.close())
   const { call } = engine
 
