@@ -1,23 +1,21 @@
 import { basename, dirname, sep } from 'node:path'
 import { MusterError } from '../contract/errors.ts'
 import type { Preset, Reading } from '../contract/presets.ts'
-import { parseData } from '../plans/data-file.ts'
 import { checkSize, type DroppedFile, listDrop, readSource, type SourceFile } from './drop.ts'
 import { readAutogen } from './formats/autogen.ts'
 import { type CrewFiles, gatherCrews } from './formats/crewai-files.ts'
 import { readCrew } from './formats/crewai.ts'
-import { Field } from './formats/field.ts'
+import { Field, parseTeamData } from './formats/field.ts'
 import { readMarkdownAgent } from './formats/markdown-agent.ts'
 import type { Omission, Part } from './formats/part.ts'
 import { isTeamFile, readTeamFile, toPart } from './formats/team-file.ts'
 import { mergeParts } from './merge.ts'
 import { inWords } from './names.ts'
 
-const ALIAS_LIMIT = 200
 const TEAM_FORMAT = /\.(ya?ml|jsonc?|md)$/i
 const CREW_CODE = /crew\.py$/i
 /** A broken file in a folder stops the drop if its name or its text shows that it is part of the team. */
-const TEAM_NAME = /(agents?|tasks|crew|team)[^/]*$|\/agents\/[^/]+$/i
+const TEAM_NAME = /[/_.-](agents?|tasks|crew|team)\.\w+$|\/agents\/[^/]+$/i
 const TEAM_TEXT = /\b(backstory|expected_output|participants|systemPrompt)"?\s*:|^---\s*\nname:/
 /** Folders that say what kind of files they hold, and not whose they are. */
 const PLAIN_FOLDER = /^(config|src|agents|chatmodes|\.claude|\.github)$/i
@@ -73,7 +71,7 @@ async function sortFiles(files: DroppedFile[]): Promise<Found> {
       sortFile(source, found)
     } catch (error) {
       const matters = file.chosen || TEAM_NAME.test(file.name) || TEAM_TEXT.test(source?.text ?? '')
-      if (matters || !(error instanceof MusterError)) throw error
+      if (matters || !(error instanceof MusterError) || error.code === 'limit') throw error
       found.broken.push(error)
       found.skipped.push(file)
     }
@@ -85,10 +83,11 @@ function sortFile(file: SourceFile, found: Found): void {
   if (CREW_CODE.test(file.name)) return void found.code.push(file)
   if (/\.md$/i.test(file.name)) {
     const agent = readMarkdownAgent(file)
-    return void (agent ? found.parts.push(agent) : found.skipped.push(file))
+    if (agent) found.parts.push(agent)
+    else found.skipped.push(file)
+    return
   }
-  // Python's YAML readers take the last of two equal keys.
-  const root = new Field(file, parseData(file.text, file.name, { uniqueKeys: false, maxAliasCount: ALIAS_LIMIT }))
+  const root = new Field(file, parseTeamData(file))
   const autogen = readAutogen(root)
   if (autogen) found.parts.push(autogen)
   else if (isTeamFile(root)) found.presets.push(readTeamFile(root))

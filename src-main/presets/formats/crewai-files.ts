@@ -35,6 +35,7 @@ function entriesOf(list: Field | undefined, noun: string): Entry[] {
   // An entry that only holds an anchor's shared settings is no agent or task.
   const defines = (entry: Field): boolean =>
     list?.isList ||
+    entry.value === null ||
     ['role', 'goal', 'backstory', 'description', 'expected_output', 'agent'].some((key) => entry.has(key))
   return (list?.children() ?? []).filter(defines).map((entry, index) => [keyOf(entry, index), entry])
 }

@@ -1,14 +1,27 @@
 import { findNodeAtLocation, parseTree } from 'jsonc-parser'
 import { isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml'
-import { MusterError } from '../../contract/errors.ts'
+import { explain, MusterError } from '../../contract/errors.ts'
 import { count } from '../../contract/format.ts'
 import { BRIEF_LIMIT } from '../../contract/projects.ts'
+import { parseData } from '../../plans/data-file.ts'
 import type { SourceFile } from '../drop.ts'
 
 type Path = (string | number)[]
 
 export function fileError(file: SourceFile, line: number, cause: string): MusterError {
   return new MusterError('invalid', `${file.name}, line ${line}: ${cause}`, 'Correct the file, then try again.')
+}
+
+/** Python's YAML readers take the last of two equal keys. */
+const YAML_OPTIONS = { uniqueKeys: false, maxAliasCount: 200 }
+
+export function parseTeamData({ name, text }: SourceFile): unknown {
+  try {
+    return parseData(text, name, YAML_OPTIONS)
+  } catch (error) {
+    if (!explain(error).includes('Excessive alias count')) throw error
+    throw new MusterError('limit', `${name} has YAML aliases that expand too far.`, 'Write the values out instead.')
+  }
 }
 
 /** A value in a parsed file that remembers its place, so that whatever is wrong with it is told with its line. */
@@ -94,7 +107,7 @@ function offsetInJson(text: string, path: Path): number {
 }
 
 function offsetInYaml(text: string, path: Path): number {
-  let node: unknown = parseDocument(text).contents
+  let node: unknown = parseDocument(text, YAML_OPTIONS).contents
   let offset = 0
   for (const key of path) {
     const pair = isMap(node) ? node.items.findLast((item) => isScalar(item.key) && item.key.source === key) : undefined

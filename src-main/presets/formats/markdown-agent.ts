@@ -1,11 +1,14 @@
 import { basename } from 'node:path'
-import { parseDocument } from 'yaml'
+import { MusterError } from '../../contract/errors.ts'
+import { count } from '../../contract/format.ts'
+import { isFields } from '../../plans/plan-file.ts'
 import type { SourceFile } from '../drop.ts'
 import { inWords, oneLine } from '../names.ts'
-import { Field, fileError } from './field.ts'
+import { Field, fileError, parseTeamData } from './field.ts'
 import { type Part, unusedSettings } from './part.ts'
 import { skillsFor } from './skills.ts'
 
+const HEAD_LIMIT = 100_000
 const COPILOT_NAME = /\.(agent|chatmode)\.md$/i
 const COPILOT_FOLDER = /(^|\/)\.github\/agents\//i
 /** Skills, commands, prompts and rules have front matter too, and often lie beside agents. */
@@ -30,7 +33,7 @@ export function readMarkdownAgent(file: SourceFile): Part | undefined {
   const copilot = COPILOT_NAME.test(file.name) || COPILOT_FOLDER.test(file.name)
   if (!file.chosen && !COPILOT_NAME.test(file.name) && OTHER_KIND.test(file.name)) return undefined
   const { head, body } = splitFrontMatter(file)
-  const matter = new Field(file, readFrontMatter(head))
+  const matter = new Field(file, readFrontMatter(file, head))
   const isPage = matter.has('title') && !matter.has('name')
   if (!COPILOT_NAME.test(file.name) && (isPage || !(matter.has('name') || matter.has('description')))) return undefined
 
@@ -80,22 +83,29 @@ function splitFrontMatter(file: SourceFile): { head: string; body: string } {
 /** The example dialogues in descriptions have lines that look like keys. */
 const ENTRY_START = /\n(?!(?:user|assistant|context|examples?|commentary):)(?=[\w-]+:(?:\s|$))/i
 
-/** Reads each key by itself, since such front matter is often not YAML as a whole: a value that is none is its text. */
-function readFrontMatter(head: string): Record<string, unknown> {
+/** Such front matter is often not YAML as a whole. Then each key is read by itself, and a value that is none is text. */
+function readFrontMatter(file: SourceFile, head: string): Record<string, unknown> {
+  if (head.length > HEAD_LIMIT) throw fileError(file, 1, `The front matter is over ${count(HEAD_LIMIT, 'character')}.`)
+  const whole = tryYaml(file, head)
   const entries = head.split(ENTRY_START).flatMap((entry): [string, unknown][] => {
     const [, key, rest = ''] = /^([\w-]+):(.*)/ms.exec(entry) ?? []
     if (!key) return []
-    const document = parseDocument(`${key}:${rest}`, { prettyErrors: false })
-    try {
-      const value: unknown = document.errors.length === 0 && document.toJS({ maxAliasCount: 0 })[key]
-      // YAML takes an unquoted colour for a comment, and a description in brackets for a list.
-      if (value && (typeof value === 'string' || key !== 'description')) return [[key, value]]
-    } catch {
-      // An alias, or text such as "*important*" that looks like one.
-    }
-    return [[key, /^\s*(false|null|~)\s*$/.test(rest) ? null : rest]]
+    const value = (whole ?? tryYaml(file, `${key}:${rest}`))?.[key]
+    // YAML takes an unquoted colour for a comment, and a description in brackets for a list.
+    const misread = key === 'color' ? !value : key === 'description' && typeof value !== 'string'
+    return [[key, value === undefined || misread ? rest : value]]
   })
-  return Object.fromEntries(entries.toReversed())
+  return { ...whole, ...Object.fromEntries(entries.toReversed()) }
+}
+
+function tryYaml(file: SourceFile, text: string): Record<string, unknown> | undefined {
+  try {
+    const value = parseTeamData({ ...file, text })
+    return isFields(value) ? value : undefined
+  } catch (error) {
+    if (error instanceof MusterError && error.code === 'limit') throw error
+    return undefined
+  }
 }
 
 const plain = (field: Field): string => (typeof field.value === 'object' ? '' : field.text())

@@ -39,7 +39,6 @@ export function PresetCard({ saved }: { saved: SavedPreset }): ReactNode {
   /** Not every desktop takes a file from a page's own drag, but all take one from the system's. */
   function dragFile(event: DragEvent): void {
     event.preventDefault()
-    event.stopPropagation()
     attempt(() => call('host.dragText', toTeamFile(preset)))
   }
 
@@ -57,14 +56,12 @@ export function PresetCard({ saved }: { saved: SavedPreset }): ReactNode {
   ]
   return (
     <ContextMenu items={items}>
-      <li
-        draggable
-        onDragStart={(event) => startCardDrag(event, saved)}
-        className="card relative flex flex-col gap-1 p-3.5 transition-colors hover:border-line-strong"
-      >
+      <li className="card relative flex flex-col gap-1 p-3.5 transition-colors hover:border-line-strong">
         <Faces agents={agents} />
         <button
           type="button"
+          draggable
+          onDragStart={(event) => startCardDrag(event, saved)}
           onClick={review}
           className="mt-1.5 cursor-grab truncate text-left font-medium outline-none after:absolute after:inset-0 after:rounded-lg focus-visible:after:ring-2 focus-visible:after:ring-accent"
         >

@@ -7,8 +7,9 @@ import { openReview, reviewPaths } from './dialogs.ts'
 const CARD = 'application/x-muster-preset'
 
 /** One drag serves both ways: a zone in the window reads the id, and the desktop takes the file. */
-export function startCardDrag({ dataTransfer }: DragEvent, { id, preset }: SavedPreset): void {
+export function startCardDrag({ dataTransfer, currentTarget }: DragEvent, { id, preset }: SavedPreset): void {
   const { name, text } = toTeamFile(preset)
+  dataTransfer.setDragImage(currentTarget.closest('li') ?? currentTarget, 24, 24)
   dataTransfer.effectAllowed = 'copy'
   dataTransfer.setData(CARD, id)
   dataTransfer.setData('DownloadURL', `application/json:${name}:data:application/json,${encodeURIComponent(text)}`)
