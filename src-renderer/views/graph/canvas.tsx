@@ -99,7 +99,7 @@ export function Canvas({ layout, opening, onMoved, onAddAfter }: CanvasProps): R
         tabIndex={0}
         aria-label="Task graph. The arrow keys move between tasks."
         aria-activedescendant={shown.some(({ id }) => id === selected) ? nodeId(selected ?? '') : undefined}
-        className="bg-sunken -outline-offset-2"
+        className="bg-sunken -outline-offset-1 focus-visible:outline-1"
         nodes={shown}
         nodeTypes={NODE_TYPES}
         defaultViewport={opening}

@@ -1,6 +1,7 @@
 import { ReactFlowProvider } from '@xyflow/react'
 import { ChartGantt, Plus, Workflow } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { count } from '../../../src-main/contract/format.ts'
 import { useCommand } from '../../app/commands.ts'
 import { useProjects } from '../../app/projects.ts'
 import { useStored } from '../../app/stored.ts'
@@ -18,7 +19,8 @@ export function GraphView({ brief }: { brief: string }): ReactNode {
   const { projectId, readOnly, tasks } = useScope()
   const loaded = useTasks((state) => state.loaded)
   const error = useTasks((state) => state.error)
-  const empty = useTasks(({ byKey }) => byKey.size === 0)
+  const size = useTasks(({ byKey }) => byKey.size)
+  const empty = size === 0
   const planning = useProjects(({ byId }) => byId.get(projectId)?.status === 'planning')
   const selected = useSelection()
   const [asList, setAsList] = useStored('tasks-as-list', false)
@@ -50,9 +52,12 @@ export function GraphView({ brief }: { brief: string }): ReactNode {
         <>
           <div
             className={
-              asList ? 'flex h-13 shrink-0 items-center justify-end border-b px-3' : 'absolute top-2 right-3 z-10 pt-px'
+              asList
+                ? 'flex h-13 shrink-0 items-center justify-between border-b pr-3 pl-5'
+                : 'absolute top-2 right-3 z-10 pt-px'
             }
           >
+            {asList && <p className="text-muted">{count(size, 'task')}</p>}
             <div className="card flex gap-0.5 p-0.5">
               {addButton}
               <IconButton

@@ -77,7 +77,7 @@ export function TaskList(): ReactNode {
       role="listbox"
       aria-label="Tasks"
       aria-activedescendant={selected === null ? undefined : nodeId(selected)}
-      className="@container -outline-offset-2"
+      className="@container -outline-offset-1 focus-visible:outline-1"
       data={keys}
       fixedItemHeight={ROW}
       initialTopMostItemIndex={{ index: Math.max(index, 0), align: 'center' }}

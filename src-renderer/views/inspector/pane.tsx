@@ -12,7 +12,7 @@ interface PaneProps {
 
 export function Pane({ label, heading, actions, onClose, children }: PaneProps): ReactNode {
   return (
-    <aside aria-label={label} className="flex h-full flex-col">
+    <aside aria-label={label} className="flex h-full min-w-75 flex-col">
       <div className="flex h-10 shrink-0 items-center gap-0.5 border-b px-2.5">
         <h2 className="flex min-w-0 grow font-semibold">{heading}</h2>
         {actions}

@@ -132,7 +132,7 @@ const Centre = memo(function Centre({ tab, brief }: { tab: ProjectTab; brief: st
 })
 
 function SplitPane({ side, children }: { side: ReactNode; children: ReactNode }): ReactNode {
-  const [width, setWidth] = useStored('inspector-width', 380)
+  const [width, setWidth] = useStored('inspector-width', innerWidth < 1200 ? 320 : 400)
   return (
     <Group className="min-h-0 grow">
       <Panel id="centre" minSize={300} className="flex flex-col">

@@ -10,7 +10,7 @@ import { useAction } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Field, NumberInput } from '../../ui/field.tsx'
-import { formatCompact, formatCost, formatLimit } from '../../ui/format.ts'
+import { formatCompact, formatLimit } from '../../ui/format.ts'
 import { ModelPicker } from '../../ui/model-picker.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { Notice, type State, STATES, StatusIcon } from '../../ui/status.tsx'
@@ -22,11 +22,16 @@ export function useRunPreview(stale: boolean): Query<RunPreview> {
   return useQuery('projects.resume', { projectId: useScope().projectId, stale }, ['tasks', 'task', 'agents', 'project'])
 }
 
+/** A forecast is not good to four decimals. */
+function roughly(usd: number): string {
+  return formatLimit(Math.max(Number(usd.toPrecision(usd < 0.1 ? 1 : 2)), 0.0001))
+}
+
 /** The cost range of a run, and what the user should know before starting it. */
 export function Forecast({ preview, project }: { preview: RunPreview; project: Project }): ReactNode {
   const { cost, warnings } = preview
   const left = project.budgetUsd - (project.costUsd ?? 0)
-  const range = cost && [...new Set([formatCost(cost.lowUsd), formatCost(cost.highUsd)])].join(' to ')
+  const range = cost && [...new Set([roughly(cost.lowUsd), roughly(cost.highUsd)])].join(' to ')
   const guard = cost
     ? `It never spends more than its budget of ${formatLimit(project.budgetUsd)}.`
     : `The model has no known price, so the run stops at ${formatCompact(project.tokenCap)} tokens.`
@@ -52,10 +57,10 @@ export function Forecast({ preview, project }: { preview: RunPreview; project: P
 
 /** Shows what Continue, or with `stale` "Rerun what changed", would do, and then does it. */
 export function RunDialog({ stale, onClose }: { stale: boolean; onClose: () => void }): ReactNode {
-  const { projectId } = useScope()
+  const { projectId, signals } = useScope()
   const preview = useRunPreview(stale)
   const project = useProject(projectId).data
-  const [budgetUsd, setBudgetUsd] = useState<number>()
+  const [budgetUsd, setBudgetUsd] = useState(signals.find(({ kind }) => kind === 'budget')?.detail.suggestedBudgetUsd)
   const [model, setModel] = useState<ModelChoice>()
   const [run, starting] = useAction(async () => {
     await call('projects.continue', { projectId, stale, budgetUsd, model })

@@ -134,7 +134,7 @@ function TraceList({ rows, prepended, loadEarlier, reload }: TraceListProps): Re
         role="log"
         aria-live="off"
         aria-label="Trace"
-        className="-outline-offset-2"
+        className="-outline-offset-1 focus-visible:outline-1"
         data={rows}
         defaultItemHeight={28}
         firstItemIndex={FIRST_INDEX - prepended}
