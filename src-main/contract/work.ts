@@ -28,7 +28,7 @@ export interface Staffing {
   /** Of the bound crew, nearest first. `shadowed` is passed over for an earlier seat with its role. */
   seats: (Seat & { groupName: string; tasks: number; shadowed: boolean })[]
   /** The roles that no seat has, each with the agent that it goes to. */
-  others: { role: string; name: string; source: 'member' | 'saved' | 'ephemeral'; tasks: number }[]
+  others: { role: string; name: string; color: string; source: 'member' | 'saved' | 'ephemeral'; tasks: number }[]
 }
 
 export interface PastProject {
@@ -39,6 +39,8 @@ export interface PastProject {
 
 export const workMethods = {
   'work.list': method({}).returns<Work>(),
+  /** The ids of the agents that are running a task of the plan. */
+  'agents.onTasks': method({ projectId: id }).returns<string[]>(),
   'crews.staffing': method({ projectId: id }).returns<Staffing>(),
   /** The projects that a group has worked on, newest first. */
   'groups.history': method({ groupId: id }).returns<PastProject[]>(),

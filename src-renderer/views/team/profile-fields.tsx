@@ -8,6 +8,12 @@ import { Checkbox } from '../../ui/switch.tsx'
 
 const COLOR_NAMES = ['Indigo', 'Teal', 'Orange', 'Purple', 'Green', 'Pink', 'Blue', 'Olive']
 
+/** Just the fields that the form edits, blank for a new agent. */
+export function editableProfile(agent?: NewProfile): NewProfile {
+  const { name = '', role = '', systemPrompt, skills, color } = agent ?? {}
+  return { name, role, systemPrompt, skills, color }
+}
+
 interface ProfileFieldsProps {
   profile: NewProfile
   onChange: (change: Partial<NewProfile>) => void

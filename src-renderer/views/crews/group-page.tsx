@@ -1,0 +1,92 @@
+import { Pencil, Plus, Trash2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { Group, Seat } from '../../../src-main/contract/crews.ts'
+import { call } from '../../app/client.ts'
+import { toast } from '../../app/toast.ts'
+import { Button } from '../../ui/button.tsx'
+import { Menu } from '../../ui/menu.tsx'
+import { Column, Rows, Section } from '../../ui/page.tsx'
+import { FormDialog } from '../team/form-dialog.tsx'
+import { GroupDialog } from './group-dialog.tsx'
+import { HolderRow } from './holder-row.tsx'
+import { PastWork } from './past-work.tsx'
+import { holderInput, SeatDialog } from './seat-dialog.tsx'
+import type { Crews } from './use-crews.ts'
+
+const PLACES = { owner: 'You own this group.', lead: 'You lead this group.', member: 'You are a member.' }
+
+export function GroupPage({ group, crews }: { group: Group; crews: Crews }): ReactNode {
+  const { id: groupId, name, parentId, membership, seats } = group
+  const [dialog, setDialog] = useState<'edit' | 'remove' | { seat?: Seat }>()
+  const close = (): void => setDialog(undefined)
+  const parent = crews.groups.find(({ id }) => id === parentId)
+
+  async function removeSeat({ id, role, holder }: Seat): Promise<void> {
+    await call('seats.remove', { seatId: id })
+    toast(`Removed ${holder.name}'s seat`, { undo: () => call('seats.save', { groupId, role, holder: holderInput(holder) }) })
+  }
+
+  const addSeat = (
+    <Button icon={Plus} onClick={() => setDialog({})}>
+      Add a seat
+    </Button>
+  )
+  return (
+    <Column>
+      <div className="flex items-start gap-2">
+        <div className="min-w-0 grow">
+          <h2 className="text-lg font-semibold wrap-break-word">{name}</h2>
+          <p className="text-muted">
+            {parent && `Part of ${parent.name}. `}
+            {membership ? PLACES[membership] : 'You are not in this group, so it cannot be your crew.'}
+          </p>
+        </div>
+        <Menu
+          label={`Actions for ${name}`}
+          items={[
+            { label: 'Edit group…', icon: Pencil, run: () => setDialog('edit') },
+            { label: 'Delete group…', icon: Trash2, danger: true, run: () => setDialog('remove') },
+          ]}
+        />
+      </div>
+      <Section title="Seats" hint="A seat takes the tasks with its role." actions={addSeat}>
+        <Rows>
+          {seats.length === 0 && <p className="text-muted">No seats yet. A seat holds a saved agent or a person.</p>}
+          {seats.map((seat) => {
+            const { id, role, holder } = seat
+            return (
+              <HolderRow
+                key={id}
+                name={holder.name}
+                color={holder.kind === 'agent' ? holder.color : undefined}
+                notes={[role, holder.kind === 'person' && 'Person']}
+              >
+                <Menu
+                  label={`Actions for the ${role} seat`}
+                  items={[
+                    { label: 'Edit seat…', icon: Pencil, run: () => setDialog({ seat }) },
+                    { label: 'Remove seat', icon: Trash2, danger: true, run: () => removeSeat(seat) },
+                  ]}
+                />
+              </HolderRow>
+            )
+          })}
+        </Rows>
+      </Section>
+      <PastWork groupId={groupId} />
+      {typeof dialog === 'object' && <SeatDialog groupId={groupId} seat={dialog.seat} crews={crews} onClose={close} />}
+      {dialog === 'edit' && <GroupDialog groups={crews.groups} group={group} onClose={close} />}
+      {dialog === 'remove' && (
+        <FormDialog
+          danger
+          size="sm"
+          title={`Delete ${name}?`}
+          description="Its seats go, groups below it move up, and its projects go back to automatic assembly. Agents and people stay."
+          action="Delete"
+          save={() => call('groups.remove', { groupId })}
+          onClose={close}
+        />
+      )}
+    </Column>
+  )
+}

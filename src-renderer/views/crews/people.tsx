@@ -1,0 +1,65 @@
+import { Pencil, Plus, Trash2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { ME, type Person } from '../../../src-main/contract/crews.ts'
+import { count } from '../../../src-main/contract/format.ts'
+import { call } from '../../app/client.ts'
+import { toast } from '../../app/toast.ts'
+import { Button } from '../../ui/button.tsx'
+import { Field, Input } from '../../ui/field.tsx'
+import { Menu } from '../../ui/menu.tsx'
+import { Column, Rows, Section } from '../../ui/page.tsx'
+import { FormDialog } from '../team/form-dialog.tsx'
+import { HolderRow } from './holder-row.tsx'
+import { type Crews, restoreSeats, seatsOf } from './use-crews.ts'
+
+export function People({ people, groups }: Crews): ReactNode {
+  const [edited, setEdited] = useState<{ id?: string; name: string }>()
+
+  async function remove({ id, name }: Person): Promise<void> {
+    await call('people.remove', { personId: id })
+    toast(`Removed ${name}`, {
+      async undo() {
+        await call('people.save', { name })
+        await restoreSeats(seatsOf(groups, id), { person: name })
+      },
+    })
+  }
+
+  const add = (
+    <Button icon={Plus} onClick={() => setEdited({ name: '' })}>
+      Add a person
+    </Button>
+  )
+  return (
+    <Column>
+      <Section title="People" hint="Names on this computer. Their steps wait in Work until you hand in the result." actions={add}>
+        <Rows>
+          {people.map((person) => (
+            <HolderRow key={person.id} name={person.name} notes={[person.id === ME && 'You', count(seatsOf(groups, person.id).length, 'seat')]}>
+              <Menu
+                label={`Actions for ${person.name}`}
+                items={[
+                  { label: 'Rename…', icon: Pencil, run: () => setEdited(person) },
+                  person.id !== ME && { label: 'Remove', icon: Trash2, danger: true, run: () => remove(person) },
+                ]}
+              />
+            </HolderRow>
+          ))}
+        </Rows>
+      </Section>
+      {edited && (
+        <FormDialog
+          size="sm"
+          title={edited.id ? 'Rename' : 'Add a person'}
+          action="Save"
+          save={() => call('people.save', edited)}
+          onClose={() => setEdited(undefined)}
+        >
+          <Field label="Name">
+            <Input required maxLength={120} value={edited.name} onChange={(event) => setEdited({ ...edited, name: event.target.value })} />
+          </Field>
+        </FormDialog>
+      )}
+    </Column>
+  )
+}

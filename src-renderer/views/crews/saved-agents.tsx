@@ -1,0 +1,63 @@
+import { Pencil, Plus, Trash2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { NewProfile, SavedAgent } from '../../../src-main/contract/crews.ts'
+import { call } from '../../app/client.ts'
+import { toast } from '../../app/toast.ts'
+import { Button } from '../../ui/button.tsx'
+import { Menu } from '../../ui/menu.tsx'
+import { Column, Rows, Section } from '../../ui/page.tsx'
+import { FormDialog } from '../team/form-dialog.tsx'
+import { editableProfile, ProfileFields } from '../team/profile-fields.tsx'
+import { HolderRow } from './holder-row.tsx'
+import { type Crews, restoreSeats, seatsOf } from './use-crews.ts'
+
+export function SavedAgents({ savedAgents, groups }: Crews): ReactNode {
+  const [edited, setEdited] = useState<NewProfile & { id?: string }>()
+
+  async function remove(agent: SavedAgent): Promise<void> {
+    await call('savedAgents.remove', { savedAgentId: agent.id })
+    toast(`Deleted ${agent.name}`, {
+      async undo() {
+        const { id } = await call('savedAgents.save', editableProfile(agent))
+        await restoreSeats(seatsOf(groups, agent.id), { savedAgentId: id })
+      },
+    })
+  }
+
+  const add = (
+    <Button icon={Plus} onClick={() => setEdited(editableProfile())}>
+      New agent
+    </Button>
+  )
+  return (
+    <Column>
+      <Section title="Saved agents" hint="A plan reuses one that has the role and most of the skills that it needs." actions={add}>
+        <Rows>
+          {savedAgents.length === 0 && <p className="text-muted">None yet. Write one here, or save one from a project's team.</p>}
+          {savedAgents.map((agent) => (
+            <HolderRow key={agent.id} name={agent.name} color={agent.color} notes={[agent.role, agent.skills.join(', ')]}>
+              <Menu
+                label={`Actions for ${agent.name}`}
+                items={[
+                  { label: 'Edit agent…', icon: Pencil, run: () => setEdited(agent) },
+                  { label: 'Delete', icon: Trash2, danger: true, run: () => remove(agent) },
+                ]}
+              />
+            </HolderRow>
+          ))}
+        </Rows>
+      </Section>
+      {edited && (
+        <FormDialog
+          title={edited.id ? 'Edit the agent' : 'New agent'}
+          description={edited.id && 'Projects that already have it keep their own copy.'}
+          action="Save"
+          save={() => call('savedAgents.save', edited)}
+          onClose={() => setEdited(undefined)}
+        >
+          <ProfileFields profile={edited} onChange={(change) => setEdited({ ...edited, ...change })} />
+        </FormDialog>
+      )}
+    </Column>
+  )
+}

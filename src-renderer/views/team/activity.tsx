@@ -1,0 +1,90 @@
+import { ArrowRight, GitFork } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { Project } from '../../../src-main/contract/projects.ts'
+import type { Handoff } from '../../../src-main/contract/teams.ts'
+import { useAgents } from '../../app/data.ts'
+import { useQuery } from '../../app/query.ts'
+import { Button } from '../../ui/button.tsx'
+import { cx } from '../../ui/cx.ts'
+import { formatClock } from '../../ui/format.ts'
+import { Column, Section } from '../../ui/page.tsx'
+import { Empty, Loaded } from '../../ui/states.tsx'
+import { Badge, Status } from '../../ui/status.tsx'
+import { Ago, Elapsed } from '../../ui/time.tsx'
+import { AgentLink, HandoffAction } from './mirror.tsx'
+import { HANDOFF_STATES } from './states.ts'
+
+const PAGE = 100
+
+/** The handoffs as trees, one for each message that set work going, newest first. */
+export function Activity({ project }: { project: Project }): ReactNode {
+  const [limit, setLimit] = useState(PAGE)
+  const query = useQuery('handoffs.list', { projectId: project.id, limit }, ['handoffs'])
+  return (
+    <div className="min-w-0 grow">
+      <Loaded query={query}>
+        {({ handoffs, more }) => {
+          const roots = [...new Set(handoffs.map(({ rootId }) => rootId))].reverse()
+          if (roots.length === 0) {
+            return (
+              <Empty icon={GitFork} title="No handoffs yet">
+                When an agent gives a colleague part of its work, you can follow it here.
+              </Empty>
+            )
+          }
+          return (
+            <Column>
+              <Section title="Activity" hint="What the agents have handed to each other.">
+                {roots.map((root) => (
+                  <div key={root} className="card px-4 py-1.5">
+                    <Branches project={project} tree={handoffs.filter(({ rootId }) => rootId === root)} parentId={null} />
+                  </div>
+                ))}
+                {more && <Button onClick={() => setLimit(limit + PAGE)}>Show earlier ones</Button>}
+              </Section>
+            </Column>
+          )
+        }}
+      </Loaded>
+    </div>
+  )
+}
+
+function Branches({ project, tree, parentId }: { project: Project; tree: Handoff[]; parentId: string | null }): ReactNode {
+  const level = tree.filter((handoff) => handoff.parentId === parentId)
+  if (level.length === 0) return null
+  return (
+    <ul className={cx(parentId && 'ml-2.5 border-l pl-4')}>
+      {level.map((handoff) => (
+        <li key={handoff.id}>
+          <Row project={project} handoff={handoff} />
+          <Branches project={project} tree={tree} parentId={handoff.id} />
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+function Row({ project, handoff }: { project: Project; handoff: Handoff }): ReactNode {
+  const { senderId, recipientId, task, status, result, retryOf, deadline, createdAt, finishedAt } = handoff
+  const agents = useAgents(project.id)
+  return (
+    <div className="flex flex-col gap-0.5 py-2">
+      <div className="flex min-h-6 flex-wrap items-center gap-x-2">
+        <AgentLink projectId={project.id} agent={agents.get(senderId)} />
+        <ArrowRight className="size-3.5 text-faint" aria-label="to" />
+        <AgentLink projectId={project.id} agent={agents.get(recipientId)} />
+        {retryOf && <Badge>Another try</Badge>}
+        <span className="grow" />
+        {!project.trashed && <HandoffAction handoff={handoff} />}
+        <Status state={HANDOFF_STATES[status]} className="text-sm" />
+      </div>
+      <p className="line-clamp-2 wrap-anywhere">{task}</p>
+      {result && <p className={cx('line-clamp-2 wrap-anywhere', status === 'error' ? 'text-fail' : 'text-muted')}>{result}</p>}
+      <p className="text-sm text-muted">
+        <Ago at={createdAt} /> · <Elapsed from={createdAt} to={finishedAt} />
+        {finishedAt === null && (deadline === null ? ' · waits for you' : ` · until ${formatClock(deadline)}`)}
+      </p>
+    </div>
+  )
+}

@@ -1,0 +1,50 @@
+import type { KeyboardEvent, ReactNode } from 'react'
+import { hrefOf, type Route } from '../../app/navigation.ts'
+import { cx } from '../../ui/cx.ts'
+
+const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 }
+const INDENT_PX = 12
+const DEEPEST_INDENT = 5
+
+export const teamRoute = (projectId: string, at: string): Route => ({ view: 'project', projectId, tab: 'team', at })
+
+function moveFocus(event: KeyboardEvent<HTMLAnchorElement>): void {
+  const step = STEPS[event.key]
+  if (!step) return
+  event.preventDefault()
+  const links = [...(event.currentTarget.closest('nav')?.querySelectorAll('a') ?? [])]
+  links[links.indexOf(event.currentTarget) + step]?.focus()
+}
+
+interface SideLinkProps {
+  route: Route
+  current: boolean
+  depth?: number
+  children: ReactNode
+}
+
+/** A row of the list at the left of a view. The arrow keys move between the rows of one `nav`. */
+export function SideLink({ route, current, depth = 0, children }: SideLinkProps): ReactNode {
+  return (
+    <a
+      href={hrefOf(route)}
+      aria-current={current ? 'page' : undefined}
+      draggable={false}
+      onKeyDown={moveFocus}
+      style={{ paddingLeft: 8 + Math.min(depth, DEEPEST_INDENT) * INDENT_PX }}
+      className={cx('flex min-h-8 items-center gap-2 rounded-md pr-2', current ? 'bg-selected' : 'hover:bg-hover')}
+    >
+      {children}
+    </a>
+  )
+}
+
+export function SideHeading({ children, action }: { children: string; action?: ReactNode }): ReactNode {
+  return (
+    <div className="flex h-7 shrink-0 items-center justify-between pl-2">
+      <h2 className="text-sm font-medium text-muted">{children}</h2>
+      {action}
+    </div>
+  )
+}
+

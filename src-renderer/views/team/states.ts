@@ -1,0 +1,22 @@
+import { Hourglass } from 'lucide-react'
+import type { ChatState, HandoffStatus } from '../../../src-main/contract/teams.ts'
+import { type State, STATES } from '../../ui/status.tsx'
+
+export const CHAT_STATES: Record<ChatState, State | undefined> = {
+  idle: undefined,
+  queued: STATES.ready,
+  working: { ...STATES.running, word: 'Working' },
+  waiting: { word: 'Waiting for a colleague', tone: 'run', icon: Hourglass },
+  asking: STATES.signal,
+  failed: STATES.failed,
+}
+
+export const HANDOFF_STATES: Record<HandoffStatus, State> = {
+  queued: STATES.ready,
+  running: STATES.running,
+  completed: STATES.done,
+  error: STATES.failed,
+  cancelled: STATES.cancelled,
+}
+
+export const isBusy = (state: ChatState): boolean => state !== 'idle' && state !== 'failed'

@@ -1,0 +1,128 @@
+import { Clock, MessageSquare, RotateCw, X } from 'lucide-react'
+import { memo, type ReactNode, useEffect, useEffectEvent, useRef } from 'react'
+import type { Signal } from '../../../src-main/contract/signals.ts'
+import type { Chat, ChatTurn } from '../../../src-main/contract/teams.ts'
+import { call } from '../../app/client.ts'
+import { useAgents, useSignals } from '../../app/data.ts'
+import { useLiveText } from '../../app/live.ts'
+import { attempt, useAction } from '../../app/toast.ts'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { Markdown } from '../../ui/markdown.tsx'
+import { Empty, Loaded } from '../../ui/states.tsx'
+import { Status } from '../../ui/status.tsx'
+import { SignalCard } from '../signals/signal-card.tsx'
+import { Message, type Place, UserBubble } from './message.tsx'
+import { CHAT_STATES, isBusy } from './states.ts'
+import { useChat } from './use-chat.ts'
+
+interface TranscriptProps {
+  projectId: string
+  chat: Chat
+  readOnly: boolean
+}
+
+export function Transcript({ projectId, chat, readOnly }: TranscriptProps): ReactNode {
+  const { query, turns, loadEarlier } = useChat(chat.id)
+  const agents = useAgents(projectId)
+  const last = turns.at(-1)
+  const signals = useSignals(projectId).filter((signal) => holdsUp(signal, chat, last))
+  const [retry, retrying] = useAction(() => call('chats.retry', { chatId: chat.id }))
+  const scroller = useRef<HTMLDivElement>(null)
+  const lastSent = query.data?.queued.at(-1)?.id ?? last?.messages.find(({ kind }) => kind === 'user')?.id
+  useEffect(() => {
+    if (lastSent) scroller.current?.scrollTo({ top: 0 })
+  }, [lastSent])
+
+  const agent = agents.get(chat.id)
+  if (query.data && turns.length === 0) {
+    return (
+      <Empty icon={MessageSquare} title={agent ? `Talk to ${agent.name}` : 'Ask anything'}>
+        {agent
+          ? 'Ask about its work or give it something to do. It can bring in its colleagues.'
+          : "Conversations share the project's instructions, files and budget."}
+      </Empty>
+    )
+  }
+  return (
+    <Loaded query={query}>
+      {({ queued, retryable }) => (
+        // Reversed, the browser itself keeps the end in view while text streams in, and the place when turns are added above.
+        <div
+          ref={scroller}
+          role="log"
+          aria-label="Messages"
+          aria-busy={chat.state === 'working'}
+          // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it
+          tabIndex={0}
+          className="relative flex min-h-0 grow flex-col-reverse overflow-y-auto -outline-offset-2"
+        >
+          <div className="mx-auto flex w-full max-w-190 shrink-0 grow flex-col gap-4 px-5 py-5">
+            {loadEarlier && <Earlier key={turns[0]?.jobId} load={loadEarlier} />}
+            {turns.map((turn) => (
+              <Turn key={turn.jobId} turn={turn} projectId={projectId} chatId={chat.id} agents={agents} />
+            ))}
+            {last?.open && <Progress chat={chat} turn={last} />}
+            {signals.map((signal) => (
+              <SignalCard key={signal.id} signal={signal} />
+            ))}
+            {retryable && !readOnly && (
+              <Button variant="ghost" size="sm" icon={RotateCw} busy={retrying} className="-mt-2 -ml-2 self-start" onClick={() => retry()}>
+                Try again
+              </Button>
+            )}
+            {queued.map(({ id, text, attachments }) => (
+              <UserBubble key={id} text={text} attachments={attachments}>
+                <Clock className="size-3" /> Queued
+                <IconButton
+                  icon={X}
+                  size="sm"
+                  label="Remove this message"
+                  onClick={() => attempt(() => call('chats.unsend', { messageId: id }))}
+                />
+              </UserBubble>
+            ))}
+          </div>
+        </div>
+      )}
+    </Loaded>
+  )
+}
+
+/** A chat shows its own Signals, the project's holds, and those of the colleagues that it may be waiting for. */
+function holdsUp({ kind, jobId, taskKey }: Signal, { state }: Chat, last: ChatTurn | undefined): boolean {
+  if (kind === 'budget' || kind === 'connection') return isBusy(state)
+  return jobId === last?.jobId || (state === 'waiting' && jobId !== null && taskKey === null)
+}
+
+const Turn = memo(function Turn({ turn, ...place }: Place & { turn: ChatTurn }): ReactNode {
+  return turn.messages.map((message) => <Message key={message.id} message={message} open={turn.open} {...place} />)
+})
+
+/** The reply being written, or else what the turn is waiting for. */
+function Progress({ chat: { state }, turn }: { chat: Chat; turn: ChatTurn }): ReactNode {
+  const live = useLiveText({ jobId: turn.jobId })
+  // The live text lingers after it has been stored.
+  const written = live.replace(/^…/, '').trim()
+  const stored = turn.messages.some((message) => message.kind === 'reply' && message.text.endsWith(written))
+  if (state === 'working' && written && !stored) return <Markdown text={live} />
+  const shown = state === 'working' || state === 'queued' ? CHAT_STATES[state] : undefined
+  return shown && <Status state={shown} />
+}
+
+/** Loads the turns above as soon as it comes near the view. */
+function Earlier({ load }: { load: () => Promise<void> }): ReactNode {
+  const button = useRef<HTMLButtonElement>(null)
+  const [run, busy] = useAction(load)
+  const onNear = useEffectEvent(run)
+  useEffect(() => {
+    const root = button.current?.closest('[role=log]')
+    const observer = new IntersectionObserver(([entry]) => entry?.isIntersecting && onNear(), { root, rootMargin: '400px' })
+    if (button.current) observer.observe(button.current)
+    return () => observer.disconnect()
+  }, [])
+  return (
+    <Button ref={button} variant="ghost" busy={busy} className="self-center" onClick={() => run()}>
+      Earlier messages
+    </Button>
+  )
+}
