@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { type ApprovalPolicy, approvalPolicy, type ExecutionMode, executionMode } from './crews.ts'
+import { type Agent, type ApprovalPolicy, approvalPolicy, type ExecutionMode, executionMode } from './crews.ts'
 import { id, method } from './method.ts'
 import { type ModelChoice, modelChoice } from './models.ts'
 import { preset } from './presets.ts'
@@ -78,8 +78,8 @@ export interface ChatPage {
 
 /** What has come of one message so far. */
 export interface ChatOutcome {
-  /** `held` waits for the user. `partial` has a reply, but a handoff that never succeeded. */
-  status: 'working' | 'held' | 'completed' | 'partial' | 'error' | 'cancelled'
+  /** `partial` has a reply, but a handoff that never succeeded. */
+  status: 'unfinished' | 'completed' | 'partial' | 'error' | 'cancelled'
   reply: string | null
   error: string | null
   /** Nested ones included, oldest first. */
@@ -96,6 +96,8 @@ export const teamMethods = {
     crewId: id.optional(),
     ...projectOptions.shape,
   }).returns<Project>(),
+  /** The active agent with this id, or the only one with this name or role, in any letter case. */
+  'agents.find': method({ projectId: id, reference: id }).returns<Agent>(),
   'chats.list': method({ projectId: id }).returns<Chat[]>(),
   /** Another conversation in a chat project. */
   'chats.create': method({ projectId: id }).returns<Chat>(),

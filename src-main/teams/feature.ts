@@ -2,7 +2,7 @@ import { MusterError } from '../contract/errors.ts'
 import { clip } from '../contract/format.ts'
 import type { Handlers } from '../contract/method.ts'
 import type { Chat, teamMethods } from '../contract/teams.ts'
-import { addTeam, agentRow, patchAgent } from '../crews/agents.ts'
+import { addTeam, agentRow, getAgent, patchAgent } from '../crews/agents.ts'
 import { chatIds, chatRow, insertChat, updateChat } from '../crews/chats.ts'
 import { bindCrew } from '../crews/groups.ts'
 import type { CrewTables } from '../crews/tables.ts'
@@ -13,6 +13,7 @@ import type { Core, Feature } from '../store/core.ts'
 import { newId } from '../store/ids.ts'
 import { toJson } from '../store/query.ts'
 import type { Workspace } from '../workspace/types.ts'
+import { findColleague } from './colleagues.ts'
 import { allowForSleep, setClocksAtCommit, sweep } from './deadlines.ts'
 import { retryForUser } from './delegation.ts'
 import { endHandoff, stopChat } from './endings.ts'
@@ -77,6 +78,8 @@ export function teamsFeature(
         }
         return getProject(services, id)
       },
+      'agents.find': ({ projectId, reference }) =>
+        getAgent(store, findColleague(store, projectRow(store, projectId).id, reference).id),
       'chats.list'({ projectId }) {
         const signals = openSignals(store, projectRow(store, projectId).id)
         return chatIds(store, projectId).map((id) => toChat(services, id, signals))

@@ -1,7 +1,6 @@
 import type { Signal } from '../contract/signals.ts'
 import type { Chat, ChatOutcome, ChatState } from '../contract/teams.ts'
 import { chatRow, chatSettings } from '../crews/chats.ts'
-import { projectRow } from '../projects/projects.ts'
 import { hasFailed, isOpen, nextAttempt, owedTo, toHandoff, treeOf } from './handoffs.ts'
 import { messageRow } from './inbox.ts'
 import { type Desk, isUnfinished, lastReply, lastTurn, toTurn } from './turns.ts'
@@ -23,15 +22,14 @@ function stateOf(desk: Desk, chatId: string, signals: Signal[]): ChatState {
 
 export function outcomeOf(desk: Desk, messageId: string): ChatOutcome {
   const { store, jobs } = desk
-  const { chatId, jobId } = messageRow(store, messageId)
+  const { jobId } = messageRow(store, messageId)
   const tree = treeOf(store, messageId)
   const handoffs = tree.map((handoff) => toHandoff(store, handoff))
   const woken = tree.flatMap(({ parentId, wokenJobId }) => (parentId === null ? (wokenJobId ?? []) : []))
   const turn = jobId === null ? undefined : toTurn(jobs.get(Math.max(jobId, ...woken)))
 
   if (!turn || isUnfinished(turn) || tree.some((handoff) => isOpen(handoff) || handoff.delivery === 'wake')) {
-    const { hold } = projectRow(store, chatRow(store, chatId).projectId)
-    return { status: hold === null || hold === 'paused' ? 'working' : 'held', reply: null, error: null, handoffs }
+    return { status: 'unfinished', reply: null, error: null, handoffs }
   }
   if (turn.status !== 'completed') {
     return { status: turn.status === 'cancelled' ? 'cancelled' : 'error', reply: null, error: turn.error, handoffs }

@@ -8,6 +8,7 @@ import { IconButton } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
 import { Markdown } from '../../ui/markdown.tsx'
 import { Notice } from '../../ui/status.tsx'
+import { readDetail } from '../trace/rows.ts'
 import { Mirror } from './mirror.tsx'
 
 export interface Place {
@@ -34,8 +35,13 @@ export function Message({ message, open, ...place }: Place & { message: ChatMess
       const icon = failed ? CircleX : result !== null ? Check : open ? LoaderCircle : CircleSlash
       return (
         <Step icon={icon} summary={text} failed={failed}>
-          {!failed && <CallInput json={input} />}
-          {result && <p className="font-mono text-sm whitespace-pre-wrap">{result}</p>}
+          {readDetail(input).map(({ name, text: value }) => (
+            <p key={name} className="text-sm whitespace-pre-wrap">
+              {name !== null && <span className="font-medium">{name}: </span>}
+              {value}
+            </p>
+          ))}
+          {result && <p className={cx('text-sm whitespace-pre-wrap', failed ? 'text-fail' : 'text-ink')}>{result}</p>}
         </Step>
       )
     }
@@ -105,7 +111,7 @@ function Step({ icon: Icon, summary, failed, children }: StepProps): ReactNode {
         <span className="truncate">{summary}</span>
         <ChevronRight className="size-3 text-faint transition-transform group-open:rotate-90" />
       </summary>
-      <div className="my-1 ml-1.75 flex flex-col gap-2 border-l pl-3 wrap-anywhere">{children}</div>
+      <div className="my-1 ml-1.75 flex flex-col gap-1 border-l pl-3 wrap-anywhere">{children}</div>
     </details>
   )
 }

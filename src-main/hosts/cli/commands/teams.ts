@@ -1,3 +1,60 @@
 import type { Command } from 'commander'
+import { findProject } from '../find.ts'
+import { modelOverride, requireModel, withRunConnection } from '../model.ts'
+import { followProgress } from '../progress.ts'
+import { printProject, section } from '../project-report.ts'
+import { action, EXIT, type ExitStatus, type Session } from '../session.ts'
+import { signalLines } from '../signal-lines.ts'
+import { resolveTeam } from '../team-option.ts'
+import { printError } from '../terminal.ts'
 
-export function addTeamCommands(_program: Command): void {}
+export function addTeamCommands(program: Command): void {
+  program
+    .command('new')
+    .description('start a project with a team to talk to, and no brief')
+    .argument('<title>', "the project's title")
+    .option('--team <preset>', 'a preset by name or path, or "starter"')
+    .action(action('none', create))
+  program
+    .command('chat')
+    .description('send an agent a message, and wait for the reply and its handoffs')
+    .argument('<id>', "the project's id, or its start")
+    .argument('<agent>', "the agent's name, role or id")
+    .argument('<message>', 'what you want to say')
+    .action(withRunConnection(chat))
+}
+
+async function create(session: Session, title: string, options: { team?: string }): Promise<void> {
+  const { call, flags } = session
+  const team = options.team === undefined ? undefined : await resolveTeam(call, options.team)
+  if (flags.baseUrl) await requireModel(session)
+  await printProject(session, (await call('teams.create', { title, team })).id)
+}
+
+async function chat(session: Session, id: string, agent: string, text: string): Promise<ExitStatus> {
+  const { call, flags } = session
+  const projectId = await findProject(session, id)
+  const chatId = (await call('agents.find', { projectId, reference: agent })).id
+  const stored = (await call('projects.get', { projectId })).model
+  if (!stored) await requireModel(session)
+  const model = (stored ? modelOverride(stored, session.env) : (await call('settings.get', {})).model) ?? undefined
+  await call('projects.update', { projectId, model, budgetUsd: flags.budget })
+
+  const stopProgress = followProgress(session, projectId)
+  const { messageId } = await call('chats.send', { chatId, text })
+  const finished = await session.untilInterrupted(session.engine.idle(projectId))
+  await stopProgress()
+
+  const outcome = await call('chats.outcome', { messageId })
+  const { status, reply, error } = outcome
+  const signals = status === 'unfinished' ? await call('signals.list', { projectId }) : []
+  session.print({ ...outcome, signals }, () => [
+    reply !== null && `\n${reply}`,
+    ...section('Waiting for you', signals.flatMap(signalLines)),
+    status === 'unfinished' && `\n"muster continue ${projectId}" goes on from here.`,
+  ])
+  if (error !== null) printError(error)
+  if (status === 'partial') printError('A handoff ended without a result.')
+  if (status === 'unfinished' || !finished) return EXIT.onHold
+  return status === 'completed' ? EXIT.done : EXIT.failed
+}
