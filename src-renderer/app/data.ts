@@ -3,6 +3,9 @@ import type { Agent } from '../../src-main/contract/crews.ts'
 import type { Project } from '../../src-main/contract/projects.ts'
 import type { Settings } from '../../src-main/contract/settings.ts'
 import type { Signal } from '../../src-main/contract/signals.ts'
+import type { Work } from '../../src-main/contract/work.ts'
+import type { WindowEvent } from './client.ts'
+import { isMilestone } from './projects.ts'
 import { type Query, useQuery } from './query.ts'
 
 const NO_SIGNALS: Signal[] = []
@@ -25,4 +28,12 @@ export function useAgents(projectId: string): ReadonlyMap<string, Agent> {
 /** A project's open Signals, oldest first. */
 export function useSignals(projectId: string): Signal[] {
   return useQuery('signals.list', { projectId }, ['signals']).data ?? NO_SIGNALS
+}
+
+export function useWork(): Query<Work> {
+  const movesDueTask = (event: WindowEvent): boolean =>
+    event.type === 'task.updated' &&
+    (event.task.due !== null || (work.data?.due.some(({ taskKey }) => taskKey === event.task.key) ?? false))
+  const work: Query<Work> = useQuery('work.list', {}, ['signals', 'tasks', isMilestone, movesDueTask])
+  return work
 }

@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import { type ErrorShape, toErrorShape } from '../../src-main/contract/errors.ts'
 import type { ProjectSummary } from '../../src-main/contract/projects.ts'
-import { call, subscribe } from './client.ts'
+import { call, subscribe, type WindowEvent } from './client.ts'
 
 interface Projects {
   byId: ReadonlyMap<string, ProjectSummary>
@@ -32,12 +32,23 @@ export async function loadProjects(): Promise<void> {
   }
 }
 
+const STANDING = ['title', 'status', 'hold', 'problem', 'due', 'tasksTotal', 'trashed'] as const
+const milestones = new WeakSet<ProjectSummary>()
+
+/** Whether an event tells more about a project than its running figures, which change all the time. */
+export function isMilestone(event: WindowEvent): boolean {
+  return event.type === 'project.updated' && milestones.has(event.project)
+}
+
 subscribe((events) => {
   const updated = events.flatMap((event) => (event.type === 'project.updated' ? event.project : []))
   if (updated.length === 0) return
   const { byId: before, ids } = useProjects.getState()
   const byId = new Map(before)
-  for (const project of updated) byId.set(project.id, project)
+  for (const project of updated) {
+    byId.set(project.id, project)
+    if (STANDING.some((field) => before.get(project.id)?.[field] !== project[field])) milestones.add(project)
+  }
   const moved = updated.some((project) => before.get(project.id)?.trashed !== project.trashed)
   useProjects.setState({ byId, ids: ids && moved ? liveIds(byId) : ids })
 })

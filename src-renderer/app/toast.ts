@@ -1,6 +1,6 @@
 import { Toast } from '@base-ui/react/toast'
 import { useState } from 'react'
-import { toErrorShape } from '../../src-main/contract/errors.ts'
+import { type ErrorShape, toErrorShape } from '../../src-main/contract/errors.ts'
 
 export const toastManager = Toast.createToastManager()
 
@@ -26,6 +26,11 @@ export function toast(title: string, { undo, action = undo && { label: 'Undo', r
 export function toastError(error: unknown): void {
   const { message, next } = toErrorShape(error)
   toastManager.add({ title: message, description: next, type: 'error', timeout: 12_000 })
+}
+
+/** Work has stopped, so this stays until it is dismissed. Many projects with one cause show it once. */
+export function toastFault({ message, next }: ErrorShape): void {
+  toastManager.add({ id: message, title: message, description: next, type: 'error', timeout: 0 })
 }
 
 /** Runs `work` from an event handler. A failure becomes a toast. */

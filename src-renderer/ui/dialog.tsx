@@ -1,6 +1,6 @@
 import { Dialog as Base } from '@base-ui/react/dialog'
 import { X } from 'lucide-react'
-import { type ReactNode, useRef } from 'react'
+import { type FormEvent, type KeyboardEvent, type ReactNode, useRef } from 'react'
 import { onSubmitKey } from '../app/commands.ts'
 import { Button } from './button.tsx'
 import { cx } from './cx.ts'
@@ -29,22 +29,26 @@ export function Dialog({
   size = 'md',
   children,
 }: DialogProps): ReactNode {
-  const form = useRef<HTMLFormElement>(null)
+  const popup = useRef<HTMLDivElement>(null)
+  // Without a form of its own, the content may bring one.
+  const Body = onSubmit ? 'form' : 'div'
   const firstField = (): HTMLElement | null | undefined =>
-    form.current?.querySelector<HTMLElement>('input:not([aria-hidden]), textarea, [type=submit]')
+    popup.current?.querySelector<HTMLElement>('input:not([aria-hidden]), textarea, [type=submit]')
+  const onKeyDown = (event: KeyboardEvent): void =>
+    onSubmitKey(() => popup.current?.querySelector('form')?.requestSubmit())(event)
   return (
     <Base.Root open onOpenChange={onClose} disablePointerDismissal={onSubmit !== undefined}>
       <Base.Portal>
         <Base.Backdrop forceRender className="fixed inset-0 bg-scrim" />
         <Base.Popup
           initialFocus={() => firstField() ?? true}
-          onKeyDown={(event) => onSubmitKey(() => form.current?.requestSubmit())(event)}
+          ref={popup}
+          onKeyDown={onKeyDown}
           className={cx('popup fixed inset-x-0 top-[10vh] mx-auto max-w-[calc(100vw-3rem)] rounded-xl', WIDTHS[size])}
         >
-          <form
-            ref={form}
+          <Body
             className="flex max-h-[80vh] flex-col"
-            onSubmit={(event) => {
+            onSubmit={(event: FormEvent) => {
               event.preventDefault()
               // React events pass through portals, so a dialog opened from another would submit both.
               event.stopPropagation()
@@ -57,7 +61,7 @@ export function Dialog({
             </div>
             {children && <div className="flex min-h-0 flex-col gap-4 overflow-y-auto px-5 pt-1 pb-5">{children}</div>}
             {footer && <div className="flex items-center justify-end gap-2 border-t px-5 py-3">{footer}</div>}
-          </form>
+          </Body>
           <Base.Close
             render={<Button variant="ghost" icon={X} aria-label="Close" className="absolute top-3.5 right-3" />}
           />

@@ -94,7 +94,12 @@ export function NumberInput({ value, onChange, unit, className, ...rest }: Numbe
         value={typed ?? value ?? ''}
         onChange={(event) => setTyped(event.target.value)}
         onBlur={(event) => commit(event.target)}
-        onKeyDown={(event) => event.key === 'Enter' && commit(event.currentTarget)}
+        onKeyDown={(event) => {
+          if (event.key !== 'Enter' || typed === undefined) return
+          // A Mod+Enter handler further out would still see the old number.
+          event.stopPropagation()
+          commit(event.currentTarget)
+        }}
         className={cx('w-full tabular-nums', unit && 'pl-5')}
         {...rest}
       />

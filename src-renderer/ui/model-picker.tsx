@@ -2,6 +2,7 @@ import { Autocomplete } from '@base-ui/react/autocomplete'
 import { Check, ChevronDown, Cpu } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Connection, ModelChoice, ModelInfo } from '../../src-main/contract/models.ts'
+import { baseName } from '../app/files.ts'
 import { useQuery } from '../app/query.ts'
 import { cx } from './cx.ts'
 import { formatLimit } from './format.ts'
@@ -26,7 +27,7 @@ interface ModelPickerProps {
 export function ModelPicker(props: ModelPickerProps): ReactNode {
   const { value, onChange, placeholder = 'Choose a model', localOnly, quiet, disabled, className } = props
   const [open, setOpen] = useState(false)
-  const name = value?.model ?? placeholder
+  const name = value ? modelName(value) : placeholder
   const trigger = (
     <button
       type="button"
@@ -45,21 +46,26 @@ export function ModelPicker(props: ModelPickerProps): ReactNode {
   }
   return (
     <Popover label="Choose a model" trigger={trigger} open={open} onOpenChange={setOpen} className="w-88">
-      <ModelList value={value} onChange={choose} localOnly={localOnly} />
+      <ModelList value={value} onChange={choose} only={({ local }) => local || !localOnly} />
     </Popover>
   )
+}
+
+/** The built-in runtime knows its models by the paths of their files. */
+export function modelName({ model }: ModelChoice): string {
+  return /\.gguf$/i.test(model) ? baseName(model).slice(0, -'.gguf'.length) : model
 }
 
 function isSame(a: ModelChoice, b: ModelChoice | null): boolean {
   return a.connectionId === b?.connectionId && a.model === b.model
 }
 
-type ListProps = Pick<ModelPickerProps, 'value' | 'onChange' | 'localOnly'>
+type ListProps = Pick<ModelPickerProps, 'value' | 'onChange'>
 
-function ModelList({ localOnly, ...choice }: ListProps): ReactNode {
+export function ModelList({ only, ...choice }: ListProps & { only: (connection: Connection) => boolean }): ReactNode {
   const [search, setSearch] = useState('')
   const { data } = useQuery('connections.list', {}, ['connections'])
-  const connections = data?.connections.filter((connection) => connection.local || !localOnly)
+  const connections = data?.connections.filter(only)
   return (
     <Autocomplete.Root inline open autoHighlight="always" value={search} onValueChange={setSearch}>
       <Autocomplete.Input
@@ -74,7 +80,7 @@ function ModelList({ localOnly, ...choice }: ListProps): ReactNode {
       </Autocomplete.List>
       {connections?.length === 0 && (
         <p className="p-3 text-muted">
-          No model {localOnly && 'on this computer '}is connected.{' '}
+          No suitable model is connected.{' '}
           <a href="#/settings" className="link">
             Open Settings
           </a>
@@ -101,7 +107,7 @@ function ConnectionModels(props: ListProps & { connection: Connection; search: s
         const model = { connectionId: connection.id, model: id }
         return (
           <Autocomplete.Item key={id} value={id} onClick={() => onChange(model)} className="popup-item">
-            <span className="grow truncate">{typed.length > 0 ? `Use “${id}”` : id}</span>
+            <span className="grow truncate">{typed.length > 0 ? `Use “${id}”` : modelName(model)}</span>
             {price && (
               <span title="Input and output, per million tokens" className="shrink-0 text-sm text-muted tabular-nums">
                 {price.input + price.output === 0

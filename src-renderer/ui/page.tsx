@@ -8,11 +8,12 @@ interface HeadedProps {
 }
 
 /** A whole view under its 44 px header. The content does its own scrolling. */
-export function Page({ title, actions, children }: HeadedProps): ReactNode {
+export function Page({ title, tabs, actions, children }: HeadedProps & { tabs?: ReactNode }): ReactNode {
   return (
     <div className="flex h-full min-w-0 flex-col">
       <header className="flex h-11 shrink-0 items-center gap-2 border-b pr-3 pl-5">
-        <h1 className="grow truncate font-semibold">{title}</h1>
+        <h1 className="mr-2 truncate font-semibold">{title}</h1>
+        <div className="grow">{tabs}</div>
         {actions}
       </header>
       <div className="min-h-0 grow">{children}</div>
@@ -41,6 +42,16 @@ export function Section({ title, hint, actions, children }: HeadedProps & { hint
       </div>
       {children}
     </section>
+  )
+}
+
+/** The left of a row that holds something other than a field. */
+export function Labelled({ label, hint }: { label: string; hint: ReactNode }): ReactNode {
+  return (
+    <div className="flex min-w-0 grow flex-col gap-0.5">
+      <span className="truncate font-medium">{label}</span>
+      <span className="text-sm wrap-break-word text-muted">{hint}</span>
+    </div>
   )
 }
 

@@ -1,6 +1,55 @@
+import { Hand, type LucideIcon, MessageCircleQuestion, ShieldQuestion, Stamp, Unplug, Wallet } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Signal } from '../../../src-main/contract/signals.ts'
+import type { Signal, SignalKind } from '../../../src-main/contract/signals.ts'
+import { openProject } from '../../app/navigation.ts'
+import { useQuery } from '../../app/query.ts'
+import { Ago } from '../../ui/time.tsx'
+import { Approval, Budget, Connection, Question } from './answers.tsx'
+import { Decision, PersonStep } from './task-answers.tsx'
 
-export function SignalCard(_props: { signal: Signal; showProject?: boolean }): ReactNode {
-  return null
+const KINDS: Record<SignalKind, { word: string; icon: LucideIcon; Body: (props: { signal: Signal }) => ReactNode }> = {
+  decision: { word: 'Decision', icon: Stamp, Body: Decision },
+  task: { word: 'Your step', icon: Hand, Body: PersonStep },
+  approval: { word: 'Permission', icon: ShieldQuestion, Body: Approval },
+  question: { word: 'Question', icon: MessageCircleQuestion, Body: Question },
+  budget: { word: 'Budget reached', icon: Wallet, Body: Budget },
+  connection: { word: 'No connection', icon: Unplug, Body: Connection },
+}
+
+/** An open Signal, with all that it takes to answer it. */
+export function SignalCard({ signal, showProject }: { signal: Signal; showProject?: boolean }): ReactNode {
+  const { projectId, agentId, taskKey, question, detail } = signal
+  const { word, icon: Icon, Body } = KINDS[signal.kind]
+  const asksItself = signal.kind === 'approval' || signal.kind === 'question'
+  const agents = useQuery('agents.list', asksItself && agentId ? { projectId } : null).data
+  const asker = agents?.find(({ id }) => id === agentId)?.name
+  const person = detail.person && !/^(me|you)$/i.test(detail.person) ? detail.person : undefined
+
+  return (
+    <article aria-label={`${word}: ${question}`} className="card flex min-w-0 flex-col gap-3 p-4">
+      <div>
+        <div className="flex items-center gap-2 text-sm whitespace-nowrap text-muted">
+          <span className="flex items-center gap-1.5 font-medium text-need">
+            <Icon className="size-3.5" />
+            {person ? `Step for ${person}` : word}
+          </span>
+          {asker && <span className="truncate">from {asker}</span>}
+          {showProject && (
+            <button
+              type="button"
+              className="cursor-pointer truncate hover:text-ink hover:underline"
+              onClick={() =>
+                openProject(projectId, taskKey ? { taskKey } : agentId ? { tab: 'team', at: agentId } : {})
+              }
+            >
+              in {signal.projectTitle}
+            </button>
+          )}
+          <Ago at={signal.createdAt} className="ml-auto" />
+        </div>
+        <p className="mt-1.5 font-medium wrap-break-word whitespace-pre-wrap">{question}</p>
+      </div>
+      <Body key={signal.id} signal={signal} />
+    </article>
+  )
 }

@@ -1,0 +1,92 @@
+import { type ReactNode, useEffect, useRef } from 'react'
+import { MusterError } from '../../../src-main/contract/errors.ts'
+import { count } from '../../../src-main/contract/format.ts'
+import { BRIEF_LIMIT } from '../../../src-main/contract/projects.ts'
+import type { Settings } from '../../../src-main/contract/settings.ts'
+import { call } from '../../app/client.ts'
+import { onSubmitKey } from '../../app/commands.ts'
+import { openProject } from '../../app/navigation.ts'
+import { useProjects } from '../../app/projects.ts'
+import { useDraft } from '../../app/stored.ts'
+import { Attachments } from '../../ui/attachments.tsx'
+import { Button } from '../../ui/button.tsx'
+import { Textarea } from '../../ui/field.tsx'
+import { ErrorNotice } from '../../ui/states.tsx'
+import { Tooltip } from '../../ui/tooltip.tsx'
+import { useSubmit } from '../presets/submit.ts'
+import type { Choosing } from './choices.ts'
+import { Controls } from './controls.tsx'
+
+/** It needs no files, no web and no large model. */
+const EXAMPLE =
+  'Write a one-page plan for a two-day offsite of a team of twelve, on a budget of $8,000. Work out the agenda, the budget and a checklist separately, then combine them in one document.'
+
+export function BriefBox({ choosing, settings }: { choosing: Choosing; settings: Settings }): ReactNode {
+  const { choices, choose, input, reset } = choosing
+  const [brief, setBrief] = useDraft('brief')
+  const isFirst = useProjects(({ ids }) => ids?.length === 0)
+  const { submit, busy, error } = useSubmit()
+  const box = useRef<HTMLDivElement>(null)
+  const focus = (): void => box.current?.querySelector('textarea')?.focus()
+  useEffect(focus, [])
+
+  async function create(): Promise<void> {
+    if (brief.length > BRIEF_LIMIT) {
+      const cause = `A brief has at most ${count(BRIEF_LIMIT, 'character')}.`
+      throw new MusterError('limit', cause, 'Attach the long part as a file.')
+    }
+    if (!brief.trim()) return focus()
+    const project = await call('projects.create', { ...input, brief })
+    setBrief('')
+    reset()
+    openProject(project.id)
+  }
+
+  return (
+    <div className="flex flex-col gap-3">
+      <div
+        ref={box}
+        className="card rounded-xl border-line-strong transition-colors has-[textarea:focus]:border-accent"
+      >
+        <Textarea
+          bare
+          rows={5}
+          aria-label="Brief"
+          placeholder="Describe the result you want, who it is for, and anything to check with you first. Drop files here."
+          className="max-h-[45vh] px-4 pt-3.5 pb-2 text-prose"
+          value={brief}
+          onChange={(event) => setBrief(event.target.value)}
+          onKeyDown={(event) => onSubmitKey(() => submit(create))(event)}
+        />
+        <div className="px-4 pb-1 empty:hidden">
+          <Attachments paths={choices.attachments} onChange={(attachments) => choose({ attachments })} />
+        </div>
+        <div className="flex items-end gap-2 p-2.5">
+          <Controls choosing={choosing} settings={settings} />
+          <Tooltip
+            label={settings.autoStart ? 'Plans, then runs at once' : 'You see the plan before it runs'}
+            keys="Mod+Enter"
+          >
+            <Button variant="primary" busy={busy} onClick={() => submit(create)}>
+              {settings.autoStart ? 'Plan and run' : 'Make a plan'}
+            </Button>
+          </Tooltip>
+        </div>
+      </div>
+      {error && <ErrorNotice error={error} />}
+      {isFirst && !brief && (
+        <button
+          type="button"
+          className="rounded-lg bg-accent-soft px-4 py-2.5 text-left transition hover:brightness-98"
+          onClick={() => {
+            setBrief(EXAMPLE)
+            focus()
+          }}
+        >
+          <span className="font-medium text-accent-ink">Try an example: </span>a plan for a team offsite, with agenda,
+          budget and checklist
+        </button>
+      )}
+    </div>
+  )
+}

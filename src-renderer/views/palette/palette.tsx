@@ -1,0 +1,134 @@
+import { Autocomplete } from '@base-ui/react/autocomplete'
+import { Dialog } from '@base-ui/react/dialog'
+import { ArrowRight, FileText, Search } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { useCommands } from '../../app/commands.ts'
+import { openProject } from '../../app/navigation.ts'
+import { useProjects } from '../../app/projects.ts'
+import { useQuery } from '../../app/query.ts'
+import { attempt } from '../../app/toast.ts'
+import { Keys } from '../../ui/keys.tsx'
+import { projectState, StatusIcon } from '../../ui/status.tsx'
+
+interface Result {
+  id: string
+  label: string
+  icon: ReactNode
+  detail?: ReactNode
+  run: () => unknown
+}
+
+interface Group {
+  name: string
+  items: Result[]
+}
+
+function useResults(search: string): Group[] {
+  const commands = useCommands(({ active }) => active)
+  const { ids = [], byId } = useProjects()
+  const outputs = useQuery('outputs.search', search ? { query: search } : null).data ?? []
+  const words = search.toLowerCase().split(/\s+/)
+  const matches = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word))
+
+  return [
+    {
+      name: 'Commands',
+      items: commands
+        .filter(({ id, label }) => id !== 'palette' && matches(label))
+        .map(({ keys, ...command }) => ({
+          ...command,
+          icon: <ArrowRight className="size-3.5 text-faint" />,
+          detail: keys && <Keys keys={keys} />,
+        })),
+    },
+    {
+      name: 'Projects',
+      items: ids
+        .flatMap((id) => byId.get(id) ?? [])
+        .filter(({ title }) => matches(title))
+        .slice(0, search ? 20 : 5)
+        .map((project) => ({
+          id: project.id,
+          label: project.title,
+          icon: <StatusIcon state={projectState(project)} />,
+          run: () => openProject(project.id),
+        })),
+    },
+    {
+      name: 'Outputs',
+      items: outputs.map(({ projectId, projectTitle, path }) => ({
+        id: `${projectId}/${path}`,
+        label: path,
+        icon: <FileText className="size-3.5 text-muted" />,
+        detail: <span className="max-w-48 truncate text-sm text-muted">{projectTitle}</span>,
+        run: () => openProject(projectId, { tab: 'outputs', at: path }),
+      })),
+    },
+  ].filter(({ items }) => items.length > 0)
+}
+
+export function Palette({ onClose }: { onClose: () => void }): ReactNode {
+  const [search, setSearch] = useState('')
+  const groups = useResults(search.trim())
+  function choose({ run }: Result): void {
+    onClose()
+    attempt(run)
+  }
+  return (
+    <Dialog.Root open onOpenChange={onClose}>
+      <Dialog.Portal>
+        <Dialog.Backdrop className="fixed inset-0 bg-scrim" />
+        <Dialog.Popup
+          aria-label="Search and commands"
+          className="popup fixed inset-x-0 top-[14vh] mx-auto w-150 rounded-xl"
+        >
+          <Autocomplete.Root
+            inline
+            open
+            mode="none"
+            autoHighlight="always"
+            keepHighlight
+            items={groups}
+            value={search}
+            onValueChange={setSearch}
+          >
+            <div className="flex items-center gap-2.5 border-b px-4">
+              <Search className="text-faint" />
+              <Autocomplete.Input
+                aria-label="Search and commands"
+                placeholder="Search projects, outputs and commands"
+                maxLength={200}
+                className="h-12 grow text-prose outline-none"
+              />
+            </div>
+            <Autocomplete.List
+              aria-label="Results"
+              className="max-h-[56vh] scroll-py-2 overflow-y-auto p-2 pt-0 empty:hidden"
+            >
+              {groups.map(({ name, items }) => (
+                <Autocomplete.Group key={name} items={items}>
+                  <Autocomplete.GroupLabel className="px-2 pt-3 pb-1 text-xs font-medium text-muted">
+                    {name}
+                  </Autocomplete.GroupLabel>
+                  {items.map((item) => (
+                    <Autocomplete.Item
+                      key={item.id}
+                      value={item}
+                      onClick={() => choose(item)}
+                      className="popup-item h-8 gap-2.5"
+                    >
+                      {item.icon}
+                      <span className="grow truncate">{item.label}</span>
+                      {item.detail}
+                    </Autocomplete.Item>
+                  ))}
+                </Autocomplete.Group>
+              ))}
+            </Autocomplete.List>
+            {groups.length === 0 && <p className="p-8 text-center text-muted">Nothing matches.</p>}
+          </Autocomplete.Root>
+        </Dialog.Popup>
+      </Dialog.Portal>
+    </Dialog.Root>
+  )
+}

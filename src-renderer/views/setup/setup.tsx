@@ -1,0 +1,146 @@
+import { ArrowLeft, ChevronRight, Cpu, Globe, KeyRound, Laptop, type LucideIcon, Plug } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { count } from '../../../src-main/contract/format.ts'
+import type { Connection, ModelChoice } from '../../../src-main/contract/models.ts'
+import { call } from '../../app/client.ts'
+import { useQuery } from '../../app/query.ts'
+import { attempt } from '../../app/toast.ts'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { ModelList } from '../../ui/model-picker.tsx'
+import { Badge } from '../../ui/status.tsx'
+import { BuiltInModel } from '../built-in-model/built-in-model.tsx'
+import { ConnectionForm } from './connection-form.tsx'
+
+const WAYS = {
+  key: { icon: KeyRound, title: 'Use an API key', hint: 'OpenAI, Anthropic or Google. The best results, paid by use.' },
+  server: {
+    icon: Globe,
+    title: 'Connect to a server',
+    hint: 'OpenRouter, vLLM, LiteLLM or any OpenAI-compatible address.',
+  },
+  builtIn: {
+    icon: Cpu,
+    title: 'Use the built-in model',
+    hint: 'No account. It runs on this computer after one download.',
+  },
+}
+
+type Step = keyof typeof WAYS | Connection
+
+interface SetupProps {
+  onChosen: (model: ModelChoice) => void
+  /** There is a default model already, so a new connection is the last step. */
+  onConnected?: () => void
+}
+
+/** From nothing to a chosen model. Showing it is what looks for servers on this computer. */
+export function Setup({ onChosen, onConnected }: SetupProps): ReactNode {
+  const [step, setStep] = useState<Step>()
+  const connected = onConnected ?? setStep
+  if (step === undefined) return <Ways onStep={setStep} onConnected={connected} offerSaved={!onConnected} />
+  return (
+    <div className="card">
+      <div className="flex h-11 items-center gap-1.5 border-b px-2">
+        <IconButton icon={ArrowLeft} label="Back" onClick={() => setStep(undefined)} />
+        <h2 className="truncate font-medium">
+          {typeof step === 'string' ? WAYS[step].title : `Choose a model from ${step.name}`}
+        </h2>
+      </div>
+      {typeof step === 'string' ? (
+        <div className="p-4">
+          {step === 'builtIn' ? (
+            <BuiltInModel onReady={onChosen} />
+          ) : (
+            <ConnectionForm from={{ kind: step === 'key' ? 'openai' : 'compatible' }} onDone={connected} />
+          )}
+        </div>
+      ) : (
+        <ModelList value={null} onChange={onChosen} only={({ id }) => id === step.id} />
+      )}
+    </div>
+  )
+}
+
+interface WaysProps {
+  onStep: (step: Step) => void
+  onConnected: (connection: Connection) => void
+  offerSaved: boolean
+}
+
+function Ways({ onStep, onConnected, offerSaved }: WaysProps): ReactNode {
+  const saved = useQuery('connections.list', {}, ['connections']).data?.connections ?? []
+  const detection = useQuery('connections.detect', {})
+  const found = detection.data?.filter((server) => !saved.some(({ baseUrl }) => baseUrl === server.baseUrl))
+  const adopt = async (name: string, baseUrl: string): Promise<void> =>
+    onConnected(await call('connections.save', { kind: 'compatible', name, baseUrl }))
+
+  return (
+    <div className="flex flex-col gap-2">
+      <div className="card divide-y overflow-hidden">
+        {found?.map(({ name, baseUrl, models }) => (
+          <Way
+            key={baseUrl}
+            icon={Laptop}
+            title={`Use ${name}`}
+            hint={`${count(models.length, 'model')}, free and private.`}
+            onClick={() => attempt(() => adopt(name, baseUrl))}
+          >
+            <Badge tone="done">Found on this computer</Badge>
+          </Way>
+        ))}
+        {offerSaved &&
+          saved.map((connection) => (
+            <Way
+              key={connection.id}
+              icon={Plug}
+              title={`Use ${connection.name}`}
+              hint="Already added. Choose one of its models."
+              onClick={() => onStep(connection)}
+            />
+          ))}
+        {(['key', 'server', 'builtIn'] as const).map((way) => (
+          <Way key={way} {...WAYS[way]} onClick={() => onStep(way)} />
+        ))}
+      </div>
+      <div className="flex min-h-6 items-center gap-1 px-1 text-sm text-muted">
+        {!found && !detection.error && 'Looking for Ollama, LM Studio and llama.cpp on this computer…'}
+        {(detection.error ?? detection.data?.length === 0) && (
+          <>
+            {detection.error?.message ?? 'Ollama, LM Studio and llama.cpp are not running on this computer.'}
+            <Button variant="ghost" size="sm" onClick={detection.reload}>
+              Look again
+            </Button>
+          </>
+        )}
+      </div>
+    </div>
+  )
+}
+
+interface WayProps {
+  icon: LucideIcon
+  title: string
+  hint: string
+  onClick: () => void
+  children?: ReactNode
+}
+
+function Way({ icon: Icon, title, hint, onClick, children }: WayProps): ReactNode {
+  return (
+    <button
+      type="button"
+      onClick={onClick}
+      className="flex w-full items-center gap-3 px-4 py-3 text-left -outline-offset-2 transition-colors hover:bg-hover"
+    >
+      <span className="grid size-8 shrink-0 place-items-center rounded-lg bg-accent-soft text-accent-ink">
+        <Icon />
+      </span>
+      <span className="min-w-0 grow">
+        <span className="block truncate font-medium">{title}</span>
+        <span className="text-muted">{hint}</span>
+      </span>
+      {children}
+      <ChevronRight className="text-faint" />
+    </button>
+  )
+}

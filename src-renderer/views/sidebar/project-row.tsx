@@ -1,0 +1,98 @@
+import { Ellipsis, Pencil } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { ProjectSummary } from '../../../src-main/contract/projects.ts'
+import { call } from '../../app/client.ts'
+import { copyItems, deleteItem, deleteProject } from '../../app/project-actions.ts'
+import { useProjectSummary } from '../../app/projects.ts'
+import { attempt } from '../../app/toast.ts'
+import { Button } from '../../ui/button.tsx'
+import { Dialog } from '../../ui/dialog.tsx'
+import { Field, Input } from '../../ui/field.tsx'
+import { ContextMenu, Menu, type MenuItem } from '../../ui/menu.tsx'
+import { projectState, StatusIcon } from '../../ui/status.tsx'
+import { TeamDropZone } from '../presets/team-drop-zone.tsx'
+import { NavLink } from './nav-link.tsx'
+
+export function ProjectRow({ projectId, current }: { projectId: string; current: boolean }): ReactNode {
+  const project = useProjectSummary(projectId)
+  const [renaming, setRenaming] = useState(false)
+  if (!project) return null
+  const state = projectState(project)
+  const rename = { label: 'Rename', icon: Pencil, keys: 'F2', run: () => setRenaming(true) }
+  const items: MenuItem[] = [rename, ...copyItems(project), 'separator', deleteItem(project)]
+
+  return (
+    <div className="px-2 pb-px">
+      <TakesTeams project={project}>
+        <ContextMenu items={items}>
+          <div className="group relative">
+            <NavLink
+              to={{ view: 'project', projectId }}
+              current={current}
+              tabIndex={-1}
+              title={project.title}
+              className="group-focus-within:pr-7 group-hover:pr-7 group-has-data-popup-open:pr-7"
+              onKeyDown={({ key }) => {
+                if (key === 'F2') setRenaming(true)
+                if (key === 'Delete') attempt(() => deleteProject(project))
+              }}
+            >
+              <StatusIcon state={state} className="p-px" />
+              <span className="grow truncate">{project.title}</span>
+              {state.tone === 'run' && project.tasksTotal > 0 && (
+                <span className="text-xs text-muted tabular-nums">
+                  {project.tasksDone}/{project.tasksTotal}
+                </span>
+              )}
+            </NavLink>
+            <div className="invisible absolute top-0.5 right-0.5 flex group-focus-within:visible group-hover:visible has-data-popup-open:visible">
+              <Menu
+                items={items}
+                align="start"
+                trigger={
+                  <Button variant="ghost" size="sm" icon={Ellipsis} aria-label={`Actions for ${project.title}`} />
+                }
+              />
+            </div>
+          </div>
+        </ContextMenu>
+      </TakesTeams>
+      {renaming && <RenameDialog project={project} onClose={() => setRenaming(false)} />}
+    </div>
+  )
+}
+
+function TakesTeams({ project, children }: { project: ProjectSummary; children: ReactNode }): ReactNode {
+  if (project.mode === 'chat') return children
+  return (
+    <TeamDropZone projectId={project.id} className="rounded-md">
+      {children}
+    </TeamDropZone>
+  )
+}
+
+function RenameDialog({ project, onClose }: { project: ProjectSummary; onClose: () => void }): ReactNode {
+  const [title, setTitle] = useState(project.title)
+  return (
+    <Dialog
+      title="Rename project"
+      size="sm"
+      onClose={onClose}
+      onSubmit={() => attempt(() => call('projects.update', { projectId: project.id, title }).then(onClose))}
+      footer={
+        <Button type="submit" variant="primary" disabled={!title.trim()}>
+          Rename
+        </Button>
+      }
+    >
+      <Field label="Title">
+        <Input
+          value={title}
+          maxLength={200}
+          onChange={(event) => setTitle(event.target.value)}
+          onFocus={(event) => event.target.select()}
+        />
+      </Field>
+    </Dialog>
+  )
+}

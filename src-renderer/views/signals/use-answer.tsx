@@ -1,0 +1,72 @@
+import { type ReactNode, useState } from 'react'
+import { type Answer, type Signal, SIGNAL_ACTIONS, type SignalAction } from '../../../src-main/contract/signals.ts'
+import { call } from '../../app/client.ts'
+import { useStored } from '../../app/stored.ts'
+import { useAction } from '../../app/toast.ts'
+import { Button } from '../../ui/button.tsx'
+
+type Draft = Omit<Answer, 'action'>
+
+export interface Answering {
+  signal: Signal
+  /** Stored, because a card may scroll away, or the app close, before it is answered. */
+  draft: Draft
+  edit: (change: Draft) => void
+  send: (action: SignalAction, change?: Draft) => void
+  sending: SignalAction | undefined
+}
+
+export function useAnswer(signal: Signal): Answering {
+  const [draft, setDraft] = useStored<Draft>(`answer:${signal.id}`, {})
+  const [last, setLast] = useState<SignalAction>()
+  const [send, busy] = useAction(async (action: SignalAction, change?: Draft) => {
+    setLast(action)
+    const note = draft.note?.trim() || undefined
+    // An edit, files or a new limit go only with a yes.
+    const given = action === 'approve' || action === 'done' ? { ...draft, ...change } : {}
+    await call('signals.answer', { ...given, signalId: signal.id, action, note })
+    setDraft(undefined)
+  })
+  return {
+    signal,
+    draft,
+    edit: (change) => setDraft((latest) => ({ ...latest, ...change })),
+    send,
+    sending: busy ? last : undefined,
+  }
+}
+
+interface ActionsProps {
+  answering: Answering
+  /** Why an action cannot be taken yet. */
+  lacking?: Partial<Record<SignalAction, string | false>>
+  /** Further buttons, after the usual one. */
+  children?: ReactNode
+}
+
+export function Actions({ answering: { signal, send, sending }, lacking = {}, children }: ActionsProps): ReactNode {
+  const [tried, setTried] = useState<SignalAction>()
+  const actions = Object.entries(SIGNAL_ACTIONS[signal.kind]) as [SignalAction, string][]
+  const [usual, ...others] = actions.map(([action, label], index) => (
+    <Button
+      key={action}
+      variant={index === 0 ? 'primary' : action === 'reject' ? 'ghost' : 'secondary'}
+      busy={sending === action}
+      onClick={() => (lacking[action] ? setTried(action) : send(action))}
+    >
+      {label}
+    </Button>
+  ))
+  return (
+    <div className="flex flex-wrap items-center gap-2">
+      {usual}
+      {children}
+      {others}
+      {tried && lacking[tried] && (
+        <span role="alert" className="text-sm text-fail">
+          {lacking[tried]}
+        </span>
+      )}
+    </div>
+  )
+}
