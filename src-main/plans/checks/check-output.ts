@@ -6,6 +6,7 @@ import { previewDocument, readDocument } from '../../workspace/documents/documen
 import { extensionOf, formatOf, isDocument } from '../../workspace/documents/formats.ts'
 import type { Workspace } from '../../workspace/types.ts'
 import { checkCitations } from './citations.ts'
+import { checkClaimedFiles } from './claimed-files.ts'
 import { chartBlocks, withoutCode } from './markdown.ts'
 import { checkColumns, checkSchema, checkText } from './rules.ts'
 
@@ -17,6 +18,8 @@ interface OutputToCheck {
   path: string
   checks: Checks | null
   brief: string
+  /** The task's reply, where the task wrote the file itself. */
+  note?: string | null
 }
 
 /** What code can tell about an output, from the real file. */
@@ -37,7 +40,9 @@ export async function checkOutput(output: OutputToCheck): Promise<CheckResult[]>
     results.push(checkColumns(await previewDocument(await workspace.locate(projectId, path), path), checks.columns))
   }
   if (checks?.schema) results.push(await checkSchema(text, checks.schema))
-  return isRead ? [...results, ...(await checkCitations(withoutCode(text), output))] : results
+  const prose = isRead ? withoutCode(text) : ''
+  const claims = await checkClaimedFiles(`${prose}\n${output.note ?? ''}`, workspace, projectId)
+  return [...results, ...(await checkCitations(prose, output)), ...claims]
 }
 
 async function open({ workspace, projectId, path }: OutputToCheck, read: boolean): Promise<string> {

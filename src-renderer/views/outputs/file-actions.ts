@@ -1,5 +1,5 @@
 import { Copy, Download, ExternalLink, FolderOpen } from 'lucide-react'
-import type { ComponentProps } from 'react'
+import type { HTMLAttributes } from 'react'
 import { MusterError } from '../../../src-main/contract/errors.ts'
 import type { Preview } from '../../../src-main/contract/files.ts'
 import { count } from '../../../src-main/contract/format.ts'
@@ -23,7 +23,7 @@ export function fileActions(file: ProjectFile): MenuItem[] {
 }
 
 /** Lets an element be dragged to the desktop or another program as the file itself. */
-export function dragOut(file: ProjectFile): Pick<ComponentProps<'div'>, 'draggable' | 'onDragStart'> {
+export function dragOut(file: ProjectFile): Pick<HTMLAttributes<HTMLElement>, 'draggable' | 'onDragStart'> {
   return {
     draggable: isDesktop,
     onDragStart(event) {

@@ -14,5 +14,5 @@ function toCell(value: unknown): Cell {
   if (!(value instanceof Date)) return value as Cell
   const moment = new Date(Math.round(value.getTime() / 1000) * 1000).toISOString().slice(0, 19).replace('T', ' ')
   // A time of day is stored as a moment on the day that the calendar starts.
-  return /^1899-12-3/.test(moment) ? moment.slice(11) : moment.replace(' 00:00:00', '')
+  return moment.startsWith('1899-12-3') ? moment.slice(11) : moment.replace(' 00:00:00', '')
 }

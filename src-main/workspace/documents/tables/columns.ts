@@ -17,7 +17,8 @@ export interface Column {
  * its column, then by the other columns, then by `usualMark`. It is never guessed.
  */
 export function readColumns(columns: Cell[][], usualMark?: DecimalMark): Column[] {
-  const texts = columns.map((cells) => cells.filter(hasDigits))
+  const narrow = columns.map((cells) => cells.map(withNarrowDigits))
+  const texts = narrow.map((cells) => cells.filter(hasDigits))
   const marks = texts.map(provenMark)
   const orders = texts.map(provenOrder)
   return columns.map((cells, index) => {
@@ -25,8 +26,8 @@ export function readColumns(columns: Cell[][], usualMark?: DecimalMark): Column[
     const asText = { values: cells, shown: cells.map((cell) => String(cell ?? '')) }
     if (own.length === 0) return asText
     const read =
-      asDates(cells, own, orders[index] ?? agreed(orders)) ??
-      asNumbers(cells, own, marks[index] ?? agreed(marks) ?? usualMark)
+      asDates(narrow[index] ?? [], own, orders[index] ?? agreed(orders)) ??
+      asNumbers(narrow[index] ?? [], own, marks[index] ?? agreed(marks) ?? usualMark)
     return { ...asText, ...read }
   })
 }
@@ -60,6 +61,11 @@ function asNumbers(cells: Cell[], texts: string[], mark: DecimalMark | undefined
       : number.digits + number.unit
   })
   return { values, shown, unit: units[0] }
+}
+
+/** Figures as an East Asian keyboard types them. */
+function withNarrowDigits(cell: Cell): Cell {
+  return typeof cell === 'string' && /^[！-／：＄￥０-９]+$/.test(cell) ? cell.normalize('NFKC') : cell
 }
 
 function hasDigits(cell: Cell): cell is string {

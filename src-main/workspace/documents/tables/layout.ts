@@ -9,6 +9,7 @@ export interface Row {
 }
 
 export interface Layout {
+  /** Titles, and a row of units under the header. */
   above: Row[]
   header: Row | undefined
   body: Row[]
@@ -16,11 +17,14 @@ export interface Layout {
   below: Row[]
 }
 
+const UNIT = /^(?:[-–%\p{Sc}]|[([][^\d]{1,12}[)\]]|USD|EUR|GBP|CHF|kg|km|kWh|°C|pcs)$/u
 const TOTAL = /^(?:(?:grand )?totals?|totale|totaal|sum|summe|gesamt|合計|合计|итого):?$/i
 
 /** Finds the table among the titles, empty rows and remarks that people put around it. */
 export function findLayout(grid: Cell[][]): Layout {
-  const rows = grid.map((cells, index) => ({ number: index + 1, cells })).filter((row) => filled(row).length > 0)
+  const rows = grid
+    .map((cells, index) => ({ number: index + 1, cells }))
+    .filter((row) => filled(row).length > 0 && !String(row.cells[0]).startsWith('```'))
   const width =
     commonest(
       rows
@@ -34,7 +38,8 @@ export function findLayout(grid: Cell[][]): Layout {
   )
   const [first, second] = rows.slice(start, start + 2)
   const header = first && second && isData(first, second) ? undefined : first
-  const from = start + (header ? 1 : 0)
+  const units = header && second && filled(second).every((cell) => UNIT.test(String(cell))) && width > 1 ? [second] : []
+  const from = start + (header ? 1 : 0) + units.length
 
   let end = rows.length
   const remarks = rows.findLastIndex((row) => filled(row).length > 1) + 1
@@ -42,7 +47,7 @@ export function findLayout(grid: Cell[][]): Layout {
   if (width > 1 && remarks > from && followsGap(rows, remarks)) end = remarks
   const last = rows[end - 1]
   if (last && end - 1 > from && TOTAL.test(String(filled(last)[0]))) end--
-  return { above: rows.slice(0, start), header, body: rows.slice(from, end), below: rows.slice(end) }
+  return { above: [...rows.slice(0, start), ...units], header, body: rows.slice(from, end), below: rows.slice(end) }
 }
 
 function startsTable(row: Row, [next, third]: Row[], width: number): boolean {

@@ -1,8 +1,8 @@
-import { count } from '../../../contract/format.ts'
+import { clip, count } from '../../../contract/format.ts'
 import { joinParts } from '../read/parts.ts'
 import type { Cell, Parsed, Table } from '../types.ts'
 import { columnLetters, writeRow } from './cells.ts'
-import { readColumns } from './columns.ts'
+import { type Column, readColumns } from './columns.ts'
 import { filled, findLayout, type Row } from './layout.ts'
 import type { DecimalMark } from './numbers.ts'
 
@@ -43,7 +43,10 @@ function readSheet({ name, grid, decimalMark }: Sheet): ReadSheet | undefined {
     used.map((index) => body.map(({ cells }) => cells[index] ?? null)),
     decimalMark,
   )
-  const doubts = columns.flatMap(({ doubt }, at) => (doubt ? `Column ${names[at]} was left as text: ${doubt}.` : []))
+  const doubts = columns.flatMap((column, at) => doubtsAbout(names[at] ?? '', column))
+  const lastTitled = header?.cells.findLastIndex((cell) => cell !== null) ?? Infinity
+  const tooLong = body.find(({ cells }) => cells.findLastIndex((cell) => cell !== null) > lastTitled)
+  if (tooLong) doubts.push(`Row ${tooLong.number} has more cells than the header, so its values may be shifted.`)
   const units = columns.flatMap(({ unit }, at) => {
     if (!unit) return []
     return unit === '%' ? `Column ${names[at]} holds fractions: 12% is 0.12.` : `Column ${names[at]} is in ${unit}.`
@@ -63,7 +66,7 @@ function readSheet({ name, grid, decimalMark }: Sheet): ReadSheet | undefined {
   const text = [
     `${count(body.length, 'row')} of data, each after its row number. Columns: ${legend}`,
     ...doubts,
-    ...(header ? [...above, header] : above).map(asWritten),
+    ...(header ? [...above, header].sort((a, b) => a.number - b.number) : above).map(asWritten),
     ...body.map(asRead),
     ...below.map(asWritten),
   ].join('\n')
@@ -81,6 +84,20 @@ function readSheet({ name, grid, decimalMark }: Sheet): ReadSheet | undefined {
     table: { name, columns: names, rows, notes: [...asides, ...units, ...doubts] },
     preview: { name, rows: [names, ...firstRows], totalRows: 1 + body.length + below.length },
   }
+}
+
+/** What a calculation on this column could get wrong. */
+function doubtsAbout(name: string, { values, doubt }: Column): string[] {
+  if (doubt) return [`Column ${name} was left as text: ${doubt}.`]
+  const numbers = values.filter((value) => typeof value === 'number')
+  const texts = values.filter((value) => typeof value === 'string')
+  if (texts[0] !== undefined && numbers.length >= texts.length) {
+    return [
+      `Column ${name} has ${count(texts.length, 'cell')} of text among its numbers, such as "${clip(texts[0], 40)}".`,
+    ]
+  }
+  const areDays = /date|datum/i.test(name) && numbers.length > 0 && numbers.every((day) => day > 20_000 && day < 80_000)
+  return areDays ? [`Column ${name} may hold dates as Excel counts them, in days since 1899-12-30.`] : []
 }
 
 function usedColumns(rows: Row[]): number[] {
