@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path'
 import { describeIssues, MusterError, type Reply, toErrorShape } from './contract/errors.ts'
-import type { EngineEvent, StoredEvent } from './contract/events.ts'
+import type { StoredEvent } from './contract/events.ts'
 import type { Handlers } from './contract/method.ts'
 import { type Call, type MethodName, type Methods, methods } from './contract/methods.ts'
 import { crewsFeature } from './crews/feature.ts'
@@ -35,7 +35,7 @@ export interface Engine extends Pick<Scheduler, 'idle' | 'onBusy'> {
   call: Call
   /** `call` for a name and an input that come from outside. It never rejects. */
   reply: (name: string, input: unknown) => Promise<Reply>
-  subscribe: (listener: (events: EngineEvent[]) => void) => () => void
+  subscribe: Feed['subscribe']
   /** Pauses this process's runs. Calls in flight get `graceMs` to finish; calling it again can shorten that. */
   close: (options?: { graceMs?: number }) => Promise<void>
 }
@@ -95,7 +95,7 @@ export async function openEngine({ env, runs, ...options }: EngineOptions): Prom
         (value) => ({ ok: true, value: value ?? null }),
         (error: unknown) => ({ ok: false, error: toErrorShape(error) }),
       ),
-    subscribe: (listener) => feed.subscribe(listener),
+    subscribe: feed.subscribe,
     async idle(projectId) {
       await scheduler.idle(projectId)
       feed.flush()

@@ -12,3 +12,16 @@ export function formatUsd(usd: number): string {
 export function clip(text: string, limit: number): string {
   return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\uD800-\uDBFF]$/, '')}…`
 }
+
+export const oneLine = (text: string): string => text.replaceAll(/\s+/g, ' ').trim()
+
+/** Letters and digits of any script, joined by hyphens. Empty where there are none. */
+export function slug(title: string): string {
+  const words =
+    title
+      .normalize()
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
+  // Sixty characters of four bytes still fit any file system's limit on a name.
+  return Array.from(words.join('-')).slice(0, 60).join('').replace(/-$/, '')
+}

@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import { MusterError } from '../contract/errors.ts'
+import { slug } from '../contract/format.ts'
 import { TASK_LIMIT } from '../contract/plan-file.ts'
 import type { planMethods } from '../contract/plans.ts'
 import { UNDER_WAY } from '../contract/projects.ts'
@@ -11,7 +12,7 @@ import { openKinds, openSignals, withdrawSignals } from '../signals/signals.ts'
 import type { Store } from '../store/store.ts'
 import { shortfall } from './ending.ts'
 import { descendants, inOrder } from './graph.ts'
-import { numbered, slug } from './output-names.ts'
+import { numbered } from './output-names.ts'
 import { listOutputs } from './outputs.ts'
 import { tooManyTasks } from './plan-file.ts'
 import { markDone, reconcile, setOutput } from './progress.ts'
@@ -158,11 +159,12 @@ function ungroup(store: Store, graph: GraphTask[], keys: string[]): void {
   for (const task of graph) if (templates.has(task.template)) updateTask(store, task, { template: null })
 }
 
-function freeKey(graph: GraphTask[], title = 'task'): string {
+function freeKey(graph: GraphTask[], title = ''): string {
+  const wanted = slug(title) || 'task'
   const taken = new Set(graph.map(({ key }) => key))
   let number = 1
-  while (taken.has(numbered(slug(title), number))) number++
-  return numbered(slug(title), number)
+  while (taken.has(numbered(wanted, number))) number++
+  return numbered(wanted, number)
 }
 
 function afterEdit(services: PlanServices, projectId: string, changed: string[]): void {

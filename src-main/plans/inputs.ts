@@ -1,5 +1,5 @@
 import { MusterError } from '../contract/errors.ts'
-import { clip } from '../contract/format.ts'
+import { clip, oneLine } from '../contract/format.ts'
 import type { Plan, PlanTask } from '../contract/plan-file.ts'
 import type { Preset } from '../contract/presets.ts'
 
@@ -32,11 +32,12 @@ function fill(text: string, values: Values): string {
 
 /** A long value is shortened, not the text around it, so that "{topic} analyst" and "{topic} writer" stay two roles. */
 function fillName(text: string, values: Values, limit = NAME_LIMIT): string {
-  const oneLine = (used: Values): string => fill(text, used).replaceAll(/\s+/g, ' ').trim()
-  const whole = oneLine(values)
-  if (whole.length <= limit) return whole
+  const whole = fill(text, values)
+  if (whole === text) return text
+  if (whole.length <= limit) return oneLine(whole)
   const share = Math.max(1, Math.floor((limit - text.length) / (text.split('{').length - 1)))
-  return clip(oneLine(new Map(Array.from(values, ([name, value]) => [name, clip(value.trim(), share)]))), limit)
+  const shortened = new Map(Array.from(values, ([name, value]) => [name, clip(oneLine(value), share)]))
+  return clip(oneLine(fill(text, shortened)), limit)
 }
 
 export function fillTask(task: PlanTask, values: Values): PlanTask {

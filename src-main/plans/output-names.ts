@@ -1,5 +1,6 @@
 import { posix } from 'node:path'
 import { MusterError } from '../contract/errors.ts'
+import { slug } from '../contract/format.ts'
 import { cleanPath } from '../workspace/paths.ts'
 
 /** These hold inputs, scratch files and a repository's clone. */
@@ -17,16 +18,6 @@ export function checkOutputName(key: string, output: string): string {
   if (path === '' || path === '.' || /[/\\]$/.test(output)) throw refusal('which names no file')
   if (isOutsideOutputs(path)) throw refusal('but inputs/, work/ and repo/ hold no outputs')
   return path
-}
-
-/** Letters and digits of any script, joined by hyphens. */
-export function slug(title: string): string {
-  const words = title
-    .normalize()
-    .toLowerCase()
-    .match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['task']
-  // Sixty characters of four bytes still fit any file system's limit on a name.
-  return Array.from(words.join('-')).slice(0, 60).join('').replace(/-$/, '')
 }
 
 /** `report.md`, `report-2.md`, `report-3.md` and so on. */
@@ -49,7 +40,8 @@ export function fileNames(leaves: Leaf[]): Map<string, string> {
   const fold = (name: string): string => name.normalize().toLowerCase()
   for (const { key, title, outputName } of leaves.toSorted((a, b) => Number(!a.outputName) - Number(!b.outputName))) {
     // Windows keeps these names for devices.
-    const wanted = outputName ?? `${slug(title).replace(/^(con|prn|aux|nul|(com|lpt)\d)$/, '$1-output')}.md`
+    const wanted =
+      outputName ?? `${(slug(title) || 'output').replace(/^(con|prn|aux|nul|(com|lpt)\d)$/, '$1-output')}.md`
     let number = lastNumber.get(fold(wanted)) ?? 1
     while (taken.has(fold(numbered(wanted, number)))) number++
     lastNumber.set(fold(wanted), number)

@@ -1,5 +1,5 @@
 import { explain, MusterError } from '../contract/errors.ts'
-import { clip, count } from '../contract/format.ts'
+import { clip, count, oneLine } from '../contract/format.ts'
 import type { Plan } from '../contract/plan-file.ts'
 import { activeAgents } from '../crews/agents.ts'
 import { crewSeats } from '../crews/groups.ts'
@@ -23,7 +23,7 @@ export type PlanningInput = { request: string } | null
 
 /** What a project is called until its plan names it. */
 export function titleFromBrief(brief: string): string {
-  return clip(brief.trim().split('\n', 1)[0]?.replaceAll(/\s+/g, ' ').trim() ?? '', 60)
+  return clip(oneLine(brief.trim().split('\n', 1)[0] ?? ''), 60)
 }
 
 export function adoptPlan(services: PlanServices, projectId: string, tasks: NewTask[]): void {

@@ -9,18 +9,24 @@ const changesAfter = prepare((p: { seq: number }) =>
 
 const FRAME_MS = 16
 const KEPT_CHANGES = 50_000
+const EVENT_OF: Partial<Record<Change[0], EventType>> = {
+  project: 'project.updated',
+  task: 'task.updated',
+  trace: 'trace',
+}
 
+type EventType = EngineEvent['type']
 type Listener = (events: EngineEvent[]) => void
 type StreamEvent = Extract<LiveEvent, { type: 'stream' }>
 
 /** Turns a change into its event, or nothing if its row is gone. */
-export type Describe = (change: Change, seq: number) => StoredEvent | undefined
+type Describe = (change: Change, seq: number) => StoredEvent | undefined
 
 /** Sends committed changes, this process's and others', to subscribers in one batch per frame. */
 export class Feed {
   readonly #store: Store
   readonly #describe: Describe
-  readonly #listeners = new Set<Listener>()
+  readonly #listeners = new Map<Listener, (type: EventType) => boolean>()
   readonly #live = new Map<number | string, LiveEvent>()
   #seq = 0
   #timer: NodeJS.Timeout | undefined
@@ -31,14 +37,15 @@ export class Feed {
     store.onChange = () => this.schedule()
   }
 
-  subscribe(listener: Listener): () => void {
+  /** Events of a type that nobody wants are never built. */
+  readonly subscribe = (listener: Listener, only?: readonly EventType[]): (() => void) => {
     if (this.#listeners.size === 0) this.#seq = this.#store.seq
-    this.#listeners.add(listener)
+    this.#listeners.set(listener, (type) => only?.includes(type) ?? true)
     return () => void this.#listeners.delete(listener)
   }
 
   live(event: LiveEvent): void {
-    if (this.#listeners.size === 0) return
+    if (!this.#isWanted(event.type)) return
     if (event.type !== 'stream') this.#live.set(event.ref, event)
     else {
       const earlier = this.#live.get(event.jobId) as StreamEvent | undefined
@@ -60,6 +67,7 @@ export class Feed {
     for (const row of this.#store.all(changesAfter({ seq: this.#seq }))) {
       this.#seq = row.seq ?? this.#seq
       for (const change of fromJson(row.body)) {
+        if (!this.#isWanted(EVENT_OF[change[0]] ?? 'changed')) continue
         const key = change.join(' ')
         // Deleting first keeps the batch in order of seq.
         latest.delete(key)
@@ -69,12 +77,20 @@ export class Feed {
     const stored = [...latest.values()].flatMap(([change, seq]) => this.#describe(change, seq) ?? [])
     const events = [...this.#live.values(), ...stored]
     this.#live.clear()
-    if (events.length > 0) for (const listener of this.#listeners) listener(events)
+    for (const [listener, wants] of this.#listeners) {
+      const wanted = events.filter(({ type }) => wants(type))
+      if (wanted.length > 0) listener(wanted)
+    }
   }
 
   close(): void {
     this.flush()
     this.#listeners.clear()
+  }
+
+  #isWanted(type: EventType): boolean {
+    for (const wants of this.#listeners.values()) if (wants(type)) return true
+    return false
   }
 }
 

@@ -3,6 +3,7 @@ import {
   type CompiledQuery,
   DummyDriver,
   Kysely,
+  type LimitNode,
   SqliteAdapter,
   SqliteIntrospector,
   SqliteQueryCompiler,
@@ -10,12 +11,20 @@ import {
 
 export type Query<Row> = Compilable<Row> | (Pick<CompiledQuery<Row>, 'sql' | 'parameters'> & { row?: Row })
 
+class Compiler extends SqliteQueryCompiler {
+  /** SQLite plans a statement anew whenever a bare parameter in LIMIT is bound. The plus sign hides it. */
+  protected override visitLimit({ limit }: LimitNode): void {
+    this.append('limit +')
+    this.visitNode(limit)
+  }
+}
+
 const builder = new Kysely<unknown>({
   dialect: {
     createAdapter: () => new SqliteAdapter(),
     createDriver: () => new DummyDriver(),
     createIntrospector: (db) => new SqliteIntrospector(db),
-    createQueryCompiler: () => new SqliteQueryCompiler(),
+    createQueryCompiler: () => new Compiler(),
   },
 })
 
