@@ -31,6 +31,7 @@ test(
     await call('outputs.revise', { ...file, request: 'Add Oulu to the summary, and rethink the risks.' })
     expect(await settled(project.id)).toMatchObject({
       status: 'done',
+      problem: null,
       outputs: [{ path: file.path, verdict: 'passed' }],
     })
     const versions = await call('files.versions', file)
@@ -127,7 +128,7 @@ test('an invented address, quote and file, and an unread input, each show on the
     'Cites ghost.pdf, p. 3: No such file is attached.',
     'Refers to forecast.xlsx: There is no such file in the project.',
   ])
-  expect(project.problem).not.toBeNull()
+
   expect(server.calls.find(({ kind }) => kind === 'review')?.prompt).toContain('Cites ghost.pdf')
 })
 

@@ -101,7 +101,8 @@ export const consultantScript: Script = ({ kind, task, prompt, turn, last }) => 
   if (task === 'Report' && !prompt.includes('# Changes asked for')) return report(prompt)
   if (task === 'Report') {
     const calls = CHANGES.map((change) => ({ name: 'files_edit', input: { path: 'report.docx', ...change } }))
-    return turn === 0 ? { calls } : 'I changed the summary and the risks.'
+    if (turn === 0) return useTool('files_read', { path: 'report.docx' })
+    return turn === 1 ? { calls } : 'I changed the summary and the risks.'
   }
   const name = /key quote in inputs\/(\S+\.pdf)/.exec(prompt)?.[1] ?? 'sales.xlsx'
   if (turn === 0) return useTool('files_read', { path: `inputs/${name}` })
