@@ -1,4 +1,5 @@
-import { method } from './method.ts'
+import { z } from 'zod'
+import { id, method } from './method.ts'
 
 export interface Skill {
   name: string
@@ -8,7 +9,96 @@ export interface Skill {
   isDefault: boolean
 }
 
+export const searchService = z.enum(['searxng', 'brave', 'tavily'])
+export type SearchService = z.infer<typeof searchService>
+
+export interface WebSettings {
+  search: { service: SearchService; url: string } | null
+  /** Hosts on this computer or its network that agents may fetch from, as `host` or `host:port`. */
+  allowedHosts: string[]
+}
+
+export interface McpServer {
+  name: string
+  /** Its program or its origin. Arguments, variables and headers can hold keys, so they are left out. */
+  target: string
+  tools: { name: string; description: string; trusted: boolean }[]
+  /** Why it could not be reached when it was last tried. */
+  problem: string | null
+}
+
+export interface ChangedFile {
+  /** Relative to the repository. */
+  path: string
+  change: 'added' | 'changed' | 'removed'
+  /** Counts of lines. Both are 0 for a binary file. */
+  added: number
+  removed: number
+}
+
+export interface TestRun {
+  command: string
+  /** `unsandboxed` did not run, because there is no sandbox here. */
+  outcome: 'passed' | 'failed' | 'unsandboxed'
+  /** How it ended, in a sentence. */
+  summary: string
+  output: string
+  at: number
+}
+
+export interface Repo {
+  origin: string
+  /** The commit that the clone started from. */
+  base: string
+  /** The original had uncommitted changes then, which the clone lacks. */
+  wasDirty: boolean
+  /** Names the state of the clone that `files` describes. */
+  tree: string
+  files: ChangedFile[]
+  /** What the user has approved. */
+  testCommand: string | null
+  suggestedTestCommand: string | null
+  /** It is `stale` once the clone has changed again. */
+  test: (TestRun & { stale: boolean }) | null
+  /** The branch of the original that holds exactly these changes. */
+  appliedAs: string | null
+}
+
+const serverName = z.string().min(1).max(100)
+
 export const toolMethods = {
   /** All that exist, also those turned off in Settings. */
   'skills.list': method({}).returns<Skill[]>(),
+
+  'web.get': method({}).returns<WebSettings>(),
+  /** Tries one search first, and saves nothing if that fails. Null turns search off. */
+  'web.setSearch': method({
+    service: searchService.nullable(),
+    url: z.string().trim().max(2000).optional(),
+    apiKey: z.string().trim().max(4000).optional(),
+  }).returns<WebSettings>(),
+  'web.setAllowedHosts': method({ hosts: z.array(z.string().max(2000)).max(200) }).returns<WebSettings>(),
+
+  'mcp.list': method({}).returns<McpServer[]>(),
+  /** Takes the usual `mcpServers` JSON, starts each server once to learn its tools, and replaces those of the same name. */
+  'mcp.add': method({ json: z.string().max(200_000) }).returns<McpServer[]>(),
+  'mcp.refresh': method({ name: serverName }).returns<McpServer>(),
+  'mcp.remove': method({ name: serverName }).returns(),
+  /** A trusted tool runs without approval, in every project. */
+  'mcp.trust': method({ name: serverName, tool: id, trusted: z.boolean() }).returns(),
+
+  /** Null for a project without a repository. */
+  'repo.get': method({ projectId: id }).returns<Repo | null>(),
+  /** One file's changes as a unified diff. */
+  'repo.diff': method({
+    projectId: id,
+    tree: z.string().regex(/^[\da-f]{40,64}$/),
+    path: z.string().min(1).max(4000),
+  }).returns<{ patch: string; cut: boolean }>(),
+  /** Adds a branch with the changes to the original. Its working tree, index and HEAD stay as they are. */
+  'repo.apply': method({ projectId: id }).returns<{ branch: string }>(),
+  /** Approves the command that runs in the clone after each job that changed it. Null removes it. */
+  'repo.setTest': method({ projectId: id, command: z.string().trim().min(1).max(2000).nullable() }).returns(),
+  /** Runs it now. `withoutSandbox` counts only where there is no sandbox. */
+  'repo.test': method({ projectId: id, withoutSandbox: z.boolean().default(false) }).returns<TestRun>(),
 }

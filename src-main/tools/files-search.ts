@@ -20,20 +20,17 @@ const SLICE_MS = 10
 /** One line for each line of the text that matches, with the offset that `files_read` takes. */
 function* matchesIn(path: string, document: DocumentText, pattern: RegExp): Generator<string> {
   const { text } = document
-  let [line, lineStart] = [1, 0]
+  let [line, lineStart, lineEnd] = [1, 0, text.indexOf('\n')]
   pattern.lastIndex = 0
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    let lineEnd = text.indexOf('\n', lineStart)
     while (lineEnd !== -1 && lineEnd < match.index) {
       line++
       lineStart = lineEnd + 1
       lineEnd = text.indexOf('\n', lineStart)
     }
     const from = Math.max(lineStart, match.index - CONTEXT_CHARS)
-    const to = Math.max(
-      pattern.lastIndex,
-      Math.min(lineEnd === -1 ? Infinity : lineEnd, pattern.lastIndex + CONTEXT_CHARS),
-    )
+    const after = text.slice(pattern.lastIndex, pattern.lastIndex + CONTEXT_CHARS)
+    const to = pattern.lastIndex + after.search(/\n|$/)
     const where = describeRange(document, match.index, match.index + 1) ?? `line ${line}`
     pattern.lastIndex = to
     yield `${path}, ${where}, offset ${from}: ${text.slice(from, to).replaceAll(/\s+/g, ' ').trim().toWellFormed()}`

@@ -1,6 +1,14 @@
 import type { z } from 'zod'
-import type { Skill } from '../contract/tools.ts'
-import type { Author } from '../workspace/types.ts'
+import type { Handlers } from '../contract/method.ts'
+import type { Skill, toolMethods } from '../contract/tools.ts'
+import type { Keys } from '../models/keys.ts'
+import type { Core, Feature } from '../store/core.ts'
+import type { Author, Workspace } from '../workspace/types.ts'
+
+export interface ToolServices extends Core {
+  workspace: Workspace
+  keys: Keys
+}
 
 export interface ToolContext {
   projectId: string
@@ -75,8 +83,6 @@ export interface Toolbox {
   cloneRepo: (projectId: string, origin: string) => Promise<() => void>
   /** What agents should know about the project's repository, if it has one. */
   repo: (projectId: string) => { origin: string; guidance: string } | undefined
-  /** Every skill, also those turned off in Settings. */
-  allSkills: () => Skill[]
-  /** Ends every process that a tool has started. */
-  close: () => Promise<void>
+  /** What `toolsFeature` hands to the engine. It shares the tools' processes, and ends them on `close`. */
+  feature: Feature<Handlers<typeof toolMethods>>
 }

@@ -1,32 +1,112 @@
-import { MusterError } from '../contract/errors.ts'
 import type { Skill } from '../contract/tools.ts'
-import type { Models } from '../models/types.ts'
-import type { Core } from '../store/core.ts'
+import { createKeys } from '../models/keys.ts'
 import { readSettings } from '../store/settings.ts'
-import type { Workspace } from '../workspace/types.ts'
 import { askUser } from './ask-user.ts'
 import { fileTools } from './files.ts'
-import type { Toolbox } from './tool.ts'
+import { createPool } from './mcp/pool.ts'
+import { mcpHandlers, serverRows } from './mcp/servers.ts'
+import { mcpSkill, mcpTools } from './mcp/tools.ts'
+import { clone } from './repo/clone.ts'
+import { repoHandlers } from './repo/methods.ts'
+import { findRepo, insertRepo } from './repo/rows.ts'
+import { testCommand } from './repo/test-command.ts'
+import { createTests } from './repo/tests.ts'
+import { runJs } from './run-js.ts'
+import { createSandbox } from './shell/sandbox.ts'
+import { shell } from './shell/shell.ts'
+import type { Tool, Toolbox, ToolServices } from './tool.ts'
+import { cleanHost } from './web/address.ts'
+import { webFetch } from './web/fetch.ts'
+import { setSearch, webSearch } from './web/search.ts'
+import { readWebSettings, writeWebSettings } from './web/settings.ts'
 
-export interface ToolServices extends Core {
-  workspace: Workspace
-  models: Models
+const FILES: Skill = {
+  name: 'files',
+  description: "Read, search and write the project's files and documents",
+  isDefault: true,
+}
+const COMPUTE: Skill = {
+  name: 'compute',
+  description: 'Calculate and work through tables with JavaScript',
+  isDefault: true,
+}
+const WEB: Skill = { name: 'web', description: 'Search the web and read web pages', isDefault: false }
+const WEB_WITHOUT_SEARCH: Skill = { ...WEB, description: 'Read web pages by their URL. There is no web search' }
+const SHELL: Skill = { name: 'shell', description: 'Run commands, builds and tests in a sandbox', isDefault: false }
+
+function repoGuidance(command: string | null): string {
+  const tests = command ? ` Muster itself runs \`${command}\` after each change and reports the real result.` : ''
+  return `A clone of the user's git repository is in repo/. Change the code there; the user gets the difference as a branch, so there is no need to commit. Commands start in the project's folder: begin them with \`cd repo\`.${tests}`
 }
 
-export function createToolbox({ store, workspace }: ToolServices): Toolbox {
-  const files = fileTools(workspace)
-  const ask = askUser(store)
-  const allSkills = (): Skill[] => [
-    { name: 'files', description: "Read, search and write the project's files and documents", isDefault: true },
+export function createToolbox(given: Omit<ToolServices, 'keys'>): Toolbox {
+  const services = { ...given, keys: createKeys(given) }
+  const { store, workspace } = services
+  const sandbox = createSandbox(services)
+  const tests = createTests(services, sandbox)
+  const pool = createPool(services)
+  const toolsOfServer = mcpTools(services, pool)
+
+  const [ask, fetch, search] = [askUser(store), webFetch(services), webSearch(services)]
+  const canSearch = (): boolean => readWebSettings(store).search !== null
+  const [files, compute, commands] = [fileTools(workspace), [runJs(workspace)], [shell(services, sandbox)]]
+  const builtIn: [Skill, () => Tool[]][] = [
+    [FILES, () => files],
+    [COMPUTE, () => compute],
+    [WEB, () => (canSearch() ? [fetch, search] : [fetch])],
+    [SHELL, () => commands],
   ]
-  const skills = (): Skill[] => allSkills().filter(({ name }) => !readSettings(store).disabledSkills.includes(name))
+  const allSkills = (): Skill[] => [
+    FILES,
+    COMPUTE,
+    canSearch() ? WEB : WEB_WITHOUT_SEARCH,
+    SHELL,
+    ...serverRows(store).map(mcpSkill),
+  ]
+
   return {
-    allSkills,
-    skills,
-    forJob: async () => (skills().length > 0 ? [ask, ...files] : [ask]),
-    afterJob: async () => undefined,
-    cloneRepo: () => Promise.reject(new MusterError('unavailable', 'Repositories are not supported yet.')),
-    repo: () => undefined,
-    close: async () => {},
+    skills() {
+      const { disabledSkills } = readSettings(store)
+      return allSkills().filter(({ name }) => !disabledSkills.includes(name))
+    },
+    async forJob(projectId, skills) {
+      const { disabledSkills } = readSettings(store)
+      const has = ({ name, isDefault }: Skill): boolean =>
+        (isDefault || skills.includes(name)) && !disabledSkills.includes(name)
+      const tools = [ask, ...builtIn.flatMap(([skill, toolsOf]) => (has(skill) ? toolsOf() : []))]
+      if (!skills.some((name) => name.startsWith('mcp:'))) return tools
+      const servers = serverRows(store).filter((row) => has(mcpSkill(row)))
+      return tools.concat(...(await Promise.all(servers.map((row) => toolsOfServer(projectId, row)))))
+    },
+    afterJob: tests.afterJob,
+    async cloneRepo(projectId, origin) {
+      const cloned = await clone(services, projectId, origin)
+      return () => insertRepo(store, { projectId, ...cloned })
+    },
+    repo(projectId) {
+      const row = findRepo(store, projectId)
+      return row && { origin: row.origin, guidance: repoGuidance(testCommand(store, projectId)) }
+    },
+    feature: {
+      handlers: {
+        'skills.list': allSkills,
+        'web.get': () => readWebSettings(store),
+        'web.setSearch': (setup) => setSearch(services, setup),
+        'web.setAllowedHosts': ({ hosts }) =>
+          writeWebSettings(store, { allowedHosts: [...new Set(hosts.map(cleanHost))] }),
+        ...mcpHandlers(services, pool),
+        ...repoHandlers(services, tests),
+      },
+      on: {
+        cancel: (projectId) =>
+          store.afterCommit(() => {
+            tests.stop(projectId)
+            void pool.end((entry) => entry.projectId === projectId)
+          }),
+      },
+      async close() {
+        await Promise.all([sandbox.close(), pool.end(() => true)])
+      },
+    },
   }
 }

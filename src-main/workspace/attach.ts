@@ -1,12 +1,13 @@
 import { constants, existsSync, renameSync } from 'node:fs'
-import { copyFile, mkdir, mkdtemp, realpath, rm, stat } from 'node:fs/promises'
+import { copyFile, mkdir, realpath, stat } from 'node:fs/promises'
 import { basename, dirname, join, parse, resolve } from 'node:path'
 import { MusterError } from '../contract/errors.ts'
 import { count } from '../contract/format.ts'
 import { projectFolder } from '../projects/projects.ts'
 import type { Core } from '../store/core.ts'
-import { FILE_LIMIT, stagingFolder, tooLarge, walk } from './folder.ts'
+import { FILE_LIMIT, tooLarge, walk } from './folder.ts'
 import { contains } from './paths.ts'
+import { withScratch } from './staging.ts'
 import type { Attached } from './types.ts'
 
 const MOST_FILES = 10_000
@@ -31,14 +32,14 @@ export async function attach({ home, live }: Core, projectId: string, paths: str
 
   const root = projectFolder(home, projectId)
   if (originals.length === 0) return mkdir(root, { recursive: true }).then(() => [])
-  await mkdir(stagingFolder(home), { recursive: true })
-  const staging = await mkdtemp(join(stagingFolder(home), 'attach-'))
-  try {
+  const report = (label: string, done: number): void =>
+    live({ type: 'progress', ref: `attach:${projectId}`, label, done, total })
+  return withScratch(home, async (staging) => {
     let done = 0
     for (const [index, { original, files }] of originals.entries()) {
       for (const { path, bytes } of files) {
         const [from, to] = [join(original, path), join(staging, String(index), path)]
-        live({ type: 'progress', ref: `attach:${projectId}`, label: `Copying ${basename(from)}`, done, total })
+        report(`Copying ${basename(from)}`, done)
         await mkdir(dirname(to), { recursive: true })
         await copyFile(from, to, constants.COPYFILE_FICLONE)
         done += bytes
@@ -50,10 +51,7 @@ export async function attach({ home, live }: Core, projectId: string, paths: str
       renameSync(join(staging, String(index)), join(root, path))
       return { original, path }
     })
-  } finally {
-    live({ type: 'progress', ref: `attach:${projectId}`, label: 'Copied', done: total, total })
-    await rm(staging, { recursive: true, force: true })
-  }
+  }).finally(() => report('Copied', total))
 }
 
 async function survey(home: string, original: string): Promise<Original> {
@@ -64,7 +62,7 @@ async function survey(home: string, original: string): Promise<Original> {
   if (contains(await realpath(original), await realpath(home))) {
     throw new MusterError('forbidden', `${original} holds Muster's own data and keys.`, 'Attach a folder inside it.')
   }
-  const files = stats.isFile() ? [{ path: '', bytes: stats.size }] : await walk(original, '', MOST_FILES)
+  const files = stats.isFile() ? [{ path: '', bytes: stats.size }] : await walk(original, '', { limit: MOST_FILES })
   if (files.length === 0) throw new MusterError('invalid', `The folder ${original} holds no files.`, 'Check the path.')
   const large = files.find(({ bytes }) => bytes > FILE_LIMIT)
   if (large) throw tooLarge(join(original, large.path))

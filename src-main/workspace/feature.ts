@@ -1,5 +1,3 @@
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
 import { MusterError } from '../contract/errors.ts'
 import type { fileMethods, Preview } from '../contract/files.ts'
 import type { Handlers } from '../contract/method.ts'
@@ -7,9 +5,10 @@ import { liveProjectRow, projectRow } from '../projects/projects.ts'
 import type { Core, Feature } from '../store/core.ts'
 import { compareTexts } from './compare.ts'
 import { previewDocument, previewSource, readDocument } from './documents/documents.ts'
-import { existingFile, type Place, place, stagingFolder } from './folder.ts'
+import { existingFile, type Place, place } from './folder.ts'
 import { applyChange, catchUp } from './history.ts'
 import { assertWritable } from './paths.ts'
+import { withFile } from './staging.ts'
 import { isParsed, keptSource } from './text.ts'
 import type { Workspace } from './types.ts'
 import { listVersions, versionContent, versionsOf } from './versions.ts'
@@ -23,22 +22,10 @@ export function workspaceFeature(services: Core & { workspace: Workspace }): Fea
   const placeOf = (file: { projectId: string; path: string }): Place =>
     place(home, projectRow(store, file.projectId).id, file.path)
 
-  /** The parsers read files, so a stored version becomes one for a moment. */
-  async function withFile<Result>(content: Buffer, use: (file: string) => Promise<Result>): Promise<Result> {
-    await mkdir(stagingFolder(home), { recursive: true })
-    const folder = await mkdtemp(join(stagingFolder(home), 'version-'))
-    try {
-      await writeFile(join(folder, 'content'), content)
-      return await use(join(folder, 'content'))
-    } finally {
-      await rm(folder, { recursive: true, force: true })
-    }
-  }
-
   async function versionText(at: Place, id: number): Promise<string> {
     const { content, source } = versionContent(store, at, id)
     if (source !== null || !isParsed(at.path)) return source ?? content.toString()
-    return withFile(content, async (file) => (await readDocument(file, at.path)).text)
+    return withFile(home, content, async (file) => (await readDocument(file, at.path)).text)
   }
 
   async function preview(at: Place, versionId?: number): Promise<Preview> {
@@ -50,7 +37,7 @@ export function workspaceFeature(services: Core & { workspace: Workspace }): Fea
     }
     const { content, source } = versionContent(store, at, versionId)
     if (prose && source !== null) return previewSource(source)
-    return withFile(content, (file) => previewDocument(file, at.path))
+    return withFile(home, content, (file) => previewDocument(file, at.path))
   }
 
   return {

@@ -39,8 +39,10 @@ export function place(home: string, projectId: string, given: string): Place {
     while (!lstatSync(known, { throwIfNoEntry: false })) known = dirname(known)
     file = join(realpathSync.native(known), wanted.slice(known.length))
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENAMETOOLONG')
-      throw new MusterError('invalid', 'The name is too long.')
+    const { code } = error as NodeJS.ErrnoException
+    if (code === 'ENAMETOOLONG') throw new MusterError('invalid', 'The name is too long.', 'Use a shorter one.')
+    if (code === 'ENOTDIR')
+      throw new MusterError('invalid', `There can be no ${clean}, because a part of its path is a file.`)
     // A link to nowhere, or a loop of links.
     throw outside(given)
   }
@@ -72,7 +74,11 @@ export function tooLarge(name: string): MusterError {
 export const stampOf = ({ ino, size, mtimeMs }: Stats): string => `${ino}:${size}:${mtimeMs}`
 
 /** The regular files below `folder`, sorted, each path starting with `prefix`. It gives up once past `limit`. */
-export async function walk(folder: string, prefix: string, limit = Infinity): Promise<FileEntry[]> {
+export async function walk(
+  folder: string,
+  prefix: string,
+  { limit = Infinity, skip = [] }: { limit?: number; skip?: string[] } = {},
+): Promise<FileEntry[]> {
   const found: FileEntry[] = []
   const pending = [{ folder, prefix }]
   let seen = 0
@@ -81,8 +87,8 @@ export async function walk(folder: string, prefix: string, limit = Infinity): Pr
     if (!existsSync(next.folder)) continue
     for (const name of readdirSync(next.folder)) {
       if (++seen % ENTRIES_PER_BREATH === 0) await breathe()
-      if (MACHINE_MADE.has(name)) continue
       const [file, path] = [next.folder + sep + name, next.prefix + name]
+      if (MACHINE_MADE.has(name) || skip.includes(path)) continue
       const stats = lstatSync(file, { throwIfNoEntry: false })
       if (stats?.isDirectory()) pending.push({ folder: file, prefix: `${path}/` })
       else if (stats?.isFile()) found.push({ path, bytes: stats.size, modifiedAt: Math.round(stats.mtimeMs) })
@@ -91,5 +97,5 @@ export async function walk(folder: string, prefix: string, limit = Infinity): Pr
   return found.sort((a, b) => (a.path < b.path ? -1 : 1))
 }
 
-/** Where files are put together before they move into a project. It is on the same disk, so the move is atomic. */
-export const stagingFolder = (home: string): string => join(home, 'workspace', 'staging')
+/** What Muster keeps for a project where its agents' paths do not reach. */
+export const privateFolder = (home: string, projectId: string): string => join(home, 'workspace', 'private', projectId)

@@ -4,9 +4,10 @@ import { dirname, join } from 'node:path'
 import { MusterError } from '../contract/errors.ts'
 import { liveProjectRow } from '../projects/projects.ts'
 import type { Core } from '../store/core.ts'
-import { type Place, stagingFolder, stampOf, statFile } from './folder.ts'
+import { type Place, stampOf, statFile } from './folder.ts'
 import { isUnder } from './paths.ts'
 import { stampSeen } from './reads.ts'
+import { stagingFolder } from './staging.ts'
 import type { Author } from './types.ts'
 import { addVersion, type Version, versionsOf } from './versions.ts'
 
@@ -40,7 +41,7 @@ export function applyChange(core: Core, at: Place, change: Change): void {
     if (current && stats && author && !change.force) assertUpToDate(core, at, { author, current, stats })
 
     const file = stagedFile(home, at, hash)
-    if (!stats) makeParent(at)
+    if (!stats) mkdirSync(dirname(at.file), { recursive: true })
     if (!existsSync(dirname(file))) mkdirSync(dirname(file), { recursive: true })
     writeFileSync(file, content ?? '', { mode: stats?.mode })
     addVersion(store, { ...at, ...author, once, hash, source, content })
@@ -52,7 +53,7 @@ export function applyChange(core: Core, at: Place, change: Change): void {
 }
 
 /** Makes the history and the disk agree, and gives the history, newest first. Call it inside a transaction. */
-export function catchUp({ store, home }: Core, at: Place): Version[] {
+export function catchUp({ store, home }: Core, at: Place, author: Author = null): Version[] {
   const versions = versionsOf(store, at)
   const [latest, previous] = versions
   const stats = statFile(at)
@@ -63,14 +64,14 @@ export function catchUp({ store, home }: Core, at: Place): Version[] {
   const staged = latest && stagedFile(home, at, latest.hash)
   if (staged && existsSync(staged)) {
     if (hash === (previous?.hash ?? null)) {
-      makeParent(at)
+      mkdirSync(dirname(at.file), { recursive: true })
       moveIntoPlace(staged, at, latest.hash)
       return versions
     }
     // The user has changed the file since, and the later change stands.
     rmSync(staged)
   }
-  addVersion(store, { ...at, hash, content }, stats && Math.round(stats.mtimeMs))
+  addVersion(store, { ...at, ...author, hash, content }, stats && Math.round(stats.mtimeMs))
   return versionsOf(store, at)
 }
 
@@ -94,19 +95,6 @@ function assertUpToDate(
 
 function stagedFile(home: string, { projectId, path }: Place, hash: string | null): string {
   return join(stagingFolder(home), hashOf(`${projectId}\n${path}\n${hash}`))
-}
-
-function makeParent({ path, file }: Place): void {
-  try {
-    mkdirSync(dirname(file), { recursive: true })
-  } catch (error) {
-    if (!['EEXIST', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error
-    throw new MusterError(
-      'invalid',
-      `${path} cannot be made, because a part of its path is a file.`,
-      'Use another name.',
-    )
-  }
 }
 
 function moveIntoPlace(staged: string, at: Place, hash: string | null): void {

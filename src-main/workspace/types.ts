@@ -57,6 +57,10 @@ export interface Workspace {
   writtenBy: (projectId: string, taskKey: string) => string[]
   /** Whether the file on disk differs from the last version that a job wrote. */
   editedByUser: (projectId: string, path: string) => Promise<boolean>
+  /** Counts the files that a job's command has changed since `since`, outside `work/` and the clone, as written by it. */
+  adopt: (projectId: string, author: Author, since: number) => Promise<void>
+  /** Whether any file in the folder came from the user. */
+  holdsUserFiles: (projectId: string) => Promise<boolean>
   /** What the project's jobs have read or failed to read, for receipts. */
   sources: (projectId: string) => SourceRead[]
 }

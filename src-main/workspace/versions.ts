@@ -22,10 +22,11 @@ const pathsOfTask = prepare((p: { projectId: string; taskKey: string }) =>
     .distinct()
     .where('projectId', '=', p.projectId)
     .where('taskKey', '=', p.taskKey)
-    .where(({ not, exists, selectFrom }) =>
-      not(
-        exists(
-          selectFrom('versions as later')
+    .where((eb) =>
+      eb.not(
+        eb.exists(
+          eb
+            .selectFrom('versions as later')
             .select('later.id')
             .whereRef('later.projectId', '=', 'versions.projectId')
             .whereRef('later.path', '=', 'versions.path')
@@ -67,4 +68,13 @@ export function pathsWrittenBy(store: Store, projectId: string, taskKey: string)
     .all(pathsOfTask({ projectId, taskKey }))
     .map(({ path }) => path)
     .sort()
+}
+
+export function pathsWrittenByJobs(store: Store, projectId: string): Set<string> {
+  const written = db
+    .selectFrom('versions')
+    .select('path')
+    .where('projectId', '=', projectId)
+    .where('jobId', 'is not', null)
+  return new Set(store.all(written).map(({ path }) => path))
 }

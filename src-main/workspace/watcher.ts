@@ -70,6 +70,8 @@ export function createWatchers({ store, home }: Core): Watchers {
       if (entry && --entry.views === 0) await drop(projectId)
     },
     drop,
-    close: async () => void (await Promise.all([...watched.keys()].map(drop))),
+    async close() {
+      await Promise.all([...watched.keys()].map(drop))
+    },
   }
 }

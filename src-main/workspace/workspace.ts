@@ -1,6 +1,6 @@
-import { readFileSync, statSync } from 'node:fs'
+import { existsSync, readFileSync, statSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
-import { posix } from 'node:path'
+import { join, posix } from 'node:path'
 import { toErrorShape } from '../contract/errors.ts'
 import { projectFolder } from '../projects/projects.ts'
 import type { Core } from '../store/core.ts'
@@ -8,14 +8,26 @@ import { queryBuilder } from '../store/query.ts'
 import { attach } from './attach.ts'
 import { hasSource, renderDocument } from './documents/documents.ts'
 import type { DocumentText } from './documents/types.ts'
-import { existingFile, type Place, place, rootOf, stampOf, statFile, walk } from './folder.ts'
+import {
+  existingFile,
+  FILE_LIMIT,
+  type Place,
+  place,
+  privateFolder,
+  rootOf,
+  stampOf,
+  statFile,
+  walk,
+} from './folder.ts'
 import { applyChange, catchUp, hashOf } from './history.ts'
 import { assertWritable, cleanPath, isUnder } from './paths.ts'
 import { listReads, noteRead, recordRead } from './reads.ts'
 import type { WorkspaceTables } from './tables.ts'
 import { exactText, textOf } from './text.ts'
 import type { Author, FileWrite, Workspace } from './types.ts'
-import { pathsWrittenBy, versionsOf } from './versions.ts'
+import { pathsWrittenBy, pathsWrittenByJobs, versionsOf } from './versions.ts'
+
+const MOST_ADOPTED = 200
 
 const db = queryBuilder<WorkspaceTables>()
 
@@ -66,10 +78,13 @@ export function createWorkspace(core: Core): Workspace {
     },
     attached: (projectId) =>
       store.all(db.selectFrom('attachments').select(['original', 'path']).where('projectId', '=', projectId)),
-    discard: (projectId) => rm(projectFolder(home, projectId), { recursive: true, force: true }),
+    async discard(projectId) {
+      for (const folder of [projectFolder(home, projectId), privateFolder(home, projectId)])
+        await rm(folder, { recursive: true, force: true })
+    },
     folder: (projectId) => rootOf(home, projectId),
     async list(projectId, under = '') {
-      if (/^\.\/?$/.test(posix.normalize(under))) return walk(rootOf(home, projectId), '')
+      if (/^\.?\/?$/.test(posix.normalize(under))) return walk(rootOf(home, projectId), '')
       const { path, file } = place(home, projectId, under)
       const stats = statSync(file, { throwIfNoEntry: false })
       if (stats?.isDirectory()) return walk(file, `${path}/`)
@@ -96,6 +111,19 @@ export function createWorkspace(core: Core): Workspace {
       const at = place(home, projectId, path)
       const written = versionsOf(store, at).find(({ jobId }) => jobId !== null)
       return statFile(at) !== undefined && hashOf(readFileSync(at.file)) !== written?.hash
+    },
+    async adopt(projectId, author, since) {
+      const files = await walk(rootOf(home, projectId), '', { skip: ['inputs', 'work', 'repo'] })
+      const changed = files.filter(({ modifiedAt, bytes }) => modifiedAt >= since && bytes <= FILE_LIMIT)
+      for (const { path } of changed.slice(0, MOST_ADOPTED))
+        store.write(() => catchUp(core, place(home, projectId, path), author))
+    },
+    async holdsUserFiles(projectId) {
+      const root = rootOf(home, projectId)
+      if (existsSync(join(root, 'repo', '.git')) || (await walk(join(root, 'inputs'), '', { limit: 0 })).length > 0)
+        return true
+      const written = pathsWrittenByJobs(store, projectId)
+      return (await walk(root, '')).some(({ path }) => !written.has(path))
     },
     sources: (projectId) => listReads(store, projectId),
   }

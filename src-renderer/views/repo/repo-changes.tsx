@@ -1,5 +1,83 @@
-import type { ReactNode } from 'react'
+import { Check, Copy, GitBranch } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { count } from '../../../src-main/contract/format.ts'
+import type { Repo } from '../../../src-main/contract/tools.ts'
+import { call } from '../../app/client.ts'
+import { useProject } from '../../app/data.ts'
+import { baseName } from '../../app/files.ts'
+import { useQuery } from '../../app/query.ts'
+import { attempt, toast, useAction } from '../../app/toast.ts'
+import { Button } from '../../ui/button.tsx'
+import { Loaded } from '../../ui/states.tsx'
+import { Notice } from '../../ui/status.tsx'
+import { FileDiff } from './file-diff.tsx'
+import { TestResult } from './test-result.tsx'
 
-export function RepoChanges(_props: { projectId: string }): ReactNode {
-  return null
+const FILES_AT_ONCE = 100
+const OPEN_FILES = 12
+const OPEN_LINES = 400
+
+export function RepoChanges({ projectId }: { projectId: string }): ReactNode {
+  const repo = useQuery('repo.get', { projectId }, ['repo', 'grants'])
+  return <Loaded query={repo}>{(repo) => repo && <Changes projectId={projectId} repo={repo} />}</Loaded>
+}
+
+function Changes({ projectId, repo }: { projectId: string; repo: Repo }): ReactNode {
+  const { origin, base, files, appliedAs } = repo
+  const trashed = useProject(projectId).data?.trashed ?? false
+  const [shown, setShown] = useState(FILES_AT_ONCE)
+  const [apply, applying] = useAction(() => call('repo.apply', { projectId }))
+  return (
+    <section aria-label="Code changes" className="flex flex-col gap-4">
+      <header className="flex items-center gap-4">
+        <div className="min-w-0 grow">
+          <h2 title={origin} className="truncate text-prose font-semibold">
+            Changes to {baseName(origin)}
+          </h2>
+          <p className="text-muted">
+            {files.length > 0 ? `${count(files.length, 'file')} changed` : 'Nothing has changed'} since commit{' '}
+            {base.slice(0, 7)}.{repo.wasDirty && ' Your uncommitted changes were left out.'}
+          </p>
+        </div>
+        <Button
+          variant="primary"
+          icon={GitBranch}
+          busy={applying}
+          disabled={trashed || files.length === 0 || appliedAs !== null}
+          onClick={() => apply()}
+        >
+          Apply as a branch
+        </Button>
+      </header>
+      {appliedAs !== null && <Applied branch={appliedAs} />}
+      <TestResult projectId={projectId} repo={repo} disabled={trashed} />
+      {files.slice(0, shown).map((file, index) => (
+        <FileDiff
+          key={file.path}
+          projectId={projectId}
+          tree={repo.tree}
+          file={file}
+          startsOpen={index < OPEN_FILES && file.added + file.removed <= OPEN_LINES}
+        />
+      ))}
+      {files.length > shown && (
+        <Button onClick={() => setShown(shown + FILES_AT_ONCE)}>Show more of {count(files.length, 'file')}</Button>
+      )}
+    </section>
+  )
+}
+
+function Applied({ branch }: { branch: string }): ReactNode {
+  const copy = (): void => attempt(() => navigator.clipboard.writeText(branch).then(() => toast('Copied')))
+  const action = (
+    <Button size="sm" icon={Copy} onClick={copy}>
+      Copy name
+    </Button>
+  )
+  return (
+    <Notice tone="done" icon={Check} action={action}>
+      Your repository has the branch <code className="font-mono text-sm">{branch}</code>. Its working files were not
+      touched.
+    </Notice>
+  )
 }

@@ -1,0 +1,138 @@
+import type { Client } from '@modelcontextprotocol/sdk/client/index.js'
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
+import { explain, MusterError } from '../../contract/errors.ts'
+import { clip } from '../../contract/format.ts'
+import type { Core } from '../../store/core.ts'
+import { supervised } from '../shell/command.ts'
+import { toolEnvironment } from '../shell/environment.ts'
+import type { OfferedTool } from '../tables.ts'
+import type { ServerConfig } from './config.ts'
+
+/** A first start through npx downloads the server. */
+const START_MS = 120_000
+const SILENCE_MS = 300_000
+const MOST_TOOLS = 500
+const SHORTEST_SECRET = 8
+
+export interface Connection {
+  tools: () => Promise<OfferedTool[]>
+  call: (tool: string, input: Record<string, unknown>, abort: AbortSignal) => Promise<{ text: string; failed: boolean }>
+  isOpen: () => boolean
+  close: () => Promise<void>
+}
+
+async function transportFor({ env }: Core, config: ServerConfig, onLog: (text: string) => void): Promise<Transport> {
+  if ('url' in config) {
+    // A redirect would carry the headers to an address that they were not saved for.
+    const options = {
+      requestInit: { headers: config.headers },
+      fetch: (url: string | URL, init?: RequestInit) => fetch(url, { ...init, redirect: 'error' }),
+    }
+    return config.sse
+      ? new (await import('@modelcontextprotocol/sdk/client/sse.js')).SSEClientTransport(new URL(config.url), options)
+      : new (await import('@modelcontextprotocol/sdk/client/streamableHttp.js')).StreamableHTTPClientTransport(
+          new URL(config.url),
+          options,
+        )
+  }
+  const { StdioClientTransport } = await import('@modelcontextprotocol/sdk/client/stdio.js')
+  const base = await toolEnvironment(env)
+  const launch = { args: config.args, cwd: config.cwd ?? base.HOME, env: { ...base, ...config.env } }
+  // On Windows, commands such as npx are scripts that only the library knows how to start.
+  const start =
+    process.platform === 'win32'
+      ? { ...launch, command: config.command }
+      : supervised({ ...launch, program: config.command, interactive: true })
+  const transport = new StdioClientTransport({ ...start, stderr: 'pipe' })
+  transport.stderr?.on('data', (chunk: Buffer) => onLog(chunk.toString()))
+  return transport
+}
+
+function textOf({ content, structuredContent }: CallToolResult): string {
+  const parts = content.map((part) => {
+    if (part.type === 'text') return part.text
+    if (part.type === 'resource_link') return `[${part.name}: ${part.uri}]`
+    if (part.type === 'resource')
+      return 'text' in part.resource ? part.resource.text : `[The file ${part.resource.uri}, which cannot be shown]`
+    return `[An ${part.type} (${part.mimeType}), which cannot be shown]`
+  })
+  return parts.join('\n') || (structuredContent ? JSON.stringify(structuredContent) : 'It gave no result.')
+}
+
+/** Servers print their keys in errors, and results go into the journal and to the model. */
+function withoutSecrets(config: ServerConfig, text: string): string {
+  const named = Object.entries('url' in config ? config.headers : config.env)
+  return named
+    .filter(([name]) => /key|token|secret|pass|auth|cookie|credential/i.test(name))
+    .map(([, value]) => value.replace(/^(Bearer|Basic) /i, ''))
+    .filter((value) => value.length >= SHORTEST_SECRET)
+    .reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text)
+}
+
+/** Starts or contacts a server. `close` may be called at any time, also while it is still starting. */
+export function connect(core: Core, name: string, config: ServerConfig): Connection {
+  let [log, open] = ['', true]
+  let transport: Transport | undefined
+  let closed: Promise<void> | undefined
+
+  async function start(): Promise<Client> {
+    const { Client } = await import('@modelcontextprotocol/sdk/client/index.js')
+    const client = new Client({ name: 'muster', version: '1' })
+    client.onclose = () => (open = false)
+    transport = await transportFor(core, config, (text) => (log = (log + text).slice(-4000)))
+    if (closed) throw new Error('it was stopped')
+    await client.connect(transport, { timeout: START_MS })
+    return client
+  }
+  let started: Promise<Client> | undefined
+
+  function close(): Promise<void> {
+    open = false
+    return (closed ??= transport?.close().catch(() => {}) ?? Promise.resolve())
+  }
+
+  async function using<Result>(work: (client: Client) => Promise<Result>): Promise<Result> {
+    let client: Client | undefined
+    try {
+      client = await (started ??= start())
+      return await work(client)
+    } catch (error) {
+      const { McpError, ErrorCode } = await import('@modelcontextprotocol/sdk/types.js')
+      const lost: number[] = [ErrorCode.ConnectionClosed, ErrorCode.RequestTimeout]
+      const said = withoutSecrets(config, explain((error as Error).cause ?? error))
+      if (client && error instanceof McpError && !lost.includes(error.code))
+        throw new MusterError('invalid', clip(said, 2000))
+      const lastWords = open ? '' : withoutSecrets(config, log).trim().slice(-400)
+      await close()
+      throw new MusterError(
+        'unavailable',
+        `The MCP server "${name}" ${client ? 'stopped answering' : 'did not start'}: ${clip(lastWords || said, 400).replace(/\.?$/, '.')}`,
+        client ? 'The call may or may not have taken effect. The next call connects again.' : 'Check it in Settings.',
+      )
+    }
+  }
+
+  return {
+    tools: () =>
+      using(async (client) => {
+        const offered: OfferedTool[] = []
+        let cursor: string | undefined
+        do {
+          const listed = await client.listTools({ cursor })
+          for (const { name, description = '', inputSchema } of listed.tools)
+            offered.push({ name, description, inputSchema })
+          cursor = listed.tools.length > 0 ? listed.nextCursor : undefined
+        } while (cursor && offered.length < MOST_TOOLS)
+        return offered
+      }),
+    call: (tool, input, abort) =>
+      using(async (client) => {
+        const options = { signal: abort, timeout: SILENCE_MS, resetTimeoutOnProgress: true, onprogress: () => {} }
+        const result = (await client.callTool({ name: tool, arguments: input }, undefined, options)) as CallToolResult
+        return { text: withoutSecrets(config, textOf(result)), failed: result.isError === true }
+      }),
+    isOpen: () => open,
+    close,
+  }
+}

@@ -1,0 +1,102 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
+import { expect, test } from 'vitest'
+import { processesWith } from '../../../tests/support/repo.ts'
+import { testServer, testTools } from '../../../tests/support/tools.ts'
+import { tracePage } from '../../projects/trace.ts'
+
+/** A server that ignores every polite request to end. Its tools are `env`, `die` and `hang`. */
+const STUBBORN = `
+process.on('SIGTERM', () => {}); setInterval(() => {}, 1000)
+require('readline').createInterface(process.stdin).on('line', (line) => {
+  const { id, method, params } = JSON.parse(line)
+  const send = (result) => console.log(JSON.stringify({ jsonrpc: '2.0', id, result }))
+  if (method === 'initialize') send({ protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 's', version: '1' } })
+  if (method === 'tools/list') send({ tools: ['env', 'die', 'hang'].map((name) => ({ name, inputSchema: { type: 'object' } })) })
+  if (params?.name === 'env') send({ content: [{ type: 'text', text: JSON.stringify(process.env) }] })
+  if (params?.name === 'die') { console.error('Out of luck'); process.exit(1) }
+})`
+
+async function withStubborn() {
+  const tools = await testTools({}, { OPENAI_API_KEY: 'sk-model-key' })
+  const mark = `mark-${tools.projectId}`
+  const add = (TOKEN: string) =>
+    tools.methods['mcp.add']({
+      json: JSON.stringify({
+        s: { command: process.execPath, args: ['-e', STUBBORN, mark], env: { TOKEN, COLOUR: 'green' } },
+      }),
+    })
+  await add('the-server-token')
+  return { ...tools, add, running: () => processesWith(mark).length }
+}
+
+test('a server gets its own variables and no others, and starts again after it dies', async () => {
+  const { run, home, running } = await withStubborn()
+  expect(running()).toBe(0)
+  expect((await run('mcp__s__die', {})).text).toContain('The MCP server "s" stopped answering: Out of luck.')
+  const seen = JSON.parse((await run('mcp__s__env', {})).text)
+  expect([seen.COLOUR, seen.TOKEN, seen.OPENAI_API_KEY, seen.MUSTER_LAUNCH]).toEqual([
+    'green',
+    '[hidden]',
+    undefined,
+    undefined,
+  ])
+  expect(readFileSync(join(home, 'muster.db-wal'), 'latin1')).not.toContain('the-server-token')
+})
+
+test('stop, cancel and quit each end the server', async () => {
+  const { run, running, toolbox, store, projectId } = await withStubborn()
+  const stopper = new AbortController()
+  const hanging = run('mcp__s__hang', {}, { abort: stopper.signal })
+  await expect.poll(running).toBe(1)
+  stopper.abort()
+  await hanging
+  await expect.poll(running).toBe(0)
+  for (const end of [() => store.write(() => toolbox.feature.on!.cancel!(projectId)), toolbox.feature.close!]) {
+    await run('mcp__s__env', {})
+    expect(running()).toBe(1)
+    await end()
+    await expect.poll(running).toBe(0)
+  }
+})
+
+test('trust and grants do not pass to another program of the same name', async () => {
+  const { approval, methods, add } = await withStubborn()
+  const { grant } = (await approval('mcp__s__env', {}))!
+  await methods['mcp.trust']({ name: 's', tool: 'env', trusted: true })
+  expect([await approval('mcp__s__env', {}), await approval('mcp__s__die', {})]).toEqual([undefined, expect.anything()])
+  await add('another-token')
+  expect((await approval('mcp__s__env', {}))!.grant!.key).not.toBe(grant!.key)
+})
+
+test('a missing server is explained, and the job goes on without it', async () => {
+  const { methods, toolbox, projectId, store } = await testTools()
+  const [server] = await methods['mcp.add']({ json: '{"gone": {"command": "no-such-program"}}' })
+  expect(server!.problem).toBe('The MCP server "gone" did not start: The program no-such-program was not found.')
+  expect(await toolbox.forJob(projectId, ['mcp:gone'])).toEqual(await toolbox.forJob(projectId, []))
+  expect(tracePage(store, { projectId, last: false, limit: 9 }).events).toMatchObject([
+    { type: 'error', text: expect.stringContaining(server!.problem!) },
+  ])
+})
+
+test('over HTTP it sends its headers, and a long result goes to a file', async () => {
+  const { methods, run, read, toolbox, projectId } = await testTools()
+  const { url } = await testServer((request, response) => {
+    if (request.headers.authorization !== 'Bearer right') return void response.writeHead(403).end('Who are you?')
+    const server = new McpServer({ name: 'h', version: '1' })
+    server.registerTool('long.one', {}, () => ({ content: [{ type: 'text', text: 'x'.repeat(30_000) }] }))
+    const transport = new StreamableHTTPServerTransport({})
+    void server.connect(transport).then(() => transport.handleRequest(request, response))
+  })
+  const add = (key: string) =>
+    methods['mcp.add']({
+      json: JSON.stringify({ 'my wiki': { url: `${url}/mcp`, headers: { Authorization: `Bearer ${key}` } } }),
+    })
+  expect((await add('wrong'))[0]!.problem).toContain('Who are you?')
+  expect(await add('right')).toMatchObject([{ target: url, problem: null }])
+  const tool = (await toolbox.forJob(projectId, ['mcp:my wiki'])).at(-1)!
+  expect(tool.name).toMatch(/^mcp__my_wiki__long_one_\w{6}$/)
+  expect(read(/work\/\S+/.exec((await run(tool, {})).text)![0])).toHaveLength(30_000)
+})

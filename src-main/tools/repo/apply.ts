@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs'
+import { MusterError } from '../../contract/errors.ts'
+import { projectRow } from '../../projects/projects.ts'
+import type { ToolServices } from '../tool.ts'
+import { historyFolder, historyGit, snapshot } from './clone.ts'
+import { gitIn, orNothing } from './git.ts'
+import { repoRow, updateRepo } from './rows.ts'
+
+function branchName(title: string): string {
+  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['changes']
+  return words.slice(0, 6).join('-').slice(0, 60).toWellFormed()
+}
+
+/** Adds one commit on a new branch to the original. No branch that exists is ever moved. */
+export async function apply(services: ToolServices, projectId: string): Promise<string> {
+  const { store, home } = services
+  const { origin, base, baseTree, ...last } = repoRow(store, projectId)
+  const tree = await snapshot(services, projectId)
+  if (tree === baseTree) throw new MusterError('conflict', 'Nothing in the repository has changed.')
+  if (!existsSync(origin))
+    throw new MusterError('not_found', `${origin} is no longer there.`, 'Put it back, and apply again.')
+
+  const inOrigin = gitIn(services, origin)
+  const taken = (await inOrigin(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads']))
+    .toLowerCase()
+    .split('\n')
+  if (last.branch && last.appliedTree === tree && taken.includes(last.branch)) return last.branch
+  const { title } = projectRow(store, projectId)
+  // Git cannot have both a branch `muster` and branches below it.
+  const wanted = (taken.includes('muster') ? 'muster-' : 'muster/') + branchName(title)
+  let branch = wanted
+  for (let number = 2; taken.includes(branch); number++) branch = `${wanted}-${number}`
+
+  const setting = (key: string): Promise<string | undefined> => inOrigin(['config', key]).catch(orNothing)
+  const [name, email] = [(await setting('user.name')) || 'Muster', (await setting('user.email')) || 'muster@localhost']
+  const git = historyGit(services, projectId, {
+    GIT_AUTHOR_NAME: name,
+    GIT_AUTHOR_EMAIL: email,
+    GIT_COMMITTER_NAME: name,
+    GIT_COMMITTER_EMAIL: email,
+  })
+  await git(['update-ref', 'refs/muster/applied', await git(['commit-tree', tree, '-p', base], `${title}\n`)])
+  const quietly = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-auto-gc', '--no-recurse-submodules']
+  await inOrigin(['fetch', ...quietly, historyFolder(home, projectId), `refs/muster/applied:refs/heads/${branch}`])
+  updateRepo(store, projectId, { branch, appliedTree: tree })
+  return branch
+}

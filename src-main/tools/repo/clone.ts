@@ -1,0 +1,117 @@
+import { existsSync, statSync } from 'node:fs'
+import { cp, mkdir, realpath, writeFile } from 'node:fs/promises'
+import { join, resolve } from 'node:path'
+import { MusterError } from '../../contract/errors.ts'
+import type { ChangedFile } from '../../contract/tools.ts'
+import { toFlag } from '../../store/query.ts'
+import { MACHINE_MADE, privateFolder } from '../../workspace/folder.ts'
+import { withScratch } from '../../workspace/staging.ts'
+import type { ToolTables } from '../tables.ts'
+import type { ToolServices } from '../tool.ts'
+import { fields, type Git, gitIn, NO_SETTINGS, orNothing } from './git.ts'
+
+export type RepoRow = ToolTables['repos']
+
+const CHANGES: Record<string, ChangedFile['change']> = { A: 'added', D: 'removed' }
+
+/**
+ * Muster's own copy of the history, where no agent reaches. Diffs and branches are made through it, and the `.git` in
+ * the clone is never opened again outside the sandbox, so nothing that an agent puts there can run.
+ */
+export const historyFolder = (home: string, projectId: string): string => join(privateFolder(home, projectId), 'git')
+
+export function historyGit(services: ToolServices, projectId: string, variables: Record<string, string> = {}): Git {
+  const folder = historyFolder(services.home, projectId)
+  return gitIn(services, folder, { ...NO_SETTINGS, GIT_DIR: folder, ...variables })
+}
+
+export async function clone(
+  services: ToolServices,
+  projectId: string,
+  given: string,
+): Promise<Pick<RepoRow, 'origin' | 'base' | 'baseTree' | 'wasDirty'>> {
+  const refuse = (cause: string, next: string): never => {
+    throw new MusterError('invalid', `${resolve(given)} ${cause}.`, next)
+  }
+  if (!statSync(given, { throwIfNoEntry: false })?.isDirectory()) refuse('is not a folder', 'Check the path.')
+  const top = await gitIn(services, given)(['rev-parse', '--show-toplevel']).catch(orNothing)
+  const origin = await realpath(
+    top ?? refuse('is not a git repository of yours', 'Run git init and commit there, or attach it as a folder.'),
+  )
+  const inOrigin = gitIn(services, origin)
+  const base =
+    (await inOrigin(['rev-parse', '--verify', 'HEAD']).catch(orNothing)) ??
+    refuse('has no commit yet', 'Commit once, and try again.')
+  const wasDirty = toFlag((await inOrigin(['status', '--porcelain'])) !== '')
+
+  const history = historyFolder(services.home, projectId)
+  const tree = await services.workspace.locate(projectId, 'repo')
+  for (const folder of [history, tree]) await mkdir(folder, { recursive: true })
+  await inOrigin(['clone', '--quiet', '--bare', '--dissociate', '--', origin, history])
+  // No hard links: an agent could write through them into the original's objects.
+  const inClone = gitIn(services, tree, NO_SETTINGS)
+  await inClone([
+    'clone',
+    '--quiet',
+    '--no-hardlinks',
+    '--no-checkout',
+    '-c',
+    'user.name=Muster',
+    '-c',
+    'user.email=muster@localhost',
+    '--',
+    history,
+    '.',
+  ])
+  await inClone(['checkout', '--quiet', '-B', 'muster-work', base])
+  await inClone(['remote', 'remove', 'origin'])
+  await cp(join(tree, '.git', 'index'), join(history, 'index'), { preserveTimestamps: true })
+  await mkdir(join(history, 'info'), { recursive: true })
+  await writeFile(join(history, 'info', 'exclude'), [...MACHINE_MADE, '.pytest_cache'].join('\n'))
+  return { origin, base, baseTree: await inClone(['rev-parse', `${base}^{tree}`]), wasDirty }
+}
+
+/** Stores the clone's files as they are now, ignored ones aside, and gives that git tree. */
+export async function snapshot(services: ToolServices, projectId: string): Promise<string> {
+  const history = historyFolder(services.home, projectId)
+  const tree = await services.workspace.locate(projectId, 'repo')
+  if (!existsSync(tree))
+    throw new MusterError('not_found', "The project's repo folder is gone.", 'Run the project again for a new clone.')
+  // An index of its own, so that snapshots can overlap and a crash leaves no lock behind.
+  return withScratch(services.home, async (scratch) => {
+    const index = join(scratch, 'index')
+    await cp(join(history, 'index'), index, { preserveTimestamps: true })
+    const git = gitIn(services, tree, { ...NO_SETTINGS, GIT_DIR: history, GIT_WORK_TREE: tree, GIT_INDEX_FILE: index })
+    // `git add` would start git inside a nested repository, with that repository's settings.
+    const [tracked = [], untracked = []] = (
+      await Promise.all([
+        git(['diff-files', '-z', '--name-status', '--ignore-submodules=all']),
+        git(['ls-files', '-z', '--others', '--exclude-standard']),
+      ])
+    ).map(fields)
+    const having = (removed: boolean): string[] =>
+      tracked.filter((_, at) => at % 2 === 1 && (tracked[at - 1] === 'D') === removed)
+    const update = async (options: string[], paths: string[]): Promise<unknown> =>
+      paths.length > 0 && git(['update-index', ...options, '-z', '--stdin'], `${paths.join('\0')}\0`)
+    await update(['--force-remove'], having(true))
+    await update(
+      ['--add', '--remove', '--replace'],
+      [...having(false), ...untracked.filter((path) => !path.endsWith('/'))],
+    )
+    return git(['write-tree'])
+  })
+}
+
+export async function changedFiles(git: Git, from: string, to: string): Promise<ChangedFile[]> {
+  // First a mode line and a path for each file, then a line of counts for each.
+  const output = fields(await git(['diff-tree', '-r', '-z', '--no-renames', '--raw', '--numstat', from, to]))
+  return output.slice((output.length / 3) * 2).map((counts, index) => {
+    const [added, removed] = counts.split('\t')
+    return {
+      path: output[index * 2 + 1] ?? '',
+      change: CHANGES[output[index * 2]?.at(-1) ?? ''] ?? 'changed',
+      added: Number(added) || 0,
+      removed: Number(removed) || 0,
+    }
+  })
+}

@@ -1,0 +1,51 @@
+import { join } from 'node:path'
+import type { Handlers } from '../../contract/method.ts'
+import type { toolMethods } from '../../contract/tools.ts'
+import { liveProjectRow, projectRow } from '../../projects/projects.ts'
+import { fromJson } from '../../store/query.ts'
+import type { ToolServices } from '../tool.ts'
+import { apply } from './apply.ts'
+import { changedFiles, historyGit, snapshot } from './clone.ts'
+import { findRepo, repoRow } from './rows.ts'
+import { setTestCommand, suggestTestCommand, testCommand } from './test-command.ts'
+import type { Tests } from './tests.ts'
+
+const PATCH_CHARS = 200_000
+
+type RepoHandlers = Pick<Handlers<typeof toolMethods>, Extract<keyof typeof toolMethods, `repo.${string}`>>
+
+export function repoHandlers(services: ToolServices, tests: Tests): RepoHandlers {
+  const { store, workspace } = services
+  const live = (projectId: string): string => repoRow(store, liveProjectRow(store, projectId).id).projectId
+
+  return {
+    async 'repo.get'({ projectId }) {
+      if (!findRepo(store, projectRow(store, projectId).id)) return null
+      const tree = await snapshot(services, projectId)
+      const row = repoRow(store, projectId)
+      return {
+        origin: row.origin,
+        base: row.base,
+        wasDirty: row.wasDirty === 1,
+        tree,
+        files: await changedFiles(historyGit(services, projectId), row.baseTree, tree),
+        testCommand: testCommand(store, projectId),
+        suggestedTestCommand: suggestTestCommand(join(workspace.folder(projectId), 'repo')),
+        test: row.test && { ...fromJson(row.test), stale: row.testedTree !== tree },
+        appliedAs: row.appliedTree === tree ? row.branch : null,
+      }
+    },
+    async 'repo.diff'({ projectId, tree, path }) {
+      const { baseTree } = repoRow(store, projectId)
+      // Git treats a file above the threshold as binary, and does not compare its lines.
+      const patch = await historyGit(
+        services,
+        projectId,
+      )(['-c', 'core.bigFileThreshold=20m', 'diff-tree', '-p', '--no-renames', baseTree, tree, '--', path])
+      return { patch: patch.slice(0, PATCH_CHARS), cut: patch.length > PATCH_CHARS }
+    },
+    'repo.apply': async ({ projectId }) => ({ branch: await apply(services, live(projectId)) }),
+    'repo.setTest': ({ projectId, command }) => setTestCommand(store, live(projectId), command),
+    'repo.test': ({ projectId, withoutSandbox }) => tests.runNow(live(projectId), withoutSandbox),
+  }
+}

@@ -1,0 +1,107 @@
+import { appendFileSync, chmodSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { tempFolder } from '../../../tests/support/core.ts'
+import { BROKEN_SUM, commitAll, git, hasSandbox } from '../../../tests/support/repo.ts'
+import { putFiles, testTools } from '../../../tests/support/tools.ts'
+
+async function withClone(dirty: Record<string, string> = {}) {
+  const tools = await testTools({ title: 'Fix the sum!' })
+  const { projectId, methods, store, toolbox } = tools
+  const origin = putFiles(
+    commitAll(putFiles(tempFolder(), { ...BROKEN_SUM, '.gitignore': '*.log\n', 'lib/old.js': 'old\n' })),
+    dirty,
+  )
+  store.write(await toolbox.cloneRepo(projectId, join(origin, 'lib')))
+  return { ...tools, origin, get: async () => (await methods['repo.get']({ projectId }))! }
+}
+const fix = { path: 'repo/sum.js', old: 'a - b', new: 'a + b' }
+
+test('the diff shows what changed, and Apply adds a branch beside a dirty working tree', async () => {
+  const { run, put, root, get, methods, projectId, origin } = await withClone({ 'sum.js': 'mine', 'new.txt': 'mine' })
+  expect(await get()).toMatchObject({ origin, wasDirty: true, files: [], suggestedTestCommand: 'npm test' })
+  await expect(methods['repo.apply']({ projectId })).rejects.toThrow('Nothing in the repository has changed')
+  await run('files_edit', fix)
+  put({ 'repo/dös [*].csv': '=1\n', 'repo/run.log': '', 'repo/node_modules/x.js': '' })
+  rmSync(join(root, 'repo/lib'), { recursive: true })
+
+  const { files, tree } = await get()
+  expect(files).toEqual([
+    { path: 'dös [*].csv', change: 'added', added: 1, removed: 0 },
+    { path: 'lib/old.js', change: 'removed', added: 0, removed: 1 },
+    { path: 'sum.js', change: 'changed', added: 1, removed: 1 },
+  ])
+  expect((await methods['repo.diff']({ projectId, tree, path: 'sum.js' })).patch).toContain(
+    '+exports.sum = (a, b) => a + b',
+  )
+
+  const state = () => [
+    readFileSync(join(origin, '.git/index')),
+    readFileSync(join(origin, 'sum.js')),
+    git(origin, 'rev-parse', 'HEAD'),
+    git(origin, '--no-optional-locks', 'status', '-bs'),
+  ]
+  git(origin, 'branch', 'muster/fix-the-sum')
+  const before = state()
+  const { branch } = await methods['repo.apply']({ projectId })
+  expect(branch).toBe('muster/fix-the-sum-2')
+  expect(git(origin, 'show', `${branch}:sum.js`)).toContain('a + b')
+  expect(git(origin, 'log', '--format=%s', branch)).toBe('Fix the sum!\nStart')
+  expect(state()).toEqual(before)
+  expect([await methods['repo.apply']({ projectId }), (await get()).appliedAs]).toEqual([{ branch }, branch])
+})
+
+test.skipIf(process.platform === 'win32')(
+  'hooks, settings and links in the clone have no effect on Muster',
+  async () => {
+    const { put, root, get, methods, projectId, origin } = await withClone()
+    const outside = putFiles(tempFolder(), { 'old.js': 'secret', hook: '#!/bin/sh\ntouch "$0.ran"\n' })
+    const hook = join(outside, 'hook')
+    chmodSync(hook, 0o755)
+    put({ 'repo/.gitattributes': '* filter=x diff=x\n', 'repo/nested/a.txt': 'a' })
+    commitAll(join(root, 'repo/nested'))
+    for (const folder of ['repo', 'repo/nested']) {
+      appendFileSync(
+        join(root, folder, '.git/config'),
+        `[core]\nfsmonitor=${hook}\n[filter "x"]\nclean=${hook}\n[diff "x"]\ntextconv=${hook}\n`,
+      )
+    }
+    for (const name of ['reference-transaction', 'post-index-change'])
+      symlinkSync(hook, join(root, 'repo/.git/hooks', name))
+    rmSync(join(root, 'repo/lib'), { recursive: true })
+    symlinkSync(outside, join(root, 'repo/lib'))
+
+    await methods['repo.diff']({ projectId, tree: (await get()).tree, path: '.gitattributes' })
+    const { branch } = await methods['repo.apply']({ projectId })
+    expect(existsSync(`${hook}.ran`)).toBe(false)
+    expect(git(origin, 'show', branch)).not.toContain('secret')
+  },
+)
+
+test.skipIf(!hasSandbox)('the approved tests run after a job that changed the clone, and only then', async () => {
+  const { run, toolbox, context, methods, projectId, get } = await withClone()
+  await run('files_write', { path: 'repo/notes.md', content: 'x' })
+  expect(await toolbox.afterJob(context())).toBeUndefined()
+  await methods['repo.setTest']({ projectId, command: 'node test.js' })
+  expect(await toolbox.afterJob(context())).toMatch(/The tests \(node test.js\) failed[^]*AssertionError/)
+  await run('files_edit', fix)
+  expect((await get()).test).toMatchObject({ outcome: 'failed', stale: true })
+
+  const passed = await toolbox.afterJob(context({ jobId: 2 }))
+  const { test: result } = await get()
+  expect(result).toMatchObject({ outcome: 'passed', output: '1 test passed', stale: false })
+  expect([await toolbox.afterJob(context({ jobId: 2 })), await toolbox.afterJob(context({ jobId: 3 }))]).toEqual([
+    passed,
+    undefined,
+  ])
+  expect((await get()).test).toEqual(result)
+})
+
+test('what is no repository is refused by name', async () => {
+  const { toolbox } = await testTools()
+  const folder = tempFolder()
+  await expect(toolbox.cloneRepo('p', join(folder, 'none'))).rejects.toThrow('is not a folder')
+  await expect(toolbox.cloneRepo('p', folder)).rejects.toThrow('is not a git repository')
+  git(folder, 'init', '--quiet')
+  await expect(toolbox.cloneRepo('p', folder)).rejects.toThrow('has no commit yet')
+})

@@ -1,0 +1,136 @@
+import { existsSync } from 'node:fs'
+import { mkdir } from 'node:fs/promises'
+import { createRequire } from 'node:module'
+import { dirname, join } from 'node:path'
+import { clip } from '../../contract/format.ts'
+import { privateFolder } from '../../workspace/folder.ts'
+import type { ToolServices } from '../tool.ts'
+import { type Access, grantedAccess, mergeAccess, NO_ACCESS, opensTooMuch } from './access.ts'
+import { type Bounds, type CommandResult, runCommand } from './command.ts'
+import type { Launch } from './command.worker.ts'
+import { toolchainFolders, toolEnvironment, userHome } from './environment.ts'
+
+/** Writable in every sandbox unless denied, and shared with other programs. */
+const SHARED_TEMP = ['/tmp/claude', '/private/tmp/claude']
+const LOCAL_HOST = /^(localhost|[\d.]+|\[.*\])(:\d+)?$/
+
+export interface Command extends Bounds {
+  projectId: string
+  command: string
+  /** Where it starts, within the project's folder. */
+  folder?: 'repo'
+  /** Allows writing to `work/` and the clone only. */
+  scratch: boolean
+  /** Beyond the toolchains and what the project has been granted. Null runs it without the sandbox. */
+  access: Access | null
+}
+
+export interface Sandbox {
+  /** Why commands cannot be sandboxed here, if they cannot. */
+  problem: (projectId: string) => Promise<string | undefined>
+  /** The folders in the user's home that the programs on the PATH need. */
+  toolchains: () => Promise<string[]>
+  run: (command: Command) => Promise<CommandResult>
+  close: () => Promise<void>
+}
+
+export function createSandbox(services: ToolServices): Sandbox {
+  const { home, env, workspace } = services
+  const closing = new AbortController()
+  const running = new Set<Promise<unknown>>()
+  let works = false
+
+  async function toolchains(): Promise<string[]> {
+    const { PATH } = await toolEnvironment(env)
+    return toolchainFolders(PATH, userHome(env)).filter((folder) => !opensTooMuch(services, folder))
+  }
+
+  async function rules({ projectId, scratch }: Command, access: Access, cache: string): Promise<Launch['sandbox']> {
+    const root = workspace.folder(projectId)
+    // Located afresh each time: an earlier command may have put a link in a folder's place.
+    const locate = (path: string): Promise<string> => workspace.locate(projectId, path)
+    const [inputs, work, repo] = await Promise.all([locate('inputs'), locate('work'), locate('repo')])
+    for (const folder of [inputs, work]) await mkdir(folder, { recursive: true })
+    const present = (paths: string[]): string[] => paths.filter((path) => existsSync(path))
+    // The sandbox starts helpers of its own inside, and Muster may be installed in the home folder.
+    const helpers = join(
+      dirname(createRequire(import.meta.url).resolve('@anthropic-ai/sandbox-runtime')),
+      '..',
+      'vendor',
+    )
+    // On Linux the read-only mount of the project would cover the writable ones inside it. Hiding them has them mounted again.
+    const remounted = scratch && process.platform === 'linux' ? [work, repo] : []
+    return {
+      network: { allowedDomains: access.hosts, deniedDomains: [] },
+      filesystem: {
+        denyRead: present([userHome(env), home, ...remounted]),
+        allowRead: present([root, cache, helpers, ...access.folders]),
+        allowWrite: [cache, ...present(scratch ? [work, repo] : [root])],
+        denyWrite: present([inputs, join(repo, '.git', 'hooks'), join(repo, '.git', 'config'), ...SHARED_TEMP]),
+      },
+    }
+  }
+
+  async function start(command: Command): Promise<CommandResult> {
+    const { projectId, folder } = command
+    const own = privateFolder(home, projectId)
+    const cache = join(own, 'cache')
+    for (const needed of [join(cache, 'tmp'), workspace.folder(projectId)]) await mkdir(needed, { recursive: true })
+    const launch: Launch = {
+      program: command.command,
+      cwd: folder ? await workspace.locate(projectId, folder) : workspace.folder(projectId),
+      env: {
+        ...(await toolEnvironment(env)),
+        HOME: cache,
+        TMPDIR: join(cache, 'tmp'),
+        RUSTUP_HOME: join(userHome(env), '.rustup'),
+        CI: '1',
+        NO_COLOR: '1',
+      },
+    }
+    if (command.access) {
+      const access = mergeAccess(
+        command.access,
+        { folders: await toolchains(), hosts: [] },
+        ...grantedAccess(services, projectId),
+      )
+      launch.sandbox = await rules(command, access, cache)
+      // Local addresses skip the sandbox's proxy by default, and that proxy is the only way to a granted one.
+      if (access.hosts.some((host) => LOCAL_HOST.test(host)))
+        launch.program = `unset NO_PROXY no_proxy\n${launch.program}`
+    }
+    return runCommand(launch, own, { ...command, abort: AbortSignal.any([command.abort, closing.signal]) })
+  }
+
+  function run(command: Command): Promise<CommandResult> {
+    const result = start(command).finally(() => running.delete(result))
+    running.add(result)
+    return result
+  }
+
+  return {
+    toolchains,
+    run,
+    // Only a real command shows whether it works: the programs can be there and the kernel still refuse.
+    async problem(projectId) {
+      if (works) return undefined
+      if (process.platform === 'win32') return 'Muster has no sandbox on Windows.'
+      const bounds = { seconds: 60, mostChars: 2000, abort: closing.signal }
+      const { ok, output, summary } = await run({
+        projectId,
+        command: 'true',
+        scratch: true,
+        access: NO_ACCESS,
+        ...bounds,
+      })
+      works = ok
+      const needs =
+        process.platform === 'linux' ? ' On Linux it needs bubblewrap, socat, ripgrep and user namespaces.' : ''
+      return ok ? undefined : `The sandbox does not work here (${clip(output || summary, 300)}).${needs}`
+    },
+    async close() {
+      closing.abort()
+      await Promise.allSettled(running)
+    },
+  }
+}

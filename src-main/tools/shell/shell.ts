@@ -1,0 +1,77 @@
+import { z } from 'zod'
+import { MusterError } from '../../contract/errors.ts'
+import { clip } from '../../contract/format.ts'
+import { authorOf, defineTool, type Tool, type ToolServices } from '../tool.ts'
+import { checkedAccess, covers, describeAccess, grantedAccess, grantKey, mergeAccess, NO_ACCESS } from './access.ts'
+import type { Sandbox } from './sandbox.ts'
+
+const DESCRIPTION = `Run a shell command in the project's folder and get its output. Nothing keeps running afterwards.
+It is sandboxed: it can write only in the project, cannot read the user's home folder, and has no network.
+If it needs more, name the \`hosts\` to reach or the toolchain \`folders\` to read, and the user is asked. It is stopped after \`seconds\` (120 by default).`
+
+/** Room for how it ended, and for the note on a cut. */
+const NOTE_CHARS = 250
+/** The clock that stamps files can lag a little. */
+const CLOCK_LAG_MS = 20
+
+const names = z.array(z.string().min(1).max(1000)).max(20).optional()
+
+export function shell(services: ToolServices, sandbox: Sandbox): Tool {
+  const { store, workspace } = services
+  /** The calls about which the user was told that there is no sandbox. No other runs without one. */
+  const warned = new Set<string>()
+
+  return defineTool({
+    name: 'shell',
+    description: DESCRIPTION,
+    input: z.object({
+      command: z.string().min(1).max(20_000),
+      seconds: z.int().min(1).max(3600).optional(),
+      hosts: names,
+      folders: names,
+    }),
+    effect: 'outside',
+    describe: ({ command }) => `Ran ${clip(command.replaceAll(/\s+/g, ' '), 200)}`,
+    async approval(input, { projectId, callKey }) {
+      const wanted = checkedAccess(services, input)
+      const problem = await sandbox.problem(projectId)
+      if (problem) {
+        warned.add(callKey)
+        return {
+          question: `Run this command without a sandbox? It could read, change or send any of your files. ${problem}`,
+          always: true,
+        }
+      }
+      const granted = grantedAccess(services, projectId)
+      const toolchains = { folders: await sandbox.toolchains(), hosts: [] }
+      const isNew = !covers(mergeAccess(toolchains, ...granted), wanted)
+      const reach = describeAccess(services, mergeAccess(toolchains, wanted))
+      const where = `in the sandbox${reach && `, ${reach}`}`
+      // Any remembered grant allows commands, so one that is held already is named again.
+      const key = grantKey(isNew ? wanted : (granted[0] ?? NO_ACCESS))
+      return { question: `Run this command ${where}?`, grant: { key, label: `Run commands ${where}` }, always: isNew }
+    },
+    async run({ command, seconds = 120, ...wanted }, context) {
+      const { projectId, callKey, pageChars, abort } = context
+      const problem = await sandbox.problem(projectId)
+      if (!warned.delete(callKey) && problem)
+        throw new MusterError('unavailable', problem, 'Call it again to ask the user.')
+      const since = Date.now() - CLOCK_LAG_MS
+      const { ok, summary, output } = await sandbox.run({
+        projectId,
+        command,
+        scratch: context.writes === 'scratch',
+        access: problem ? null : checkedAccess(services, wanted),
+        seconds,
+        mostChars: Math.max(pageChars - NOTE_CHARS, NOTE_CHARS),
+        abort,
+      })
+      if (context.writes === 'anywhere') await workspace.adopt(projectId, authorOf(context), since)
+      store.write(() => {
+        store.changed('files', projectId)
+        store.changed('repo', projectId)
+      })
+      return { text: `${output}\n[${summary}]`.trimStart(), failed: !ok }
+    },
+  })
+}

@@ -1,0 +1,37 @@
+import type { TestRun, WebSettings } from '../contract/tools.ts'
+import type { Flag, Json } from '../store/query.ts'
+
+export interface OfferedTool {
+  name: string
+  description: string
+  inputSchema: Record<string, unknown>
+}
+
+export interface ToolTables {
+  webSettings: { id: 1; value: Json<WebSettings> }
+  /** URLs that the model was shown, so that fetching one gives nothing away. */
+  knownUrls: { projectId: string; url: string }
+  mcpServers: {
+    name: string
+    target: string
+    /** Names its configuration in the key storage, and changes with it. */
+    configRef: string
+    trusted: Json<string[]>
+    problem: string | null
+    tools: Json<OfferedTool[]>
+  }
+  repos: {
+    projectId: string
+    origin: string
+    base: string
+    baseTree: string
+    wasDirty: Flag
+    /** The last branch that Apply made, and the git tree that it holds. */
+    branch: string | null
+    appliedTree: string | null
+    testedTree: string | null
+    /** The job after which the tests last ran. */
+    testedBy: number | null
+    test: Json<TestRun> | null
+  }
+}
