@@ -15,7 +15,7 @@ export const signals = statements(
     answer text,
     createdAt integer not null
   ) strict`,
-  `create index openSignals on signals (projectId, kind) where status = 'open'`,
+  `create index openSignals on signals (projectId, kind, taskKey) where status = 'open'`,
   `create index signalsByJob on signals (jobId, ref) where jobId is not null`,
   `create table grants (
     projectId text not null references projects,

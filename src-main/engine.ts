@@ -49,7 +49,7 @@ export async function openEngine({ env, runs, ...options }: EngineOptions): Prom
 
   const workspace = createWorkspace(core)
   const models = createModels(core)
-  const toolbox = createToolbox({ ...core, workspace, models })
+  const toolbox = createToolbox({ ...core, workspace })
   const scheduler = createScheduler({ ...core, models, toolbox }, runs)
   const services = { ...core, workspace, models, toolbox, jobs: scheduler.jobs, settings: models.settings }
 

@@ -91,6 +91,7 @@ export class Conversation {
               messages: fits ? messages : squeeze(messages, this.room),
               tools: this.#tools,
               schema: this.#setup.schema,
+              grammar: this.#setup.grammar,
               counted: this.#counted,
               onText: this.#stream,
               record: ({ parts, finish, inputTokens }) => {
@@ -137,7 +138,7 @@ export class Conversation {
   }
 
   #call(
-    request: Pick<ModelRequest, 'system' | 'messages' | 'tools' | 'schema' | 'counted' | 'onText' | 'record'>,
+    request: Omit<ModelRequest, 'payer' | 'model' | 'abort' | 'pause' | 'mayStart' | 'onRetry'>,
   ): Promise<CallOutcome> {
     const { store, models, job, abort, pause, keep, isRunning } = this.#session
     return models.call({

@@ -77,7 +77,8 @@ export async function runToolCall(
           }
         : approvalFor(tool, await tool.approval?.(input, context), setup.policy)
     if (request && !(request.grant && hasGrant(store, job.projectId, request.grant.key))) {
-      const given = askUser(`${callKey} approval ${starts}`, request)
+      // The question is part of the name, since after a restart the same call may need consent to something else.
+      const given = askUser(`${callKey} ${starts} ${request.question}`, request)
       if (!given) return 'parked'
       if (given.action !== 'approve') return keep(() => answer(denial(starts > 0, given.note)))
     }

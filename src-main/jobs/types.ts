@@ -1,6 +1,5 @@
-import type { JSONSchema7 } from '@ai-sdk/provider'
 import type { ApprovalPolicy, ExecutionMode } from '../contract/crews.ts'
-import type { ModelChoice } from '../contract/models.ts'
+import type { ModelRequest } from '../models/types.ts'
 import type { Tool, ToolContext } from '../tools/tool.ts'
 
 /** `interrupted` was cut off by a crash or a quit. It and `cancelled` can be resumed from the journal. */
@@ -41,13 +40,10 @@ export type Outcome =
 /** What to do with the model's last reply. `again` sends it `message`, whose first line is the reason that is shown. */
 export type Judgement = Exclude<Outcome, { kind: 'left' }> | { kind: 'again'; message: string }
 
-export interface LoopSetup {
-  model: ModelChoice
-  system: string
+export interface LoopSetup extends Pick<ModelRequest, 'model' | 'system' | 'schema' | 'grammar'> {
   /** The first message. It is journalled, so it is built only once. `room` is how many characters it may take. */
   opening: (room: number) => string | Promise<string>
   tools: Tool[]
-  schema?: JSONSchema7
   mode: ExecutionMode
   policy: ApprovalPolicy
   writes: ToolContext['writes']

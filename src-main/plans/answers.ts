@@ -1,7 +1,7 @@
 import type { Answer, Signal } from '../contract/signals.ts'
 import { trace } from '../projects/trace.ts'
 import { setOutputs } from './outputs.ts'
-import { markDone, passOn, reopen, setOutput, stopBehind } from './progress.ts'
+import { markDone, passOn, reopen, setOutput, settleAtCommit, stopBehind } from './progress.ts'
 import type { PlanServices } from './services.ts'
 import type { TaskRow } from './tables.ts'
 import { joinSections, listSome } from './task-prompt.ts'
@@ -31,6 +31,7 @@ function decide(services: PlanServices, task: TaskRow, { action, note, output }:
   if (edited) setOutput(services, task, output)
   updateTask(store, task, { decision: 'approved', approvalNote: note?.trim() || null })
   if (task.unmet === 0) passOn(services, task)
+  else settleAtCommit(services, task.projectId)
   return `You ${edited ? 'edited and approved' : 'approved'} "${task.title}".`
 }
 

@@ -7,6 +7,7 @@ import { MusterError } from '../contract/errors.ts'
 import { clip } from '../contract/format.ts'
 import type { Plan } from '../contract/plan-file.ts'
 import type { planMethods } from '../contract/plans.ts'
+import { inputsOfAgents } from '../contract/presets.ts'
 import type { Project } from '../contract/projects.ts'
 import { addTeam, copyTeam } from '../crews/agents.ts'
 import { bindCrew } from '../crews/groups.ts'
@@ -69,7 +70,7 @@ export async function createProject(services: PlanServices, request: Request): P
   if (source === undefined && !typed && !team)
     throw new MusterError('invalid', 'A project needs a brief, a plan or a team.')
   const written = source === undefined ? undefined : parsePlan(source)
-  const values = resolveInputs(written ?? (Object.keys(inputs).length > 0 ? team?.plan : undefined), inputs)
+  const values = resolveInputs({ inputs: { ...(team && inputsOfAgents(team)), ...written?.inputs } }, inputs)
   const plan = written && checkPlan(fillPlan(written, values))
   const brief = typed ?? plan?.brief ?? ''
 

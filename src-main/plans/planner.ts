@@ -10,6 +10,7 @@ import { trace } from '../projects/trace.ts'
 import { failRun } from './ending.ts'
 import { expandTasks, type NewTask } from './expand.ts'
 import { checkPlan, parsePlan } from './plan-file.ts'
+import { planGrammar } from './plan-grammar.ts'
 import { PLANNER_SYSTEM, plannerOpening, plannerSchema } from './planner-prompt.ts'
 import { beginRun } from './run-control.ts'
 import type { PlanServices } from './services.ts'
@@ -42,15 +43,18 @@ export function plannerJob(services: PlanServices): JobKind {
       const { projectId } = job
       const input = job.input as PlanningInput
       const files = await workspace.list(projectId, 'inputs')
+      const { brief, instructions } = readBrief(store, projectId)
+      const skills = toolbox.skills()
       return loop({
         model: projectModel(store, projectId),
         system: PLANNER_SYSTEM,
         opening: (room) =>
           plannerOpening(
             {
-              ...readBrief(store, projectId),
+              brief,
+              instructions,
               files,
-              skills: toolbox.skills(),
+              skills,
               roles: [
                 ...new Set([...crewSeats(store, projectId), ...activeAgents(store, projectId)].map(({ role }) => role)),
               ],
@@ -61,6 +65,7 @@ export function plannerJob(services: PlanServices): JobKind {
           ),
         tools: [],
         schema: plannerSchema(files.length > 0),
+        grammar: input ? undefined : planGrammar({ brief, skills, files: files.map(({ path }) => path) }),
         mode: 'ask',
         policy: 'changes',
         writes: 'scratch',

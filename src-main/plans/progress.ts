@@ -3,7 +3,7 @@ import { outsideActions } from '../jobs/journal.ts'
 import { graphHasJobs } from '../jobs/queue.ts'
 import { projectRow } from '../projects/projects.ts'
 import { trace } from '../projects/trace.ts'
-import { openKinds, openSignals, raiseSignal } from '../signals/signals.ts'
+import { hasOpenDecision, openKinds, raiseSignal } from '../signals/signals.ts'
 import { fromJson, toJson } from '../store/query.ts'
 import { inOrder, reachable } from './graph.ts'
 import type { PlanServices } from './services.ts'
@@ -84,6 +84,7 @@ export function passOn(services: PlanServices, finished: TaskRow): void {
 function arrive({ store, jobs }: PlanServices, task: TaskRow): void {
   const { projectId, key: taskKey, agentId, gate } = task
   if (gate !== null && task.decision === null) {
+    if (hasOpenDecision(store, projectId, taskKey)) return
     raiseSignal(store, { projectId, taskKey, agentId, kind: 'decision', question: gate })
   } else if (awaitsDelivery(task)) {
     if (task.jobId !== null && isDelivering(jobs.get(task.jobId))) return
@@ -96,9 +97,16 @@ const isDelivering = (job: { kind: string; status: string }): boolean =>
 
 /** Runs a finished task again, as a new attempt. */
 export function reopen(services: PlanServices, task: TaskRow, request: ChangeRequest): void {
-  updateTask(services.store, task, { request: toJson(request), jobId: null, failures: 0, decision: null })
+  updateTask(services.store, task, {
+    status: 'pending',
+    request: toJson(request),
+    jobId: null,
+    failures: 0,
+    decision: null,
+  })
   services.store.changed('project', task.projectId)
-  makeReady(services, task)
+  if (task.unmet === 0) makeReady(services, task)
+  else settleAtCommit(services, task.projectId)
 }
 
 export function failTask(services: PlanServices, task: TaskRow, error: string): void {
@@ -136,9 +144,6 @@ function behind({ store }: PlanServices, { projectId, key }: TaskRow): TaskRow[]
 /** Brings the whole graph in line with its rules: at a start, and after an edit. It is safe to repeat. */
 export function reconcile(services: PlanServices, projectId: string): void {
   const { store } = services
-  const asked = new Set(
-    openSignals(store, projectId).flatMap(({ kind, taskKey }) => (kind === 'decision' ? [taskKey] : [])),
-  )
   const passed = new Set<string>()
   const stopped = new Map<string, TaskStatus>()
   for (const task of inOrder(loadGraph(store, projectId))) {
@@ -149,7 +154,7 @@ export function reconcile(services: PlanServices, projectId: string): void {
     updateTask(store, task, { unmet, status: waits ? (inherited ?? 'pending') : task.status })
 
     if (task.status === 'pending' && unmet === 0) makeReady(services, task)
-    if (task.status === 'done' && unmet === 0 && !asked.has(task.key)) arrive(services, task)
+    if (task.status === 'done' && unmet === 0) arrive(services, task)
     if (isCleared(task) && unmet === 0) passed.add(task.key)
     const stops = task.decision === 'rejected' ? 'cancelled' : (STOPS_AS[task.status] ?? inherited)
     if (stops) stopped.set(task.key, stops)

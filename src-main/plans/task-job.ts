@@ -7,7 +7,6 @@ import { projectRow, readBrief } from '../projects/projects.ts'
 import { trace } from '../projects/trace.ts'
 import { fromJson } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
-import { DOCUMENT_GUIDE } from './checks/guide.ts'
 import { deliver, ownFiles } from './deliver.ts'
 import { type AttemptInput, failTask, makeReady, markDone, passOn, setOutput } from './progress.ts'
 import type { PlanServices } from './services.ts'
@@ -67,7 +66,6 @@ export function taskJob(services: PlanServices): JobKind {
             earlier: job.input as AttemptInput | null,
             request: fromJson(task.request),
             checks: fromJson(task.checks),
-            guide: DOCUMENT_GUIDE,
           }
           return taskOpening(material, room)
         },

@@ -1,6 +1,7 @@
 import { count } from '../contract/format.ts'
 import type { Checks } from '../contract/plan-file.ts'
 import { fairShares } from '../jobs/fair-share.ts'
+import { CITING_NOTES, DOCUMENT_GUIDE } from './checks/guide.ts'
 import type { AttemptInput } from './progress.ts'
 import type { ChangeRequest, TaskRow } from './tables.ts'
 
@@ -28,8 +29,6 @@ export interface TaskMaterial {
   earlier: AttemptInput | null
   request: ChangeRequest | null
   checks: Checks | null
-  /** How to write charts and citations. */
-  guide: string
 }
 
 export const section = (heading: string, body: string | false | null | undefined): string =>
@@ -105,10 +104,10 @@ function dependencyResults({ keys, load }: TaskMaterial['dependencies'], room: n
   return joinSections(...results, more > 0 && rest)
 }
 
-function handBack({ task, ownFiles, request, checks, guide }: TaskMaterial): string {
+function handBack({ task, ownFiles, request, checks }: TaskMaterial): string {
   const name = task.fileName
   if (name === null) {
-    return 'Later tasks get your reply and build on it, so put all that they need in it. You may write files only under work/.'
+    return `Later tasks get your reply and build on it, so put all that they need in it. ${CITING_NOTES} You may write files only under work/.`
   }
   const files = request?.path ? [request.path] : ownFiles
   if (files.length > 0) {
@@ -116,7 +115,7 @@ function handBack({ task, ownFiles, request, checks, guide }: TaskMaterial): str
     return joinSections(
       `The user gets ${files.join(', ')}. ${how} Then reply with a short note on what you did.`,
       rules(checks),
-      guide,
+      DOCUMENT_GUIDE,
     )
   }
   const prose = /\.(md|docx|pdf)$/i.test(name)
@@ -125,7 +124,7 @@ function handBack({ task, ownFiles, request, checks, guide }: TaskMaterial): str
     `Your reply is saved as ${name} and goes to the user, so reply with its finished content, ${format}. ` +
       'If you write that file yourself with files_write, reply with a short note instead.',
     rules(checks),
-    prose && guide,
+    prose && DOCUMENT_GUIDE,
   )
 }
 

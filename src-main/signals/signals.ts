@@ -90,6 +90,11 @@ export function openKinds(store: Store, projectId: string): SignalKind[] {
   return store.all(kindsOpen({ projectId })).map(({ kind }) => kind)
 }
 
+export function hasOpenDecision(store: Store, projectId: string, taskKey: string): boolean {
+  const open = signals.where('projectId', '=', projectId).where('kind', '=', 'decision').where(isOpen)
+  return store.get(open.where('taskKey', '=', taskKey)) !== undefined
+}
+
 export function getSignal(store: Store, id: string): Signal {
   const row = store.get(signals.where('signals.id', '=', id))
   if (!row) throw new MusterError('not_found', `There is no Signal "${id}".`, 'Work lists the open ones.')

@@ -42,7 +42,7 @@ export function reviewJob(services: PlanServices): JobKind {
         const isMain =
           task.outputName === null || output.path.toLowerCase() === task.fileName?.toLowerCase() || !output.note
         const checks = isMain ? fromJson(task.checks) : null
-        output.checks = await checkOutput({ workspace, projectId, path: output.path, checks, brief })
+        output.checks = await checkOutput({ workspace, projectId, path: output.path, note: output.note, checks, brief })
       }
       if (outputs.length > 0) {
         run.write(() => {
