@@ -41,7 +41,8 @@ export default defineConfig({
       target: 'chrome114',
       minify: true,
       chunkSizeWarningLimit: 2000,
-      rolldownOptions: { input: 'src-renderer/index.html' },
+
+      rolldownOptions: { input: 'src-renderer/index.html', checks: { moduleLevelDirective: false } },
     },
   },
 })

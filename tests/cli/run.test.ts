@@ -87,7 +87,8 @@ test('a gate holds the run with 3 until it is answered, and continue keeps the m
   const { id, signals } = held.json()
   expect(held.status).toBe(3)
   expect(held.json()).toMatchObject({ hold: 'signal', review: null, signals: [{ kind: 'decision' }] })
-  expect((await muster('work')).stdout).toContain(`muster answer ${signals[0].id} approve`)
+  expect((await muster('work')).stdout).toContain(`Text of draft.\n  muster answer ${signals[0].id} approve`)
+  expect((await muster('show', id, 'draft')).stdout).toBe('Text of draft.\n')
   expect((await muster('resume', id, '--json')).json()).toMatchObject({ keep: ['draft'], run: [], held: ['final'] })
 
   expect((await muster('answer', signals[0].id, 'approve')).status).toBe(0)

@@ -22,10 +22,10 @@ export function needs(present: unknown, what: string) {
 /** Closes every app that a test opened, and fails the test if a page threw. */
 async function closing<Options, Opened extends Pick<App, 'close' | 'faults'>>(
   open: (options?: Options) => Promise<Opened>,
-  use: (open: (options?: Options) => Promise<Opened>) => Promise<void>,
+  provide: (open: (options?: Options) => Promise<Opened>) => Promise<void>,
 ) {
   const apps: Opened[] = []
-  await use(async (options) => {
+  await provide(async (options) => {
     apps.unshift(await open(options))
     return apps[0]!
   })
@@ -33,28 +33,28 @@ async function closing<Options, Opened extends Pick<App, 'close' | 'faults'>>(
   expect(apps.flatMap((app) => app.faults)).toEqual([])
 }
 
-/* oxlint-disable no-empty-pattern, react/rules-of-hooks -- Playwright's fixtures are written this way */
+/* oxlint-disable no-empty-pattern -- Playwright's fixtures are written this way */
 export const test = base.extend<Fixtures, { sharedChromium: () => Promise<Browser> }>({
   sharedChromium: [
-    async ({}, use) => {
+    async ({}, provide) => {
       let browser: Promise<Browser> | undefined
-      await use(() => (browser ??= launchChromium()))
+      await provide(() => (browser ??= launchChromium()))
       await (await browser)?.close()
     },
     { scope: 'worker' },
   ],
-  async openApp({ sharedChromium }, use) {
+  async openApp({ sharedChromium }, provide) {
     needs(findChromium(), 'Chromium or Chrome (npx playwright install chromium)')
-    await closing(async (options) => openInBrowser(await sharedChromium(), options), use)
+    await closing(async (options) => openInBrowser(await sharedChromium(), options), provide)
   },
-  async display({}, use) {
+  async display({}, provide) {
     needs(findElectron(), "Electron's binary (npx install-electron)")
     needs(canShowWindows(), 'a display or Xvfb')
     const display = await startDisplay()
-    await use(display)
+    await provide(display)
     await display.close()
   },
-  async openDesktop({ display }, use) {
-    await closing((options) => openInElectron(display, options), use)
+  async openDesktop({ display }, provide) {
+    await closing((options) => openInElectron(display, options), provide)
   },
 })

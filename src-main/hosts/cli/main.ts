@@ -19,7 +19,7 @@ const BAD_INPUT: ErrorCode[] = ['invalid', 'not_found', 'limit']
 const CLOSING_HELP = `
 OPENAI_API_KEY gives a connection without any set-up. That key is never saved.
 
-Exit status: 0 done; 1 failed, partly done or refused; 2 bad usage or input; 3 on hold.`
+Exit status: 0 done, 1 failed or refused, 2 bad usage or input, 3 on hold.`
 
 export async function main(): Promise<never> {
   followLauncher()

@@ -4,7 +4,7 @@ import type { Output } from '../../contract/outputs.ts'
 import type { TaskSummary } from '../../contract/plans.ts'
 import { type Project, UNDER_WAY } from '../../contract/projects.ts'
 import { EXIT, type ExitStatus, type Session } from './session.ts'
-import { signalLines } from './signal-lines.ts'
+import { signalLinesWithOutput } from './signal-lines.ts'
 import { projectState, spent, state } from './status.ts'
 import { bold, dim, oneLine, styled, table, type Text } from './terminal.ts'
 
@@ -20,6 +20,7 @@ export async function printProject(session: Session, projectId: string, copied?:
   const outputs = await call('outputs.list', { projectId })
   const signals = await call('signals.list', { projectId })
   const replies = flags.json ? await call('tasks.replies', { projectId }) : {}
+  const waiting = await Promise.all(signals.map((signal) => signalLinesWithOutput(call, signal)))
   const team = agents.filter((agent) => !agent.archived)
 
   const value = {
@@ -33,12 +34,15 @@ export async function printProject(session: Session, projectId: string, copied?:
   }
   session.print(value, () => [
     ...heading(project),
+    // Where there are tasks, they name who does what.
     ...section(
       'Team',
-      table(
-        team.map(({ name, role }) => [name, dim(role)]),
-        '  ',
-      ),
+      tasks.length > 0
+        ? []
+        : table(
+            team.map(({ name, role }) => [name, dim(role)]),
+            '  ',
+          ),
     ),
     ...section('Tasks', taskLines(tasks, new Map(agents.map(({ id, name }) => [id, name])))),
     ...section(
@@ -46,7 +50,7 @@ export async function printProject(session: Session, projectId: string, copied?:
       outputs.flatMap((output) => outputLines(output, project.folder)),
     ),
     ...section('Copied to', copied?.map((path) => `  ${path}`) ?? []),
-    ...signals.flatMap((signal) => ['', ...signalLines(signal)]),
+    ...waiting.flatMap((lines) => ['', ...lines]),
     ...nextStep(project),
   ])
   return project

@@ -1,8 +1,11 @@
+import { clip } from '../../contract/format.ts'
+import type { Call } from '../../contract/methods.ts'
 import { type Signal, SIGNAL_ACTIONS } from '../../contract/signals.ts'
 import { state } from './status.ts'
 import { bold, dim, table, type Text } from './terminal.ts'
 
 const NEEDS_TEXT = new Set(['changes', 'done'])
+const EXCERPT_LIMIT = 600
 
 /** A Signal, with the commands that answer it. */
 export function signalLines({ id, kind, question, detail }: Signal): Text[] {
@@ -15,4 +18,14 @@ export function signalLines({ id, kind, question, detail }: Signal): Text[] {
     detail.call ? `  ${detail.call.tool} ${JSON.stringify(detail.call.input)}` : null,
     ...table(answers, '  '),
   ]
+}
+
+/** `signalLines`, and for a decision the start of the output that it is about. */
+export async function signalLinesWithOutput(call: Call, signal: Signal): Promise<Text[]> {
+  const { kind, projectId, taskKey: key } = signal
+  if (kind !== 'decision' || key === null) return signalLines(signal)
+  const output = (await call('tasks.get', { projectId, key })).output?.trim() ?? ''
+  const quoted = clip(output, EXCERPT_LIMIT).split('\n')
+  if (output.length > EXCERPT_LIMIT) quoted.push(`(all of it: muster show ${projectId} ${JSON.stringify(key)})`)
+  return signalLines(signal).toSpliced(1, 0, ...quoted.map((line) => [dim('  │ '), line]))
 }

@@ -1,6 +1,10 @@
+import { clip } from '../../contract/format.ts'
 import type { Call } from '../../contract/methods.ts'
 import type { TraceEvent } from '../../contract/projects.ts'
-import { dim, styled, type Text } from './terminal.ts'
+import { dim, oneLine, styled, type Text } from './terminal.ts'
+
+const EXCERPT_LIMIT = 100
+const UNDER_TIME = ' '.repeat(10)
 
 /** Every event after `after`, however many pages that takes. */
 export async function readTrace(call: Call, projectId: string, after = 0): Promise<TraceEvent[]> {
@@ -13,13 +17,16 @@ export async function readTrace(call: Call, projectId: string, after = 0): Promi
   return events
 }
 
-export function traceLine({ at, type, text, taskKey, failed }: TraceEvent): Text {
-  const indented = text.trim().replaceAll('\n', '\n          ')
-  const quiet = type === 'think' || type === 'tool.result'
-  return [
-    dim(new Date(at).toTimeString().slice(0, 8)),
-    '  ',
-    taskKey && [styled('cyan', taskKey), '  '],
-    failed ? styled('red', indented) : quiet ? dim(indented) : indented,
-  ]
+export const excerpt = (text: string): string => clip(oneLine(text), EXCERPT_LIMIT)
+
+export function traceLine(event: TraceEvent): Text {
+  const time = new Date(event.at).toTimeString().slice(0, 8)
+  return [dim(time), '  ', event.taskKey && [styled('cyan', event.taskKey), '  '], sentence(event)]
+}
+
+function sentence({ type, text, detail, failed }: TraceEvent): Text {
+  // A result's own text repeats its call's.
+  const shown = type === 'tool.result' ? `↳ ${excerpt(detail ?? text)}` : text.trim().replace(/\n+/g, `\n${UNDER_TIME}`)
+  if (failed) return styled('red', shown)
+  return type === 'think' || type === 'tool.result' ? dim(shown) : shown
 }

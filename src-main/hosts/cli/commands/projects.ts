@@ -3,26 +3,34 @@ import { clip, formatUsd } from '../../../contract/format.ts'
 import { findProject } from '../find.ts'
 import { printProject } from '../project-report.ts'
 import { action, type Session } from '../session.ts'
-import { projectState, spent } from '../status.ts'
+import { projectState, spent, state } from '../status.ts'
 import { dim, oneLine, styled, table } from '../terminal.ts'
 import { readTrace, traceLine } from '../trace-lines.ts'
 
 export function addProjectCommands(program: Command): void {
-  const add = (name: string, description: string, work: (session: Session, projectId: string) => Promise<unknown>) =>
-    program
-      .command(name)
-      .description(description)
-      .argument('<id>', "the project's id, or its start")
-      .action(action('none', async (session, id: string) => void (await work(session, await findProject(session, id)))))
+  const onProject = (name: string, description: string): Command =>
+    program.command(name).description(description).argument('<id>', "the project's id, or its start")
 
   program.command('list').description('list the projects, newest first').action(action('none', list))
-  add('show', 'show a project: its team, tasks, outputs and what it waits for', printProject)
-  add('trace', 'print what the agents did, in order', trace)
-  add('resume', 'preview what "continue" would do; changes nothing', resume)
-  add('cancel', 'stop a project', async (session, projectId) => {
-    await session.call('projects.cancel', { projectId })
-    await printProject(session, projectId)
-  })
+  onProject('show', 'show a project: its tasks, outputs and what it waits for')
+    .argument('[task]', "a task's key, to print only that task's output")
+    .action(action('none', show))
+  onProject('trace', 'print what the agents did, in order').action(action('none', trace))
+  onProject('resume', 'preview what "continue" would do; changes nothing').action(action('none', resume))
+  onProject('cancel', 'stop a project').action(action('none', cancel))
+}
+
+async function show(session: Session, id: string, key: string | undefined): Promise<void> {
+  const projectId = await findProject(session, id)
+  const task = key && (await session.call('tasks.get', { projectId, key }))
+  if (task) session.print(task, () => [task.output ?? state(task.status)])
+  else await printProject(session, projectId)
+}
+
+async function cancel(session: Session, id: string): Promise<void> {
+  const projectId = await findProject(session, id)
+  await session.call('projects.cancel', { projectId })
+  await printProject(session, projectId)
 }
 
 async function list({ call, print }: Session): Promise<void> {
@@ -41,16 +49,16 @@ async function list({ call, print }: Session): Promise<void> {
   })
 }
 
-async function trace({ call, print }: Session, projectId: string): Promise<void> {
-  const events = await readTrace(call, projectId)
-  print(events, () => (events.length > 0 ? events.map(traceLine) : ['Nothing has happened yet.']))
+async function trace(session: Session, id: string): Promise<void> {
+  const events = await readTrace(session.call, await findProject(session, id))
+  session.print(events, () => (events.length > 0 ? events.map(traceLine) : ['Nothing has happened yet.']))
 }
 
-async function resume({ call, print }: Session, projectId: string): Promise<void> {
-  const preview = await call('projects.resume', { projectId })
+async function resume(session: Session, id: string): Promise<void> {
+  const preview = await session.call('projects.resume', { projectId: await findProject(session, id) })
   const { keep, run, held, cost, warnings } = preview
   const keys = (tasks: string[]): string => tasks.join(', ') || 'nothing'
-  print(preview, () => [
+  session.print(preview, () => [
     ...table([
       [dim('Keeps'), keys(keep)],
       [dim('Runs'), keys(run)],

@@ -4,7 +4,7 @@ import { SIGNAL_ACTIONS, type SignalAction, signalAction } from '../../../contra
 import { eachPath } from '../options.ts'
 import { section } from '../project-report.ts'
 import { action, type Session } from '../session.ts'
-import { signalLines } from '../signal-lines.ts'
+import { signalLinesWithOutput } from '../signal-lines.ts'
 import { state } from '../status.ts'
 import { dim, oneLine, styled, table, type Text } from '../terminal.ts'
 
@@ -23,6 +23,13 @@ export function addWorkCommands(program: Command): void {
 
 async function work({ call, print }: Session): Promise<void> {
   const waiting = await call('work.list', {})
+  const signals = await Promise.all(
+    waiting.signals.map(async (signal) => [
+      '',
+      [oneLine(signal.projectTitle), '  ', dim(signal.projectId)],
+      ...(await signalLinesWithOutput(call, signal)),
+    ]),
+  )
   const toContinue = (projects: ProjectSummary[]): Text[] =>
     table(
       projects.map(({ id, title }) => [oneLine(title), dim(`muster continue ${id}`)]),
@@ -35,11 +42,7 @@ async function work({ call, print }: Session): Promise<void> {
   ])
   print(waiting, () => {
     const lines = [
-      ...waiting.signals.flatMap((signal) => [
-        '',
-        [oneLine(signal.projectTitle), '  ', dim(signal.projectId)],
-        ...signalLines(signal),
-      ]),
+      ...signals.flat(),
       ...section('Plans to start', toContinue(waiting.toStart)),
       ...section('Interrupted', toContinue(waiting.interrupted)),
       ...section('Due', table(due, '  ')),
