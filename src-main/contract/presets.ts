@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { AGENT_COLORS, AGENT_LIMIT, profile } from './crews.ts'
+import { slug } from './format.ts'
 import { id, method } from './method.ts'
 import { type ModelChoice, modelChoice } from './models.ts'
 import { type Plan, plan } from './plan-file.ts'
@@ -58,11 +59,14 @@ export const preset = z.strictObject({
 })
 export type Preset = z.infer<typeof preset>
 
-/** An existing project takes no plan, so it needs only the inputs that the agents mention. */
-export function inputsOfAgents({ agents, plan }: Preset): NonNullable<Plan['inputs']> {
-  const text = agents.flatMap(({ name, role, systemPrompt }) => [name, role, systemPrompt]).join('\n')
-  return Object.fromEntries(Object.entries(plan?.inputs ?? {}).filter(([name]) => text.includes(`{${name}}`)))
+/** The inputs of `plan` that stand as a placeholder somewhere in `part`. */
+export function inputsIn(part: object, plan: Plan | undefined): NonNullable<Plan['inputs']> {
+  const text = JSON.stringify(part)
+  return Object.fromEntries(Object.entries(plan?.inputs ?? {}).filter(([input]) => text.includes(`{${input}}`)))
 }
+
+/** What a team needs to be told when it is used without its plan. */
+export const inputsOfAgents = ({ agents, plan }: Preset): NonNullable<Plan['inputs']> => inputsIn(agents, plan)
 
 /** Every word must stand in the preset's name or description, or in an agent's name or role. */
 export function matchesSearch({ name, description, agents }: Preset, search: string): boolean {
@@ -79,12 +83,6 @@ export interface TeamFile {
 }
 
 export const isTeamFileName = (name: string): boolean => /\.team\.json$/i.test(name)
-
-/** The letters and digits of any script, in lower case. Sixty of them fit the 255 bytes of a file name. */
-export function slug(text: string): string {
-  const words = text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
-  return Array.from(words.join('-')).slice(0, 60).join('')
-}
 
 /** In the contract because a drag needs its file at once, without a call. */
 export function toTeamFile(team: Preset): TeamFile {

@@ -1,6 +1,6 @@
 import { MusterError } from '../contract/errors.ts'
-import { clip } from '../contract/format.ts'
-import { PRESET_LIMITS, type Preset, slug } from '../contract/presets.ts'
+import { clip, slug } from '../contract/format.ts'
+import { PRESET_LIMITS, type Preset } from '../contract/presets.ts'
 import { listAgents } from '../crews/agents.ts'
 import { projectRow } from '../projects/projects.ts'
 import type { Store } from '../store/store.ts'

@@ -6,7 +6,7 @@ import { modelEnv } from '../../tests/support/model-server.ts'
 import { BUILT_IN_PRESETS } from './built-in.ts'
 
 const lead = { key: 'lead', name: 'Lead', role: 'Bid lead', systemPrompt: 'You lead.', supervisorKey: null, skills: [] }
-const writer = { ...lead, key: 'writer', name: 'Writer', role: 'Writer', supervisorKey: 'lead', skills: ['files'] }
+const writer = { ...lead, key: 'writer', name: 'Writer', role: 'Writer', supervisorKey: 'lead', skills: ['web'] }
 const reply = (...agents: object[]) => JSON.stringify({ name: 'Bid team', description: 'Writes bids.', agents })
 const never = () => new Promise<string>(() => {})
 const request = 'A team that writes bids'
@@ -20,7 +20,7 @@ test('a draft is one job without tools, and saves and imports nothing', async ()
   expect(draft).toMatchObject({
     status: 'ready',
     request,
-    preset: { agents: [{ key: 'lead' }, { supervisorKey: 'lead', skills: ['files'] }] },
+    preset: { agents: [{ key: 'lead' }, { supervisorKey: 'lead', skills: ['web'] }] },
   })
   expect(draft!.costUsd).toBeGreaterThan(0)
   expect(server.calls).toMatchObject([{ tools: [], prompt: request }])

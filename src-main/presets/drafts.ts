@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import { explain, MusterError } from '../contract/errors.ts'
-import { clip } from '../contract/format.ts'
+import { clip, oneLine } from '../contract/format.ts'
 import type { ModelChoice } from '../contract/models.ts'
 import { DRAFT_LIMITS, type Draft, type DraftStatus } from '../contract/presets.ts'
 import type { Settings } from '../contract/settings.ts'
@@ -13,7 +13,6 @@ import { newId } from '../store/ids.ts'
 import { fromJson, queryBuilder, toJson } from '../store/query.ts'
 import type { Toolbox } from '../tools/tool.ts'
 import { draftPrompt, draftSchema, readDraft } from './draft-reply.ts'
-import { oneLine } from './names.ts'
 import type { DraftRow, PresetTables } from './tables.ts'
 
 export interface DraftServices extends Core {

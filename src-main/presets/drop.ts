@@ -20,25 +20,40 @@ export interface SourceFile extends DroppedFile {
 /** Version control, packages and caches, which would fill the limit in any real checkout. */
 const CLUTTER = /^(\.(?!claude$|github$).*|node_modules|venv|env|site-packages|__pycache__|__MACOSX)$/i
 const FOLDER_LIMIT = 1000
+const ENTRY_LIMIT = DROP_LIMITS.files + FOLDER_LIMIT
 
 /** The files of a drop, each folder's in the order of their names. None is opened yet. */
 export async function listDrop(paths: string[]): Promise<DroppedFile[]> {
   const files = new Map<string, DroppedFile>()
   const folders = new Set<string>()
 
-  async function visit(path: string, name: string, chosen: boolean): Promise<void> {
-    const found = await stat(path, { bigint: true }).catch((error: unknown) => {
-      if (chosen) throw unreadable(path, error)
-    })
-    if (found?.isFile()) files.set(path, { path, name, chosen, bytes: Number(found.size) })
-    if (files.size > DROP_LIMITS.files) throw tooMany(`${DROP_LIMITS.files} files`)
-    // Links are followed, as agent folders are often made of them, but no folder is entered twice.
-    if (!found?.isDirectory() || folders.has(`${found.dev}:${found.ino}`)) return
-    if (folders.add(`${found.dev}:${found.ino}`).size > FOLDER_LIMIT) throw tooMany(`${FOLDER_LIMIT} folders`)
-    for (const entry of await entriesOf(path)) await visit(join(path, entry), `${name}/${entry}`, false)
+  async function visit(entries: [path: string, name: string][], chosen: boolean): Promise<void> {
+    if (entries.length > ENTRY_LIMIT) throw tooMany(`${DROP_LIMITS.files} files`)
+    const stats = await Promise.all(
+      entries.map(([path]) =>
+        stat(path, { bigint: true }).catch((error: unknown) => {
+          if (chosen) throw unreadable(path, error)
+        }),
+      ),
+    )
+    for (const [index, [path, name]] of entries.entries()) {
+      const found = stats[index]
+      if (found?.isFile()) files.set(path, { path, name, chosen, bytes: Number(found.size) })
+      if (files.size > DROP_LIMITS.files) throw tooMany(`${DROP_LIMITS.files} files`)
+      // Links are followed, as agent folders are often made of them, but no folder is entered twice.
+      if (!found?.isDirectory() || folders.has(`${found.dev}:${found.ino}`)) continue
+      if (folders.add(`${found.dev}:${found.ino}`).size > FOLDER_LIMIT) throw tooMany(`${FOLDER_LIMIT} folders`)
+      await visit(
+        (await entriesOf(path)).map((entry) => [join(path, entry), `${name}/${entry}`]),
+        false,
+      )
+    }
   }
 
-  for (const path of paths.map((given) => resolve(given))) await visit(path, basename(path), true)
+  await visit(
+    paths.map((path) => [resolve(path), basename(resolve(path))]),
+    true,
+  )
   return [...files.values()]
 }
 
@@ -47,7 +62,7 @@ async function entriesOf(folder: string): Promise<string[]> {
   const entries = await opendir(folder).catch((error: unknown) => Promise.reject(unreadable(folder, error)))
   for await (const { name } of entries) {
     if (!CLUTTER.test(name)) names.push(name)
-    if (names.length > DROP_LIMITS.files + FOLDER_LIMIT) throw tooMany(`${DROP_LIMITS.files} files`)
+    if (names.length > ENTRY_LIMIT) break
   }
   return names.sort()
 }

@@ -1,10 +1,10 @@
 import { MusterError } from '../contract/errors.ts'
-import { clip, count } from '../contract/format.ts'
+import { clip, count, oneLine } from '../contract/format.ts'
 import type { PlanTask } from '../contract/plan-file.ts'
 import { colorAt, PRESET_LIMITS, type Preset, type PresetAgent, preset, type Reading } from '../contract/presets.ts'
 import { checkPlan } from '../plans/plan-file.ts'
 import type { Omission, Part } from './formats/part.ts'
-import { oneLine, uniqueNames } from './names.ts'
+import { uniqueNames } from './names.ts'
 
 const ITEMS_SHOWN = 12
 

@@ -1,13 +1,13 @@
-import { clip } from '../contract/format.ts'
+import { clip, oneLine } from '../contract/format.ts'
 import { matchKey } from '../contract/names.ts'
 import { PRESET_LIMITS } from '../contract/presets.ts'
 
-export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim()
+const ACRONYM = /(?<=^| )(ai|api|cli|ml|pr|qa|seo|sql|ui|ux)(?= |$)/g
 
 /** `code_reviewer` becomes "Code reviewer". */
 export function inWords(name: string): string {
   const words = oneLine(name.replace(/[_-]+/g, ' ')) || name
-  return words.replace(/^./u, (first) => first.toUpperCase())
+  return words.replace(ACRONYM, (acronym) => acronym.toUpperCase()).replace(/^./u, (first) => first.toUpperCase())
 }
 
 /** Hands out names that fit the limit and differ from all before them, by adding a number where needed. */

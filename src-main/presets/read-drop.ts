@@ -64,13 +64,15 @@ async function sortFiles(files: DroppedFile[]): Promise<Found> {
   wanted.forEach(checkSize)
   const skipped = files.filter((file) => !isWanted(file))
   const found: Found = { parts: [], presets: [], data: [], code: [], skipped, broken: [] }
-  for (const file of wanted) {
-    let source: SourceFile | undefined
+  const sources = await Promise.all(
+    wanted.map((file) => readSource(file).catch((fault: unknown) => ({ ...file, text: '', fault }))),
+  )
+  for (const file of sources) {
     try {
-      source = await readSource(file)
-      sortFile(source, found)
+      if ('fault' in file) throw file.fault
+      sortFile(file, found)
     } catch (error) {
-      const matters = file.chosen || TEAM_NAME.test(file.name) || TEAM_TEXT.test(source?.text ?? '')
+      const matters = file.chosen || TEAM_NAME.test(file.name) || TEAM_TEXT.test(file.text)
       if (matters || !(error instanceof MusterError) || error.code === 'limit') throw error
       found.broken.push(error)
       found.skipped.push(file)

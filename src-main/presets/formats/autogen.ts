@@ -1,4 +1,5 @@
-import { inWords, oneLine } from '../names.ts'
+import { oneLine } from '../../contract/format.ts'
+import { inWords } from '../names.ts'
 import type { Field } from './field.ts'
 import { type Omission, type Part, type PartAgent, unusedSettings } from './part.ts'
 import { skillsFor } from './skills.ts'

@@ -1,3 +1,4 @@
+import { matchKey } from '../../../src-main/contract/names.ts'
 import { colorAt, type Preset, type PresetAgent } from '../../../src-main/contract/presets.ts'
 
 /** A preset being edited. Tasks point at agents by key here, so that they follow while a role is retyped. */
@@ -5,8 +6,7 @@ export interface Editing extends Preset {
   doers: Record<string, string | undefined>
 }
 
-const sameRole = (a: string, b = ''): boolean =>
-  a.toLowerCase().replace(/\s/g, '') === b.toLowerCase().replace(/\s/g, '')
+const sameRole = (a: string, b = ''): boolean => matchKey(a) === matchKey(b)
 
 export function startEditing(preset: Preset): Editing {
   const doerOf = (role?: string): string | undefined => preset.agents.find((agent) => sameRole(agent.role, role))?.key

@@ -2,7 +2,7 @@ import { Info } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { MusterError } from '../../../src-main/contract/errors.ts'
 import { count } from '../../../src-main/contract/format.ts'
-import { inputsOfAgents, PRESET_LIMITS, type Preset } from '../../../src-main/contract/presets.ts'
+import { inputsIn, inputsOfAgents, PRESET_LIMITS, type Preset } from '../../../src-main/contract/presets.ts'
 import { call } from '../../app/client.ts'
 import { openProject } from '../../app/navigation.ts'
 import { useProjects } from '../../app/projects.ts'
@@ -31,7 +31,7 @@ export function ReviewDialog({ review }: { review: Review }): ReactNode {
   const [projectId, setProjectId] = useState(review.projectId ?? '')
   const [values, setValues] = useState(() => initialValues(team.plan?.inputs))
   const { submit, busy, error } = useSubmit()
-  const asked = projectId ? inputsOfAgents(team) : (team.plan?.inputs ?? {})
+  const asked = projectId ? inputsOfAgents(team) : inputsIn(team, team.plan)
 
   function edit(next: Editing): void {
     setTeam(next)
@@ -57,11 +57,11 @@ export function ReviewDialog({ review }: { review: Review }): ReactNode {
   }
 
   async function put(preset: Preset): Promise<void> {
-    const inputs = Object.fromEntries(Object.keys(asked).map((name) => [name, values[name] ?? '']))
     if (projectId) {
+      const inputs = Object.fromEntries(Object.entries(values).filter(([name]) => name in asked))
       await call('presets.import', { projectId, preset, inputs })
       openProject(projectId, { tab: 'team' })
-    } else if (preset.plan) openProject((await call('projects.create', { team: preset, inputs })).id)
+    } else if (preset.plan) openProject((await call('projects.create', { team: preset, inputs: values })).id)
     else openProject((await call('teams.create', { team: preset, title: preset.name })).id)
   }
 

@@ -1,12 +1,14 @@
 import { Plus, Workflow, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
-import { PRESET_LIMITS } from '../../../src-main/contract/presets.ts'
+import { PRESET_LIMITS, type PresetAgent, supervisorsOf } from '../../../src-main/contract/presets.ts'
 import { Avatar } from '../../ui/avatar.tsx'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
+import { Field } from '../../ui/field.tsx'
+import { Select } from '../../ui/select.tsx'
 import { Badge } from '../../ui/status.tsx'
-import { AgentForm } from './agent-form.tsx'
+import { ProfileFields } from '../team/profile-fields.tsx'
 import { blankAgent, changeAgent, type Editing, removeAgent } from './edits.ts'
 import { PlanSteps } from './plan-steps.tsx'
 
@@ -70,17 +72,42 @@ export function TeamEditor({ team, onChange, selected, onSelect }: TeamEditorPro
       </div>
       <div className="relative flex min-w-0 grow flex-col gap-3 overflow-y-auto p-4">
         {agent ? (
-          <AgentForm
+          <ProfileFields
             key={agent.key}
-            agent={agent}
-            agents={agents}
+            profile={agent}
             onChange={(change) => onChange(changeAgent(team, agent.key, change))}
-          />
+          >
+            <ReportsTo
+              agent={agent}
+              agents={agents}
+              onChange={(supervisorKey) => onChange(changeAgent(team, agent.key, { supervisorKey }))}
+            />
+          </ProfileFields>
         ) : (
           plan && <PlanSteps plan={plan} team={team} onChange={(doers) => onChange({ ...team, doers })} />
         )}
       </div>
     </div>
+  )
+}
+
+interface ReportsToProps {
+  agent: PresetAgent
+  agents: PresetAgent[]
+  onChange: (supervisorKey: string | undefined) => void
+}
+
+/** Offers only those who would make no cycle. */
+function ReportsTo({ agent, agents, onChange }: ReportsToProps): ReactNode {
+  const others = agents.filter(({ key }) => key !== agent.key && !supervisorsOf(agents, key).includes(agent.key))
+  return (
+    <Field label="Reports to">
+      <Select
+        value={agent.supervisorKey ?? ''}
+        options={[{ value: '', label: 'Nobody' }, ...others.map(({ key, name }) => ({ value: key, label: name }))]}
+        onChange={(key) => onChange(key || undefined)}
+      />
+    </Field>
   )
 }
 

@@ -1,0 +1,130 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { AxeBuilder } from '@axe-core/playwright'
+import type { Locator, Page } from 'playwright'
+import type { App } from '../support/app.ts'
+import { expect, test } from '../support/e2e.ts'
+import { CREW, teamOf, writeFiles } from '../support/team-files.ts'
+
+/** Drops real files, as the system does. */
+async function dropOn(target: Locator, ...files: string[]) {
+  const page = target.page()
+  const session = await page.context().newCDPSession(page)
+  await target.hover()
+  const { x, y, width, height } = (await target.boundingBox())!
+  const data = { items: [], files, dragOperationsMask: 1 }
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+    await session.send('Input.dispatchDragEvent', { type, x: x + width / 2, y: y + height / 2, data })
+  }
+}
+
+const button = (page: Page | Locator, name: string) => page.getByRole('button', { name, exact: true })
+const inSidebar = (page: Page, text: string) =>
+  page.getByRole('navigation', { name: 'Muster' }).getByText(text, { exact: true })
+
+async function namesIn({ call }: Pick<App, 'call'>, projectId: string) {
+  return (await call('agents.list', { projectId })).map(({ name }) => name)
+}
+
+async function expectAccessible(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).analyze()
+  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([])
+}
+
+test('on the desktop, a dragged card and dropped files end in the right team', async ({ openDesktop }) => {
+  const app = await openDesktop()
+  const { page, call, scratch } = app
+  const { id: projectId } = await call('teams.create', { title: 'Launch', team: teamOf(1) })
+  const other = await call('teams.create', { title: 'Other' })
+  const review = page.getByRole('dialog')
+
+  await inSidebar(page, 'Presets').click()
+  await button(page, 'Data team').dragTo(inSidebar(page, 'Launch'))
+  await button(review, 'Add 4 agents').click()
+  await expect(review).toBeHidden()
+  expect(await namesIn(app, projectId)).toEqual(['Agent 0', 'Analytics Lead', 'Data Steward', 'Analyst', 'Auditor'])
+  expect(await namesIn(app, other.id)).toEqual([])
+
+  await inSidebar(page, 'Presets').click()
+  await dropOn(button(page, 'Data team'), writeFiles(join(scratch, 'crew'), CREW))
+  await expect(review.getByRole('list', { name: 'Left out' })).toContainText('places.md')
+  await review.getByLabel('City', { exact: true }).fill('Lisbon')
+  await button(review, 'Create project').click()
+  await button(page, 'Start').click()
+  await expect
+    .poll(async () => (await call('projects.list', {}))[0])
+    .toMatchObject({ title: 'City guide', status: 'done' })
+  const crewId = (await call('projects.list', {}))[0]!.id
+  expect(await namesIn(app, crewId)).toEqual(['scout', 'guide'])
+  expect(await call('outputs.list', { projectId: crewId })).toMatchObject([{ path: 'guide.md' }])
+
+  await inSidebar(page, 'New project').click()
+  const file = join(writeFiles(scratch, { 'pair.team.json': teamOf(2, 'Pair') }), 'pair.team.json')
+  await dropOn(page.getByRole('main').getByRole('textbox').first(), file)
+  await button(review, 'Save to presets').click()
+  await expect(review).toBeHidden()
+  expect((await call('presets.list', {}))[0]!.preset).toEqual(teamOf(2, 'Pair'))
+  await expect(page.getByRole('list', { name: 'Attached files' })).toBeHidden()
+})
+
+test('a draft is edited, saved, exported and dragged to a new project', async ({ openApp }) => {
+  const agents = [
+    { key: 'lead', name: 'Lead', role: 'Bid lead', systemPrompt: 'You lead.' },
+    { key: 'writer', name: 'Writer', role: 'Writer', systemPrompt: 'You write.', supervisorKey: 'lead' },
+  ]
+  const app = await openApp({ script: () => JSON.stringify({ name: 'Bid team', agents }) })
+  const { page, call } = app
+  const dialog = page.getByRole('dialog')
+  await inSidebar(page, 'Presets').click()
+  await button(page, 'Make with AI').click()
+  await dialog.getByLabel('What should the team do?').fill('Write bids')
+  await page.keyboard.press('ControlOrMeta+Enter')
+  await button(page, 'Review').click()
+  await expectAccessible(page)
+
+  await button(dialog, 'Remove Lead').click()
+  await button(dialog, 'Add an agent').click()
+  await dialog.getByLabel('Name', { exact: true }).fill('Pat')
+  await dialog.getByLabel('Role', { exact: true }).fill('Pricer')
+  await page.reload()
+  await button(page, 'Review').click()
+  expect(await call('presets.list', { search: 'bid' })).toEqual([])
+  await button(dialog, 'Save to presets').click()
+  await expect(page.getByRole('region', { name: 'Drafts' })).toBeHidden()
+  await expectAccessible(page)
+
+  await button(page, 'More for Bid team').click()
+  const download = page.waitForEvent('download')
+  await page.getByRole('menuitem', { name: 'Export…' }).click()
+  const exported = readFileSync(await (await download).path(), 'utf8')
+  expect((await download).suggestedFilename()).toBe('bid-team.team.json')
+  expect(JSON.parse(exported).agents).toMatchObject([{ name: 'Writer' }, { name: 'Pat', role: 'Pricer' }])
+  expect(exported).not.toContain('supervisorKey')
+
+  await button(page, 'Bid team').dragTo(inSidebar(page, 'New project'))
+  await button(dialog, 'Create project').click()
+  await expect(dialog).toBeHidden()
+  expect(await namesIn(app, (await call('projects.list', {}))[0]!.id)).toEqual(['Writer', 'Pat'])
+})
+
+test('a generator’s form makes a project, whose plan is saved as another generator', async ({ openApp }) => {
+  const { page, call } = await openApp()
+  const dialog = page.getByRole('dialog')
+  await page.getByRole('button', { name: /^Article/ }).click()
+  await dialog.getByLabel('Topic').fill('urban bees')
+  await button(dialog, 'Create project').click()
+  await expect(page.getByRole('heading', { name: 'Article on urban bees' })).toBeVisible()
+
+  await button(page, 'Project menu').click()
+  await page.getByRole('menuitem', { name: /Save as generator/ }).click()
+  await dialog.getByLabel('Name', { exact: true }).fill('Nature piece')
+  await dialog.getByLabel('Words in the plan').fill('bees')
+  await dialog.getByLabel('Ask for them as').fill('Animal')
+  await button(dialog, 'Save').click()
+  await expect(dialog).toBeHidden()
+  await inSidebar(page, 'New project').click()
+  await page.getByRole('button', { name: /^Nature piece/ }).click()
+  await dialog.getByLabel('Animal').fill('foxes')
+  await button(dialog, 'Create project').click()
+  await expect.poll(async () => (await call('projects.list', {}))[0]!.title).toBe('Article on urban foxes')
+})
