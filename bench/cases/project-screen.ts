@@ -39,7 +39,10 @@ function timeTo(page: Page, hash: string, selectors: string[]): Promise<number[]
     location.hash = ${JSON.stringify(hash)}
     const times = []
     for (const selector of ${JSON.stringify(selectors)}) {
-      while (!document.querySelector(selector)) await new Promise(requestAnimationFrame)
+      while (!document.querySelector(selector)) {
+        if (performance.now() - start > 30000) throw new Error('Never shown: ' + selector)
+        await new Promise(requestAnimationFrame)
+      }
       await new Promise((resolve) => setTimeout(resolve))
       times.push(performance.now() - start)
     }
@@ -81,7 +84,7 @@ async function streaming({ page, call, settled }: App): Promise<Figure[]> {
       const { status } = await settled(id)
       if (status !== 'done') throw new Error(`The run ended as ${status}.`)
     })
-    await timeTo(page, '#/new', ['textarea'])
+    await timeTo(page, '#/new', ['main'])
     const name = `Window, 32 streams on 200 tasks, ${tab}`
     figures.push(
       { name: `${name}: frames on time`, value: onTime, unit: '%', atLeast: 95 },
@@ -105,9 +108,9 @@ async function opening({ page, call, home }: App): Promise<Figure[]> {
   const rounds: number[][] = []
   for (let round = 0; round < 5; round++) {
     // A new page each time, so that the project screen's code is not loaded yet.
-    await timeTo(page, '#/new', ['textarea'])
+    await timeTo(page, '#/new', ['main'])
     await page.reload()
-    await page.locator('textarea').waitFor()
+    await page.locator('main').waitFor()
     const graph = await timeTo(page, `#/project/${id}`, ['[aria-label="Show as a list"]', NODE])
     rounds.push([...graph, ...(await timeTo(page, `#/project/${id}/trace`, ['[role=log] time']))])
   }

@@ -66,7 +66,9 @@ export function Canvas({ layout, opening, onMoved, onAddAfter }: CanvasProps): R
   const reveal = useEffectEvent(() => place && flow.setViewport(revealing(flow.getViewport(), size, place)))
   const placed = place !== undefined
   // Selecting opens the inspector, which may cover the task, so the width counts too.
-  useEffect(() => void (placed && size.width > 0 && reveal()), [selected, placed, size.width])
+  useEffect(() => {
+    if (placed && size.width > 0) void reveal()
+  }, [selected, placed, size.width])
 
   function select(key: string | null): void {
     setClicked(undefined)

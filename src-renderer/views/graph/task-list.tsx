@@ -1,3 +1,4 @@
+/* oxlint-disable jsx-a11y/prefer-tag-over-role, jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus -- A virtual list keeps the focus and the keys to itself, because its rows come and go. */
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef } from 'react'
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
 import { useShallow } from 'zustand/react/shallow'
@@ -51,7 +52,9 @@ export function TaskList(): ReactNode {
   const selected = useSelection()
   const index = selected === null ? -1 : keys.indexOf(selected)
   const list = useRef<VirtuosoHandle>(null)
-  useEffect(() => void (index >= 0 && list.current?.scrollIntoView({ index })), [index])
+  useEffect(() => {
+    if (index >= 0) list.current?.scrollIntoView({ index })
+  }, [index])
 
   function onKeyDown(event: KeyboardEvent): void {
     const moves: Record<string, number> = {
@@ -98,7 +101,6 @@ function TaskRow({ taskKey, selected, span }: { taskKey: string; selected: boole
   const took = startedAt === null || end === null ? undefined : { from: startedAt, ms: Math.max(end - startedAt, 0) }
   const share = (ms: number): string => `${(100 * ms) / Math.max(span.to - span.from, 1)}%`
   return (
-    // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus -- The list has the focus and the keys.
     <div
       role="option"
       id={nodeId(taskKey)}

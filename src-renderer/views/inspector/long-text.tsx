@@ -1,3 +1,4 @@
+/* oxlint-disable jsx-a11y/no-autofocus -- The focus only follows the user's press on Edit, Save or Cancel. */
 import { type ReactNode, useState } from 'react'
 import { clip } from '../../../src-main/contract/format.ts'
 import { onSubmitKey } from '../../app/commands.ts'

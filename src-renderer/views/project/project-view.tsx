@@ -1,5 +1,5 @@
 import { Hand, PanelRight } from 'lucide-react'
-import { memo, type ReactNode, useMemo, useState } from 'react'
+import { lazy, memo, type ReactNode, Suspense, useMemo, useState } from 'react'
 import { Group, Panel, Separator } from 'react-resizable-panels'
 import type { Project } from '../../../src-main/contract/projects.ts'
 import { useEscape } from '../../app/commands.ts'
@@ -9,18 +9,19 @@ import { useQuery } from '../../app/query.ts'
 import { useStored } from '../../app/stored.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { ErrorBoundary } from '../../ui/error-boundary.tsx'
-import { Loaded } from '../../ui/states.tsx'
+import { Loaded, Loading } from '../../ui/states.tsx'
 import { Badge } from '../../ui/status.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
 import { GraphView } from '../graph/graph-view.tsx'
 import { Overview } from '../inspector/overview.tsx'
 import { TaskInspector } from '../inspector/task-inspector.tsx'
-import { OutputsView } from '../outputs/outputs-view.tsx'
-import { TeamView } from '../team/team-view.tsx'
 import { TraceView } from '../trace/trace-view.tsx'
 import { Header } from './header.tsx'
 import { OutcomeBanner } from './outcome-banner.tsx'
 import { ProjectScope, useScope, useSelection } from './scope.tsx'
+
+const OutputsView = lazy(async () => ({ default: (await import('../outputs/outputs-view.tsx')).OutputsView }))
+const TeamView = lazy(async () => ({ default: (await import('../team/team-view.tsx')).TeamView }))
 
 export function ProjectView({ projectId }: { projectId: string }): ReactNode {
   return (
@@ -102,7 +103,9 @@ function Body({ project }: { project: Project }): ReactNode {
       </div>
       <div className="min-h-0 grow">
         <ErrorBoundary key={tab}>
-          <Centre tab={tab} brief={brief} />
+          <Suspense fallback={<Loading />}>
+            <Centre tab={tab} brief={brief} />
+          </Suspense>
         </ErrorBoundary>
       </div>
     </SplitPane>

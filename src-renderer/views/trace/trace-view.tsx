@@ -126,7 +126,9 @@ function TraceList({ rows, prepended, loadEarlier, reload }: TraceListProps): Re
   const [opened, setOpened] = useState<Record<number, boolean>>({})
   const toggle = useCallback((seq: number, open: boolean) => setOpened((before) => ({ ...before, [seq]: open })), [])
   const overgrown = following && rows.length > LONGEST
-  useEffect(() => void (overgrown && reload()), [overgrown, reload])
+  useEffect(() => {
+    if (overgrown) reload()
+  }, [overgrown, reload])
   return (
     <div className="relative min-h-0 grow">
       <Virtuoso
