@@ -1,6 +1,7 @@
 import { type KeyboardEvent, useEffect, useEffectEvent } from 'react'
 import { tinykeys } from 'tinykeys'
 import { create } from 'zustand'
+import { COMMANDS } from '../../src-main/contract/commands.ts'
 import { attempt } from './toast.ts'
 
 export interface ActiveCommand {
@@ -12,6 +13,11 @@ export interface ActiveCommand {
 }
 
 export const useCommands = create<{ active: ActiveCommand[] }>(() => ({ active: [] }))
+
+/** Whether it comes from the command table, and not from a view. */
+export function isGeneral({ id }: ActiveCommand): boolean {
+  return COMMANDS.some((command) => command.id === id)
+}
 
 /** Offers a command in the palette and binds its keys, until the returned function is called. */
 export function addCommand(command: ActiveCommand): () => void {

@@ -50,3 +50,19 @@ export function useAction<Args extends unknown[]>(
   }
   return [run, busy]
 }
+
+interface Submit {
+  submit: (work: () => Promise<void>) => void
+  busy: boolean
+  error: ErrorShape | undefined
+}
+
+/** Runs a form's action and keeps a refusal to show beside the form, which stays as it was typed. */
+export function useSubmit(): Submit {
+  const [error, setError] = useState<ErrorShape>()
+  const [submit, busy] = useAction(async (work: () => Promise<void>) => {
+    setError(undefined)
+    await work().catch((refusal: unknown) => setError(toErrorShape(refusal)))
+  })
+  return { submit, busy, error }
+}

@@ -4,6 +4,7 @@ import { type FormEvent, type KeyboardEvent, type ReactNode, useRef } from 'reac
 import { onSubmitKey } from '../app/commands.ts'
 import { Button } from './button.tsx'
 import { cx } from './cx.ts'
+import { firstField } from './focus.ts'
 
 const WIDTHS = { sm: 'w-100', md: 'w-140', lg: 'w-220' }
 
@@ -32,8 +33,7 @@ export function Dialog({
   const popup = useRef<HTMLDivElement>(null)
   // Without a form of its own, the content may bring one.
   const Body = onSubmit ? 'form' : 'div'
-  const firstField = (): HTMLElement | null | undefined =>
-    popup.current?.querySelector<HTMLElement>('input:not([aria-hidden]), textarea, [type=submit]')
+
   const onKeyDown = (event: KeyboardEvent): void =>
     onSubmitKey(() => popup.current?.querySelector('form')?.requestSubmit())(event)
   return (
@@ -41,7 +41,7 @@ export function Dialog({
       <Base.Portal>
         <Base.Backdrop forceRender className="fixed inset-0 bg-scrim" />
         <Base.Popup
-          initialFocus={() => firstField() ?? true}
+          initialFocus={() => firstField(popup.current) ?? true}
           ref={popup}
           onKeyDown={onKeyDown}
           className={cx('popup fixed inset-x-0 top-[10vh] mx-auto max-w-[calc(100vw-3rem)] rounded-xl', WIDTHS[size])}

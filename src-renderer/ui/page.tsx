@@ -33,7 +33,7 @@ export function Column({ children }: { children: ReactNode }): ReactNode {
 export function Section({ title, hint, actions, children }: HeadedProps & { hint?: ReactNode }): ReactNode {
   return (
     <section aria-label={title} className="flex flex-col gap-3">
-      <div className="flex items-end gap-2">
+      <div className="flex items-end gap-4">
         <div className="min-w-0 grow">
           <h2 className="font-semibold">{title}</h2>
           {hint && <p className="text-muted">{hint}</p>}

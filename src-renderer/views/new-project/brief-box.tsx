@@ -8,12 +8,13 @@ import { onSubmitKey } from '../../app/commands.ts'
 import { openProject } from '../../app/navigation.ts'
 import { useProjects } from '../../app/projects.ts'
 import { useDraft } from '../../app/stored.ts'
+import { useSubmit } from '../../app/toast.ts'
 import { Attachments } from '../../ui/attachments.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Textarea } from '../../ui/field.tsx'
+import { takeFocus } from '../../ui/focus.ts'
 import { ErrorNotice } from '../../ui/states.tsx'
 import { Tooltip } from '../../ui/tooltip.tsx'
-import { useSubmit } from '../presets/submit.ts'
 import type { Choosing } from './choices.ts'
 import { Controls } from './controls.tsx'
 
@@ -27,7 +28,7 @@ export function BriefBox({ choosing, settings }: { choosing: Choosing; settings:
   const isFirst = useProjects(({ ids }) => ids?.length === 0)
   const { submit, busy, error } = useSubmit()
   const box = useRef<HTMLDivElement>(null)
-  const focus = (): void => box.current?.querySelector('textarea')?.focus()
+  const focus = (): void => takeFocus(box.current)
   useEffect(focus, [])
 
   async function create(): Promise<void> {
@@ -52,7 +53,7 @@ export function BriefBox({ choosing, settings }: { choosing: Choosing; settings:
           bare
           rows={5}
           aria-label="Brief"
-          placeholder="Describe the result you want, who it is for, and anything to check with you first. Drop files here."
+          placeholder="Describe the result you want, and drop in any files to work from."
           className="max-h-[45vh] px-4 pt-3.5 pb-2 text-prose"
           value={brief}
           onChange={(event) => setBrief(event.target.value)}

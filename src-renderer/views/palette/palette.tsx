@@ -2,7 +2,7 @@ import { Autocomplete } from '@base-ui/react/autocomplete'
 import { Dialog } from '@base-ui/react/dialog'
 import { ArrowRight, FileText, Search } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { useCommands } from '../../app/commands.ts'
+import { isGeneral, useCommands } from '../../app/commands.ts'
 import { openProject } from '../../app/navigation.ts'
 import { useProjects } from '../../app/projects.ts'
 import { useQuery } from '../../app/query.ts'
@@ -35,6 +35,7 @@ function useResults(search: string): Group[] {
       name: 'Commands',
       items: commands
         .filter(({ id, label }) => id !== 'palette' && matches(label))
+        .sort((a, b) => Number(isGeneral(b)) - Number(isGeneral(a)))
         .map(({ keys, ...command }) => ({
           ...command,
           icon: <ArrowRight className="size-3.5 text-faint" />,

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { type Command, COMMANDS } from '../../../src-main/contract/commands.ts'
-import { useCommands } from '../../app/commands.ts'
+import { isGeneral, useCommands } from '../../app/commands.ts'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Keys } from '../../ui/keys.tsx'
 
@@ -15,7 +15,7 @@ const EVERYWHERE = [
 
 export function Shortcuts({ onClose }: { onClose: () => void }): ReactNode {
   const active = useCommands((commands) => commands.active)
-  const ofThisView = active.filter(({ id }) => !COMMANDS.some((command) => command.id === id))
+  const ofThisView = active.filter((command) => !isGeneral(command))
   return (
     <Dialog title="Keyboard shortcuts" onClose={onClose}>
       <div className="grid grid-cols-2 items-start gap-8">

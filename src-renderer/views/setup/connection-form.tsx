@@ -2,12 +2,12 @@ import { type FormEvent, type ReactNode, useState } from 'react'
 import type { Connection, ConnectionKind } from '../../../src-main/contract/models.ts'
 import { call } from '../../app/client.ts'
 import { useQuery } from '../../app/query.ts'
+import { useSubmit } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Field, Input } from '../../ui/field.tsx'
 import { Select } from '../../ui/select.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
 import { Checkbox } from '../../ui/switch.tsx'
-import { useSubmit } from '../presets/submit.ts'
 
 const PROVIDERS = [
   { value: 'openai', label: 'OpenAI' },
@@ -17,7 +17,7 @@ const PROVIDERS = [
 
 export const KEY_STORAGE = {
   keychain: "Keys are kept in this computer's keychain.",
-  file: 'Keys are kept in a file that only your account can read, because no keychain is in use.',
+  file: 'Keys are kept in a file that only your account can read.',
 }
 
 interface ConnectionFormProps {
@@ -89,7 +89,7 @@ export function ConnectionForm({ from, onDone }: ConnectionFormProps): ReactNode
       </Field>
       {isServer && (
         <Checkbox checked={free ?? before?.free ?? false} onChange={setFree}>
-          Its calls cost nothing
+          This server is free to use, so count its calls as $0
         </Checkbox>
       )}
       {error && <ErrorNotice error={error} />}

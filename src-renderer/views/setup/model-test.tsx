@@ -3,10 +3,10 @@ import { type ReactNode, useState } from 'react'
 import type { MethodResult } from '../../../src-main/contract/methods.ts'
 import type { ModelChoice, Probe } from '../../../src-main/contract/models.ts'
 import { call } from '../../app/client.ts'
+import { useSubmit } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
 import { Status } from '../../ui/status.tsx'
-import { useSubmit } from '../presets/submit.ts'
 
 /** `children` stand to the left of the Test button, and its findings below. */
 export function ModelTest({ model, children }: { model: ModelChoice; children: ReactNode }): ReactNode {

@@ -6,6 +6,7 @@ import { call } from '../../app/client.ts'
 import { useQuery } from '../../app/query.ts'
 import { attempt } from '../../app/toast.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
+import { takeFocus } from '../../ui/focus.ts'
 import { ModelList } from '../../ui/model-picker.tsx'
 import { Badge } from '../../ui/status.tsx'
 import { BuiltInModel } from '../built-in-model/built-in-model.tsx'
@@ -39,7 +40,7 @@ export function Setup({ onChosen, onConnected }: SetupProps): ReactNode {
   const connected = onConnected ?? setStep
   if (step === undefined) return <Ways onStep={setStep} onConnected={connected} offerSaved={!onConnected} />
   return (
-    <div className="card">
+    <div key={typeof step} ref={takeFocus} className="card">
       <div className="flex h-11 items-center gap-1.5 border-b px-2">
         <IconButton icon={ArrowLeft} label="Back" onClick={() => setStep(undefined)} />
         <h2 className="truncate font-medium">
@@ -106,7 +107,7 @@ function Ways({ onStep, onConnected, offerSaved }: WaysProps): ReactNode {
         {!found && !detection.error && 'Looking for Ollama, LM Studio and llama.cpp on this computer…'}
         {(detection.error ?? detection.data?.length === 0) && (
           <>
-            {detection.error?.message ?? 'Ollama, LM Studio and llama.cpp are not running on this computer.'}
+            {detection.error?.message ?? 'No Ollama, LM Studio or llama.cpp was found on this computer.'}
             <Button variant="ghost" size="sm" onClick={detection.reload}>
               Look again
             </Button>

@@ -58,7 +58,11 @@ export function Actions({ answering: { signal, send, sending }, lacking = {}, ch
     </Button>
   ))
   return (
-    <div className="flex flex-wrap items-center gap-2">
+    // An answered card gives way to the next, which the second half of a double click would answer unread.
+    <div
+      onClickCapture={(event) => event.detail > 1 && event.stopPropagation()}
+      className="flex flex-wrap items-center gap-2"
+    >
       {usual}
       {children}
       {others}

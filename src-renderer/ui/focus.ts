@@ -1,0 +1,10 @@
+/** Base UI keeps a hidden input behind each of its controls. */
+export function firstField(box: HTMLElement | null): HTMLElement | null | undefined {
+  return box?.querySelector<HTMLElement>('input:not([aria-hidden]), textarea, [type=submit]')
+}
+
+/** As a `ref`, it moves the focus into a part that has replaced the button that was pressed. */
+export function takeFocus(box: HTMLElement | null): void {
+  const target = firstField(box) ?? box?.querySelector('button')
+  target?.focus()
+}

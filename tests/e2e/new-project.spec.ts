@@ -1,0 +1,114 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expectAccessible } from '../support/axe.ts'
+import { expect, test } from '../support/e2e.ts'
+import { startModelServer, useTool } from '../support/model-server.ts'
+
+const PLAN = { title: 'Offsite', tasks: [{ key: 'write', instructions: 'Write it.' }] }
+
+test('a first run finds a local server, tests its model and offers an example', async ({ openApp }) => {
+  const ollama = await startModelServer(
+    ({ tools }) => (tools.length > 0 ? useTool('get_weather', { city: 'Paris' }) : 'No idea.'),
+    { '/api/ps': { models: [] } },
+  )
+  try {
+    const { page, call } = await openApp({ connected: false, env: { MUSTER_LOCAL_SERVERS: ollama.url } })
+    await expect(page.getByRole('button', { name: /Use Ollama/ })).toContainText('Found on this computer')
+    await expectAccessible(page)
+    await page.getByRole('button', { name: /Use Ollama/ }).click()
+    await expect(page.getByRole('option', { name: /scripted/ })).toContainText('Free')
+    await page.keyboard.press('ArrowDown')
+    await page.keyboard.press('Enter')
+
+    await expect(page.getByRole('textbox', { name: 'Brief' })).toBeFocused()
+    expect((await call('settings.get', {})).model).toMatchObject({ model: 'scripted' })
+    expect(ollama.calls).toEqual([])
+    await page.getByRole('button', { name: 'Test' }).click()
+    await expect(page.getByText('Can use tools')).toBeVisible()
+    await expect(page.getByText('Failed to write plans')).toBeVisible()
+    await page.getByRole('button', { name: /Try an example/ }).click()
+    await expect(page.getByRole('textbox', { name: 'Brief' })).toHaveValue(/offsite/)
+    await expectAccessible(page)
+  } finally {
+    await ollama.close()
+  }
+})
+
+test('a wrong address is explained in set-up, and leaves nothing behind once corrected', async ({ openApp }) => {
+  const { page, call, server } = await openApp({ connected: false })
+  const gone = await startModelServer(() => '')
+  await gone.close()
+  await page.getByRole('button', { name: /Connect to a server/ }).click()
+  await page.getByLabel('Address').fill(gone.url)
+  await page.getByLabel('API key').fill('sk-test-secret')
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('alert')).toContainText(new URL(gone.url).host)
+
+  await page.getByLabel('Address').fill(server.url)
+  await page.keyboard.press('Enter')
+  await page.getByRole('combobox', { name: 'Search models' }).fill('unlisted-model')
+  await page.getByRole('option', { name: 'Use “unlisted-model”' }).click()
+  await expect(page.getByRole('button', { name: 'Model: unlisted-model' })).toBeVisible()
+  expect((await call('connections.list', {})).connections).toMatchObject([{ baseUrl: server.url, hasKey: true }])
+  expect(await page.evaluate('JSON.stringify(localStorage)')).not.toContain('sk-test-secret')
+})
+
+test('a brief keeps its text, files and choices over a reload, and makes the project with them', async ({
+  openApp,
+}) => {
+  const { page, call, settled } = await openApp({ script: () => JSON.stringify(PLAN) })
+  const brief = page.getByRole('textbox', { name: 'Brief' })
+  await brief.fill('Plan our offsite.')
+  const dataTransfer = await page.evaluateHandle(`{
+    const transfer = new DataTransfer()
+    for (const name of ['venues.txt', 'wrong.txt']) transfer.items.add(new File(['Lisbon'], name))
+    transfer
+  }`)
+  await brief.dispatchEvent('drop', { dataTransfer })
+  await page.getByRole('button', { name: 'Remove wrong.txt' }).click()
+  await page.getByRole('button', { name: 'Budget: $5' }).click()
+  await page.getByLabel('Budget for this project').fill('0.75')
+  await page.keyboard.press('Escape')
+  await page.getByRole('combobox', { name: 'Team' }).click()
+  await page.getByRole('option', { name: 'Starter team' }).click()
+
+  await page.reload()
+  await expect(page.getByRole('combobox', { name: 'Team' })).toHaveText('Starter team')
+  await brief.press('ControlOrMeta+Enter')
+  await expect(page).toHaveURL(/#\/project\//)
+  const [listed] = await call('projects.list', {})
+  const project = await settled(listed!.id)
+  expect(project).toMatchObject({ brief: 'Plan our offsite.', budgetUsd: 0.75, status: 'draft' })
+  expect(await call('files.list', { projectId: project.id })).toMatchObject([{ path: 'inputs/venues.txt' }])
+  expect(readFileSync(join(project.folder, 'inputs/venues.txt'), 'utf8')).toBe('Lisbon')
+  expect((await call('agents.list', { projectId: project.id })).map(({ name }) => name)).toContain('Coordinator')
+
+  await page.getByRole('link', { name: 'New project' }).click()
+  await expect(brief).toHaveValue('')
+  await expect(page.getByRole('button', { name: 'Budget: $5' })).toBeVisible()
+})
+
+test('a project also starts from a plan file, as a team or as a chat', async ({ openApp }) => {
+  const { page, call, scratch } = await openApp()
+  async function openPlan(text: string) {
+    writeFileSync(join(scratch, 'plan.yaml'), text)
+    const chooser = page.waitForEvent('filechooser')
+    await page.getByRole('button', { name: 'Open a plan file' }).click()
+    await (await chooser).setFiles(join(scratch, 'plan.yaml'))
+  }
+  await openPlan('tasks: [{ key: a, instructions: Go., depends_on: [b] }]')
+  await expect(page.getByText(/depends_on/).first()).toBeVisible()
+  await openPlan('title: On {topic}\ninputs: { topic: { label: Topic } }\ntasks: [{ key: a, instructions: Go. }]')
+  await page.getByLabel('Topic').fill('bees')
+  await page.keyboard.press('ControlOrMeta+Enter')
+  await expect(page).toHaveTitle('On bees – Muster')
+
+  for (const name of ['Talk to a team', 'Start a plain chat']) {
+    await page.getByRole('link', { name: 'New project' }).click()
+    await page.getByRole('button', { name }).click()
+    await expect(page).toHaveURL(/\/team/)
+  }
+  const [chat, team] = await call('projects.list', {})
+  expect(chat!.mode).toBe('chat')
+  expect(await call('agents.list', { projectId: team!.id })).toHaveLength(4)
+})
