@@ -168,11 +168,13 @@ test('random edits, answers, cancels and continues keep the graph acyclic, its g
       for (let round = 0; ; round++) {
         const project = await settled(projectId)
         expect(new Set(project.signals.map(({ taskKey }) => taskKey)).size).toBe(project.signals.length)
-        if (project.status === 'done' && project.problem === null) {
+        // Leaves that were marked done by hand have nothing to deliver.
+        const empty = project.problem === 'The run ended with no output.'
+        if (empty || (project.status === 'done' && project.problem === null)) {
           expect(project.tasksDone).toBe(Object.keys(project.tasks).length)
           break
         }
-        expect(round).toBeLessThan(60)
+        expect(round, JSON.stringify([project.status, project.problem, project.statuses])).toBeLessThan(60)
         await (project.signals.length > 0 ? answer(0, 0) : call('projects.continue', { projectId }))
       }
       expect(violations).toEqual([])

@@ -58,8 +58,9 @@ export function editTask(services: PlanServices, edit: Input<'tasks.update'>): v
   if (changed || title !== undefined || gate !== undefined) ungroup(store, graph, [task.key, ...rewired])
 
   setDependencies(store, task, dependsOn)
-  // A new question has not been answered.
+  // A new question has not been answered, so a delivery that is still queued must wait for it too.
   const decision = gate === undefined || gate === task.gate ? undefined : null
+  if (decision === null && task.status === 'done') dropAttempt(services, task)
   updateTask(store, task, { title, instructions, gate, decision })
   if (assignee !== undefined) assign(services, task, assignee)
   if (output !== undefined && output !== task.output) {
