@@ -3,9 +3,15 @@ import { basename } from 'node:path'
 import tailwindcss from '@tailwindcss/vite'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import manifest from './package.json' with { type: 'json' }
 
-/** Every start needs these, and one tree-shaken file loads several times faster than their hundreds of modules. */
-const BUNDLED = ['commander', 'env-paths', 'kysely', 'zod']
+/**
+ * Every start or every run needs these, and a few tree-shaken files load several times faster than their hundreds
+ * of modules. Whatever else uses zod on a run's path is among them, so that zod is loaded once.
+ */
+const BUNDLED = Object.keys(manifest.dependencies).filter((name) =>
+  /^(commander|env-paths|eventsource-parser|jsonc-parser|jsonrepair|kysely|yaml|zod|ai|@ai-sdk\/.*)$/.test(name),
+)
 
 const workers = globSync('src-main/**/*.worker.ts').map((file) => [`main/${basename(file, '.ts')}`, file] as const)
 

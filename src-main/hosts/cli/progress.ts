@@ -1,48 +1,25 @@
-import { count } from '../../contract/format.ts'
+import { count, oneLine } from '../../contract/format.ts'
 import type { ProjectStatus, ProjectSummary, TraceEvent } from '../../contract/projects.ts'
+import type { Engine } from '../../engine.ts'
 import type { Session } from './session.ts'
 import { spent } from './status.ts'
-import { oneLine, showStatus } from './terminal.ts'
-import { excerpt, readTrace, traceLine } from './trace-lines.ts'
+import { showStatus } from './terminal.ts'
+import { excerpt, traceLine } from './trace-lines.ts'
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
 
-/** Reports the trace as it grows: from now on, or after the event `after`. Stopping reports the rest. */
-export function followProgress(session: Session, projectId: string, after?: number): () => Promise<void> {
-  const { call, engine, report } = session
-  const lastSeq = async (): Promise<number> =>
-    (await call('trace.list', { projectId, last: true, limit: 1 })).events[0]?.seq ?? 0
-  let reported = after === undefined ? lastSeq() : Promise.resolve(after)
-
-  function catchUp(): Promise<number> {
-    return (reported = reported.then(async (seq) => {
-      // This fails only while a pause closes the engine. The last call, made afterwards, gets what was missed.
-      const events = await readTrace(call, projectId, seq).catch(() => [])
-      report(...events.filter(isNews).map(shortened).map(traceLine))
-      return events.at(-1)?.seq ?? seq
-    }))
-  }
-
-  let project: ProjectSummary | undefined
-  const running = new Map<string, string>()
-  const unsubscribe = engine.subscribe((events) => {
-    for (const event of events) {
-      if (event.type === 'project.updated' && event.project.id === projectId) project = event.project
-      if (event.type !== 'task.updated' || event.projectId !== projectId) continue
-      if (event.task.status === 'running') running.set(event.task.key, oneLine(event.task.title))
-      else running.delete(event.task.key)
-    }
-    if (events.some((event) => event.type === 'trace' && event.projectId === projectId)) void catchUp()
-  })
-  let frame = 0
-  const spin = (): void => showStatus(`${SPINNER.charAt(frame++ % SPINNER.length)} ${activity(project, running)}`)
-  const spinner = process.stderr.isTTY ? setInterval(spin, 100).unref() : undefined
-  void catchUp()
-
-  return async () => {
+/** Reports the trace as it grows, until the returned function is called. `earlier` is what it holds already. */
+export function followProgress({ engine, report }: Session, projectId: string, earlier: TraceEvent[] = []): () => void {
+  const tell = (events: TraceEvent[]): void => report(...events.filter(isNews).map(shortened).map(traceLine))
+  tell(earlier)
+  const unsubscribe = engine.subscribe(
+    (events) => tell(events.flatMap((it) => (it.type === 'trace' && it.projectId === projectId ? it.event : []))),
+    ['trace'],
+  )
+  const stopSpinner = process.stderr.isTTY ? spin(engine, projectId) : undefined
+  return () => {
     unsubscribe()
-    clearInterval(spinner)
-    await catchUp()
+    stopSpinner?.()
   }
 }
 
@@ -52,13 +29,36 @@ function shortened(event: TraceEvent): TraceEvent {
   return event.type === 'message' ? { ...event, text: excerpt(event.text) } : event
 }
 
-function activity(project: ProjectSummary | undefined, running: Map<string, string>): string {
-  if (!project) return 'Working'
-  const { status, tasksDone, tasksTotal } = project
+/** Keeps a line at the foot of the terminal with the stage, the spend and the running tasks. */
+function spin(engine: Engine, projectId: string): () => void {
+  let stage = 'Working'
+  const running = new Map<string, string>()
+  const unsubscribe = engine.subscribe(
+    (events) => {
+      for (const event of events) {
+        if (event.type === 'project.updated' && event.project.id === projectId) stage = stageOf(event.project)
+        if (event.type !== 'task.updated' || event.projectId !== projectId) continue
+        if (event.task.status === 'running') running.set(event.task.key, oneLine(event.task.title))
+        else running.delete(event.task.key)
+      }
+    },
+    ['project.updated', 'task.updated'],
+  )
+  let frame = 0
+  const timer = setInterval(() => {
+    showStatus(`${SPINNER.charAt(frame++ % SPINNER.length)} ${[stage, ...running.values()].join(' · ')}`)
+  }, 100)
+  return () => {
+    unsubscribe()
+    clearInterval(timer)
+  }
+}
+
+function stageOf(project: ProjectSummary): string {
   const stages: Partial<Record<ProjectStatus, string>> = {
     planning: 'Planning',
-    running: `${tasksDone} of ${count(tasksTotal, 'task')} done`,
+    running: `${project.tasksDone} of ${count(project.tasksTotal, 'task')} done`,
     review: 'Reviewing',
   }
-  return [stages[status] ?? 'Working', spent(project), ...running.values()].join(' · ')
+  return `${stages[project.status] ?? 'Working'} · ${spent(project)}`
 }

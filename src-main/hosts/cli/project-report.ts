@@ -1,12 +1,14 @@
 import { join } from 'node:path'
-import { clip, count, formatUsd } from '../../contract/format.ts'
+import { explain } from '../../contract/errors.ts'
+import { clip, count, formatUsd, oneLine } from '../../contract/format.ts'
 import type { Output } from '../../contract/outputs.ts'
 import type { TaskSummary } from '../../contract/plans.ts'
 import { type Project, UNDER_WAY } from '../../contract/projects.ts'
+import type { Repo } from '../../contract/tools.ts'
 import { EXIT, type ExitStatus, type Session } from './session.ts'
 import { signalLinesWithOutput } from './signal-lines.ts'
 import { projectState, spent, state } from './status.ts'
-import { bold, dim, oneLine, styled, table, type Text } from './terminal.ts'
+import { bold, dim, printError, styled, table, type Text } from './terminal.ts'
 
 /** Of a larger graph, people are shown the tasks that went wrong first. `--json` has them all. */
 const TASKS_SHOWN = 40
@@ -19,6 +21,7 @@ export async function printProject(session: Session, projectId: string, copied?:
   const { tasks } = await call('tasks.list', { projectId })
   const outputs = await call('outputs.list', { projectId })
   const signals = await call('signals.list', { projectId })
+  const repo = await call('repo.get', { projectId }).catch((error: unknown) => printError(explain(error)))
   const replies = flags.json ? await call('tasks.replies', { projectId }) : {}
   const waiting = await Promise.all(signals.map((signal) => signalLinesWithOutput(call, signal)))
   const team = agents.filter((agent) => !agent.archived)
@@ -30,6 +33,7 @@ export async function printProject(session: Session, projectId: string, copied?:
     outputs: outputs.map(({ path }) => path),
     signals,
     review: project.verdict && { verdict: project.verdict },
+    repo,
     copied,
   }
   session.print(value, () => [
@@ -49,6 +53,7 @@ export async function printProject(session: Session, projectId: string, copied?:
       'Outputs',
       outputs.flatMap((output) => outputLines(output, project.folder)),
     ),
+    ...section('Repository', repo ? repoLines(repo, projectId) : []),
     ...section('Copied to', copied?.map((path) => `  ${path}`) ?? []),
     ...waiting.flatMap((lines) => ['', ...lines]),
     ...nextStep(project),
@@ -105,6 +110,16 @@ function outputLines({ path, verdict, reasons, checks }: Output, folder: string)
   const failed = checks.filter((check) => !check.passed).map(({ label, detail }) => [label, detail && `: ${detail}`])
   const findings = [...failed, ...(verdict === 'changes' ? reasons : [])]
   return [`  ${join(folder, path)}`, ...findings.map((finding) => styled('yellow', ['    ', finding]))]
+}
+
+function repoLines({ files, test, appliedAs, origin }: Repo, projectId: string): Text[] {
+  const apply = `muster call repo.apply '${JSON.stringify({ projectId })}'`
+  return [
+    `  ${count(files.length, 'file')} changed`,
+    test && ['  ', test.command, ': ', styled(test.outcome === 'passed' ? 'green' : 'red', test.summary)],
+    test?.stale ? dim('  The files have changed since that test.') : null,
+    files.length > 0 && dim(appliedAs ? `  On the branch ${appliedAs} of ${origin}` : `  Make a branch with: ${apply}`),
+  ]
 }
 
 function nextStep({ id, status, hold, tasksDone, tasksTotal, trashed }: Project): Text[] {

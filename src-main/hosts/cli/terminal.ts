@@ -37,8 +37,6 @@ export function styled(style: Style, text: Text): Text {
 export const bold = (text: Text): Text => styled('bold', text)
 export const dim = (text: Text): Text => styled('dim', text)
 
-export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim()
-
 /** Lines with their columns aligned. The last column runs free. */
 export function table(rows: Text[][], indent = ''): Text[] {
   const widths: number[] = []

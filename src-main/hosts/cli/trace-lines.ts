@@ -1,15 +1,15 @@
-import { clip } from '../../contract/format.ts'
+import { clip, oneLine } from '../../contract/format.ts'
 import type { Call } from '../../contract/methods.ts'
 import type { TraceEvent } from '../../contract/projects.ts'
-import { dim, oneLine, styled, type Text } from './terminal.ts'
+import { dim, styled, type Text } from './terminal.ts'
 
 const EXCERPT_LIMIT = 100
 const UNDER_TIME = ' '.repeat(10)
 
-/** Every event after `after`, however many pages that takes. */
-export async function readTrace(call: Call, projectId: string, after = 0): Promise<TraceEvent[]> {
+/** Every event, however many pages that takes. */
+export async function readTrace(call: Call, projectId: string): Promise<TraceEvent[]> {
   const events: TraceEvent[] = []
-  for (let cursor: number | null = after; cursor !== null;) {
+  for (let cursor: number | null = 0; cursor !== null;) {
     const page: { events: TraceEvent[]; cursor: number | null } = await call('trace.list', { projectId, after: cursor })
     events.push(...page.events)
     cursor = page.cursor

@@ -64,9 +64,12 @@ async function start(window: MainWindow): Promise<void> {
     call,
   }
   const notifier = new Notifier(desktop, await call('signals.list', {}))
-  engine.subscribe((events) => {
-    for (const event of events) if (event.type === 'project.updated') notifier.projectChanged(event.project)
-  })
+  engine.subscribe(
+    (events) => {
+      for (const event of events) if (event.type === 'project.updated') notifier.projectChanged(event.project)
+    },
+    ['project.updated'],
+  )
 
   await follow(engine, 'signals', async () => {
     const open = await call('signals.list', {})
@@ -80,9 +83,12 @@ async function start(window: MainWindow): Promise<void> {
 
 /** Runs `load` now, and again whenever the topic changes. */
 function follow(engine: Engine, topic: Topic, load: () => Promise<void>): Promise<void> {
-  engine.subscribe((events) => {
-    if (events.some((event) => event.type === 'changed' && event.topic === topic)) load().catch(console.error)
-  })
+  engine.subscribe(
+    (events) => {
+      if (events.some((event) => event.type === 'changed' && event.topic === topic)) load().catch(console.error)
+    },
+    ['changed'],
+  )
   return load()
 }
 

@@ -2,10 +2,10 @@ import { writeFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { MusterError } from '../../../contract/errors.ts'
-import { count } from '../../../contract/format.ts'
+import { count, oneLine } from '../../../contract/format.ts'
 import type { Preset, Reading } from '../../../contract/presets.ts'
 import { action, type Session } from '../session.ts'
-import { bold, dim, oneLine, table, type Text, writeJson } from '../terminal.ts'
+import { bold, dim, table, type Text, writeJson } from '../terminal.ts'
 
 export function addPresetCommands(program: Command): void {
   const preset = program.command('preset').description('check, import, list and export team presets')

@@ -1,10 +1,10 @@
 import type { Command } from 'commander'
-import { clip, formatUsd } from '../../../contract/format.ts'
+import { clip, formatUsd, oneLine } from '../../../contract/format.ts'
 import { findProject } from '../find.ts'
 import { printProject } from '../project-report.ts'
 import { action, type Session } from '../session.ts'
 import { projectState, spent, state } from '../status.ts'
-import { dim, oneLine, styled, table } from '../terminal.ts'
+import { dim, styled, table } from '../terminal.ts'
 import { readTrace, traceLine } from '../trace-lines.ts'
 
 export function addProjectCommands(program: Command): void {

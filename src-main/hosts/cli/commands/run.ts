@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { explain, MusterError, toErrorShape } from '../../../contract/errors.ts'
+import { oneLine } from '../../../contract/format.ts'
 import { findProject } from '../find.ts'
 import { modelOverride, requireModel, withRunConnection } from '../model.ts'
 import { eachPair, eachPath, numberFrom, path } from '../options.ts'
@@ -8,7 +9,8 @@ import { followProgress } from '../progress.ts'
 import { exitStatus, printProject } from '../project-report.ts'
 import { action, EXIT, type ExitStatus, type Session } from '../session.ts'
 import { resolveTeam } from '../team-option.ts'
-import { bold, dim, oneLine, printError } from '../terminal.ts'
+import { bold, dim, printError } from '../terminal.ts'
+import { readTrace } from '../trace-lines.ts'
 
 interface RunOptions {
   attach?: string[]
@@ -74,7 +76,7 @@ async function run(session: Session, brief: string | undefined, options: RunOpti
   })
   if (test) await call('repo.setTest', { projectId, command: test })
   session.report([bold(oneLine(title)), '  ', dim(projectId)])
-  return follow(session, projectId, followProgress(session, projectId, 0), out)
+  return follow(session, projectId, followProgress(session, projectId, await readTrace(call, projectId)), out)
 }
 
 async function continueProject(session: Session, id: string, { out }: { out?: string }): Promise<ExitStatus> {
@@ -96,14 +98,14 @@ async function continueProject(session: Session, id: string, { out }: { out?: st
 async function follow(
   session: Session,
   projectId: string,
-  stopProgress: () => Promise<void>,
+  stopProgress: () => void,
   out: string | undefined,
 ): Promise<ExitStatus> {
   const [folder] = await Promise.all([
     outFolderOf(session, projectId, out),
     session.untilInterrupted(session.engine.idle(projectId)),
   ])
-  await stopProgress()
+  stopProgress()
   const copying = folder === undefined ? undefined : copyOutputs(session, projectId, folder)
   // Even where the copy fails, the result and the outputs' own folder are still to be told.
   const copied = await copying?.catch((error: unknown) => printError(`The outputs were not copied: ${explain(error)}`))

@@ -43,7 +43,7 @@ async function chat(session: Session, id: string, agent: string, text: string): 
   const stopProgress = followProgress(session, projectId)
   const { messageId } = await call('chats.send', { chatId, text })
   const finished = await session.untilInterrupted(session.engine.idle(projectId))
-  await stopProgress()
+  stopProgress()
 
   const outcome = await call('chats.outcome', { messageId })
   const { status, reply, error } = outcome

@@ -1,4 +1,5 @@
 import { Argument, type Command } from 'commander'
+import { oneLine } from '../../../contract/format.ts'
 import { type ProjectSummary, UNDER_WAY } from '../../../contract/projects.ts'
 import { SIGNAL_ACTIONS, type SignalAction, signalAction } from '../../../contract/signals.ts'
 import { eachPath } from '../options.ts'
@@ -6,7 +7,7 @@ import { section } from '../project-report.ts'
 import { action, type Session } from '../session.ts'
 import { signalLinesWithOutput } from '../signal-lines.ts'
 import { state } from '../status.ts'
-import { dim, oneLine, styled, table, type Text } from '../terminal.ts'
+import { dim, styled, table, type Text } from '../terminal.ts'
 
 export function addWorkCommands(program: Command): void {
   program.command('work').description('list everything that waits for you').action(action('none', work))
