@@ -22,7 +22,7 @@ export const workspace = statements(
     content blob
   ) strict`,
   `create index versionsByPath on versions (projectId, path)`,
-  `create index versionsByTask on versions (projectId, taskKey)`,
+  `create index versionsByTask on versions (projectId, taskKey, path)`,
   `create table reads (
     projectId text not null references projects,
     source text not null,

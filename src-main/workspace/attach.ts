@@ -7,7 +7,7 @@ import { projectFolder } from '../projects/projects.ts'
 import type { Core } from '../store/core.ts'
 import { FILE_LIMIT, tooLarge, walk } from './folder.ts'
 import { contains } from './paths.ts'
-import { withScratch } from './staging.ts'
+import { clearOldScratch, withScratch } from './staging.ts'
 import type { Attached } from './types.ts'
 
 const MOST_FILES = 10_000
@@ -22,7 +22,8 @@ interface Original {
 /** Copies to `inputs/`. Nothing arrives there unless all of it could be copied. */
 export async function attach({ home, live }: Core, projectId: string, paths: string[]): Promise<Attached[]> {
   const originals: Original[] = []
-  for (const original of new Set(paths.map((path) => resolve(path)))) originals.push(await survey(home, original))
+  for (const original of new Set(paths.map((path) => resolve(path))))
+    originals.push(await survey(home, original).catch(unreadable))
   const all = originals.flatMap(({ files }) => files)
   const total = all.reduce((sum, { bytes }) => sum + bytes, 0)
   if (all.length > MOST_FILES || total > MOST_BYTES) {
@@ -34,6 +35,7 @@ export async function attach({ home, live }: Core, projectId: string, paths: str
   if (originals.length === 0) return mkdir(root, { recursive: true }).then(() => [])
   const report = (label: string, done: number): void =>
     live({ type: 'progress', ref: `attach:${projectId}`, label, done, total })
+  await clearOldScratch(home)
   return withScratch(home, async (staging) => {
     let done = 0
     for (const [index, { original, files }] of originals.entries()) {
@@ -41,7 +43,7 @@ export async function attach({ home, live }: Core, projectId: string, paths: str
         const [from, to] = [join(original, path), join(staging, String(index), path)]
         report(`Copying ${basename(from)}`, done)
         await mkdir(dirname(to), { recursive: true })
-        await copyFile(from, to, constants.COPYFILE_FICLONE)
+        await copyFile(from, to, constants.COPYFILE_FICLONE).catch(unreadable)
         done += bytes
       }
     }
@@ -67,6 +69,15 @@ async function survey(home: string, original: string): Promise<Original> {
   const large = files.find(({ bytes }) => bytes > FILE_LIMIT)
   if (large) throw tooLarge(join(original, large.path))
   return { original, files }
+}
+
+function unreadable(error: NodeJS.ErrnoException): never {
+  if (!['EACCES', 'EPERM', 'EBUSY'].includes(error.code ?? '')) throw error
+  throw new MusterError(
+    'invalid',
+    `Muster is not allowed to read ${error.path}.`,
+    'Check its permissions, and close any program that has it open.',
+  )
 }
 
 function freeName(folder: string, wanted: string): string {

@@ -3,7 +3,8 @@ import { join, posix, win32 } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { tempFolder } from '../../tests/support/core.ts'
-import { putFiles, testTools } from '../../tests/support/tools.ts'
+import { writeFiles } from '../../tests/support/team-files.ts'
+import { testTools } from '../../tests/support/tools.ts'
 import { cleanPath, contains } from './paths.ts'
 
 const pathsOf = (...names: string[]) =>
@@ -62,8 +63,8 @@ test('a sibling with the same prefix is outside', () => {
 
 test('no path reads or writes outside the folder, or changes inputs', async () => {
   const { root, projectId, run, put, read } = await testTools()
-  const outside = putFiles(tempFolder(), { x: 'secret' })
-  const sibling = putFiles(`${root}2`, { x: 'secret' })
+  const outside = writeFiles(tempFolder(), { x: 'secret' })
+  const sibling = writeFiles(`${root}2`, { x: 'secret' })
   put({ 'inputs/x': 'input' })
   mkdirSync(join(root, 'work'))
   const links = {

@@ -1,5 +1,7 @@
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
+import { mkdir, mkdtemp, readdir, rm, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+
+const DAY_MS = 24 * 60 * 60_000
 
 /** Where files are put together before they move into a project. It is on the same disk, so the move is atomic. */
 export const stagingFolder = (home: string): string => join(home, 'workspace', 'staging')
@@ -25,4 +27,14 @@ export function withFile<Result>(
     await writeFile(join(folder, 'content'), content)
     return work(join(folder, 'content'))
   })
+}
+
+/** Removes what killed processes left. A day is longer than anything that another process may still be doing. */
+export async function clearOldScratch(home: string): Promise<void> {
+  const names = await readdir(stagingFolder(home)).catch(() => [])
+  for (const name of names.filter((name) => name.startsWith('scratch-'))) {
+    const folder = join(stagingFolder(home), name)
+    const stats = await stat(folder).catch(() => undefined)
+    if (stats && stats.mtimeMs < Date.now() - DAY_MS) await rm(folder, { recursive: true, force: true })
+  }
 }

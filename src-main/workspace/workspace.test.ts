@@ -11,7 +11,8 @@ import {
 import { dirname, join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { tempFolder } from '../../tests/support/core.ts'
-import { putFiles, testTools } from '../../tests/support/tools.ts'
+import { writeFiles } from '../../tests/support/team-files.ts'
+import { testTools } from '../../tests/support/tools.ts'
 import { projectFolder } from '../projects/projects.ts'
 import { stagingFolder } from './staging.ts'
 
@@ -20,7 +21,7 @@ const job = (jobId: number, taskKey: string | null = null) => ({ jobId, taskKey 
 describe('attaching', () => {
   test('copies files and folders under names that never collide', async () => {
     const { methods, projectId, workspace, read } = await testTools()
-    const from = putFiles(tempFolder(), {
+    const from = writeFiles(tempFolder(), {
       'a/q3.txt': 'one',
       'b/q3.txt': 'two',
       'docs/x/y.md': 'y',
@@ -43,7 +44,7 @@ describe('attaching', () => {
 
   test('refuses a missing or oversized path and the data folder, and leaves nothing', async () => {
     const { workspace, home } = await testTools()
-    const from = putFiles(tempFolder(), { 'ok.txt': 'ok', 'big/huge.bin': '' })
+    const from = writeFiles(tempFolder(), { 'ok.txt': 'ok', 'big/huge.bin': '' })
     truncateSync(join(from, 'big/huge.bin'), 201 * 1024 * 1024)
     const attach = (path: string) => workspace.attach('fresh', [join(from, 'ok.txt'), path])
     await expect(attach(join(from, 'none'))).rejects.toMatchObject({ code: 'not_found' })

@@ -1,8 +1,8 @@
 import { once } from 'node:events'
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { createServer, type RequestListener } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { explain } from '../../src-main/contract/errors.ts'
 import { createKeys } from '../../src-main/models/keys.ts'
@@ -12,14 +12,7 @@ import { createToolbox } from '../../src-main/tools/toolbox.ts'
 import { workspaceFeature } from '../../src-main/workspace/feature.ts'
 import { createWorkspace } from '../../src-main/workspace/workspace.ts'
 import { addProject, tempFolder, testCore } from './core.ts'
-
-export function putFiles(folder: string, files: Record<string, string | Uint8Array>): string {
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true })
-    writeFileSync(join(folder, path), content)
-  }
-  return folder
-}
+import { writeFiles } from './team-files.ts'
 
 /** An environment with a stand-in home folder, and keys in files. */
 export const toolEnv = () => ({ PATH: process.env.PATH, HOME: tempFolder(), MUSTER_KEYS: 'file' })
@@ -67,7 +60,7 @@ export async function testTools(project: Partial<NewProject> = {}, env: Record<s
     root,
     context,
     methods: { ...toolbox.feature.handlers, ...files.handlers },
-    put: (contents: Record<string, string | Uint8Array>) => putFiles(root, contents),
+    put: (contents: Record<string, string | Uint8Array>) => writeFiles(root, contents),
     read: (path: string) => readFileSync(join(root, path), 'utf8'),
     /** Runs a tool, and gives what it throws as the model would see it. */
     run: async (name: string | Tool, input: object, patch?: Partial<ToolContext>): Promise<ToolReply> => {

@@ -92,12 +92,14 @@ export function connect(core: Core, name: string, config: ServerConfig): Connect
     return (closed ??= transport?.close().catch(() => {}) ?? Promise.resolve())
   }
 
-  async function using<Result>(work: (client: Client) => Promise<Result>): Promise<Result> {
+  async function using<Result>(work: (client: Client) => Promise<Result>, abort?: AbortSignal): Promise<Result> {
     let client: Client | undefined
     try {
       client = await (started ??= start())
       return await work(client)
     } catch (error) {
+      // One job's stop must not end the calls of others.
+      abort?.throwIfAborted()
       const { McpError, ErrorCode } = await import('@modelcontextprotocol/sdk/types.js')
       const lost: number[] = [ErrorCode.ConnectionClosed, ErrorCode.RequestTimeout]
       const said = withoutSecrets(config, explain((error as Error).cause ?? error))
@@ -131,7 +133,7 @@ export function connect(core: Core, name: string, config: ServerConfig): Connect
         const options = { signal: abort, timeout: SILENCE_MS, resetTimeoutOnProgress: true, onprogress: () => {} }
         const result = (await client.callTool({ name: tool, arguments: input }, undefined, options)) as CallToolResult
         return { text: withoutSecrets(config, textOf(result)), failed: result.isError === true }
-      }),
+      }, abort),
     isOpen: () => open,
     close,
   }

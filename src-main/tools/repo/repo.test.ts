@@ -3,13 +3,14 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { tempFolder } from '../../../tests/support/core.ts'
 import { BROKEN_SUM, commitAll, git, hasSandbox } from '../../../tests/support/repo.ts'
-import { putFiles, testTools } from '../../../tests/support/tools.ts'
+import { writeFiles } from '../../../tests/support/team-files.ts'
+import { testTools } from '../../../tests/support/tools.ts'
 
 async function withClone(dirty: Record<string, string> = {}) {
   const tools = await testTools({ title: 'Fix the sum!' })
   const { projectId, methods, store, toolbox } = tools
-  const origin = putFiles(
-    commitAll(putFiles(tempFolder(), { ...BROKEN_SUM, '.gitignore': '*.log\n', 'lib/old.js': 'old\n' })),
+  const origin = writeFiles(
+    commitAll(writeFiles(tempFolder(), { ...BROKEN_SUM, '.gitignore': '*.log\n', 'lib/old.js': 'old\n' })),
     dirty,
   )
   store.write(await toolbox.cloneRepo(projectId, join(origin, 'lib')))
@@ -55,7 +56,7 @@ test.skipIf(process.platform === 'win32')(
   'hooks, settings and links in the clone have no effect on Muster',
   async () => {
     const { put, root, get, methods, projectId, origin } = await withClone()
-    const outside = putFiles(tempFolder(), { 'old.js': 'secret', hook: '#!/bin/sh\ntouch "$0.ran"\n' })
+    const outside = writeFiles(tempFolder(), { 'old.js': 'secret', hook: '#!/bin/sh\ntouch "$0.ran"\n' })
     const hook = join(outside, 'hook')
     chmodSync(hook, 0o755)
     put({ 'repo/.gitattributes': '* filter=x diff=x\n', 'repo/nested/a.txt': 'a' })

@@ -24,7 +24,9 @@ export async function toolEnvironment(
   const [own = [], login = []] = [env.PATH ?? env.Path, await asked].map((path) => path?.split(delimiter) ?? [])
   // What only this process has was put there on purpose, such as an active virtual environment.
   const path = new Set([...own.filter((entry) => !login.includes(entry)), ...login, ...SYSTEM_PATH].filter(isAbsolute))
-  return { ...harmless(env), HOME: userHome(env), PATH: [...path].join(delimiter) }
+  // `npm start` adds Muster's own packages.
+  const users = [...path].filter((entry) => !entry.includes('node_modules'))
+  return { ...harmless(env), HOME: userHome(env), PATH: users.join(delimiter) }
 }
 
 function harmless(env: Core['env']): Record<string, string> {

@@ -34,6 +34,12 @@ export interface Sandbox {
   close: () => Promise<void>
 }
 
+/** The programs that the sandbox starts inside. Only Electron can read its archive, so a packed app has them beside it. */
+function helperFolder(): string {
+  const entry = createRequire(import.meta.url).resolve('@anthropic-ai/sandbox-runtime')
+  return join(dirname(entry), '..', 'vendor').replace(/app\.asar(?=\/)/, 'app.asar.unpacked')
+}
+
 export function createSandbox(services: ToolServices): Sandbox {
   const { home, env, workspace } = services
   const closing = new AbortController()
@@ -52,15 +58,12 @@ export function createSandbox(services: ToolServices): Sandbox {
     const [inputs, work, repo] = await Promise.all([locate('inputs'), locate('work'), locate('repo')])
     for (const folder of [inputs, work]) await mkdir(folder, { recursive: true })
     const present = (paths: string[]): string[] => paths.filter((path) => existsSync(path))
-    // The sandbox starts helpers of its own inside, and Muster may be installed in the home folder.
-    const helpers = join(
-      dirname(createRequire(import.meta.url).resolve('@anthropic-ai/sandbox-runtime')),
-      '..',
-      'vendor',
-    )
+    const helpers = helperFolder()
     // On Linux the read-only mount of the project would cover the writable ones inside it. Hiding them has them mounted again.
     const remounted = scratch && process.platform === 'linux' ? [work, repo] : []
     return {
+      seccomp: { applyPath: join(helpers, 'seccomp', process.arch, 'apply-seccomp') },
+      javaAgentJarPath: join(helpers, 'java-proxy-agent', 'srt-proxy-agent.jar'),
       network: { allowedDomains: access.hosts, deniedDomains: [] },
       filesystem: {
         denyRead: present([userHome(env), home, ...remounted]),

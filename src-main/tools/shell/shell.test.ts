@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { tempFolder } from '../../../tests/support/core.ts'
 import { hasSandbox, processesWith } from '../../../tests/support/repo.ts'
-import { putFiles, testServer, testTools } from '../../../tests/support/tools.ts'
+import { writeFiles } from '../../../tests/support/team-files.ts'
+import { testServer, testTools } from '../../../tests/support/tools.ts'
 import { addGrant } from '../../signals/grants.ts'
 import { toolchainFolders, toolEnvironment } from './environment.ts'
 
@@ -17,8 +18,8 @@ describe.skipIf(!hasSandbox)('in the sandbox', () => {
       { OPENAI_API_KEY: 'sk-secret' },
     )
     const [outside, server] = [tempFolder(), await testServer((_, response) => void response.end('secret'))]
-    putFiles(env.HOME!, { 'diary.txt': 'secret' })
-    putFiles(home, { 'keys/one': 'secret' })
+    writeFiles(env.HOME!, { 'diary.txt': 'secret' })
+    writeFiles(home, { 'keys/one': 'secret' })
     put({ 'inputs/a.txt': 'input' })
     const command = [
       `cat ${env.HOME}/diary.txt ${home}/keys/one`,
@@ -42,7 +43,7 @@ describe.skipIf(!hasSandbox)('in the sandbox', () => {
   test('one remembered approval opens named folders, read only, and named hosts', async () => {
     const { run, approval, env, store, projectId, home } = await testTools()
     const server = await testServer((_, response) => void response.end('served'))
-    const kit = putFiles(join(env.HOME!, 'kit'), { tool: 'toolchain' })
+    const kit = writeFiles(join(env.HOME!, 'kit'), { tool: 'toolchain' })
     const wanted = { command: 'true', folders: ['~/kit'], hosts: [server.url] }
     const request = (await approval('shell', wanted))!
     expect(request).toMatchObject({
@@ -91,7 +92,7 @@ describe.skipIf(!hasSandbox)('in the sandbox', () => {
 test.runIf(process.platform === 'linux')(
   'without a sandbox, a command always asks, says why, and runs only then',
   async () => {
-    const broken = putFiles(tempFolder(), { bwrap: '#!/bin/sh\necho "no namespaces" >&2; exit 1' })
+    const broken = writeFiles(tempFolder(), { bwrap: '#!/bin/sh\necho "no namespaces" >&2; exit 1' })
     chmodSync(join(broken, 'bwrap'), 0o755)
     const { run, approval, projectId } = await testTools(
       {},
@@ -112,7 +113,7 @@ test.skipIf(process.platform === 'win32')(
   "the login shell's PATH names the toolchains, and no more of the home folder",
   async () => {
     const entries = ['.nvm/versions/node/v24/bin', '.local/bin', '.cargo/bin', '.pyenv/shims']
-    const HOME = putFiles(tempFolder(), {
+    const HOME = writeFiles(tempFolder(), {
       '.bash_profile': `echo Welcome; PATH=${entries.map((entry) => `~/${entry}`).join(':')}:~:/usr/bin:/bin`,
       ...Object.fromEntries(
         [...entries, '.nvm/versions/node/v24/lib', '.local/lib', '.rustup'].map((entry) => [`${entry}/x`, '']),
