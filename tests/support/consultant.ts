@@ -53,7 +53,7 @@ const plan = {
       dependsOn: ['read', 'figures'],
       instructions: 'Write the report.',
       output: 'report.docx',
-      checks: { words: [3000, 5000], headings: ['Summary', 'Risks'] },
+      checks: { words: [4000, 6000], headings: ['Summary', 'Risks'] },
     },
   ],
 }
@@ -63,7 +63,10 @@ const ANALYSIS =
   'A newcomer therefore wins by training and supplying installers rather than by advertising to households. ' +
   'Margins hold up through the winter, when orders peak, and thin out in summer, when firms compete for the same few building sites. ' +
   'Spare parts and quick answers to technical questions matter more to this firm than a lower list price, and it would add a second supplier that could promise both. ' +
-  'It expects replacement sales to overtake first installations within five years.'
+  'It expects replacement sales to overtake first installations within five years.\n\n' +
+  'For a new supplier the lesson is to start small and stay close. One trainer and one van of parts can serve a whole region, ' +
+  'and a firm that has fitted twenty units without a callback rarely changes brand again. ' +
+  'The cost of winning such a firm is earned back in its second winter, if the warranty terms match those it has today.'
 
 /** Built only from what the earlier tasks really passed on. */
 function report(prompt: string) {

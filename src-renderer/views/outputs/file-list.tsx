@@ -1,16 +1,13 @@
 import { File, FileCode, FileImage, FileSpreadsheet, FileText, GitBranch, type LucideIcon, Plus } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import type { Project } from '../../../src-main/contract/projects.ts'
-import { useCommand } from '../../app/commands.ts'
-import { pickPaths } from '../../app/files.ts'
 import { useProgress } from '../../app/live.ts'
-import { attempt } from '../../app/toast.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
 import { ContextMenu } from '../../ui/menu.tsx'
 import { ProgressBar } from '../../ui/states.tsx'
 import { StatusIcon } from '../../ui/status.tsx'
-import { attachFiles, dragOut, fileActions } from './file-actions.ts'
+import { dragOut, fileActions } from './file-actions.ts'
 import { type FileGroup, type ListedFile, REPO } from './file-groups.ts'
 import { outputState } from './output-state.ts'
 
@@ -31,10 +28,12 @@ interface ListProps {
   onShow: (path: string) => void
 }
 
-export function FileList({ groups, ...list }: ListProps & { groups: FileGroup[] }): ReactNode {
+export function FileList({
+  groups,
+  onAttach,
+  ...list
+}: ListProps & { groups: FileGroup[]; onAttach: () => void }): ReactNode {
   const { id, trashed } = list.project
-  const attach = (): void => attempt(async () => attachFiles(id, await pickPaths('files')))
-  useCommand({ id: 'files.attach', label: 'Attach files', run: attach }, !trashed)
   const copying = useProgress(`attach:${id}`)
   return (
     <nav aria-label="Files" className="hidden w-56 shrink-0 flex-col border-r @2xl:flex">
@@ -44,7 +43,7 @@ export function FileList({ groups, ...list }: ListProps & { groups: FileGroup[] 
           const add = group.title === 'Inputs' && !trashed
           return (
             <Group key={group.title} group={group} {...list}>
-              {add && <IconButton icon={Plus} size="sm" label="Attach files" onClick={attach} />}
+              {add && <IconButton icon={Plus} size="sm" label="Attach files" onClick={onAttach} />}
             </Group>
           )
         })}

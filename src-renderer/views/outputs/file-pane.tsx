@@ -59,8 +59,8 @@ export function FilePane({
 
   return (
     <section aria-label={path} className="flex min-h-0 grow flex-col">
-      <div className="flex flex-wrap items-center gap-x-4 gap-y-1 border-b py-2 pr-3 pl-5">
-        <div className="flex min-w-0 grow basis-32 items-baseline gap-2" {...dragOut(file)}>
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1 border-b py-2 pr-3 pl-5">
+        <div className="flex min-w-0 grow basis-24 items-baseline gap-2" {...dragOut(file)}>
           <h2 className="truncate leading-7 font-semibold">{baseName(path)}</h2>
           {entry && (
             <span className="min-w-0 shrink-[100] truncate text-sm text-muted">

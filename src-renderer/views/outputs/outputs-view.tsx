@@ -1,13 +1,16 @@
-import { FileText, FolderOpen } from 'lucide-react'
+import { FileText, FolderOpen, Paperclip } from 'lucide-react'
 import { type ReactNode, useEffect } from 'react'
 import type { FileEntry } from '../../../src-main/contract/files.ts'
 import type { Output } from '../../../src-main/contract/outputs.ts'
 import { type Project, UNDER_WAY } from '../../../src-main/contract/projects.ts'
 import { call } from '../../app/client.ts'
+import { useCommand } from '../../app/commands.ts'
 import { useProject } from '../../app/data.ts'
+import { pickPaths } from '../../app/files.ts'
 import { openProject, useNavigation } from '../../app/navigation.ts'
 import { useQuery } from '../../app/query.ts'
 import { attempt } from '../../app/toast.ts'
+import { IconButton } from '../../ui/button.tsx'
 import { DropZone } from '../../ui/drop-zone.tsx'
 import { Select } from '../../ui/select.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
@@ -45,29 +48,31 @@ function Files({ project, outputs, files }: { project: Project; outputs: Output[
   const listed = groups.flatMap((group) => group.files)
   const shown = listed.find(({ path }) => path === at) ?? groups[0]?.files[0]
   const show = (path: string): void => openProject(projectId, { tab: 'outputs', at: path })
+  const attach = (): void => attempt(async () => attachFiles(projectId, await pickPaths('files')))
+  useCommand({ id: 'files.attach', label: 'Attach files', run: attach }, !project.trashed)
   return (
     <DropZone
       label="Attach to this project"
       onPaths={project.trashed ? undefined : (paths) => attachFiles(projectId, paths)}
       className="@container flex h-full min-w-0"
     >
-      <FileList project={project} groups={groups} current={shown?.path} onShow={show} />
+      <FileList project={project} groups={groups} current={shown?.path} onShow={show} onAttach={attach} />
       <div className="flex min-w-0 grow flex-col">
-        {listed.length > 0 && (
-          <div className="flex border-b p-2 @2xl:hidden">
-            <Select
-              label="File"
-              placeholder="Choose a file"
-              icon={FolderOpen}
-              className="grow"
-              value={shown?.path ?? null}
-              onChange={show}
-              options={groups.flatMap(({ title, files }) =>
-                files.slice(0, 200).map(({ path, name }) => ({ value: path, label: name, group: title })),
-              )}
-            />
-          </div>
-        )}
+        <div className="flex gap-1 border-b p-2 @2xl:hidden">
+          <Select
+            label="File"
+            placeholder="Choose a file"
+            icon={FolderOpen}
+            className="grow"
+            disabled={listed.length === 0}
+            value={shown?.path ?? null}
+            onChange={show}
+            options={groups.flatMap(({ title, files }) =>
+              files.slice(0, 200).map(({ path, name }) => ({ value: path, label: name, group: title })),
+            )}
+          />
+          {!project.trashed && <IconButton icon={Paperclip} label="Attach files" onClick={attach} />}
+        </div>
         {shown?.path === REPO ? (
           <div className="relative min-h-0 grow overflow-y-auto p-5">
             <RepoChanges projectId={projectId} />

@@ -10,7 +10,7 @@ import { formatCost } from '../../ui/format.ts'
 import { ExternalLink } from '../../ui/markdown.tsx'
 import { Section } from '../../ui/page.tsx'
 import { Status } from '../../ui/status.tsx'
-import { outputState } from './output-state.ts'
+import { outputState, reviewState } from './output-state.ts'
 import { Scroll } from './paper.tsx'
 
 const FIRST_SHOWN = 8
@@ -61,7 +61,7 @@ export function ReceiptView({ receipt, project }: ReceiptProps): ReactNode {
       <div className="mx-auto flex max-w-190 flex-col gap-7 px-5 py-6">
         <Section title="Review">
           <div className="card flex flex-col gap-1 px-3 py-2.5">
-            <Status state={outputState(receipt, project)} className="font-medium" />
+            <Status state={reviewState(receipt, project)} className="font-medium" />
             {reasons.map((reason, index) => (
               <p key={index} className="pl-5 wrap-break-word">
                 {reason}

@@ -22,7 +22,7 @@ export function unpackOffice(bytes: Buffer, name: string): Buffer {
   const entries = unzipSync(bytes, {
     filter: (entry) => {
       if (!/\.(?:xml|rels)$/i.test(entry.name)) return false
-      total += entry.originalSize
+      total += Math.max(entry.size, entry.originalSize)
       if (total <= UNPACK_LIMIT_MB * 2 ** 20) return true
       throw new MusterError(
         'limit',

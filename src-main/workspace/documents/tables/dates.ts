@@ -9,8 +9,8 @@ export function readDate(text: string, order: DateOrder): string | undefined {
   const time = TIME.exec(text)
   const [year = '', month = '', day = ''] = splitDate(text.slice(0, time?.index), order) ?? []
   if (!year) return undefined
-  // Excel's rule for two-digit years.
-  const fullYear = year.length === 4 ? year : `${Number(year) < 30 ? 20 : 19}${year}`
+  // Two-digit years run to 2049, as Windows has it.
+  const fullYear = year.length === 4 ? year : `${Number(year) < 50 ? 20 : 19}${year}`
   const check = new Date(Date.UTC(Number(fullYear), Number(month) - 1, Number(day)))
   if (check.getUTCMonth() + 1 !== Number(month) || check.getUTCDate() !== Number(day)) return undefined
   const date = `${fullYear}-${pad(month)}-${pad(day)}`

@@ -15,6 +15,8 @@ export function splitCsv(text: string): { rows: string[][]; delimiter: string; b
 
 /** The one that gives the most rows of one width. The parser's own guess is misled by a title or by decimal commas. */
 function findDelimiter(sample: string): string {
+  // A title without a comma, and then only numbers, is a single column with decimal commas.
+  if (/^[^,\n]*\p{L}[^,\n]*(?:\n+-?\d+(?:,\d+)?)+\n*$/u.test(sample.slice(0, 2000).replace(/,$/, ''))) return ';'
   const scores = DELIMITERS.map((delimiter) => {
     const { data } = Papa.parse<string[]>(sample, { delimiter, newline: '\n', preview: 200 })
     const widths = data.map((row) => row.length).filter((width) => width > 1)

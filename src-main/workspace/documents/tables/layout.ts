@@ -32,10 +32,7 @@ export function findLayout(grid: Cell[][]): Layout {
         .map((row) => filled(row).length)
         .filter((count) => count > 1),
     ) ?? 1
-  const start = Math.max(
-    0,
-    rows.findIndex((row, index) => startsTable(row, rows.slice(index + 1, index + 3), width)),
-  )
+  const start = findStart(rows, width)
   const [first, second] = rows.slice(start, start + 2)
   const header = first && second && isData(first, second) ? undefined : first
   const units = header && second && filled(second).every((cell) => UNIT.test(String(cell))) && width > 1 ? [second] : []
@@ -48,6 +45,17 @@ export function findLayout(grid: Cell[][]): Layout {
   const last = rows[end - 1]
   if (last && end - 1 > from && TOTAL.test(String(filled(last)[0]))) end--
   return { above: [...rows.slice(0, start), ...units], header, body: rows.slice(from, end), below: rows.slice(end) }
+}
+
+function findStart(rows: Row[], width: number): number {
+  const start = Math.max(
+    0,
+    rows.findIndex((row, index) => startsTable(row, rows.slice(index + 1, index + 3), width)),
+  )
+  const [before, first, second] = [rows[start - 1], rows[start], rows[start + 1]]
+  // A header can be narrower than its rows, where a title is blank or a cell holds a stray separator.
+  const isHeader = before && filled(before).length > 1 && !filled(before).some(isValue)
+  return isHeader && first && second && isData(first, second) ? start - 1 : start
 }
 
 function startsTable(row: Row, [next, third]: Row[], width: number): boolean {

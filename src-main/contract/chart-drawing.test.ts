@@ -1,0 +1,40 @@
+import * as fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { drawChart } from './chart-drawing.ts'
+import { parseChart } from './chart.ts'
+
+const draw = (type: string, values: (number | null)[], label = 'A') =>
+  drawChart(parseChart(JSON.stringify({ type, labels: values.map(() => label), series: [{ values }] })))
+
+test('bars are as long as their values, upright or on their side', () => {
+  for (const [label, length] of [
+    ['A', 'height'],
+    ['A long label '.repeat(4), 'width'],
+  ] as const) {
+    const [small, large] = draw('bar', [100, 110], label).shapes.filter(({ tag }) => tag === 'rect')
+    expect(Number(large!.attributes[length]) / Number(small!.attributes[length])).toBeCloseTo(1.1)
+  }
+})
+
+test('a pie names each share, and refuses a negative one', () => {
+  expect(draw('pie', [1, 3]).shapes.map(({ text }) => text)).toEqual(expect.arrayContaining(['25%', '75%']))
+  expect(() => draw('pie', [1, -3])).toThrow('none negative')
+})
+
+test('any values are drawn inside the picture', async () => {
+  const value = fc.option(fc.oneof(fc.integer(), fc.double({ min: -1e15, max: 1e15, noNaN: true })))
+  const property = fc.property(
+    fc.constantFrom('bar', 'line'),
+    fc.array(value, { minLength: 1 }),
+    fc.string(),
+    (type, values, label) => {
+      const { width, height, shapes } = draw(type, values, label)
+      expect(JSON.stringify(shapes.map(({ attributes }) => attributes))).not.toMatch(/NaN|null|Infinity/)
+      for (const { attributes } of shapes) {
+        const [x, y] = [Number(attributes.x ?? attributes.cx ?? 0), Number(attributes.y ?? attributes.cy ?? 0)]
+        expect(x >= -1 && x <= width && y >= -1 && y <= height).toBe(true)
+      }
+    },
+  )
+  await fc.assert(property, { seed: 7, numRuns: 300 })
+})

@@ -1,0 +1,105 @@
+import { once } from 'node:events'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { join } from 'node:path'
+import { AxeBuilder } from '@axe-core/playwright'
+import type { Page } from 'playwright'
+import { expect, test } from '../support/e2e.ts'
+import { PASSED, type Script, useTool } from '../support/model-server.ts'
+
+const REPORT = `# Market
+
+We advise a pilot in Tampere. See https://example.org/invented.
+
+\`\`\`chart
+{"type":"bar","title":"Units sold","labels":["Sweden","Finland"],"series":[{"values":[215,196]}]}
+\`\`\``
+
+const writer: Script = ({ kind, prompt, turn }) => {
+  if (kind === 'review') return PASSED
+  if (!prompt.includes('# Changes asked for')) return REPORT
+  if (turn === 0) return useTool('files_read', { path: 'report.docx' })
+  return turn === 1 ? useTool('files_edit', { path: 'report.docx', old: 'Tampere', new: 'Oulu' }) : 'Moved the pilot.'
+}
+
+const showOutputs = (page: Page, projectId: string) => page.evaluate(`location.hash = '#/project/${projectId}/outputs'`)
+
+async function expectAccessible(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).analyze()
+  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([])
+}
+
+test('an output is read with its receipt, changed, compared and restored', async ({ openApp }) => {
+  const { page, run } = await openApp({ script: writer })
+  const project = await run({
+    review: true,
+    plan: { tasks: [{ key: 'write', instructions: 'Write.', output: 'report.docx' }] },
+  })
+  await showOutputs(page, project.id)
+  await expect(page.getByRole('figure', { name: 'Units sold' })).toContainText('215')
+  await expectAccessible(page)
+
+  await page.getByRole('button', { name: /Check before sending 1 check failed/ }).click()
+  await expect(page.getByRole('region', { name: 'Checks' })).toContainText('Cites https://example.org/invented')
+  await expectAccessible(page)
+
+  await page.getByRole('button', { name: 'Ask for changes' }).click()
+  await page.getByLabel('What should change?').fill('Move the pilot to Oulu.')
+  await page.keyboard.press('ControlOrMeta+Enter')
+  await expect(page.getByRole('deletion')).toHaveText('Tampere')
+  await expect(page.getByRole('insertion')).toHaveText('Oulu')
+  await expectAccessible(page)
+
+  await page.getByRole('combobox', { name: 'Version' }).click()
+  await page.getByRole('option', { name: /Version 1/ }).click()
+  await page.getByRole('button', { name: 'Restore' }).click()
+  await expect(page.getByRole('insertion')).toHaveText('Tampere')
+
+  await page.getByRole('button', { name: 'Ask for changes' }).click()
+  await page.getByLabel('What should change?').fill('Oulu after all.')
+  await page.getByRole('button', { name: 'Make changes' }).click()
+  await expect(page.getByText('You have edited report.docx')).toBeVisible()
+  await page.getByRole('button', { name: 'Change it anyway' }).click()
+  await expect(page.getByRole('insertion')).toHaveText('Oulu')
+
+  const download = page.waitForEvent('download')
+  await page.getByRole('button', { name: 'Download' }).click()
+  expect(readFileSync(await (await download).path())).toEqual(readFileSync(join(project.folder, 'report.docx')))
+})
+
+test("an agent's page runs no script and loads nothing, and attached files are previewed", async ({ openApp }) => {
+  let connections = 0
+  const site = createServer((_, response) => response.end()).on('connection', () => connections++)
+  await once(site.unref().listen(0, '127.0.0.1'), 'listening')
+  const url = `http://127.0.0.1:${(site.address() as AddressInfo).port}/`
+  const html = `<meta http-equiv="refresh" content="0;url=${url}"><link rel="preconnect" href="${url}"><style>h1{background:url(${url})}</style>
+    <h1>Offer</h1><img src="${url}" alt=""><a href="${url}">More</a><script>document.querySelector('h1').textContent = 'Ran'</script>`
+  const { page, run, scratch } = await openApp({ script: () => html })
+  const project = await run({ plan: { tasks: [{ key: 'page', instructions: 'Write.', output: 'offer.html' }] } })
+  await showOutputs(page, project.id)
+  await page.frameLocator('iframe').getByText('More').click()
+  await expect(page.frameLocator('iframe').getByRole('heading')).toHaveText('Offer')
+
+  writeFileSync(join(scratch, 'sales.csv'), 'Sales\n\nDay;Sum\n17.02.2031;1.250,50')
+  writeFileSync(join(scratch, 'torn.pdf'), '%PDF-1.4')
+  const chooser = page.waitForEvent('filechooser')
+  await page.getByRole('button', { name: 'Attach files' }).click()
+  await (await chooser).setFiles([join(scratch, 'sales.csv'), join(scratch, 'torn.pdf')])
+  await page.getByRole('button', { name: 'sales.csv' }).click()
+  await expect(page.getByRole('cell')).toHaveText(['2031-02-17', '1250.50'])
+  await page.keyboard.press('ArrowDown')
+  await expect(page.getByText('inputs/torn.pdf is damaged')).toBeVisible()
+  expect(connections).toBe(0)
+  site.close()
+})
+
+test('the desktop app writes and opens each kind of document', async ({ openDesktop }) => {
+  const { run, call } = await openDesktop({ script: ({ kind }) => (kind === 'review' ? PASSED : REPORT) })
+  const tasks = ['docx', 'pdf', 'xlsx'].map((key) => ({ key, instructions: 'Write.', output: `report.${key}` }))
+  const project = await run({ review: true, plan: { tasks } })
+  const outputs = await call('outputs.list', { projectId: project.id })
+  expect(outputs.map(({ checks }) => checks[0])).toMatchObject(
+    tasks.map(() => ({ kind: 'file', passed: true, detail: null })),
+  )
+})
