@@ -60,5 +60,5 @@ export const crews = statements(
     role text not null,
     name text not null,
     primary key (projectId, seatId, holderId)
-  ) strict, without rowid`,
+  ) strict`,
 )

@@ -94,6 +94,8 @@ export const teamMethods = {
     mode: z.enum(['agents', 'chat']).default('agents'),
     team: preset.optional(),
     crewId: id.optional(),
+    /** A git repository to work in a clone of. */
+    repo: z.string().optional(),
     ...projectOptions.shape,
   }).returns<Project>(),
   /** The active agent with this id, or the only one with this name or role, in any letter case. */

@@ -12,6 +12,7 @@ import { openSignals } from '../signals/signals.ts'
 import type { Core, Feature } from '../store/core.ts'
 import { newId } from '../store/ids.ts'
 import { toJson } from '../store/query.ts'
+import { noteUrls } from '../tools/web/known-urls.ts'
 import type { Workspace } from '../workspace/types.ts'
 import { findColleague } from './colleagues.ts'
 import { allowForSleep, setClocksAtCommit, sweep } from './deadlines.ts'
@@ -60,14 +61,16 @@ export function teamsFeature(
 
   return {
     handlers: {
-      async 'teams.create'({ mode, team, crewId, ...options }) {
+      async 'teams.create'({ mode, team, crewId, repo, ...options }) {
         if (mode === 'chat' && (team ?? crewId)) throw new MusterError('invalid', 'A chat project has no team.')
         const id = newId()
         const title = options.title ?? team?.name ?? (mode === 'chat' ? UNTITLED_CHAT : 'New team')
         await workspace.attach(id, [])
         try {
+          const recordRepo = repo === undefined ? undefined : await services.toolbox.cloneRepo(id, repo)
           store.write(() => {
             insertProject(store, models.settings(), { ...options, id, title, mode })
+            recordRepo?.()
             if (mode === 'chat') insertChat(store, id, null)
             if (team) addTeam(store, id, team.agents)
             if (crewId) bindCrew(store, id, crewId)
@@ -107,6 +110,7 @@ export function teamsFeature(
         const attached = attachments.length > 0 ? await workspace.attach(projectId, attachments) : []
         return store.write(() => {
           noteUse(liveChat(chatId), text)
+          noteUrls(store, projectId, text)
           workspace.recordAttached(projectId, attached)
           const paths = toJson(attached.map(({ path }) => path))
           return { messageId: postMessage(services, { chatId, text, attachments: paths, again: 0 }) }

@@ -26,7 +26,16 @@ export function groupHistory(store: Store, groupId: string): PastProject[] {
     .orderBy(sql`rowid`, 'desc')
   return store.all(projects).map((row) => ({
     project: toSummary(row),
-    seats: workBySeat(store, row.id, store.all(placements.selectAll().where('projectId', '=', row.id))),
+    seats: workBySeat(
+      store,
+      row.id,
+      store.all(
+        placements
+          .selectAll()
+          .where('projectId', '=', row.id)
+          .orderBy(sql`rowid`),
+      ),
+    ),
   }))
 }
 

@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { findProject } from '../find.ts'
 import { modelOverride, requireModel, withRunConnection } from '../model.ts'
+import { path } from '../options.ts'
 import { followProgress } from '../progress.ts'
 import { printProject, section } from '../project-report.ts'
 import { action, EXIT, type ExitStatus, type Session } from '../session.ts'
@@ -14,6 +15,7 @@ export function addTeamCommands(program: Command): void {
     .description('start a project with a team to talk to, and no brief')
     .argument('<title>', "the project's title")
     .option('--team <preset>', 'a preset by name or path, or "starter"')
+    .option('--repo <dir>', 'work in a clone of this git repository', path)
     .action(action('none', create))
   program
     .command('chat')
@@ -24,11 +26,11 @@ export function addTeamCommands(program: Command): void {
     .action(withRunConnection(chat))
 }
 
-async function create(session: Session, title: string, options: { team?: string }): Promise<void> {
+async function create(session: Session, title: string, options: { team?: string; repo?: string }): Promise<void> {
   const { call, flags } = session
   const team = options.team === undefined ? undefined : await resolveTeam(call, options.team)
   if (flags.baseUrl) await requireModel(session)
-  await printProject(session, (await call('teams.create', { title, team })).id)
+  await printProject(session, (await call('teams.create', { title, team, repo: options.repo })).id)
 }
 
 async function chat(session: Session, id: string, agent: string, text: string): Promise<ExitStatus> {
