@@ -9,6 +9,7 @@ export const models = statements(
     keyRef text,
     free integer not null
   ) strict`,
+  `create table modelFiles (path text primary key) strict`,
   `create table ledger (
     id integer primary key,
     projectId text not null references projects,

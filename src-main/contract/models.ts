@@ -21,12 +21,15 @@ export type ModelChoice = z.infer<typeof modelChoice>
 /** The connection of the built-in model. Its models are the paths of GGUF files. */
 export const BUILT_IN = 'built-in'
 
+/** A model's name as people should see it: for the built-in model, its file's. */
+export const modelName = (model: string): string => /([^\\/]+)\.gguf$/i.exec(model)?.[1] ?? model
+
 export const connectionKind = z.enum(['openai', 'anthropic', 'google', 'compatible'])
 export type ConnectionKind = z.infer<typeof connectionKind>
 
 export interface Connection {
   id: string
-  kind: ConnectionKind
+  kind: ConnectionKind | typeof BUILT_IN
   name: string
   baseUrl: string
   hasKey: boolean
@@ -40,6 +43,8 @@ export interface Connection {
 
 export interface ModelInfo {
   id: string
+  /** To show in place of the id. */
+  name?: string
   price: Price | null
   contextTokens: number | null
 }
@@ -60,7 +65,44 @@ export interface Spend {
   outputTokens: number
 }
 
+export interface ModelFile {
+  path: string
+  bytes: number
+  /** Muster fetched it, so removing it deletes it. */
+  downloaded: boolean
+}
+
+export interface RecommendedModel {
+  id: string
+  name: string
+  note: string
+  /** Roughly: the exact size is asked for only when the download starts. */
+  bytes: number
+  /** The memory that a computer should have for it. */
+  memoryGb: number
+  /** The largest that suits this computer. */
+  best: boolean
+  /** Where it is, or will be. */
+  path: string
+  partialBytes: number
+  downloading: boolean
+}
+
+const path = z.string().trim().min(1).max(500)
+
+export const builtInMethods = {
+  'builtIn.get': method({}).returns<{ memoryGb: number; recommended: RecommendedModel[]; files: ModelFile[] }>(),
+  /** Starts or resumes a download and waits for it, with `progress` events for `download:<id>`. Null if it is paused. */
+  'builtIn.download': method({ id }).returns<ModelChoice | null>(),
+  'builtIn.pause': method({ id }).returns(),
+  /** Offers a GGUF file of the user's, which stays where it is. */
+  'builtIn.add': method({ path }).returns<ModelChoice>(),
+  /** Deletes a download, finished or not. A file of the user's is only forgotten. */
+  'builtIn.remove': method({ path }).returns(),
+}
+
 export const modelMethods = {
+  ...builtInMethods,
   'connections.list': method({}).returns<{ connections: Connection[]; keyStorage: 'keychain' | 'file' }>(),
   /** Creates a connection, or changes the one with `id`. An omitted key stays as it is, and an empty one is removed. */
   'connections.save': method({

@@ -13,7 +13,7 @@ export interface ModelFacts extends ModelLimits {
   slots: number
 }
 
-export type Exchange = Pick<ModelRequest, 'model' | 'system' | 'messages' | 'tools' | 'schema' | 'abort' | 'onText'> & {
+export type Exchange = Omit<ModelRequest, 'payer' | 'pause' | 'mayStart' | 'record' | 'onRetry'> & {
   facts: ModelFacts
   size: PromptSize
 }

@@ -1,7 +1,9 @@
 import type { Handlers } from '../contract/method.ts'
-import type { Connection, modelMethods } from '../contract/models.ts'
+import { BUILT_IN, type Connection, type modelMethods } from '../contract/models.ts'
 import { projectRow } from '../projects/projects.ts'
 import type { Core, Feature } from '../store/core.ts'
+import { builtInFeature } from './built-in/feature.ts'
+import { modelFiles } from './built-in/files.ts'
 import { connectionIds, removeConnection, saveConnection } from './connections.ts'
 import { detectServers } from './discovery.ts'
 import { reapLedger } from './ledger.ts'
@@ -12,11 +14,14 @@ import { spendByAgent, spendByTask, spendOf } from './spend.ts'
 export function modelsFeature(services: Core & { models: ModelService }): Feature<Handlers<typeof modelMethods>> {
   const { store, env, models } = services
   const describe = async (id: string): Promise<Connection> => (await models.backend(id)).describe()
+  const builtIn = builtInFeature(services)
+  const allIds = (): string[] => [...connectionIds(services), ...(modelFiles(services).length > 0 ? [BUILT_IN] : [])]
 
   return {
     handlers: {
+      ...builtIn.handlers,
       'connections.list': async () => ({
-        connections: await Promise.all(connectionIds(services).map(describe)),
+        connections: await Promise.all(allIds().map(describe)),
         keyStorage: await models.keys.storage(),
       }),
       'connections.save': async (input) => describe(await saveConnection(store, models.keys, input)),
@@ -37,6 +42,9 @@ export function modelsFeature(services: Core & { models: ModelService }): Featur
       reap: (projectId) => reapLedger(store, projectId),
       options: (projectId) => store.afterCommit(() => models.recheckBudget(projectId)),
     },
-    close: () => models.http.close(),
+    async close() {
+      await builtIn.close?.()
+      models.http.close()
+    },
   }
 }

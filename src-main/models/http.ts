@@ -1,5 +1,5 @@
-import * as http from 'node:http'
-import * as https from 'node:https'
+import type * as http from 'node:http'
+import type * as https from 'node:https'
 import type { Core } from '../store/core.ts'
 import { isLoopback } from './address.ts'
 
@@ -21,15 +21,17 @@ export interface Http {
   close: () => void
 }
 
+type Client = typeof http | typeof https
+
 const CONNECT_MS = 8000
 
 /** On Node's own client, which costs a fraction of the CPU of `fetch` and has no deadline of its own. */
 export function createHttp(env: Core['env']): Http {
   const agents = new Map<string, http.Agent>()
 
-  function agentFor(url: string, client: typeof http | typeof https): http.Agent {
+  function agentFor(url: string, client: Client): http.Agent {
     const direct = isLoopback(url)
-    const key = `${direct} ${client === https}`
+    const key = `${direct} ${url.split(':', 1)[0]}`
     const agent =
       agents.get(key) ?? new client.Agent({ keepAlive: true, timeout: CONNECT_MS, proxyEnv: direct ? undefined : env })
     agents.set(key, agent)
@@ -39,7 +41,8 @@ export function createHttp(env: Core['env']): Http {
   return {
     send: ({ url, headers, body, signal, silenceMs, onSent }) =>
       new Promise((resolve, reject) => {
-        const client = url.startsWith('https:') ? https : http
+        // An import would load all of Node's `fetch` along with it.
+        const client = process.getBuiltinModule(url.startsWith('https:') ? 'node:https' : 'node:http') as Client
         const method = body === undefined ? 'GET' : 'POST'
         const timeout = Math.min(CONNECT_MS, silenceMs)
         let response: http.IncomingMessage | undefined

@@ -1,8 +1,9 @@
 import { explain, MusterError } from '../contract/errors.ts'
-import type { ModelChoice } from '../contract/models.ts'
+import { BUILT_IN, type ModelChoice } from '../contract/models.ts'
 import type { Core } from '../store/core.ts'
 import { readSettings } from '../store/settings.ts'
 import { type Backend, limitsFor, type ModelFacts, UNKNOWN_CONTEXT } from './backend.ts'
+import { BuiltIn } from './built-in/built-in.ts'
 import { createCaller } from './call.ts'
 import { type ConnectionRow, findConnection } from './connections.ts'
 import { ENV_PREFIX, environmentUrl, variable, withEnvironment } from './environment.ts'
@@ -18,13 +19,17 @@ export interface ModelService extends Models {
   recheckBudget: (projectId: string) => void
   http: Http
   keys: Keys
+  builtIn: BuiltIn
+  patience: Patience
 }
 
-export function createModels(core: Core, patience: Patience = PATIENCE): ModelService {
+export function createModels(core: Core, overrides: Partial<Patience> = {}): ModelService {
+  const patience = { ...PATIENCE, ...overrides }
   const { store, env } = core
   const http = createHttp(env)
   const keys = createKeys(core)
   const caller = createCaller(store, patience)
+  const builtIn = new BuiltIn(core, patience.idleMs)
   const servers = new Map<string, { version: string; server: Promise<Server> }>()
 
   async function connect(row: ConnectionRow): Promise<Server> {
@@ -40,6 +45,7 @@ export function createModels(core: Core, patience: Patience = PATIENCE): ModelSe
 
   /** The row is read each time, because another process may have changed it. */
   async function backend(id: string): Promise<Backend> {
+    if (id === BUILT_IN) return builtIn
     const row = findConnection(store, id)
     const version = JSON.stringify(row)
     let known = servers.get(id)
@@ -55,6 +61,8 @@ export function createModels(core: Core, patience: Patience = PATIENCE): ModelSe
     backend,
     http,
     keys,
+    builtIn,
+    patience,
     recheckBudget: caller.recheck,
     settings: () => withEnvironment(readSettings(store), env),
     call: (request) =>

@@ -5,9 +5,11 @@ export interface Patience {
   backoffMs: number
   /** How long a server may send nothing. One on this computer gets four times as long, to read a long prompt. */
   silenceMs: number
+  /** How long the built-in model stays in memory without a call. */
+  idleMs: number
 }
 
-export const PATIENCE: Patience = { backoffMs: 500, silenceMs: 300_000 }
+export const PATIENCE: Patience = { backoffMs: 500, silenceMs: 300_000, idleMs: 300_000 }
 
 const RETRIES: Partial<Record<Failure['kind'], number>> = { unreachable: 4, server: 5, dropped: 5, empty: 2, rate: 10 }
 const LONGEST_BACKOFF_MS = 60_000

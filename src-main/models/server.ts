@@ -59,7 +59,8 @@ export class Server implements Backend {
 
   async list(): Promise<ModelInfo[]> {
     this.#surveyExpires = 0
-    const { models, failure } = await this.#surveyed()
+    const found = await this.#surveyed()
+    const { models, failure } = found
     // A server that only lacks a list can still be used, by typing a name.
     if (failure && failure.kind !== 'refused') {
       throw new MusterError('unavailable', this.explain(failure), NEXT_STEP[failure.kind])
@@ -70,7 +71,7 @@ export class Server implements Backend {
         const { tariff, contextTokens } = await this.facts({ connectionId: this.#row.id, model: id })
         const isKnown = contextTokens !== UNKNOWN_CONTEXT && contextTokens !== UNLOADED_CONTEXT
         const { cacheWrite: _, ...price } = tariff?.(0) ?? { input: 0, output: 0 }
-        return { id, price: tariff && price, contextTokens: models.get(id) ?? (isKnown ? contextTokens : null) }
+        return { id, price: tariff && price, contextTokens: contextIn(found, id) ?? (isKnown ? contextTokens : null) }
       }),
     )
   }

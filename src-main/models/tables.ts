@@ -13,6 +13,8 @@ export interface ModelTables {
     keyRef: string | null
     free: Flag
   }
+  /** The GGUF files that the built-in model offers. */
+  modelFiles: { path: string }
   /** One row per request. */
   ledger: {
     id: Generated<number>

@@ -31,6 +31,8 @@ export interface ModelRequest {
   tools: LanguageModelV4FunctionTool[]
   /** Asks for a JSON reply of this shape where the server can hold it to one. The caller still validates. */
   schema?: JSONSchema7
+  /** A narrower shape for the built-in model, which takes tuples and patterns that providers refuse. */
+  grammar?: JSONSchema7
   /** The first `messages` of them were sent before and counted as `tokens`, which tightens the reservation. */
   counted?: { messages: number; tokens: number }
   /** Aborts the request, and any wait before it. */

@@ -1,7 +1,39 @@
 import type { JSONSchema7 } from '@ai-sdk/provider'
 import type { Skill } from '../contract/tools.ts'
-import { plannerSchema } from './planner-prompt.ts'
 
-export function planGrammar(material: { brief: string; skills: Skill[]; files: string[] }): JSONSchema7 {
-  return plannerSchema(material.files.length > 0)
+const MOST_TASKS = 8
+
+/** Bounded, so that a model that rambles still reaches the end of its plan. */
+const text = (maxLength: number): JSONSchema7 => ({ type: 'string', minLength: 1, maxLength })
+const someOf = (names: string[]): JSONSchema7 =>
+  names.length > 0 ? { type: 'array', items: { enum: names }, uniqueItems: true } : { type: 'array', maxItems: 0 }
+
+/**
+ * The plans that the built-in model may write. Tasks are numbered and can name only earlier tasks, real skills and
+ * attached files, so no plan of this shape has a cycle, a duplicate key or an unknown name.
+ */
+export function planGrammar({ skills, files }: { brief: string; skills: Skill[]; files: string[] }): JSONSchema7 {
+  const keys = Array.from({ length: MOST_TASKS }, (_, index) => `task${index + 1}`)
+  const patterns = new Set(files.map((path) => path.replace(/[^/]*?(\.\w+)?$/, '*$1')))
+  const tasks = keys.map((key, index): JSONSchema7 => ({
+    type: 'object',
+    properties: {
+      key: { const: key },
+      title: text(80),
+      role: { type: 'string', pattern: '^[A-Za-z][A-Za-z0-9 -]{1,39}$' },
+      instructions: text(1000),
+      dependsOn: someOf(keys.slice(0, index)),
+      skills: someOf(skills.filter(({ isDefault }) => !isDefault).map(({ name }) => name)),
+      output: { type: 'string', pattern: '^[A-Za-z][A-Za-z0-9_-]{0,39}\\.[a-z]{1,4}$' },
+      gate: text(200),
+      assignee: text(40),
+      ...(files.length > 1 && { each: { enum: [...patterns] } }),
+    },
+    required: ['key', 'title', 'role', 'instructions', 'dependsOn'],
+  }))
+  return {
+    type: 'object',
+    properties: { title: text(80), tasks: { type: 'array', items: tasks, minItems: 1 } },
+    required: ['title', 'tasks'],
+  }
 }

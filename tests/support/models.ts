@@ -38,7 +38,7 @@ export async function testModels(script: Script = () => 'Hello', options: Option
     MUSTER_KEYS: 'file',
     ...options.env,
   })
-  const models = createModels(core, { backoffMs: 1, silenceMs: 60_000, ...options.patience })
+  const models = createModels(core, { backoffMs: 1, ...options.patience })
   const feature = modelsFeature({ ...core, models })
   onTestFinished(() => feature.close?.())
   const projectId = addProject(core, options.project)

@@ -3,7 +3,7 @@ import type { ModelRequest, ReplyPart } from '../types.ts'
 import { findCalls, parseArguments, splitThinking } from './text-calls.ts'
 
 /** Nine letters and digits, the only form that Mistral's templates take. */
-const newCallId = (): string => randomBytes(5).toString('hex').slice(1)
+export const newCallId = (): string => randomBytes(5).toString('hex').slice(1)
 
 /** Parses the arguments of calls and drops what is empty. */
 export function tidyParts(parts: ReplyPart[]): ReplyPart[] {

@@ -1,31 +1,48 @@
-import type { LanguageModelV4, SharedV4ProviderOptions } from '@ai-sdk/provider'
-import type { Exchange } from '../backend.ts'
+import type {
+  LanguageModelV4,
+  LanguageModelV4CallOptions,
+  LanguageModelV4StreamPart,
+  SharedV4ProviderOptions,
+} from '@ai-sdk/provider'
 import type { Endpoint } from '../discovery.ts'
 import type { Quirks } from './quirks.ts'
 
 /** Takes a provider's request in place of the network. */
 export type Post = (url: string, headers: Record<string, string>, body: string) => Promise<Response>
 
-let compatible: Promise<typeof import('@ai-sdk/openai-compatible')> | undefined
+/** A model is costly to make and serves many requests, so each request's `Post` finds its way by its signal. */
+const posts = new WeakMap<object, Post>()
+const made = new WeakMap<Endpoint, Map<string, Promise<LanguageModelV4>>>()
 
-/** The provider's model for one request. Strict schemas are off throughout, because they forbid optional fields. */
-export async function providerModel(
-  { kind, baseUrl: baseURL, key }: Endpoint,
-  { model: { model }, facts }: Exchange,
-  quirks: Quirks,
+const fetch: typeof globalThis.fetch = (url, init) => {
+  const { signal, headers, body } = init as { signal: object; headers: Record<string, string>; body: string }
+  return (posts.get(signal) as Post)(url as string, headers, body)
+}
+
+export async function streamFrom(
+  { endpoint, quirks, model }: { endpoint: Endpoint; quirks: Quirks; model: string },
+  options: LanguageModelV4CallOptions & { maxOutputTokens: number },
   post: Post,
-): Promise<LanguageModelV4> {
-  const via =
-    (rewrite: (body: string) => string = (body) => body): typeof fetch =>
-    (url, init) =>
-      post(url as string, init?.headers as Record<string, string>, rewrite(init?.body as string))
-  // Without a key of ours, a provider would take one from the process's environment.
-  const settings = { baseURL, apiKey: key ?? 'none', fetch: via() }
+): Promise<ReadableStream<LanguageModelV4StreamPart>> {
+  const models = made.get(endpoint) ?? new Map<string, Promise<LanguageModelV4>>()
+  const key = `${model} ${quirks.noStreamOptions} ${quirks.maxCompletionTokens}`
+  const provider = models.get(key) ?? makeModel(endpoint, model, quirks)
+  made.set(endpoint, models.set(key, provider))
 
+  const { signal } = new AbortController()
+  posts.set(signal, (url, headers, body) =>
+    post(url, headers, endpoint.kind === 'anthropic' ? forAnthropic(body, options.maxOutputTokens) : body),
+  )
+  return (await (await provider).doStream({ ...options, abortSignal: signal })).stream
+}
+
+/** Strict schemas are off throughout, because they forbid optional fields. */
+async function makeModel({ kind, baseUrl, key }: Endpoint, model: string, quirks: Quirks): Promise<LanguageModelV4> {
+  // Without a key of ours, a provider would take one from the process's environment.
+  const settings = { baseURL: baseUrl, apiKey: key ?? 'none', fetch }
   switch (kind) {
-    case 'compatible': {
-      const { createOpenAICompatible } = await (compatible ??= import('@ai-sdk/openai-compatible'))
-      return createOpenAICompatible({
+    case 'compatible':
+      return (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({
         ...settings,
         apiKey: key,
         name: 'compatible',
@@ -33,15 +50,13 @@ export async function providerModel(
         supportsStructuredOutputs: true,
         transformRequestBody: (body) => forChat(body, quirks),
       })(model)
-    }
     case 'openai': {
       const { createOpenAI } = await import('@ai-sdk/openai')
       return withOptions(createOpenAI(settings)(model), { openai: { store: false, strictJsonSchema: false } })
     }
     case 'anthropic': {
       const { createAnthropic } = await import('@ai-sdk/anthropic')
-      const provider = createAnthropic({ ...settings, fetch: via((body) => forAnthropic(body, facts.outputTokens)) })
-      return withOptions(provider(model), { anthropic: { cacheControl: EPHEMERAL } })
+      return withOptions(createAnthropic(settings)(model), { anthropic: { cacheControl: EPHEMERAL } })
     }
     case 'google':
       return (await import('@ai-sdk/google')).createGoogle(settings)(model)

@@ -6,7 +6,7 @@ import { type Http, readText } from '../http.ts'
 import { ChatStream } from './chat-stream.ts'
 import { tidyParts, unpackText } from './parts.ts'
 import { toPrompt } from './prompt.ts'
-import { type Post, providerModel } from './providers.ts'
+import { type Post, streamFrom } from './providers.ts'
 import { type Quirks, sendsSchema } from './quirks.ts'
 import { ReplyBuilder } from './reply.ts'
 
@@ -36,16 +36,21 @@ export async function sendRequest(route: Route, exchange: Exchange): Promise<Sen
   const wire: Wire = { billable: false }
   const reply = new ReplyBuilder(exchange.onText)
   try {
-    const provider = await providerModel(endpoint, exchange, quirks, poster(route, exchange.abort, wire))
-    const { stream } = await provider.doStream({
+    const options = {
       prompt: toPrompt(exchange, quirks),
       tools: quirks.plain ? undefined : tools,
-      responseFormat: sendsSchema(exchange) && !quirks.noSchema ? { type: 'json', schema } : undefined,
+      responseFormat: sendsSchema(exchange) && !quirks.noSchema ? ({ type: 'json', schema } as const) : undefined,
       maxOutputTokens: exchange.facts.outputTokens,
       temperature: quirks.noTemperature ? undefined : model.temperature,
       reasoning: quirks.noReasoningEffort ? undefined : model.reasoning,
-    })
-    for await (const part of stream) reply.add(part)
+    }
+    const stream = await streamFrom(
+      { endpoint, quirks, model: model.model },
+      options,
+      poster(route, exchange.abort, wire),
+    )
+    const reader = stream.getReader()
+    for (let next = await reader.read(); !next.done; next = await reader.read()) reply.add(next.value)
   } catch (error) {
     reply.error ??= error
     wire.response?.destroy()
