@@ -1,22 +1,10 @@
-import {
-  ArchiveRestore,
-  BookmarkPlus,
-  CircleSlash,
-  Coins,
-  Copy,
-  type LucideIcon,
-  Pause,
-  Play,
-  Repeat,
-  Settings2,
-  Trash2,
-} from 'lucide-react'
+import { ArchiveRestore, BookmarkPlus, CircleSlash, Coins, type LucideIcon, Pause, Play, Settings2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { type ProjectSummary, UNDER_WAY } from '../../../src-main/contract/projects.ts'
 import { call } from '../../app/client.ts'
 import { useCommand } from '../../app/commands.ts'
-import { navigate, openProject } from '../../app/navigation.ts'
-import { attempt, toast, useAction } from '../../app/toast.ts'
+import { copyItems, deleteItem } from '../../app/project-actions.ts'
+import { attempt, useAction } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { formatCompact, formatCost, formatLimit } from '../../ui/format.ts'
 import { Menu } from '../../ui/menu.tsx'
@@ -138,18 +126,8 @@ function MainAction(props: PartProps): ReactNode {
 }
 
 function ProjectMenu({ project, open }: PartProps): ReactNode {
-  const { id: projectId, status, title } = project
+  const { id: projectId, status } = project
   const planned = project.tasksTotal > 0
-  async function duplicate(again: boolean): Promise<void> {
-    openProject((await call('projects.duplicate', { projectId, again })).id)
-  }
-  async function remove(): Promise<void> {
-    await call('projects.delete', { projectId })
-    navigate({ view: 'new' })
-    toast(`Moved “${title}” to the trash.`, {
-      undo: () => call('projects.restore', { projectId }).then(() => openProject(projectId)),
-    })
-  }
   return (
     <Menu
       label="Project menu"
@@ -157,8 +135,7 @@ function ProjectMenu({ project, open }: PartProps): ReactNode {
         { label: 'Project settings', icon: Settings2, run: () => open('settings') },
         { label: 'Spend by task and agent', icon: Coins, run: () => open('spend') },
         'separator',
-        { label: 'Duplicate', icon: Copy, run: () => duplicate(false) },
-        planned && status !== 'draft' && { label: 'Run again', icon: Repeat, run: () => duplicate(true) },
+        ...copyItems(project),
         planned && { label: 'Save as generator', icon: BookmarkPlus, run: () => saveAsGenerator(projectId) },
         'separator',
         UNDER_WAY.includes(status) && {
@@ -166,7 +143,7 @@ function ProjectMenu({ project, open }: PartProps): ReactNode {
           icon: CircleSlash,
           run: () => call('projects.cancel', { projectId }),
         },
-        { label: 'Delete', icon: Trash2, danger: true, run: remove },
+        deleteItem(project),
       ]}
     />
   )

@@ -1,5 +1,5 @@
 import { Hand, PanelRight } from 'lucide-react'
-import { lazy, memo, type ReactNode, Suspense, useMemo, useState } from 'react'
+import { lazy, memo, type ReactNode, Suspense, useEffect, useMemo, useState } from 'react'
 import { Group, Panel, Separator } from 'react-resizable-panels'
 import type { Project } from '../../../src-main/contract/projects.ts'
 import { useEscape } from '../../app/commands.ts'
@@ -50,7 +50,10 @@ function Body({ project }: { project: Project }): ReactNode {
   const showsTasks = tab === 'graph' || tab === 'trace'
   const selection = useSelection()
   const inspected = showsTasks ? selection : null
-  const sought = signals.find(({ id }) => id === route.at)
+  const sought = signals.find(({ id }) => id === route.at)?.id
+  useEffect(() => {
+    if (sought) selectTask(null)
+  }, [sought])
   // The user's choice lasts until there is something new to show.
   const occasion = [signals.at(-1)?.id, project.status === 'draft', showsTasks, route.at].join()
   const [choice, setChoice] = useState({ occasion: '', open: false })
@@ -68,7 +71,7 @@ function Body({ project }: { project: Project }): ReactNode {
     <SplitPane
       side={
         inspected === null ? (
-          overview && <Overview soughtSignal={sought?.id} onClose={() => showOverview(false)} />
+          overview && <Overview soughtSignal={sought} onClose={() => showOverview(false)} />
         ) : (
           <TaskInspector key={inspected} taskKey={inspected} />
         )

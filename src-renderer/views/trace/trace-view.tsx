@@ -63,7 +63,11 @@ export function TraceView(): ReactNode {
 
   const agentOptions = [...agents.values()].map(({ id, name, role }) => ({ value: id, label: name, hint: role }))
   const taskTrigger = (
-    <button type="button" aria-label={`Task: ${taskTitle ?? 'all'}`} className={cx(triggerClass(true), 'max-w-48')}>
+    <button
+      type="button"
+      aria-label={`Task: ${taskTitle ?? 'All tasks'}`}
+      className={cx(triggerClass(true), 'max-w-48')}
+    >
       <span className="truncate">{taskTitle ?? 'All tasks'}</span>
       <ChevronDown className="size-3.5 text-faint" />
     </button>
