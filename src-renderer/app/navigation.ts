@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 
-export const PROJECT_TABS = ['graph', 'trace', 'outputs', 'team'] as const
+const PROJECT_TABS = ['graph', 'trace', 'outputs', 'team'] as const
 const PAGES = ['new', 'work', 'crews', 'presets', 'settings', 'trash'] as const
 
 export type ProjectTab = (typeof PROJECT_TABS)[number]

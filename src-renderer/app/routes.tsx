@@ -1,20 +1,21 @@
-import { type ComponentType, lazy, type ReactNode, Suspense } from 'react'
+import { type ComponentType, type ReactNode, Suspense } from 'react'
 import { ErrorBoundary } from '../ui/error-boundary.tsx'
 import { Loading } from '../ui/states.tsx'
 import { NewProjectView } from '../views/new-project/new-project-view.tsx'
 import { TrashView } from '../views/trash/trash-view.tsx'
 import { WorkView } from '../views/work/work-view.tsx'
 import { type Page, projectOf, useNavigation } from './navigation.ts'
+import { preloaded } from './preloaded.tsx'
 
-const ProjectView = lazy(async () => ({ default: (await import('../views/project/project-view.tsx')).ProjectView }))
+const ProjectView = preloaded(async () => (await import('../views/project/project-view.tsx')).ProjectView)
 
 const PAGES: Record<Page, ComponentType> = {
   new: NewProjectView,
   work: WorkView,
   trash: TrashView,
-  crews: lazy(async () => ({ default: (await import('../views/crews/crews-view.tsx')).CrewsView })),
-  presets: lazy(async () => ({ default: (await import('../views/presets/presets-view.tsx')).PresetsView })),
-  settings: lazy(async () => ({ default: (await import('../views/settings/settings-view.tsx')).SettingsView })),
+  crews: preloaded(async () => (await import('../views/crews/crews-view.tsx')).CrewsView),
+  presets: preloaded(async () => (await import('../views/presets/presets-view.tsx')).PresetsView),
+  settings: preloaded(async () => (await import('../views/settings/settings-view.tsx')).SettingsView),
 }
 
 export function CurrentView(): ReactNode {

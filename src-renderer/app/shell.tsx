@@ -41,7 +41,7 @@ useNavigation.subscribe(closeSheet)
 // Outside React, because the desktop sends what it was launched with as soon as the page listens.
 subscribe((events) => {
   for (const event of events) {
-    if (event.type === 'open.signal') navigate({ view: 'work', at: event.signalId })
+    if (event.type === 'open.signal') openProject(event.projectId, { at: event.signalId })
     if (event.type === 'open.project') openProject(event.projectId)
     if (event.type === 'fault') toastFault(event.error)
     if (event.type === 'command')

@@ -1,16 +1,11 @@
-import { create } from 'zustand'
 import type { Settings } from '../../src-main/contract/settings.ts'
 
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)')
-
-/** The theme on screen, for what is drawn without CSS. */
-export const useTheme = create<'light' | 'dark'>(() => 'light')
 
 function paint(): void {
   const chosen = localStorage.getItem('theme') ?? 'system'
   const theme = chosen === 'dark' || (chosen === 'system' && systemIsDark.matches) ? 'dark' : 'light'
   document.documentElement.dataset.theme = theme
-  useTheme.setState(theme)
 }
 systemIsDark.addEventListener('change', paint)
 paint()

@@ -1,3 +1,4 @@
+import { User } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { cx } from './cx.ts'
 
@@ -13,13 +14,14 @@ interface AvatarProps {
 
 /** Decoration: put the name in text or in a label beside it. Agents are rounded squares, people are circles. */
 export function Avatar({ name, color, size = 'md', className }: AvatarProps): ReactNode {
+  const isUser = !color && name === 'You'
   const words = name.match(/[\p{L}\p{N}]+/gu) ?? []
   const initials = words.slice(0, 2).map((word) => /^./u.exec(word)?.[0].toUpperCase())
   return (
     <span
       aria-hidden
       title={name}
-      data-initials={initials.join('')}
+      data-initials={isUser ? undefined : initials.join('')}
       // Mixed with the theme's own colours, so that any colour a preset brings stays readable.
       style={
         color
@@ -30,11 +32,13 @@ export function Avatar({ name, color, size = 'md', className }: AvatarProps): Re
           : undefined
       }
       className={cx(
-        'inline-grid shrink-0 place-items-center leading-none font-semibold select-none before:content-[attr(data-initials)]',
+        'inline-grid shrink-0 place-items-center leading-none font-semibold select-none data-initials:before:content-[attr(data-initials)]',
         color ? 'rounded-[30%]' : 'rounded-full border border-line-strong bg-raised text-muted',
         SIZES[size],
         className,
       )}
-    />
+    >
+      {isUser && <User className="size-3/5" />}
+    </span>
   )
 }

@@ -1,11 +1,26 @@
 import { afterEach, expect, test, vi } from 'vitest'
-import { formatAgo, formatBytes, formatCost, formatDuration, formatLimit, isOverdue } from './format.ts'
+import { formatAgo, formatBytes, formatCost, formatDuration, formatEstimate, formatLimit, isOverdue } from './format.ts'
 
 afterEach(() => void vi.useRealTimers())
 
 test('an unknown or tiny cost never reads as nothing', () => {
   expect([formatCost(null), formatCost(0.000001), formatCost(1.5, true)]).toEqual(['Cost unknown', '$0.0001', '~$1.50'])
   expect([5, 0.5, 0.075, 1200].map(formatLimit)).toEqual(['$5', '$0.50', '$0.075', '$1,200'])
+})
+
+test('an estimate is given in whole cents', () => {
+  const ranges = [
+    [0, 0],
+    [0.0001, 0.004],
+    [0.004, 0.012],
+    [0.012, 1.254],
+  ] as const
+  expect(ranges.map(([lowUsd, highUsd]) => formatEstimate({ lowUsd, highUsd }))).toEqual([
+    'No cost',
+    'Under $0.01',
+    'About $0.01',
+    'About $0.01 to $1.25',
+  ])
 })
 
 test('durations and sizes take the unit that fits', () => {

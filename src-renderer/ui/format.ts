@@ -1,4 +1,5 @@
 import { formatUsd } from '../../src-main/contract/format.ts'
+import type { RunPreview } from '../../src-main/contract/plans.ts'
 
 const MINUTE = 60_000
 const HOUR = 60 * MINUTE
@@ -18,6 +19,15 @@ export function formatCost(usd: number | null, estimated = false): string {
 export function formatLimit(usd: number): string {
   const minimumFractionDigits = Number.isInteger(usd) ? 0 : 2
   return `$${usd.toLocaleString('en-US', { minimumFractionDigits, maximumFractionDigits: 4 })}`
+}
+
+/** An estimate, which four decimals would make look exact. */
+export function formatEstimate(cost: RunPreview['cost']): string {
+  if (!cost) return 'Cost unknown'
+  if (cost.highUsd === 0) return 'No cost'
+  const [low, high] = [cost.lowUsd, cost.highUsd].map((usd) => `$${Math.max(usd, 0.01).toFixed(2)}`)
+  if (cost.highUsd < 0.01) return `Under ${high}`
+  return low === high ? `About ${low}` : `About ${low} to ${high}`
 }
 
 /** `950`, `12.4K`, `2M` */

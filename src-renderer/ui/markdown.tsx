@@ -1,9 +1,11 @@
-import { type ComponentProps, lazy, memo, type ReactNode, Suspense } from 'react'
-import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown'
+import type { Nodes } from 'mdast'
+import { type ComponentProps, memo, type ReactNode, Suspense } from 'react'
+import ReactMarkdown, { type Components, type ExtraProps, type Options } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
+import { preloaded } from '../app/preloaded.tsx'
 import { cx } from './cx.ts'
 
-const ChartBlock = lazy(async () => ({ default: (await import('../views/outputs/chart-block.tsx')).ChartBlock }))
+const ChartBlock = preloaded(async () => (await import('../views/outputs/chart-block.tsx')).ChartBlock)
 
 /** Anything but an http or https address is left as text. */
 export function ExternalLink({ href, children }: { href?: string; children?: ReactNode }): ReactNode {
@@ -27,10 +29,19 @@ function CodeBlock({ node, children }: ComponentProps<'pre'> & ExtraProps): Reac
   )
 }
 
-const PLUGINS = [remarkGfm]
+/** A table's cell has no other way to break a line, so `<br>` is the one tag that is taken. */
+function breakLines(node: Nodes): void {
+  if (node.type === 'html' && /^<br\s*\/?>$/i.test(node.value)) Object.assign(node, { type: 'break' })
+  if ('children' in node) node.children.forEach(breakLines)
+}
+
+// A single tilde means "about" far more often than it strikes out.
+const PLUGINS: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], () => breakLines]
 const COMPONENTS: Components = {
   a: ExternalLink,
   pre: CodeBlock,
+  // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- a wide table scrolls, also by keyboard
+  table: ({ children }) => <table tabIndex={0}>{children}</table>,
   // Loading an image would tell its host what the model put in the address.
   img: ({ alt }) => <span className="text-muted">[Image{alt && `: ${alt}`}]</span>,
   input: ({ checked }) => (checked ? '☑' : '☐'),
@@ -46,7 +57,7 @@ interface MarkdownProps {
 /** Raw HTML is shown as text. */
 export const Markdown = memo(function Markdown({ text, compact, className }: MarkdownProps): ReactNode {
   return (
-    <div className={cx('prose', !compact && 'max-w-[70ch] text-prose', className)}>
+    <div className={cx('prose', !compact && 'max-w-144 text-prose', className)}>
       <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
         {text}
       </ReactMarkdown>

@@ -31,6 +31,7 @@ export interface State {
 }
 
 const INK = { idle: 'text-muted', run: 'text-run', need: 'text-need', fail: 'text-fail', done: 'text-done' }
+const MARK = { ...INK, need: 'text-need-mark' }
 const WASH = {
   idle: 'bg-selected',
   run: 'bg-run-soft',
@@ -73,7 +74,7 @@ interface StateProps {
 /** For tight places. The word is its name and its tooltip. */
 export function StatusIcon({ state: { word, tone, icon: Icon }, className }: StateProps): ReactNode {
   return (
-    <span title={word} className={cx('relative inline-flex shrink-0', INK[tone], className)}>
+    <span title={word} className={cx('relative inline-flex shrink-0', MARK[tone], className)}>
       <Icon className={cx('size-3.5 stroke-2', Icon === LoaderCircle && 'animate-spin')} />
       <span className="sr-only">{word}</span>
     </span>
@@ -89,7 +90,7 @@ export function Status({ state: { word, tone, icon: Icon }, className }: StatePr
         className,
       )}
     >
-      <Icon className={cx('size-3.5 stroke-2', INK[tone], Icon === LoaderCircle && 'animate-spin')} />
+      <Icon className={cx('size-3.5 stroke-2', MARK[tone], Icon === LoaderCircle && 'animate-spin')} />
       {word}
     </span>
   )

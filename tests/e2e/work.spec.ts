@@ -11,7 +11,7 @@ test('a gate, a step and a question are answered in Work, and the run goes on wi
   openApp,
 }) => {
   const markup =
-    '<b>raw</b> ![pixel](https://example.invalid/p.png) [bad](javascript:void(0)) [good](https://example.invalid/)'
+    '<b>raw</b> ![pixel](https://example.invalid/p.png) [bad](javascript:void(0)) [good](https://example.invalid/) ~5% to 7~<br>x'
   const { page, run, call, server, scratch } = await openApp({
     page: TALL,
     script({ task, turn, prompt }) {
@@ -32,7 +32,8 @@ test('a gate, a step and a question are answered in Work, and the run goes on wi
   })
   await page.getByRole('link', { name: 'Work 3' }).click()
   const gate = page.getByRole('article', { name: 'Decision: Good enough?' })
-  await expect(gate).toContainText('First draft. <b>raw</b> [Image: pixel] bad good')
+  await expect(gate).toContainText('First draft. <b>raw</b> [Image: pixel] bad good ~5% to 7~')
+  await expect(gate.locator('br')).toHaveCount(1)
   await expect(gate.locator('b, img')).toHaveCount(0)
   await expect(gate.getByRole('link')).toHaveText(['good'])
   await expectAccessible(page)

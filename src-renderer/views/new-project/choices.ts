@@ -8,7 +8,7 @@ import type { Option } from '../../ui/select.tsx'
 export const AUTOMATIC = 'automatic'
 
 /** What is set beside the brief. What is left out comes from Settings. */
-export interface Choices {
+interface Choices {
   attachments: string[]
   /** The id of a preset or of a crew. */
   staff?: string

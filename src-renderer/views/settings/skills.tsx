@@ -15,7 +15,12 @@ export function Skills({ disabled }: { disabled: string[] }): ReactNode {
         {(skills) => (
           <Rows>
             {skills.map(({ name, description }) => (
-              <Field key={name} inline label={name} hint={description}>
+              <Field
+                key={name}
+                inline
+                label={name.startsWith('mcp:') ? name : name.charAt(0).toUpperCase() + name.slice(1)}
+                hint={description}
+              >
                 <Switch checked={!disabled.includes(name)} onChange={(on) => toggle(name, on)} />
               </Field>
             ))}

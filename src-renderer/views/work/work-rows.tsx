@@ -1,6 +1,6 @@
 import { CalendarClock, Play } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { count, formatUsd } from '../../../src-main/contract/format.ts'
+import { count } from '../../../src-main/contract/format.ts'
 import type { RunPreview } from '../../../src-main/contract/plans.ts'
 import type { ProjectSummary } from '../../../src-main/contract/projects.ts'
 import type { DueItem } from '../../../src-main/contract/work.ts'
@@ -9,7 +9,7 @@ import { openProject } from '../../app/navigation.ts'
 import { useQuery } from '../../app/query.ts'
 import { toast, useAction } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
-import { formatDay } from '../../ui/format.ts'
+import { formatDay, formatEstimate } from '../../ui/format.ts'
 import { projectState, type State, Status } from '../../ui/status.tsx'
 
 interface RowProps {
@@ -40,7 +40,7 @@ function describe({ keep, run, held, cost }: RunPreview): string {
   return [
     keep.length > 0 && `${count(keep.length, 'finished task')} kept`,
     left > 0 && `${count(left, 'task')} to go`,
-    left > 0 && cost && (cost.highUsd === 0 ? 'free' : `about ${formatUsd(cost.lowUsd)} to ${formatUsd(cost.highUsd)}`),
+    left > 0 && formatEstimate(cost),
   ]
     .filter(Boolean)
     .join(' · ')

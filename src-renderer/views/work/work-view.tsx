@@ -1,9 +1,8 @@
 import { CheckCheck } from 'lucide-react'
-import { type ReactNode, useMemo, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Virtuoso } from 'react-virtuoso'
 import type { Work } from '../../../src-main/contract/work.ts'
 import { useWork } from '../../app/data.ts'
-import { useNavigation } from '../../app/navigation.ts'
 import { Page } from '../../ui/page.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
@@ -32,26 +31,20 @@ function itemsOf(work: Work, part: keyof Work): Item[] {
 }
 
 export function WorkView(): ReactNode {
-  const query = useWork()
-  const signalId = useNavigation(({ route }) => route.at)
-  return <Loaded query={query}>{(work) => <WorkPage key={signalId} work={work} signalId={signalId} />}</Loaded>
+  return <Loaded query={useWork()}>{(work) => <WorkPage work={work} />}</Loaded>
 }
 
-function WorkPage({ work, signalId }: { work: Work; signalId: string | undefined }): ReactNode {
+function WorkPage({ work }: { work: Work }): ReactNode {
   const [chosen, choose] = useState<keyof Work | 'all'>('all')
   const parts = PARTS.map((part) => ({ ...part, count: work[part.value].length })).filter(({ count }) => count > 0)
   const shown = parts.length > 1 && parts.some(({ value }) => value === chosen) ? chosen : 'all'
 
-  const items = useMemo(() => {
-    // The Signal whose notification was clicked comes first.
-    const signals = work.signals.toSorted((a, b) => Number(b.id === signalId) - Number(a.id === signalId))
-    return PARTS.filter(({ value }) => work[value].length > 0 && (shown === 'all' || shown === value)).flatMap(
-      ({ value, label }) => [
-        { key: value, node: <h2 className="pt-5 font-semibold">{label}</h2> },
-        ...itemsOf({ ...work, signals }, value),
-      ],
-    )
-  }, [work, shown, signalId])
+  const items = parts
+    .filter(({ value }) => shown === 'all' || shown === value)
+    .flatMap(({ value, label }) => [
+      { key: value, node: <h2 className="pt-5 font-semibold">{label}</h2> },
+      ...itemsOf(work, value),
+    ])
 
   const tabs = parts.length > 1 && (
     <Tabs label="Kinds of work" value={shown} onChange={choose} tabs={[{ value: 'all', label: 'All' }, ...parts]} />
