@@ -1,24 +1,15 @@
-import { MusterError } from '../contract/errors.ts'
 import { clip, count, oneLine } from '../contract/format.ts'
 import type { PlanTask } from '../contract/plan-file.ts'
 import { colorAt, PRESET_LIMITS, type Preset, type PresetAgent, preset, type Reading } from '../contract/presets.ts'
 import { checkPlan } from '../plans/plan-file.ts'
-import type { Omission, Part } from './formats/part.ts'
+import { assertTeamSize, type Omission, type Part } from './formats/part.ts'
 import { uniqueNames } from './names.ts'
 
 const ITEMS_SHOWN = 12
 
 /** Makes one valid preset of all that a drop holds. `fallbackName` serves unless a single part brings its own. */
 export function mergeParts(parts: Part[], fallbackName: string, skipped: Omission[]): Reading {
-  const total = parts.reduce((sum, part) => sum + part.agents.length, 0)
-  if (total > PRESET_LIMITS.agents) {
-    throw new MusterError(
-      'limit',
-      `These files hold ${count(total, 'agent')}, and a team has at most ${PRESET_LIMITS.agents}.`,
-      'Choose fewer of them.',
-    )
-  }
-
+  assertTeamSize(parts.reduce((sum, part) => sum + part.agents.length, 0))
   const omissions = [...parts.flatMap((part) => part.omissions), ...skipped]
   const { agents, tasks } = joinTeams(parts, omissions)
   const only = parts.length === 1 ? parts[0] : undefined

@@ -107,7 +107,8 @@ function nameOf(files: DroppedFile[]): string {
   const [first = [], ...others] = files.map(({ path }) => dirname(path).split(sep))
   const differs = first.findIndex((folder, depth) => others.some((other) => other[depth] !== folder))
   const folder = first.slice(0, differs < 0 ? undefined : differs).findLast((name) => !PLAIN_FOLDER.test(name))
-  return inWords(folder ?? '').trim() || 'Imported team'
+  // A browser's uploads lie in numbered folders.
+  return folder && /\p{L}/u.test(folder) ? inWords(folder) : 'Imported team'
 }
 
 function nothingFound(paths: string[]): MusterError {

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { AxeBuilder } from '@axe-core/playwright'
 import type { Locator, Page } from 'playwright'
 import type { App } from '../support/app.ts'
+import { expectAccessible } from '../support/axe.ts'
 import { expect, test } from '../support/e2e.ts'
 import { CREW, teamOf, writeFiles } from '../support/team-files.ts'
 
@@ -24,11 +24,6 @@ const inSidebar = (page: Page, text: string) =>
 
 async function namesIn({ call }: Pick<App, 'call'>, projectId: string) {
   return (await call('agents.list', { projectId })).map(({ name }) => name)
-}
-
-async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze()
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([])
 }
 
 test('on the desktop, a dragged card and dropped files end in the right team', async ({ openDesktop }) => {

@@ -1,6 +1,7 @@
 import { basename, dirname } from 'node:path'
 import { matchKey } from '../../contract/names.ts'
 import type { Field } from './field.ts'
+import { assertTeamSize } from './part.ts'
 
 /** An agent or a task under the name that others refer to it by. */
 export type Entry = [key: string, definition: Field]
@@ -74,6 +75,7 @@ function fromManifest(settings: Field, roots: Field[]): CrewFiles {
   const candidates = roots.filter((root) => root !== settings).sort((a, b) => distance(a) - distance(b))
 
   const references = settings.at('agents').items()
+  assertTeamSize(references.length)
   if (references.length === 0) settings.at('agents').refuse('"agents" must list the names of the agents.')
   if (typeof settings.at('manager_agent').value === 'string') references.push(settings.at('manager_agent'))
   const agents = references.map((reference): Entry => {

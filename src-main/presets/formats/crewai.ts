@@ -6,7 +6,7 @@ import { PRESET_LIMITS } from '../../contract/presets.ts'
 import { inWords } from '../names.ts'
 import type { CrewFiles, Entry } from './crewai-files.ts'
 import type { Field } from './field.ts'
-import { type Omission, type Part, type PartAgent, type PartTask, unusedSettings } from './part.ts'
+import { assertTeamSize, type Omission, type Part, type PartAgent, type PartTask, unusedSettings } from './part.ts'
 import { skillsFor } from './skills.ts'
 
 /** A task without `context` depends on all before it, so the edges grow with the square of this. */
@@ -16,6 +16,7 @@ const PLACEHOLDER = /(?<=\{)[A-Za-z_][\w-]*(?=\})/g
 /** `python` is the text of the crew's `crew.py`, where a classic project hands out its tools. */
 export function readCrew({ agents: agentEntries, tasks: taskEntries, settings }: CrewFiles, python: string): Part {
   if (agentEntries.length === 0) taskEntries[0]?.[1].refuse('These tasks need their agents. Add the agents file.')
+  assertTeamSize(agentEntries.length)
   taskEntries[TASK_LIMIT]?.[1].refuse(`A crew can have at most ${TASK_LIMIT} tasks.`)
 
   const omissions = settings ? unusedSettings(settings, CREW_FIELDS) : []

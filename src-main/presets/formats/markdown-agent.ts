@@ -35,7 +35,8 @@ export function readMarkdownAgent(file: SourceFile): Part | undefined {
   const { head, body } = splitFrontMatter(file)
   const matter = new Field(file, readFrontMatter(file, head))
   const isPage = matter.has('title') && !matter.has('name')
-  if (!COPILOT_NAME.test(file.name) && (isPage || !(matter.has('name') || matter.has('description')))) return undefined
+  if (!COPILOT_NAME.test(file.name) && (isPage || !['name', 'description', 'tools'].some((key) => matter.has(key))))
+    return undefined
 
   const name = oneLine(plain(matter.at('name'))) || basename(file.name).replace(/(\.agent|\.chatmode)?\.md$/i, '')
   const description = plain(matter.at('description'))

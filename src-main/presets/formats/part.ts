@@ -1,5 +1,7 @@
+import { MusterError } from '../../contract/errors.ts'
+import { count } from '../../contract/format.ts'
 import type { Plan, PlanTask } from '../../contract/plan-file.ts'
-import type { PresetAgent } from '../../contract/presets.ts'
+import { PRESET_LIMITS, type PresetAgent } from '../../contract/presets.ts'
 import type { Field } from './field.ts'
 
 /** What a reader makes of its files. Its texts may be too long, and its keys may clash with another part's. */
@@ -21,6 +23,12 @@ export type PartTask = PlanTask & { agentKey?: string }
 export interface Omission {
   what: string
   items: string[]
+}
+
+export function assertTeamSize(agents: number): void {
+  if (agents <= PRESET_LIMITS.agents) return
+  const cause = `These files hold ${count(agents, 'agent')}, and a team has at most ${PRESET_LIMITS.agents}.`
+  throw new MusterError('limit', cause, 'Choose fewer of them.')
 }
 
 const MODEL_SETTING = /^(model|model_client|(\w+_)?llm)$/

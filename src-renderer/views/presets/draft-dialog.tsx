@@ -4,12 +4,12 @@ import { DRAFT_LIMITS } from '../../../src-main/contract/presets.ts'
 import { call } from '../../app/client.ts'
 import { useSettings } from '../../app/data.ts'
 import { useDraft } from '../../app/stored.ts'
+import { useSubmit } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Field, Textarea } from '../../ui/field.tsx'
 import { ModelPicker } from '../../ui/model-picker.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
-import { useSubmit } from './submit.ts'
 
 export function DraftDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [request, setRequest] = useDraft('preset-request')

@@ -6,13 +6,13 @@ import type { Generator } from '../../../src-main/contract/presets.ts'
 import { call } from '../../app/client.ts'
 import { openProject } from '../../app/navigation.ts'
 import { useStored } from '../../app/stored.ts'
+import { useSubmit } from '../../app/toast.ts'
 import { AttachButton, Attachments, withPaths } from '../../ui/attachments.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { DropZone } from '../../ui/drop-zone.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
 import { InputFields, initialValues } from './input-fields.tsx'
-import { useSubmit } from './submit.ts'
 
 export type ProjectChoices = Partial<MethodInput<'projects.create'>>
 

@@ -4,13 +4,12 @@ import { clip } from '../../../src-main/contract/format.ts'
 import { PRESET_LIMITS } from '../../../src-main/contract/presets.ts'
 import { call } from '../../app/client.ts'
 import { navigate } from '../../app/navigation.ts'
-import { toast } from '../../app/toast.ts'
+import { toast, useSubmit } from '../../app/toast.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Field, Input } from '../../ui/field.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
 import { closeDialog, type PlanToSave } from './dialogs.ts'
-import { useSubmit } from './submit.ts'
 
 const BLANK = { text: '', label: '' }
 

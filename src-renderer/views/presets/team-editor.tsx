@@ -31,8 +31,20 @@ export function TeamEditor({ team, onChange, selected, onSelect }: TeamEditorPro
   }
 
   return (
-    <div className="flex h-92 shrink-0 overflow-hidden rounded-lg border">
+    <div className="flex h-116 min-h-64 overflow-hidden rounded-lg border">
       <div className="flex w-68 shrink-0 flex-col border-r bg-sunken">
+        {plan && (
+          <div className="flex border-b p-1.5">
+            <Row
+              title="Plan"
+              detail={count(plan.tasks.length, 'task')}
+              picture={<Workflow className="mx-1 text-muted" />}
+              current={!agent}
+              onSelect={() => onSelect(null)}
+              onRemove={() => onChange({ ...team, plan: undefined, doers: {} })}
+            />
+          </div>
+        )}
         <ul aria-label="Agents" className="flex min-h-0 flex-col gap-px overflow-y-auto p-1.5 pb-0">
           {agents.map(({ key, name, role, color, skills }) => (
             <li key={key} className="flex">
@@ -57,18 +69,6 @@ export function TeamEditor({ team, onChange, selected, onSelect }: TeamEditorPro
             Add an agent
           </Button>
         </div>
-        {plan && (
-          <div className="flex border-t p-1.5">
-            <Row
-              title="Plan"
-              detail={count(plan.tasks.length, 'task')}
-              picture={<Workflow className="mx-1 text-muted" />}
-              current={!agent}
-              onSelect={() => onSelect(null)}
-              onRemove={() => onChange({ ...team, plan: undefined, doers: {} })}
-            />
-          </div>
-        )}
       </div>
       <div className="relative flex min-w-0 grow flex-col gap-3 overflow-y-auto p-4">
         {agent ? (
