@@ -24,7 +24,7 @@ export type PresetAgent = z.infer<typeof presetAgent>
 export const colorAt = (index: number): string => AGENT_COLORS[index % AGENT_COLORS.length] ?? AGENT_COLORS[0]
 
 /** The keys of an agent's supervisor, of that one's, and so on. It ends where it would repeat. */
-export function supervisorsOf(agents: PresetAgent[], key: string): string[] {
+function supervisorsOf(agents: PresetAgent[], key: string): string[] {
   const above = (below: string): string | undefined => agents.find((agent) => agent.key === below)?.supervisorKey
   const chain: string[] = []
   for (let next = above(key); next !== undefined && !chain.includes(next); next = above(next)) chain.push(next)

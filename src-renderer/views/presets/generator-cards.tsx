@@ -18,7 +18,7 @@ export function GeneratorCards({ options }: { options: ProjectChoices }): ReactN
   if (error) return <ErrorNotice error={error} retry={reload} />
   return (
     <section aria-label="Generators" className="flex flex-col gap-3">
-      <h2 className="text-muted">Or start from a generator</h2>
+      <h2 className="text-sm font-medium text-muted">Or start from a generator</h2>
       <ul className="grid grid-cols-2 gap-3">
         {generators?.map((generator) => (
           <GeneratorCard key={generator.id} generator={generator} onOpen={() => setOpen(generator)} />

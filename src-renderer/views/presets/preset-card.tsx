@@ -12,7 +12,7 @@ import { Badge } from '../../ui/status.tsx'
 import { openReview } from './dialogs.ts'
 import { startCardDrag } from './team-drop-zone.tsx'
 
-const FACES = 5
+const FACES = 4
 
 export function Faces({ agents }: { agents: PresetAgent[] }): ReactNode {
   return (
@@ -20,6 +20,7 @@ export function Faces({ agents }: { agents: PresetAgent[] }): ReactNode {
       {agents.slice(0, FACES).map(({ key, name, color }) => (
         <Avatar key={key} name={name} color={color} />
       ))}
+      <span className="sr-only">{count(agents.length, 'agent')}</span>
       {agents.length > FACES && <span className="text-sm text-muted">+{agents.length - FACES}</span>}
     </div>
   )
@@ -57,7 +58,10 @@ export function PresetCard({ saved }: { saved: SavedPreset }): ReactNode {
   return (
     <ContextMenu items={items}>
       <li className="card relative flex flex-col gap-1 p-3.5 transition-colors hover:border-line-strong">
-        <Faces agents={agents} />
+        <div className="flex items-center gap-2">
+          <Faces agents={agents} />
+          {plan && <Badge icon={Workflow}>{count(plan.tasks.length, 'task')}</Badge>}
+        </div>
         <button
           type="button"
           draggable
@@ -70,10 +74,6 @@ export function PresetCard({ saved }: { saved: SavedPreset }): ReactNode {
         <p className="line-clamp-3 wrap-break-word text-muted">
           {description ?? agents.map(({ role }) => role).join(', ')}
         </p>
-        <div className="mt-auto flex gap-1.5 pt-2">
-          <Badge>{count(agents.length, 'agent')}</Badge>
-          {plan && <Badge icon={Workflow}>{count(plan.tasks.length, 'task')}</Badge>}
-        </div>
         <div className="absolute top-3 right-2 flex">
           {isDesktop && (
             <IconButton

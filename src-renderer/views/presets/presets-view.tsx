@@ -90,7 +90,7 @@ function Cards({ presets, ...heading }: { title: string; hint?: string; presets:
   if (presets.length === 0) return null
   return (
     <Section {...heading}>
-      <ul className="grid grid-cols-[repeat(auto-fill,minmax(16rem,1fr))] gap-3">
+      <ul className="grid grid-cols-[repeat(auto-fill,minmax(18rem,1fr))] gap-3">
         {presets.map((saved) => (
           <PresetCard key={saved.id} saved={saved} />
         ))}

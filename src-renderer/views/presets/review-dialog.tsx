@@ -10,7 +10,7 @@ import { useStored } from '../../app/stored.ts'
 import { toast, useSubmit } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
-import { Field, Input } from '../../ui/field.tsx'
+import { Field, Input, Textarea } from '../../ui/field.tsx'
 import { Select } from '../../ui/select.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
 import { Notice } from '../../ui/status.tsx'
@@ -77,6 +77,7 @@ export function ReviewDialog({ review }: { review: Review }): ReactNode {
         <Button className="mr-auto" onClick={() => finish(save)}>
           {savedId ? 'Save changes' : 'Save to presets'}
         </Button>
+        <span className="text-muted">Add to</span>
         <Destination value={projectId} onChange={setProjectId} />
         <Button type="submit" variant="primary" busy={busy}>
           {projectId ? `Add ${count(team.agents.length, 'agent')}` : 'Create project'}
@@ -114,7 +115,9 @@ export function ReviewDialog({ review }: { review: Review }): ReactNode {
           />
         </Field>
         <Field label="Description">
-          <Input
+          <Textarea
+            rows={1}
+            className="max-h-20 py-0.75!"
             placeholder="What this team is for"
             maxLength={PRESET_LIMITS.description}
             value={team.description ?? ''}
@@ -133,10 +136,10 @@ function Destination({ value, onChange }: { value: string; onChange: (projectId:
   const projects = ids
     .flatMap((id) => byId.get(id) ?? [])
     .filter(({ id, mode }, index) => id === value || (mode === 'agents' && index < PROJECTS_OFFERED))
-  const options = projects.map(({ id, title }) => ({ value: id, label: title, group: 'Add to the team of' }))
+  const options = projects.map(({ id, title }) => ({ value: id, label: title, group: 'Existing projects' }))
   return (
     <Select
-      label="Where the team goes"
+      label="Add to"
       className="w-56"
       value={value}
       onChange={onChange}

@@ -1,7 +1,8 @@
 import { Plus, Workflow, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
-import { PRESET_LIMITS, type PresetAgent, supervisorsOf } from '../../../src-main/contract/presets.ts'
+import { matchKey } from '../../../src-main/contract/names.ts'
+import { PRESET_LIMITS, type PresetAgent } from '../../../src-main/contract/presets.ts'
 import { Avatar } from '../../ui/avatar.tsx'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
@@ -9,6 +10,7 @@ import { Field } from '../../ui/field.tsx'
 import { Select } from '../../ui/select.tsx'
 import { Badge } from '../../ui/status.tsx'
 import { ProfileFields } from '../team/profile-fields.tsx'
+import { inTreeOrder, parentOptions } from '../team/tree.ts'
 import { blankAgent, changeAgent, type Editing, removeAgent } from './edits.ts'
 import { PlanSteps } from './plan-steps.tsx'
 
@@ -23,6 +25,7 @@ interface TeamEditorProps {
 export function TeamEditor({ team, onChange, selected, onSelect }: TeamEditorProps): ReactNode {
   const { agents, plan } = team
   const agent = selected === null && plan ? undefined : (agents.find(({ key }) => key === selected) ?? agents[0])
+  const members = agents.map((member) => ({ ...member, id: member.key }))
 
   function add(): void {
     const added = blankAgent(agents)
@@ -31,7 +34,7 @@ export function TeamEditor({ team, onChange, selected, onSelect }: TeamEditorPro
   }
 
   return (
-    <div className="flex h-116 min-h-64 overflow-hidden rounded-lg border">
+    <div className="flex h-120 min-h-64 overflow-hidden rounded-lg border">
       <div className="flex w-68 shrink-0 flex-col border-r bg-sunken">
         {plan && (
           <div className="flex border-b p-1.5">
@@ -46,11 +49,11 @@ export function TeamEditor({ team, onChange, selected, onSelect }: TeamEditorPro
           </div>
         )}
         <ul aria-label="Agents" className="flex min-h-0 flex-col gap-px overflow-y-auto p-1.5 pb-0">
-          {agents.map(({ key, name, role, color, skills }) => (
-            <li key={key} className="flex">
+          {inTreeOrder(members, supervisorOf).map(({ item: { key, name, role, color, skills }, depth }) => (
+            <li key={key} className="flex" style={{ paddingLeft: Math.min(depth, 3) * 12 }}>
               <Row
                 title={name || 'New agent'}
-                detail={role}
+                detail={matchKey(role) === matchKey(name) ? '' : role}
                 picture={<Avatar name={name} color={color} />}
                 current={key === agent?.key}
                 onSelect={() => onSelect(key)}
@@ -77,11 +80,14 @@ export function TeamEditor({ team, onChange, selected, onSelect }: TeamEditorPro
             profile={agent}
             onChange={(change) => onChange(changeAgent(team, agent.key, change))}
           >
-            <ReportsTo
-              agent={agent}
-              agents={agents}
-              onChange={(supervisorKey) => onChange(changeAgent(team, agent.key, { supervisorKey }))}
-            />
+            <Field inline label="Reports to">
+              <Select
+                className="w-64"
+                value={agent.supervisorKey ?? ''}
+                options={[{ value: '', label: 'Nobody' }, ...parentOptions(members, supervisorOf, agent.key)]}
+                onChange={(key) => onChange(changeAgent(team, agent.key, { supervisorKey: key || undefined }))}
+              />
+            </Field>
           </ProfileFields>
         ) : (
           plan && <PlanSteps plan={plan} team={team} onChange={(doers) => onChange({ ...team, doers })} />
@@ -91,25 +97,7 @@ export function TeamEditor({ team, onChange, selected, onSelect }: TeamEditorPro
   )
 }
 
-interface ReportsToProps {
-  agent: PresetAgent
-  agents: PresetAgent[]
-  onChange: (supervisorKey: string | undefined) => void
-}
-
-/** Offers only those who would make no cycle. */
-function ReportsTo({ agent, agents, onChange }: ReportsToProps): ReactNode {
-  const others = agents.filter(({ key }) => key !== agent.key && !supervisorsOf(agents, key).includes(agent.key))
-  return (
-    <Field label="Reports to">
-      <Select
-        value={agent.supervisorKey ?? ''}
-        options={[{ value: '', label: 'Nobody' }, ...others.map(({ key, name }) => ({ value: key, label: name }))]}
-        onChange={(key) => onChange(key || undefined)}
-      />
-    </Field>
-  )
-}
+const supervisorOf = ({ supervisorKey }: PresetAgent): string | null => supervisorKey ?? null
 
 interface RowProps {
   title: string
@@ -128,7 +116,7 @@ function Row({ title, detail, picture, current, onSelect, onRemove, children }: 
         type="button"
         aria-current={current}
         onClick={onSelect}
-        className="flex h-11 min-w-0 grow items-center gap-2 rounded-md px-2 text-left -outline-offset-2"
+        className="flex min-h-9 min-w-0 grow items-center gap-2 rounded-md px-2 py-1 text-left -outline-offset-2"
       >
         {picture}
         <span className="min-w-0 grow">
