@@ -1,6 +1,7 @@
 import { Field as Base } from '@base-ui/react/field'
 import { Search } from 'lucide-react'
 import { type ComponentProps, type ReactNode, useLayoutEffect, useRef, useState } from 'react'
+import { flushSync } from 'react-dom'
 import { cx } from './cx.ts'
 
 interface FieldProps {
@@ -94,12 +95,8 @@ export function NumberInput({ value, onChange, unit, className, ...rest }: Numbe
         value={typed ?? value ?? ''}
         onChange={(event) => setTyped(event.target.value)}
         onBlur={(event) => commit(event.target)}
-        onKeyDown={(event) => {
-          if (event.key !== 'Enter' || typed === undefined) return
-          // A Mod+Enter handler further out would still see the old number.
-          event.stopPropagation()
-          commit(event.currentTarget)
-        }}
+        // At once, because the same key may go on to submit the form around it.
+        onKeyDown={({ key, currentTarget }) => key === 'Enter' && flushSync(() => commit(currentTarget))}
         className={cx('w-full tabular-nums', unit && 'pl-5')}
         {...rest}
       />

@@ -1,8 +1,7 @@
 import { Autocomplete } from '@base-ui/react/autocomplete'
 import { Check, ChevronDown, Cpu } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { Connection, ModelChoice, ModelInfo } from '../../src-main/contract/models.ts'
-import { baseName } from '../app/files.ts'
+import { type Connection, type ModelChoice, type ModelInfo, modelName } from '../../src-main/contract/models.ts'
 import { useQuery } from '../app/query.ts'
 import { cx } from './cx.ts'
 import { formatLimit } from './format.ts'
@@ -27,7 +26,7 @@ interface ModelPickerProps {
 export function ModelPicker(props: ModelPickerProps): ReactNode {
   const { value, onChange, placeholder = 'Choose a model', localOnly, quiet, disabled, className } = props
   const [open, setOpen] = useState(false)
-  const name = value ? modelName(value) : placeholder
+  const name = value ? modelName(value.model) : placeholder
   const trigger = (
     <button
       type="button"
@@ -49,11 +48,6 @@ export function ModelPicker(props: ModelPickerProps): ReactNode {
       <ModelList value={value} onChange={choose} only={({ local }) => local || !localOnly} />
     </Popover>
   )
-}
-
-/** The built-in runtime knows its models by the paths of their files. */
-export function modelName({ model }: ModelChoice): string {
-  return /\.gguf$/i.test(model) ? baseName(model).slice(0, -'.gguf'.length) : model
 }
 
 function isSame(a: ModelChoice, b: ModelChoice | null): boolean {
@@ -107,7 +101,7 @@ function ConnectionModels(props: ListProps & { connection: Connection; search: s
         const model = { connectionId: connection.id, model: id }
         return (
           <Autocomplete.Item key={id} value={id} onClick={() => onChange(model)} className="popup-item">
-            <span className="grow truncate">{typed.length > 0 ? `Use “${id}”` : modelName(model)}</span>
+            <span className="grow truncate">{typed.length > 0 ? `Use “${id}”` : modelName(id)}</span>
             {price && (
               <span title="Input and output, per million tokens" className="shrink-0 text-sm text-muted tabular-nums">
                 {price.input + price.output === 0

@@ -24,7 +24,7 @@ export function Page({ title, tabs, actions, children }: HeadedProps & { tabs?: 
 /** A scrolling, centred column of sections. */
 export function Column({ children }: { children: ReactNode }): ReactNode {
   return (
-    <div className="relative h-full overflow-y-auto">
+    <div className="relative h-full overflow-y-auto [scrollbar-gutter:stable]">
       <div className="mx-auto flex max-w-190 flex-col gap-8 px-8 py-8">{children}</div>
     </div>
   )

@@ -75,7 +75,7 @@ test('Settings saves each change at once, and refuses a number out of range', as
   await page.getByRole('button', { name: 'Set price' }).click()
   await page.getByLabel('Input', { exact: true }).fill('0.15')
   await page.getByLabel('Output', { exact: true }).fill('0.6')
-  await page.keyboard.press('Enter')
+  await page.keyboard.press('ControlOrMeta+Enter')
   await expect(page.getByText('$0.15 in and $0.60 out')).toBeVisible()
   await expectAccessible(page)
 

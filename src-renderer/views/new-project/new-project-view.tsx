@@ -1,13 +1,12 @@
 import { Check } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { ModelChoice } from '../../../src-main/contract/models.ts'
+import { type ModelChoice, modelName } from '../../../src-main/contract/models.ts'
 import type { Settings } from '../../../src-main/contract/settings.ts'
 import { call } from '../../app/client.ts'
 import { useSettings } from '../../app/data.ts'
 import { attempt } from '../../app/toast.ts'
 import { withPaths } from '../../ui/attachments.tsx'
 import { DropZone } from '../../ui/drop-zone.tsx'
-import { modelName } from '../../ui/model-picker.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { GeneratorCards } from '../presets/generator-cards.tsx'
 import { ModelTest } from '../setup/model-test.tsx'
@@ -67,7 +66,7 @@ function Start({ settings, justChosen }: { settings: Settings; justChosen: Model
             <ModelTest model={justChosen}>
               <p className="flex min-w-0 items-center gap-2">
                 <Check className="size-3.5 text-done" />
-                <span className="truncate">Muster will use {modelName(justChosen)}.</span>
+                <span className="truncate">Muster will use {modelName(justChosen.model)}.</span>
               </p>
             </ModelTest>
           </div>

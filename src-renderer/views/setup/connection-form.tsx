@@ -21,7 +21,7 @@ export const KEY_STORAGE = {
 }
 
 interface ConnectionFormProps {
-  /** A saved connection to change, or the kind of a new one. */
+  /** A saved connection to change, never the built-in one, or the kind of a new one. */
   from: Connection | { kind: ConnectionKind }
   onDone: (connection: Connection) => void
 }
@@ -30,7 +30,7 @@ interface ConnectionFormProps {
 export function ConnectionForm({ from, onDone }: ConnectionFormProps): ReactNode {
   const before = 'id' in from ? from : undefined
   const [tried, setTried] = useState<Connection>()
-  const [kind, setKind] = useState(from.kind)
+  const [kind, setKind] = useState(from.kind as ConnectionKind)
   const [name, setName] = useState(before?.name ?? '')
   const [baseUrl, setBaseUrl] = useState(before?.baseUrl ?? '')
   const [apiKey, setApiKey] = useState('')

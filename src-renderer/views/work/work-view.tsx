@@ -60,7 +60,9 @@ function WorkPage({ work }: { work: Work }): ReactNode {
           key={shown}
           className="-outline-offset-2"
           data={items}
-          defaultItemHeight={200}
+          // Drawn in the first frame, before the list has measured itself.
+          initialItemCount={Math.min(items.length, 4)}
+          defaultItemHeight={240}
           increaseViewportBy={{ top: 0, bottom: 200 }}
           computeItemKey={(_, { key }) => key}
           itemContent={(index, { node }) => (
