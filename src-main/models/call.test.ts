@@ -57,3 +57,29 @@ test('an abort ends the request and keeps its whole reservation against the budg
   expect(project().spentUsd).toBeGreaterThan(0)
   expect(project().spentUsd).toBeLessThan(0.0001)
 })
+
+test('a server that keeps failing is given up on', async () => {
+  const { ask, server } = await testModels(() => ({ status: 502, text: 'Bad gateway' }))
+  expect(await ask()).toMatchObject({ kind: 'unavailable', message: expect.stringContaining('Bad gateway') })
+  expect(server.calls).toHaveLength(6)
+})
+
+test('one rate limit holds back every call on its connection', async () => {
+  const { ask, server } = await testModels(inTurn({ status: 429, headers: { 'retry-after': '300' } }, 'Done'))
+  const pause = new AbortController()
+  const limited = Promise.withResolvers<string>()
+  const first = ask({ pause: pause.signal, onRetry: limited.resolve })
+  expect(await limited.promise).toContain('Trying again in 5 minutes.')
+  const second = ask({ pause: pause.signal })
+  await new Promise(setImmediate)
+  pause.abort()
+  expect([(await first).kind, (await second).kind]).toEqual(['stopped', 'stopped'])
+  expect(server.calls).toHaveLength(1)
+})
+
+test('a server that goes silent is timed out', async () => {
+  const { ask } = await testModels(() => ({ raw: (response) => writeEvents(response, [delta({ content: 'Half' })]) }), {
+    patience: { silenceMs: 10 },
+  })
+  expect(await ask()).toMatchObject({ kind: 'unavailable', message: expect.stringContaining('it went silent') })
+})

@@ -12,8 +12,19 @@ const someOf = (names: string[]): JSONSchema7 =>
  * The plans that the built-in model may write. Tasks are numbered and can name only earlier tasks, real skills and
  * attached files, so no plan of this shape has a cycle, a duplicate key or an unknown name.
  */
-export function planGrammar({ skills, files }: { brief: string; skills: Skill[]; files: string[] }): JSONSchema7 {
-  const keys = Array.from({ length: MOST_TASKS }, (_, index) => `task${index + 1}`)
+export function planGrammar({
+  brief,
+  skills,
+  files,
+}: {
+  brief: string
+  skills: Skill[]
+  files: string[]
+}): JSONSchema7 {
+  // Small models pad a plan with copies of one task, so there is room for about one task per clause of the brief.
+  const clauses = brief.split(/[.,;:!?]\s|[\n。，；]/).filter((clause) => clause.trim()).length
+  const most = Math.min(MOST_TASKS, Math.max(clauses, Math.ceil(brief.length / 100)) + Number(files.length > 1))
+  const keys = Array.from({ length: most }, (_, index) => `task${index + 1}`)
   const patterns = new Set(files.map((path) => path.replace(/[^/]*?(\.\w+)?$/, '*$1')))
   const tasks = keys.map((key, index): JSONSchema7 => ({
     type: 'object',

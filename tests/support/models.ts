@@ -1,4 +1,6 @@
-import type { ServerResponse } from 'node:http'
+import { once } from 'node:events'
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
+import type { AddressInfo } from 'node:net'
 import { onTestFinished } from 'vitest'
 import { modelsFeature } from '../../src-main/models/feature.ts'
 import { createModels } from '../../src-main/models/models.ts'
@@ -75,6 +77,14 @@ export async function testModels(script: Script = () => 'Hello', options: Option
     project: () => projectRow(core.store, projectId),
     states: () => core.store.sqlite.prepare('select state from ledger order by id').pluck().all(),
   }
+}
+
+/** A loopback server for the length of the test. Gives its origin. */
+export async function listen(handle: (request: IncomingMessage, response: ServerResponse) => unknown) {
+  const server = createServer((request, response) => void handle(request, response))
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => server.close().closeAllConnections())
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`
 }
 
 /** Writes server-sent events: an object as JSON data, a string as it is. */
