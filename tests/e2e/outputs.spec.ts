@@ -3,8 +3,9 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
-import { AxeBuilder } from '@axe-core/playwright'
 import type { Page } from 'playwright'
+import { readDocument } from '../../src-main/workspace/documents/documents.ts'
+import { expectAccessible } from '../support/axe.ts'
 import { expect, test } from '../support/e2e.ts'
 import { PASSED, type Script, useTool } from '../support/model-server.ts'
 
@@ -24,11 +25,6 @@ const writer: Script = ({ kind, prompt, turn }) => {
 }
 
 const showOutputs = (page: Page, projectId: string) => page.evaluate(`location.hash = '#/project/${projectId}/outputs'`)
-
-async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze()
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([])
-}
 
 test('an output is read with its receipt, changed, compared and restored', async ({ openApp }) => {
   const { page, run } = await openApp({ script: writer })
@@ -94,12 +90,9 @@ test("an agent's page runs no script and loads nothing, and attached files are p
   site.close()
 })
 
-test('the desktop app writes and opens each kind of document', async ({ openDesktop }) => {
-  const { run, call } = await openDesktop({ script: ({ kind }) => (kind === 'review' ? PASSED : REPORT) })
+test('the desktop app writes each kind of document', async ({ openDesktop }) => {
+  const { run } = await openDesktop({ script: () => REPORT })
   const tasks = ['docx', 'pdf', 'xlsx'].map((key) => ({ key, instructions: 'Write.', output: `report.${key}` }))
-  const project = await run({ review: true, plan: { tasks } })
-  const outputs = await call('outputs.list', { projectId: project.id })
-  expect(outputs.map(({ checks }) => checks[0])).toMatchObject(
-    tasks.map(() => ({ kind: 'file', passed: true, detail: null })),
-  )
+  const { folder } = await run({ plan: { tasks } })
+  for (const { output } of tasks) expect((await readDocument(join(folder, output))).text).toContain('Units sold')
 })

@@ -115,7 +115,7 @@ test('a quote must stand at the page or cell that is cited', async () => {
     ['[^1]: sales.xlsx: "North"', 'It gives no cell.'],
     ['[^1]: sales.xlsx, B2: "1250"', '"1250" is not there: the cell holds "1250.5".'],
     ['[^1]: sales.xlsx, Other!B2: "1"', 'It has no sheet "Other".'],
-    ['[^1]: bad.pdf, p. 1: "x"', 'It cannot have been read: inputs/bad.pdf is damaged or is not a PDF file.'],
+    ['[^1]: bad.pdf, p. 1: "x"', 'It cannot have been read: inputs/bad.pdf is damaged or is not in PDF format.'],
   ]) {
     expect(await faults(text!), text).toEqual(fault ? [fault] : [])
   }

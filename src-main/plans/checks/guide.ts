@@ -9,4 +9,4 @@ Cite in footnotes. Cite only URLs that were fetched or given. Cite an attached f
 [^2]: sales.xlsx, Sheet1!B7: "1250"`
 
 /** For a task whose reply only later tasks read. They cannot cite what it does not pass on. */
-export const CITING_NOTES = `With each fact give its source: the URL, or the file with its page or cell and a short exact quote, as in report.pdf, p. 4: "margins fell to 12%".`
+export const CITING_NOTES = `With each fact that you took from a file or page, give its source: the URL, or the file with its page or cell and a short exact quote, as in report.pdf, p. 4: "margins fell to 12%".`

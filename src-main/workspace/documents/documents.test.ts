@@ -78,10 +78,10 @@ test('a file that cannot be read is named with its cause', async () => {
   truncateSync(huge, 201 * 2 ** 20)
   for (const [file, message] of [
     [save('scan.pdf', pdfOf(PICTURE)), 'scan.pdf is a scan without text.'],
-    [save('bad.pdf', '%PDF-1.4 nothing'), 'bad.pdf is damaged or is not a PDF file.'],
+    [save('bad.pdf', '%PDF-1.4 nothing'), 'bad.pdf is damaged or is not in PDF format.'],
     [
       save('cut.docx', (await renderDocument('a.docx', 'Hi')).slice(0, 2000)),
-      'cut.docx is damaged or is not a DOCX file.',
+      'cut.docx is damaged or is not in DOCX format.',
     ],
     [save('none.xlsx', ''), 'none.xlsx is empty.'],
     [

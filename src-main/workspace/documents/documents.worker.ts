@@ -23,7 +23,7 @@ const operations = {
       return await reader(bytes, name)
     } catch (error) {
       if (error instanceof MusterError) throw error
-      const cause = bytes.length === 0 ? 'is empty' : `is damaged or is not a ${format.toUpperCase()} file`
+      const cause = bytes.length === 0 ? 'is empty' : `is damaged or is not in ${format.toUpperCase()} format`
       throw new MusterError('invalid', `${name} ${cause}.`, 'Save it again from the program that made it.')
     }
   },

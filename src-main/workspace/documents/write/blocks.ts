@@ -170,6 +170,11 @@ function table({ children, align }: Table, spans: (cell: PhrasingContent[]) => S
   }
 }
 
+/** Tells Markdown from CSV, which the Markdown parser would take as one endless paragraph. */
+export function hasMarkdownTable(text: string): boolean {
+  return /^ *\|? *:?-+:? *\|[-:| ]*\r?$|^```chart/m.test(text)
+}
+
 export function plainText(spans: Span[]): string {
   return spans.map(({ text }) => text).join('')
 }

@@ -2,15 +2,14 @@ import Papa from 'papaparse'
 import { MusterError } from '../../../contract/errors.ts'
 import { extensionOf } from '../formats.ts'
 import { splitCsv } from '../tables/delimited.ts'
-import { outline, plainText } from './blocks.ts'
+import { hasMarkdownTable, outline, plainText } from './blocks.ts'
 
 /** What a spreadsheet program would run. A signed number, a phone number or a lone dash calls nothing. */
 const FORMULA = /^\s*(?:[=@]|[-+](?![\d\s.,'%\p{Sc}]*(?:e[-+]?\d+)?$))/iu
-const MARKDOWN_TABLE = /^ *\|? *:?-+:? *\|[-:| ]*\r?$/m
 
 /** Takes CSV, which is kept as written unless it holds a formula, or one Markdown table. */
 export function writeCsv(text: string, name: string): Uint8Array {
-  const table = MARKDOWN_TABLE.test(text) ? onlyTable(text, name) : undefined
+  const table = hasMarkdownTable(text) ? onlyTable(text, name) : undefined
   const { rows, delimiter } = table
     ? { rows: table, delimiter: extensionOf(name) === '.tsv' ? '\t' : ',' }
     : splitCsv(text)

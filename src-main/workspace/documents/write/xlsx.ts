@@ -2,15 +2,28 @@ import writeWorkbook, { type CellObject, type Sheet } from 'write-excel-file/nod
 import { textWidth } from '../../../contract/chart.ts'
 import { type Column, readColumns } from '../tables/columns.ts'
 import { splitCsv } from '../tables/delimited.ts'
-import { type Block, outline, plainText } from './blocks.ts'
+import { type Block, hasMarkdownTable, outline, plainText } from './blocks.ts'
 import { LOOK } from './look.ts'
 
 const WIDEST = 60
 
-/** One sheet per table, named by the heading above it, and the prose on a last sheet. Text never becomes a formula. */
-export function writeXlsx(markdown: string): Promise<Uint8Array> {
+interface NamedRows {
+  name: string
+  rows: string[][]
+}
+
+/** Takes Markdown tables or CSV. Text never becomes a formula. */
+export function writeXlsx(text: string): Promise<Uint8Array> {
+  const tables = hasMarkdownTable(text) ? tablesOf(text) : [{ name: '', rows: splitCsv(text.trimEnd()).rows }]
+  const taken = new Set<string>()
+  const sheets = tables.map(({ name, rows }) => ({ sheet: sheetName(name, taken), ...toSheet(rows) }))
+  return writeWorkbook(sheets, { fontFamily: 'Arial', fontSize: 10 }).toBuffer()
+}
+
+/** Each table under the heading above it, each chart's figures, and then the prose. */
+function tablesOf(markdown: string): NamedRows[] {
   const { blocks, notes } = outline(markdown)
-  const tables: { name: string; rows: string[][] }[] = []
+  const tables: NamedRows[] = []
   const prose: string[] = []
   let heading = ''
   for (const block of blocks.flatMap(flatten)) {
@@ -25,12 +38,8 @@ export function writeXlsx(markdown: string): Promise<Uint8Array> {
     }
   }
   prose.push(...notes.map(plainText))
-  if (tables.length === 0) tables.push({ name: '', rows: splitCsv(markdown.trimEnd()).rows })
-  else if (prose.length > 0) tables.push({ name: 'Notes', rows: [['Notes'], ...prose.map((text) => [text])] })
-
-  const taken = new Set<string>()
-  const sheets = tables.map(({ name, rows }) => ({ sheet: sheetName(name, taken), ...toSheet(rows) }))
-  return writeWorkbook(sheets, { fontFamily: 'Arial', fontSize: 10 }).toBuffer()
+  const remarks = { name: 'Notes', rows: [['Notes'], ...prose.map((text) => [text])] }
+  return prose.length > 0 || tables.length === 0 ? [...tables, remarks] : tables
 }
 
 function flatten(block: Block): Block[] {
