@@ -19,6 +19,8 @@ async function dropOn(target: Locator, ...files: string[]) {
 }
 
 const button = (page: Page | Locator, name: string) => page.getByRole('button', { name, exact: true })
+/** Toasts are dialogs too. */
+const dialogOf = (page: Page) => page.getByRole('dialog').filter({ has: page.locator('form') })
 const inSidebar = (page: Page, text: string) =>
   page.getByRole('navigation', { name: 'Muster' }).getByText(text, { exact: true })
 
@@ -31,7 +33,7 @@ test('on the desktop, a dragged card and dropped files end in the right team', a
   const { page, call, scratch } = app
   const { id: projectId } = await call('teams.create', { title: 'Launch', team: teamOf(1) })
   const other = await call('teams.create', { title: 'Other' })
-  const review = page.getByRole('dialog')
+  const review = dialogOf(page)
 
   await inSidebar(page, 'Presets').click()
   await button(page, 'Data team').dragTo(inSidebar(page, 'Launch'))
@@ -69,7 +71,7 @@ test('a draft is edited, saved, exported and dragged to a new project', async ({
   ]
   const app = await openApp({ script: () => JSON.stringify({ name: 'Bid team', agents }) })
   const { page, call } = app
-  const dialog = page.getByRole('dialog')
+  const dialog = dialogOf(page)
   await inSidebar(page, 'Presets').click()
   await button(page, 'Make with AI').click()
   await dialog.getByLabel('What should the team do?').fill('Write bids')
@@ -100,11 +102,18 @@ test('a draft is edited, saved, exported and dragged to a new project', async ({
   await button(dialog, 'Create project').click()
   await expect(dialog).toBeHidden()
   expect(await namesIn(app, (await call('projects.list', {}))[0]!.id)).toEqual(['Writer', 'Pat'])
+
+  await button(page, 'Presets').click()
+  await page.getByRole('menuitem', { name: 'Save current team…' }).click()
+  await dialog.getByLabel('Team name').fill('Tender team')
+  await page.keyboard.press('Enter')
+  await expect(dialog).toBeHidden()
+  expect((await call('presets.find', { name: 'Tender team' })).preset.agents).toHaveLength(2)
 })
 
 test('a generator’s form makes a project, whose plan is saved as another generator', async ({ openApp }) => {
   const { page, call } = await openApp()
-  const dialog = page.getByRole('dialog')
+  const dialog = dialogOf(page)
   await page.getByRole('button', { name: /^Article/ }).click()
   await dialog.getByLabel('Topic').fill('urban bees')
   await button(dialog, 'Create project').click()
