@@ -45,6 +45,8 @@ export interface Agent extends Profile {
   supervisorId: string | null
   /** Made by assembly for this project, and not saved for reuse. */
   ephemeral: boolean
+  /** The saved agent that it is a copy of, or was kept as. */
+  savedAgentId: string | null
   lead: boolean
   archived: boolean
 }

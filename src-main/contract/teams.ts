@@ -115,7 +115,7 @@ export const teamMethods = {
   'chats.read': method({
     ...chat,
     before: z.int().optional(),
-    limit: z.int().min(1).max(500).default(20),
+    limit: z.int().min(1).max(500).default(8),
   }).returns<ChatPage>(),
   /** Queues behind whatever the chat is doing. `attachments` are absolute paths. */
   'chats.send': method({

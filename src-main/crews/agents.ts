@@ -140,6 +140,7 @@ function toAgent(row: AgentRow): Agent {
     ...toProfile(row),
     supervisorId: row.supervisorId,
     ephemeral: row.origin === 'ephemeral' && row.savedAgentId === null,
+    savedAgentId: row.savedAgentId,
     lead: row.lead === 1,
     archived: row.archived === 1,
   }

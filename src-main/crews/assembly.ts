@@ -4,7 +4,7 @@ import type { ProjectTables } from '../projects/tables.ts'
 import { queryBuilder, toFlag } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
 import { activeAgents, addSkills, assertTeamSize, detachReports, insertAgent, patchAgent } from './agents.ts'
-import { getBinding } from './groups.ts'
+import { bindCrew, crewSeats, getBinding } from './groups.ts'
 import { getSavedAgent } from './saved-agents.ts'
 import { stockProfile } from './souls.ts'
 import { choosePosts, DEFAULT_SKILLS, type Need, type Post } from './staffing.ts'
@@ -24,6 +24,13 @@ export function assemble(store: Store, projectId: string, needs: readonly Need[]
     for (const key of post.taskKeys) assignees.set(key, assignee)
   }
   return assignees
+}
+
+/** Binds a crew to a project that has no plan, and brings in its agents so that there is someone to talk to. */
+export function seatCrew(store: Store, projectId: string, groupId: string): void {
+  bindCrew(store, projectId, groupId)
+  for (const seat of crewSeats(store, projectId)) takeSeat(store, projectId, seat)
+  assertTeamSize(activeAgents(store, projectId).length)
 }
 
 function fill(store: Store, projectId: string, post: Post): Assignee {

@@ -88,3 +88,13 @@ test('an archived agent supervises nobody, and its tasks go to another', async (
   expect([archived!.archived, junior!.supervisorId]).toEqual([true, null])
   expect([status, tasks.a!.agentId]).toEqual(['done', successor!.id])
 })
+
+test("a team project that starts from a crew has that crew's agents to talk to", async () => {
+  const { call } = await testEngine(done)
+  const { id: groupId } = await call('groups.create', { name: 'Studio' })
+  const { id: savedAgentId } = await call('savedAgents.save', { name: 'Wren', role: 'poet' })
+  await call('seats.save', { groupId, role: 'writer', holder: { savedAgentId } })
+  await call('seats.save', { groupId, role: 'legal', holder: { person: 'Dana' } })
+  const { id: projectId } = await call('teams.create', { crewId: groupId })
+  expect(await call('agents.list', { projectId })).toMatchObject([{ name: 'Wren', role: 'writer', savedAgentId }])
+})

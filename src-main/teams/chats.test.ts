@@ -148,7 +148,7 @@ test('a long chat is condensed for the model, and read back whole in pages', asy
   expect(server.calls.at(-1)!.prompt).toContain('They said a lot.')
 
   const last = await call('chats.read', { chatId: idOf('Ann') })
-  const first = await call('chats.read', { chatId: idOf('Ann'), before: last.cursor! })
+  const first = await call('chats.read', { chatId: idOf('Ann'), before: last.cursor!, limit: 20 })
   expect(first.cursor).toBeNull()
   expect([...first.turns, ...last.turns].map(({ messages }) => messages)).toMatchObject(
     texts.map((text) => [{ text }, { kind: 'reply' }]),

@@ -3,8 +3,8 @@ import { clip } from '../contract/format.ts'
 import type { Handlers } from '../contract/method.ts'
 import type { Chat, teamMethods } from '../contract/teams.ts'
 import { addTeam, agentRow, getAgent, patchAgent } from '../crews/agents.ts'
+import { seatCrew } from '../crews/assembly.ts'
 import { chatIds, chatRow, insertChat, updateChat } from '../crews/chats.ts'
-import { bindCrew } from '../crews/groups.ts'
 import type { CrewTables } from '../crews/tables.ts'
 import { liveAgentRow } from '../crews/team-edits.ts'
 import { getProject, insertProject, liveProjectRow, projectRow, updateProject } from '../projects/projects.ts'
@@ -73,7 +73,7 @@ export function teamsFeature(
             recordRepo?.()
             if (mode === 'chat') insertChat(store, id, null)
             if (team) addTeam(store, id, team.agents)
-            if (crewId) bindCrew(store, id, crewId)
+            if (crewId) seatCrew(store, id, crewId)
           })
         } catch (error) {
           await workspace.discard(id)

@@ -1,6 +1,6 @@
-import { AxeBuilder } from '@axe-core/playwright'
 import type { Page } from 'playwright'
 import { STARTER_TEAM } from '../../src-main/teams/starter-team.ts'
+import { expectAccessible } from '../support/axe.ts'
 import { expect, test } from '../support/e2e.ts'
 import { useTool } from '../support/model-server.ts'
 import { planOf } from '../support/plans.ts'
@@ -19,10 +19,6 @@ async function send(page: Page, text: string) {
 async function choose(page: Page, field: string, option: string) {
   await page.getByRole('combobox', { name: field }).click()
   await page.getByRole('option', { name: option }).click()
-}
-
-async function expectAccessible(page: Page) {
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([])
 }
 
 test('one message goes through the starter team and back, and each chat shows its side once', async ({ openApp }) => {
@@ -64,8 +60,8 @@ test('a reply streams, a follow-up queues, and Stop lets it go next', async ({ o
   await send(page, 'Shorter.')
   await expect(messages(page).getByText('Queued')).toBeVisible()
   await page.getByRole('button', { name: 'Stop' }).click()
-  await expect(messages(page)).toHaveText(/A story\..*Stopped by the user\..*Shorter\..*The end\./)
-  await page.getByRole('button', { name: 'Try again' }).click()
+  await expect(messages(page)).toHaveText(/A story\.Once upon.*Stopped by the user\..*Shorter\..*The end\./)
+  await page.getByRole('button', { name: 'Write it again' }).click()
   await expect(messages(page).getByText('The end.')).toHaveCount(2)
 })
 
@@ -79,11 +75,11 @@ test("a colleague's question is answered in place, and Activity retries a failur
   const { page, call } = await openApp({ script })
   await goTo(page, `#/project/${(await call('teams.create', { team: STARTER_TEAM })).id}/team`)
   await send(page, 'Plan it.')
-  await expect(page.getByRole('button', { name: 'Try again' })).toBeVisible()
+  await expect(page.getByRole('button', { name: 'Write it again' })).toBeVisible()
   await teamLink(page, 'Activity').click()
   const activity = page.getByRole('region', { name: 'Activity' })
   await activity.getByRole('button', { name: 'Retry' }).click()
-  await expect(activity.getByRole('listitem')).toContainText(['Failed', 'waits for you'])
+  await expect(activity.getByRole('listitem')).toContainText(['Failed', 'Needs you'])
   await teamLink(page, 'Coordinator').click()
   await messages(page).getByRole('textbox').fill('Welsh')
   await messages(page).getByRole('button', { name: 'Answer' }).click()
@@ -115,7 +111,7 @@ test('a project bound to a crew with one person and one missing role is staffed 
   await teamLink(page, 'Crew').click()
   await choose(page, 'Staffed by', 'Studio')
   await expect(page.getByRole('region', { name: 'Seats', exact: true })).toHaveText(
-    /Wren.*1 task.*Dana.*Person.*1 task/,
+    /Wren.*1 task to do.*Dana, a person.*1 task/,
   )
   await expect(page.getByRole('region', { name: 'Roles without a seat' })).toHaveText(
     /Editor.*Made for this project.*1 task/,
@@ -124,8 +120,8 @@ test('a project bound to a crew with one person and one missing role is staffed 
 
   await page.getByRole('button', { name: 'Start', exact: true }).click()
   await expect(page.getByRole('navigation', { name: 'Team' }).getByRole('link')).toHaveText([
-    /Editor/,
     /Wren/,
+    /Editor/,
     /Activity/,
     /Crew/,
   ])

@@ -1,12 +1,12 @@
-import { Bot, Building2, Plus, UserRound, UsersRound } from 'lucide-react'
+import { Bot, Building2, Plus, UserRound, Users } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useCommand } from '../../app/commands.ts'
 import { useNavigation } from '../../app/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { Page } from '../../ui/page.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
-import { inTreeOrder } from '../team/tree.ts'
 import { SideHeading, SideLink } from '../team/side-list.tsx'
+import { inTreeOrder } from '../team/tree.ts'
 import { GroupDialog } from './group-dialog.tsx'
 import { GroupPage } from './group-page.tsx'
 import { People } from './people.tsx'
@@ -58,7 +58,7 @@ function Browser({ crews, onCreate }: { crews: Crews; onCreate: () => void }): R
       </Button>
     )
     return (
-      <Empty icon={UsersRound} title="No groups yet" action={action}>
+      <Empty icon={Users} title="No groups yet" action={action}>
         A group seats your saved agents and your colleagues by role. Make it a project's crew, and they get its tasks.
       </Empty>
     )
@@ -77,7 +77,7 @@ function Browser({ crews, onCreate }: { crews: Crews; onCreate: () => void }): R
         )}
         {tree.map(({ item: { id, name, seats }, depth }) => {
           const isCompany = groups.some(({ parentId }) => parentId === id)
-          return link(id, isCompany ? <Building2 /> : <UsersRound />, name, seats.length, depth)
+          return link(id, isCompany ? <Building2 /> : <Users />, name, seats.length, depth)
         })}
       </nav>
       <div className="min-w-0 grow">{page()}</div>

@@ -8,7 +8,7 @@ import { Menu } from '../../ui/menu.tsx'
 import { Column, Rows, Section } from '../../ui/page.tsx'
 import { FormDialog } from '../team/form-dialog.tsx'
 import { GroupDialog } from './group-dialog.tsx'
-import { HolderRow } from './holder-row.tsx'
+import { SeatRow } from './holder-row.tsx'
 import { PastWork } from './past-work.tsx'
 import { holderInput, SeatDialog } from './seat-dialog.tsx'
 import type { Crews } from './use-crews.ts'
@@ -23,7 +23,9 @@ export function GroupPage({ group, crews }: { group: Group; crews: Crews }): Rea
 
   async function removeSeat({ id, role, holder }: Seat): Promise<void> {
     await call('seats.remove', { seatId: id })
-    toast(`Removed ${holder.name}'s seat`, { undo: () => call('seats.save', { groupId, role, holder: holderInput(holder) }) })
+    toast(`Removed ${holder.name}'s seat`, {
+      undo: () => call('seats.save', { groupId, role, holder: holderInput(holder) }),
+    })
   }
 
   const addSeat = (
@@ -52,25 +54,17 @@ export function GroupPage({ group, crews }: { group: Group; crews: Crews }): Rea
       <Section title="Seats" hint="A seat takes the tasks with its role." actions={addSeat}>
         <Rows>
           {seats.length === 0 && <p className="text-muted">No seats yet. A seat holds a saved agent or a person.</p>}
-          {seats.map((seat) => {
-            const { id, role, holder } = seat
-            return (
-              <HolderRow
-                key={id}
-                name={holder.name}
-                color={holder.kind === 'agent' ? holder.color : undefined}
-                notes={[role, holder.kind === 'person' && 'Person']}
-              >
-                <Menu
-                  label={`Actions for the ${role} seat`}
-                  items={[
-                    { label: 'Edit seat…', icon: Pencil, run: () => setDialog({ seat }) },
-                    { label: 'Remove seat', icon: Trash2, danger: true, run: () => removeSeat(seat) },
-                  ]}
-                />
-              </HolderRow>
-            )
-          })}
+          {seats.map((seat) => (
+            <SeatRow key={seat.id} seat={seat}>
+              <Menu
+                label={`Actions for the ${seat.role} seat`}
+                items={[
+                  { label: 'Edit seat…', icon: Pencil, run: () => setDialog({ seat }) },
+                  { label: 'Remove seat', icon: Trash2, danger: true, run: () => removeSeat(seat) },
+                ]}
+              />
+            </SeatRow>
+          ))}
         </Rows>
       </Section>
       <PastWork groupId={groupId} />

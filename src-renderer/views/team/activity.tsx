@@ -12,7 +12,7 @@ import { Empty, Loaded } from '../../ui/states.tsx'
 import { Badge, Status } from '../../ui/status.tsx'
 import { Ago, Elapsed } from '../../ui/time.tsx'
 import { AgentLink, HandoffAction } from './mirror.tsx'
-import { HANDOFF_STATES } from './states.ts'
+import { handoffState } from './states.ts'
 
 const PAGE = 100
 
@@ -24,8 +24,8 @@ export function Activity({ project }: { project: Project }): ReactNode {
     <div className="min-w-0 grow">
       <Loaded query={query}>
         {({ handoffs, more }) => {
-          const roots = [...new Set(handoffs.map(({ rootId }) => rootId))].reverse()
-          if (roots.length === 0) {
+          const trees = toTrees(handoffs)
+          if (trees.length === 0) {
             return (
               <Empty icon={GitFork} title="No handoffs yet">
                 When an agent gives a colleague part of its work, you can follow it here.
@@ -35,9 +35,9 @@ export function Activity({ project }: { project: Project }): ReactNode {
           return (
             <Column>
               <Section title="Activity" hint="What the agents have handed to each other.">
-                {roots.map((root) => (
-                  <div key={root} className="card px-4 py-1.5">
-                    <Branches project={project} tree={handoffs.filter(({ rootId }) => rootId === root)} parentId={null} />
+                {trees.map((tree) => (
+                  <div key={tree[0]?.id} className="card px-4 py-1.5">
+                    <Branches project={project} tree={tree} parentId={null} />
                   </div>
                 ))}
                 {more && <Button onClick={() => setLimit(limit + PAGE)}>Show earlier ones</Button>}
@@ -50,7 +50,26 @@ export function Activity({ project }: { project: Project }): ReactNode {
   )
 }
 
-function Branches({ project, tree, parentId }: { project: Project; tree: Handoff[]; parentId: string | null }): ReactNode {
+/** Newest first. The user's retry is a root of its own, but is shown with the attempt that it follows. */
+function toTrees(handoffs: Handoff[]): Handoff[][] {
+  const treeOf = new Map<string | null, Handoff[]>()
+  for (const handoff of handoffs) {
+    const tree = treeOf.get(handoff.rootId) ?? treeOf.get(handoff.retryOf) ?? []
+    tree.push(handoff)
+    treeOf.set(handoff.rootId, tree).set(handoff.id, tree)
+  }
+  return [...new Set(treeOf.values())].reverse()
+}
+
+function Branches({
+  project,
+  tree,
+  parentId,
+}: {
+  project: Project
+  tree: Handoff[]
+  parentId: string | null
+}): ReactNode {
   const level = tree.filter((handoff) => handoff.parentId === parentId)
   if (level.length === 0) return null
   return (
@@ -77,13 +96,15 @@ function Row({ project, handoff }: { project: Project; handoff: Handoff }): Reac
         {retryOf && <Badge>Another try</Badge>}
         <span className="grow" />
         {!project.trashed && <HandoffAction handoff={handoff} />}
-        <Status state={HANDOFF_STATES[status]} className="text-sm" />
+        <Status state={handoffState(handoff)} className="text-sm" />
       </div>
       <p className="line-clamp-2 wrap-anywhere">{task}</p>
-      {result && <p className={cx('line-clamp-2 wrap-anywhere', status === 'error' ? 'text-fail' : 'text-muted')}>{result}</p>}
+      {result && (
+        <p className={cx('line-clamp-2 wrap-anywhere', status === 'error' ? 'text-fail' : 'text-muted')}>{result}</p>
+      )}
       <p className="text-sm text-muted">
         <Ago at={createdAt} /> · <Elapsed from={createdAt} to={finishedAt} />
-        {finishedAt === null && (deadline === null ? ' · waits for you' : ` · until ${formatClock(deadline)}`)}
+        {finishedAt === null && deadline !== null && ` · until ${formatClock(deadline)}`}
       </p>
     </div>
   )

@@ -15,8 +15,8 @@ import { Popover } from '../../ui/popover.tsx'
 import { type Option, Select } from '../../ui/select.tsx'
 
 const MODES: Option<ExecutionMode>[] = [
-  { value: 'agent', label: 'Agent', hint: 'Can change files and run commands' },
-  { value: 'ask', label: 'Ask', hint: 'Only reads, so it can answer during a run' },
+  { value: 'agent', label: 'Can edit', hint: 'Changes files and runs commands' },
+  { value: 'ask', label: 'Read only', hint: 'Changes nothing, so it can answer during a run' },
 ]
 
 const POLICIES: Option<ApprovalPolicy>[] = [
@@ -43,7 +43,13 @@ export function ChatOptions({ project, chat }: { project: Project; chat: Chat })
 
   return (
     <>
-      <ModelPicker quiet value={model} localOnly={project.localOnly} className="max-w-48" onChange={(chosen) => update({ model: chosen })} />
+      <ModelPicker
+        quiet
+        value={model}
+        localOnly={project.localOnly}
+        className="max-w-48"
+        onChange={(chosen) => update({ model: chosen })}
+      />
       <Select
         quiet
         label="Mode"

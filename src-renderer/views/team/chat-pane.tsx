@@ -45,7 +45,7 @@ export function ChatPane({ project, chat }: { project: Project; chat: Chat }): R
         {!readOnly && (agent ? <AgentMenu projectId={project.id} agent={agent} /> : <ConversationMenu chat={chat} />)}
       </div>
       <Transcript projectId={project.id} chat={chat} readOnly={readOnly} />
-      <div className="mx-auto w-full max-w-190 px-5 pb-4">
+      <div className="mx-auto w-full max-w-170 px-5 pb-4">
         {readOnly ? (
           <Notice icon={Archive}>
             {project.trashed ? 'This project is in the trash' : `${name} is archived`}, so this chat can only be read.
@@ -69,7 +69,11 @@ function AgentMenu({ projectId, agent }: { projectId: string; agent: Agent }): R
   }
   const items: MenuItem[] = [
     { label: 'Edit agent…', icon: Pencil, run: () => setDialog('edit') },
-    { label: 'Save for other projects', icon: Bookmark, run: keep },
+    {
+      label: agent.savedAgentId ? 'Replace the saved agent with this one' : 'Save for other projects',
+      icon: Bookmark,
+      run: keep,
+    },
     'separator',
     { label: 'Archive…', icon: Archive, danger: true, run: () => setDialog('archive') },
   ]
@@ -96,7 +100,10 @@ function ConversationMenu({ chat }: { chat: Chat }): ReactNode {
   const [title, setTitle] = useState<string>()
   return (
     <>
-      <Menu label="Actions for this conversation" items={[{ label: 'Rename…', icon: Pencil, run: () => setTitle(chat.title ?? '') }]} />
+      <Menu
+        label="Actions for this conversation"
+        items={[{ label: 'Rename…', icon: Pencil, run: () => setTitle(chat.title ?? '') }]}
+      />
       {title !== undefined && (
         <FormDialog
           size="sm"

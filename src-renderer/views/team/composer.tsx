@@ -65,8 +65,24 @@ export function Composer({ project, chat, to, paths, onPaths }: ComposerProps): 
         <AttachButton paths={paths} onChange={onPaths} />
         <ChatOptions project={project} chat={chat} />
         <span className="grow" />
-        {busy && <IconButton variant="secondary" icon={Square} label="Stop" keys="Mod+." className="mr-1" onClick={() => attempt(stop)} />}
-        <IconButton variant="primary" icon={ArrowUp} label="Send" keys="Enter" disabled={!text.trim()} onClick={() => attempt(send)} />
+        {busy && (
+          <IconButton
+            variant="secondary"
+            icon={Square}
+            label="Stop"
+            keys="Mod+."
+            className="mr-1 *:size-3 *:fill-current"
+            onClick={() => attempt(stop)}
+          />
+        )}
+        <IconButton
+          variant="primary"
+          icon={ArrowUp}
+          label="Send"
+          keys="Enter"
+          disabled={!text.trim()}
+          onClick={() => attempt(send)}
+        />
       </div>
     </div>
   )

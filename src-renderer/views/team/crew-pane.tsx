@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { type Binding, leadsGroup } from '../../../src-main/contract/crews.ts'
 import { count } from '../../../src-main/contract/format.ts'
+import { matchKey } from '../../../src-main/contract/names.ts'
 import type { Project } from '../../../src-main/contract/projects.ts'
 import type { Staffing } from '../../../src-main/contract/work.ts'
 import { call } from '../../app/client.ts'
@@ -12,10 +13,12 @@ import { Column, Rows, Section } from '../../ui/page.tsx'
 import { Select } from '../../ui/select.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { Switch } from '../../ui/switch.tsx'
-import { HolderRow } from '../crews/holder-row.tsx'
+import { HolderRow, SeatRow } from '../crews/holder-row.tsx'
 import { useCrews } from '../crews/use-crews.ts'
 
 const SOURCES = { member: 'On this team', saved: 'Saved agent', ephemeral: 'Made for this project' }
+
+const toDo = (tasks: number): string => (tasks > 0 ? `${count(tasks, 'task')} to do` : 'Nothing to do')
 
 /** The project's crew, and who would get its work. */
 export function CrewPane({ project }: { project: Project }): ReactNode {
@@ -51,7 +54,11 @@ function Choice({ project, binding }: { project: Project; binding: Binding | nul
     </a>
   )
   return (
-    <Section title="Crew" hint="A crew's seats take the tasks with their roles. A change takes effect at the next run." actions={manage}>
+    <Section
+      title="Crew"
+      hint="A crew's seats take the tasks with their roles. A change takes effect at the next run."
+      actions={manage}
+    >
       <Rows>
         <Field inline label="Staffed by">
           <Select
@@ -66,7 +73,11 @@ function Choice({ project, binding }: { project: Project; binding: Binding | nul
           <Field
             inline
             label="Include the groups below it"
-            hint={leadsGroup(crew.membership) ? 'The nearest seat with a role gets the work.' : `Only the lead or the owner of ${crew.name} can turn this on.`}
+            hint={
+              leadsGroup(crew.membership)
+                ? 'The nearest seat with a role gets the work.'
+                : `Only the lead or the owner of ${crew.name} can turn this on.`
+            }
           >
             <Switch
               checked={binding?.includeDescendants ?? false}
@@ -87,15 +98,10 @@ function Takers({ binding, seats, others }: Staffing): ReactNode {
         <Section title="Seats" hint={seats.length === 0 && 'This crew has no seats yet.'}>
           {seats.length > 0 && (
             <Rows>
-              {seats.map(({ id, role, holder, groupId, groupName, tasks, shadowed }) => (
-                <HolderRow
-                  key={id}
-                  name={holder.name}
-                  color={holder.kind === 'agent' ? holder.color : undefined}
-                  notes={[role, holder.kind === 'person' && 'Person', groupId !== binding.groupId && groupName]}
-                >
-                  {shadowed ? 'An earlier seat has this role' : tasks > 0 ? count(tasks, 'task') : 'No tasks'}
-                </HolderRow>
+              {seats.map(({ groupName, tasks, shadowed, ...seat }) => (
+                <SeatRow key={seat.id} seat={seat} note={seat.groupId !== binding.groupId && groupName}>
+                  {shadowed ? 'An earlier seat has this role' : toDo(tasks)}
+                </SeatRow>
               ))}
             </Rows>
           )}
@@ -105,8 +111,13 @@ function Takers({ binding, seats, others }: Staffing): ReactNode {
         <Section title={binding ? 'Roles without a seat' : 'Who would get work'}>
           <Rows>
             {others.map(({ role, name, color, source, tasks }) => (
-              <HolderRow key={role} name={name} color={color} notes={[role, SOURCES[source]]}>
-                {count(tasks, 'task')}
+              <HolderRow
+                key={role}
+                name={name}
+                color={color}
+                notes={[matchKey(role) !== matchKey(name) && role, SOURCES[source]]}
+              >
+                {toDo(tasks)}
               </HolderRow>
             ))}
           </Rows>

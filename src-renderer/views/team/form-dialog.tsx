@@ -1,6 +1,5 @@
-import { type ReactNode, useState } from 'react'
-import { type ErrorShape, toErrorShape } from '../../../src-main/contract/errors.ts'
-import { useAction } from '../../app/toast.ts'
+import type { ReactNode } from 'react'
+import { useSubmit } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
@@ -20,8 +19,7 @@ interface FormDialogProps {
 
 /** Closes once `save` has succeeded. A refusal is shown in it, and what was typed stays. */
 export function FormDialog({ action, danger, save, onClose, children, ...look }: FormDialogProps): ReactNode {
-  const [error, setError] = useState<ErrorShape>()
-  const [submit, busy] = useAction(() => save().then(onClose, (thrown: unknown) => setError(toErrorShape(thrown))))
+  const { submit, busy, error } = useSubmit()
   const footer = (
     <>
       <Button onClick={onClose}>Cancel</Button>
@@ -31,7 +29,7 @@ export function FormDialog({ action, danger, save, onClose, children, ...look }:
     </>
   )
   return (
-    <Dialog {...look} onClose={onClose} onSubmit={submit} footer={footer}>
+    <Dialog {...look} onClose={onClose} onSubmit={() => submit(() => save().then(onClose))} footer={footer}>
       {(children ?? error) && (
         <>
           {error && <ErrorNotice error={error} />}

@@ -1,10 +1,18 @@
-import { Brain, Check, ChevronRight, CircleSlash, CircleX, Copy, Info, LoaderCircle, type LucideIcon, Paperclip } from 'lucide-react'
+import {
+  Brain,
+  Check,
+  ChevronRight,
+  CircleSlash,
+  CircleX,
+  Info,
+  LoaderCircle,
+  type LucideIcon,
+  Paperclip,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Agent } from '../../../src-main/contract/crews.ts'
 import type { ChatMessage } from '../../../src-main/contract/teams.ts'
 import { baseName } from '../../app/files.ts'
-import { attempt, toast } from '../../app/toast.ts'
-import { IconButton } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
 import { Markdown } from '../../ui/markdown.tsx'
 import { Notice } from '../../ui/status.tsx'
@@ -23,7 +31,7 @@ export function Message({ message, open, ...place }: Place & { message: ChatMess
     case 'user':
       return <UserBubble text={message.text} attachments={message.attachments} />
     case 'reply':
-      return <Reply text={message.text} />
+      return <Markdown text={message.text} />
     case 'thought':
       return (
         <Step icon={Brain} summary="Thought it over">
@@ -75,22 +83,6 @@ export function UserBubble(props: { text: string; attachments: string[]; childre
         </span>
       ))}
       {children && <div className="flex items-center gap-1 text-sm text-muted">{children}</div>}
-    </div>
-  )
-}
-
-function Reply({ text }: { text: string }): ReactNode {
-  const copy = (): void => attempt(() => navigator.clipboard.writeText(text).then(() => toast('Copied')))
-  return (
-    <div className="group flex items-end gap-2">
-      <Markdown text={text} className="min-w-0 grow" />
-      <IconButton
-        icon={Copy}
-        size="sm"
-        label="Copy this reply"
-        className="opacity-0 group-hover:opacity-100 focus-visible:opacity-100"
-        onClick={copy}
-      />
     </div>
   )
 }

@@ -13,7 +13,7 @@ import { Markdown } from '../../ui/markdown.tsx'
 import { Status } from '../../ui/status.tsx'
 import type { Place } from './message.tsx'
 import { teamRoute } from './side-list.tsx'
-import { HANDOFF_STATES } from './states.ts'
+import { handoffState } from './states.ts'
 
 const FOLDED_CHARS = 700
 
@@ -30,11 +30,14 @@ export function Mirror(props: Place & { kind: 'assignment' | 'result'; handoff: 
   const text = kind === 'result' ? (result ?? '') : [task, context].filter(Boolean).join('\n\n')
   const showsState = kind === 'result' ? status !== 'completed' : sent && handoff.finishedAt === null
   return (
-    <article aria-label={`${caption} ${other?.name}`} className={cx('rounded-lg border px-3 pt-1.5 pb-2.5', kind === 'assignment' && 'bg-sunken')}>
+    <article
+      aria-label={`${caption} ${other?.name}`}
+      className={cx('rounded-lg border px-3 pt-1.5 pb-2.5', kind === 'assignment' && 'bg-sunken')}
+    >
       <div className="flex h-7 items-center gap-1.5 text-sm whitespace-nowrap text-muted">
         {caption} <AgentLink projectId={projectId} agent={other} /> {retryOf && kind === 'assignment' && 'again'}
         <span className="grow" />
-        {showsState && <Status state={HANDOFF_STATES[status]} />}
+        {showsState && <Status state={handoffState(handoff)} />}
         {showsState && sent && <HandoffAction handoff={handoff} />}
       </div>
       <Folded text={text} folds={sent || kind === 'assignment'} />
@@ -45,7 +48,10 @@ export function Mirror(props: Place & { kind: 'assignment' | 'result'; handoff: 
 export function AgentLink({ projectId, agent }: { projectId: string; agent: Agent | undefined }): ReactNode {
   if (!agent) return null
   return (
-    <a href={hrefOf(teamRoute(projectId, agent.id))} className="flex min-w-0 items-center gap-1.5 font-medium text-ink hover:underline">
+    <a
+      href={hrefOf(teamRoute(projectId, agent.id))}
+      className="flex min-w-0 items-center gap-1.5 font-medium text-ink hover:underline"
+    >
       <Avatar name={agent.name} color={agent.color} size="sm" />
       <span className="truncate">{agent.name}</span>
     </a>

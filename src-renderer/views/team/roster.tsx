@@ -1,4 +1,4 @@
-import { GitFork, Plus, UsersRound } from 'lucide-react'
+import { GitFork, Plus, Users } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Agent } from '../../../src-main/contract/crews.ts'
 import { matchKey } from '../../../src-main/contract/names.ts'
@@ -16,9 +16,9 @@ import { Badge, StatusIcon } from '../../ui/status.tsx'
 import { Switch } from '../../ui/switch.tsx'
 import { TeamDropZone } from '../presets/team-drop-zone.tsx'
 import { TeamPresetMenu } from '../presets/team-preset-menu.tsx'
-import { inTreeOrder } from './tree.ts'
 import { SideHeading, SideLink, teamRoute } from './side-list.tsx'
 import { CHAT_STATES } from './states.ts'
+import { inTreeOrder } from './tree.ts'
 
 interface RosterProps {
   project: Project
@@ -60,7 +60,12 @@ export function Roster({ project, chats, selected, onAdd }: RosterProps): ReactN
     attempt(() => call('projects.update', { projectId, allowAgentManagement }))
 
   return (
-    <TeamDropZone projectId={projectId} takes="files" label="Add to this team" className="flex w-56 shrink-0 flex-col border-r">
+    <TeamDropZone
+      projectId={projectId}
+      takes="files"
+      label="Add to this team"
+      className="flex w-56 shrink-0 flex-col border-r"
+    >
       <nav aria-label="Team" className="flex min-h-0 grow flex-col gap-px overflow-y-auto p-2 *:shrink-0">
         <SideHeading action={!trashed && <IconButton icon={Plus} size="sm" label="Add an agent" onClick={onAdd} />}>
           Agents
@@ -71,7 +76,7 @@ export function Roster({ project, chats, selected, onAdd }: RosterProps): ReactN
           <GitFork className="mx-1 text-muted" /> Activity
         </SideLink>
         <SideLink route={teamRoute(projectId, 'crew')} current={selected === 'crew'}>
-          <UsersRound className="mx-1 text-muted" /> Crew
+          <Users className="mx-1 text-muted" /> Crew
         </SideLink>
         {archived.length > 0 && (
           <>
@@ -84,7 +89,7 @@ export function Roster({ project, chats, selected, onAdd }: RosterProps): ReactN
       {!trashed && (
         <div className="flex flex-col items-start gap-1 border-t p-2">
           <TeamPresetMenu projectId={projectId} />
-          <Field inline label="Allow agents to manage the team" className="px-2.5 py-1 text-sm text-muted">
+          <Field inline label="Allow agents to manage the team" className="px-2 py-1 text-sm text-muted">
             <Switch checked={project.allowAgentManagement} onChange={setManagement} />
           </Field>
         </div>

@@ -3,8 +3,7 @@ import { hrefOf, type Route } from '../../app/navigation.ts'
 import { cx } from '../../ui/cx.ts'
 
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 }
-const INDENT_PX = 12
-const DEEPEST_INDENT = 5
+const DEEPEST_INDENT = 4
 
 export const teamRoute = (projectId: string, at: string): Route => ({ view: 'project', projectId, tab: 'team', at })
 
@@ -31,9 +30,11 @@ export function SideLink({ route, current, depth = 0, children }: SideLinkProps)
       aria-current={current ? 'page' : undefined}
       draggable={false}
       onKeyDown={moveFocus}
-      style={{ paddingLeft: 8 + Math.min(depth, DEEPEST_INDENT) * INDENT_PX }}
-      className={cx('flex min-h-8 items-center gap-2 rounded-md pr-2', current ? 'bg-selected' : 'hover:bg-hover')}
+      className={cx('flex min-h-8 items-center gap-2 rounded-md px-2', current ? 'bg-selected' : 'hover:bg-hover')}
     >
+      {Array.from({ length: Math.min(depth, DEEPEST_INDENT) }, (_, level) => (
+        <span key={level} className="-my-px ml-2.75 shrink-0 self-stretch border-l border-line-strong" />
+      ))}
       {children}
     </a>
   )
@@ -47,4 +48,3 @@ export function SideHeading({ children, action }: { children: string; action?: R
     </div>
   )
 }
-

@@ -1,5 +1,5 @@
 import { Hourglass } from 'lucide-react'
-import type { ChatState, HandoffStatus } from '../../../src-main/contract/teams.ts'
+import type { ChatState, Handoff, HandoffStatus } from '../../../src-main/contract/teams.ts'
 import { type State, STATES } from '../../ui/status.tsx'
 
 export const CHAT_STATES: Record<ChatState, State | undefined> = {
@@ -11,12 +11,16 @@ export const CHAT_STATES: Record<ChatState, State | undefined> = {
   failed: STATES.failed,
 }
 
-export const HANDOFF_STATES: Record<HandoffStatus, State> = {
+const HANDOFF_STATES: Record<HandoffStatus, State> = {
   queued: STATES.ready,
   running: STATES.running,
   completed: STATES.done,
   error: STATES.failed,
   cancelled: STATES.cancelled,
+}
+
+export function handoffState({ status, deadline, finishedAt }: Handoff): State {
+  return finishedAt === null && deadline === null ? STATES.signal : HANDOFF_STATES[status]
 }
 
 export const isBusy = (state: ChatState): boolean => state !== 'idle' && state !== 'failed'

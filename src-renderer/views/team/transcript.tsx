@@ -1,18 +1,17 @@
-import { Clock, MessageSquare, RotateCw, X } from 'lucide-react'
-import { memo, type ReactNode, useEffect, useEffectEvent, useRef } from 'react'
+import { Clock, MessageSquare, X } from 'lucide-react'
+import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react'
 import type { Signal } from '../../../src-main/contract/signals.ts'
 import type { Chat, ChatTurn } from '../../../src-main/contract/teams.ts'
 import { call } from '../../app/client.ts'
 import { useAgents, useSignals } from '../../app/data.ts'
-import { useLiveText } from '../../app/live.ts'
 import { attempt, useAction } from '../../app/toast.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
-import { Markdown } from '../../ui/markdown.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
 import { Status } from '../../ui/status.tsx'
 import { SignalCard } from '../signals/signal-card.tsx'
-import { Message, type Place, UserBubble } from './message.tsx'
+import { UserBubble } from './message.tsx'
 import { CHAT_STATES, isBusy } from './states.ts'
+import { Turn } from './turn.tsx'
 import { useChat } from './use-chat.ts'
 
 interface TranscriptProps {
@@ -26,7 +25,7 @@ export function Transcript({ projectId, chat, readOnly }: TranscriptProps): Reac
   const agents = useAgents(projectId)
   const last = turns.at(-1)
   const signals = useSignals(projectId).filter((signal) => holdsUp(signal, chat, last))
-  const [retry, retrying] = useAction(() => call('chats.retry', { chatId: chat.id }))
+  const doing = chat.state === 'working' || chat.state === 'queued' ? CHAT_STATES[chat.state] : undefined
   const scroller = useRef<HTMLDivElement>(null)
   const lastSent = query.data?.queued.at(-1)?.id ?? last?.messages.find(({ kind }) => kind === 'user')?.id
   useEffect(() => {
@@ -56,20 +55,22 @@ export function Transcript({ projectId, chat, readOnly }: TranscriptProps): Reac
           tabIndex={0}
           className="relative flex min-h-0 grow flex-col-reverse overflow-y-auto -outline-offset-2"
         >
-          <div className="mx-auto flex w-full max-w-190 shrink-0 grow flex-col gap-4 px-5 py-5">
+          <div className="mx-auto flex w-full max-w-170 shrink-0 grow flex-col gap-4 px-5 py-5">
             {loadEarlier && <Earlier key={turns[0]?.jobId} load={loadEarlier} />}
             {turns.map((turn) => (
-              <Turn key={turn.jobId} turn={turn} projectId={projectId} chatId={chat.id} agents={agents} />
+              <Turn
+                key={turn.jobId}
+                turn={turn}
+                projectId={projectId}
+                chatId={chat.id}
+                agents={agents}
+                retryable={retryable && !readOnly && turn === last}
+              />
             ))}
-            {last?.open && <Progress chat={chat} turn={last} />}
+            {doing && <Status state={doing} />}
             {signals.map((signal) => (
               <SignalCard key={signal.id} signal={signal} />
             ))}
-            {retryable && !readOnly && (
-              <Button variant="ghost" size="sm" icon={RotateCw} busy={retrying} className="-mt-2 -ml-2 self-start" onClick={() => retry()}>
-                Try again
-              </Button>
-            )}
             {queued.map(({ id, text, attachments }) => (
               <UserBubble key={id} text={text} attachments={attachments}>
                 <Clock className="size-3" /> Queued
@@ -94,21 +95,6 @@ function holdsUp({ kind, jobId, taskKey }: Signal, { state }: Chat, last: ChatTu
   return jobId === last?.jobId || (state === 'waiting' && jobId !== null && taskKey === null)
 }
 
-const Turn = memo(function Turn({ turn, ...place }: Place & { turn: ChatTurn }): ReactNode {
-  return turn.messages.map((message) => <Message key={message.id} message={message} open={turn.open} {...place} />)
-})
-
-/** The reply being written, or else what the turn is waiting for. */
-function Progress({ chat: { state }, turn }: { chat: Chat; turn: ChatTurn }): ReactNode {
-  const live = useLiveText({ jobId: turn.jobId })
-  // The live text lingers after it has been stored.
-  const written = live.replace(/^…/, '').trim()
-  const stored = turn.messages.some((message) => message.kind === 'reply' && message.text.endsWith(written))
-  if (state === 'working' && written && !stored) return <Markdown text={live} />
-  const shown = state === 'working' || state === 'queued' ? CHAT_STATES[state] : undefined
-  return shown && <Status state={shown} />
-}
-
 /** Loads the turns above as soon as it comes near the view. */
 function Earlier({ load }: { load: () => Promise<void> }): ReactNode {
   const button = useRef<HTMLButtonElement>(null)
@@ -116,7 +102,10 @@ function Earlier({ load }: { load: () => Promise<void> }): ReactNode {
   const onNear = useEffectEvent(run)
   useEffect(() => {
     const root = button.current?.closest('[role=log]')
-    const observer = new IntersectionObserver(([entry]) => entry?.isIntersecting && onNear(), { root, rootMargin: '400px' })
+    const observer = new IntersectionObserver(([entry]) => entry?.isIntersecting && onNear(), {
+      root,
+      rootMargin: '400px',
+    })
     if (button.current) observer.observe(button.current)
     return () => observer.disconnect()
   }, [])
