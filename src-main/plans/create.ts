@@ -39,7 +39,7 @@ interface Founding {
 }
 
 /** The folder is filled first and the rows come last, in one transaction, so a refusal leaves nothing behind. */
-async function found(
+export async function found(
   services: PlanServices,
   { project, plan, attachments, repo, populate }: Founding,
 ): Promise<Project> {

@@ -1,8 +1,10 @@
+import { ME } from '../contract/crews.ts'
 import { explain, MusterError } from '../contract/errors.ts'
 import { clip, count, oneLine } from '../contract/format.ts'
 import type { Plan } from '../contract/plan-file.ts'
 import { activeAgents } from '../crews/agents.ts'
 import { crewSeats } from '../crews/groups.ts'
+import { matchKey } from '../crews/names.ts'
 import { readJson } from '../jobs/json-reply.ts'
 import type { Job, JobKind, Judgement } from '../jobs/types.ts'
 import { projectRow, readBrief, updateProject } from '../projects/projects.ts'
@@ -88,7 +90,7 @@ async function accept(services: PlanServices, { projectId, input }: Job, reply: 
   let plan: Plan
   let tasks: NewTask[]
   try {
-    plan = checkPlan(withoutInnerOutputs(parsePlan(readJson(reply))))
+    plan = checkPlan(withoutSlips(parsePlan(readJson(reply))))
     tasks = await expandTasks(workspace, projectId, plan.tasks)
   } catch (error) {
     if (!(error instanceof MusterError)) throw error
@@ -107,8 +109,12 @@ async function accept(services: PlanServices, { projectId, input }: Job, reply: 
   }
 }
 
-/** Planners often name a file for every task. That is not worth a second call: inner replies just stay off the disk. */
-function withoutInnerOutputs(plan: Plan): Plan {
+/** Planners often name a file for every task, or repeat the role as the assignee. Neither is worth a second call. */
+function withoutSlips(plan: Plan): Plan {
   const inner = new Set(plan.tasks.flatMap(({ dependsOn = [] }) => dependsOn))
-  return { ...plan, tasks: plan.tasks.map((task) => (inner.has(task.key) ? { ...task, output: undefined } : task)) }
+  const tasks = plan.tasks.map(({ output, assignee, ...task }) => {
+    const isRole = assignee !== undefined && assignee !== ME && matchKey(assignee) === matchKey(task.role ?? '')
+    return { ...task, output: inner.has(task.key) ? undefined : output, assignee: isRole ? undefined : assignee }
+  })
+  return { ...plan, tasks }
 }

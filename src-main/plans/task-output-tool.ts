@@ -30,7 +30,8 @@ export function taskOutputTool(store: Store): Tool {
 
   return defineTool({
     name: 'task_output',
-    description: "Reads the full result of an earlier task, by the task's key, from a character offset.",
+    description:
+      "Reads the full result of an earlier task, by the task's key, from a character offset. Only for a result that is marked as cut.",
     input: z.object({ task: z.string(), offset: pageOffset }),
     effect: 'read',
     describe: ({ task }) => (task === '*' ? 'Read the results of earlier tasks' : `Read the result of ${task}`),
