@@ -9,7 +9,7 @@ export interface Skill {
   isDefault: boolean
 }
 
-export const searchService = z.enum(['searxng', 'brave', 'tavily'])
+const searchService = z.enum(['searxng', 'brave', 'tavily'])
 export type SearchService = z.infer<typeof searchService>
 
 export interface WebSettings {

@@ -91,5 +91,5 @@ test('a job gets the default skills and its own, but none that is turned off', a
   ])
   writeSettings(store, { disabledSkills: ['files', 'shell'] })
   expect(await names(['shell', 'web'])).toEqual(['ask_user', 'run_js', 'web_fetch'])
-  expect(toolbox.skills().find(({ name }) => name === 'web')?.description).toContain('no web search')
+  expect(toolbox.skills().find(({ name }) => name === 'web')?.description).toContain('Search is not set up')
 })

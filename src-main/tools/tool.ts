@@ -37,7 +37,7 @@ export interface ToolReply {
 }
 
 /** A function runs inside the transaction that journals its reply, so its writes happen exactly once. */
-export type ToolResult = ToolReply | (() => ToolReply | typeof WAIT)
+type ToolResult = ToolReply | (() => ToolReply | typeof WAIT)
 
 export interface ApprovalRequest {
   question: string

@@ -22,17 +22,17 @@ import { readWebSettings, writeWebSettings } from './web/settings.ts'
 
 const FILES: Skill = {
   name: 'files',
-  description: "Read, search and write the project's files and documents",
+  description: "Read, search and write the project's files and documents.",
   isDefault: true,
 }
 const COMPUTE: Skill = {
   name: 'compute',
-  description: 'Calculate and work through tables with JavaScript',
+  description: 'Calculate and work through tables with JavaScript.',
   isDefault: true,
 }
-const WEB: Skill = { name: 'web', description: 'Search the web and read web pages', isDefault: false }
-const WEB_WITHOUT_SEARCH: Skill = { ...WEB, description: 'Read web pages by their URL. There is no web search' }
-const SHELL: Skill = { name: 'shell', description: 'Run commands, builds and tests in a sandbox', isDefault: false }
+const WEB: Skill = { name: 'web', description: 'Search the web and read web pages.', isDefault: false }
+const WEB_WITHOUT_SEARCH: Skill = { ...WEB, description: 'Read web pages by their URL. Search is not set up.' }
+const SHELL: Skill = { name: 'shell', description: 'Run commands, builds and tests in a sandbox.', isDefault: false }
 
 function repoGuidance(command: string | null): string {
   const tests = command ? ` Muster itself runs \`${command}\` after each change and reports the real result.` : ''

@@ -43,7 +43,8 @@ test('a clean path stays inside on every system, and stays as it is', async () =
       try {
         clean = cleanPath(given)
       } catch (error) {
-        return expect(error).toMatchObject({ code: 'forbidden' })
+        expect(error).toMatchObject({ code: 'forbidden' })
+        return
       }
       expect(posix.resolve('/p', clean)).toMatch(/^\/p\/./)
       expect(win32.resolve('D:\\p', clean)).toMatch(/^D:\\p\\./)

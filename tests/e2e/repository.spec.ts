@@ -1,17 +1,18 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { STARTER_TEAM } from '../../src-main/teams/starter-team.ts'
+import { expectAccessible } from '../support/axe.ts'
 import { expect, needs, test } from '../support/e2e.ts'
-import { type Script, useTool } from '../support/model-server.ts'
+import { type Script, useTool as toolCall } from '../support/model-server.ts'
 import { BROKEN_SUM, commitAll, git, hasSandbox } from '../support/repo.ts'
 import { writeFiles } from '../support/team-files.ts'
 
 const delegate = (to: string) =>
-  useTool('project_handoff', { action: 'delegate', to, task: 'Make the test pass.', wait: true })
+  toolCall('project_handoff', { action: 'delegate', to, task: 'Make the test pass.', wait: true })
 const STEPS = {
   'You turn a request into': [delegate('Software Engineer'), delegate('Tester')],
-  'You build what was asked': [useTool('files_edit', { path: 'repo/sum.js', old: 'a - b', new: 'a + b' })],
-  'You find out whether': [useTool('shell', { command: 'cd repo && node test.js' })],
+  'You build what was asked': [toolCall('files_edit', { path: 'repo/sum.js', old: 'a - b', new: 'a + b' })],
+  'You find out whether': [toolCall('shell', { command: 'cd repo && node test.js' })],
 }
 const script: Script = ({ system, turn, results }) =>
   Object.entries(STEPS).find(([profile]) => system.includes(profile))?.[1][turn] ?? (results.join('\n') || 'Done.')
@@ -44,6 +45,7 @@ test('the starter team fixes a failing test, and Apply makes a branch', async ({
 
   await expect(changes).toContainText('Tests passed')
   await expect(changes).toContainText('exports.sum = (a, b) => a + b')
+  await expectAccessible(page)
   await changes.getByRole('button', { name: 'Apply as a branch' }).click()
   await expect(changes).toContainText('muster/fix-the-sum')
   expect(git(origin, 'show', 'muster/fix-the-sum:sum.js')).toContain('a + b')

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module'
+import { expectAccessible } from '../support/axe.ts'
 import { expect, test } from '../support/e2e.ts'
 
 const everything = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-everything/dist/index.js')
@@ -29,5 +30,6 @@ test('Settings takes a search service, a private host and pasted MCP servers', a
   await page.getByRole('button', { name: /^demo/ }).click()
   await page.getByRole('switch', { name: 'Trust echo' }).click()
   await expect(page.getByText('1 trusted')).toBeVisible()
+  await expectAccessible(page)
   expect((await call('skills.list', {})).map(({ name }) => name)).toContain('mcp:demo')
 })

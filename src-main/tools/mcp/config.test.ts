@@ -11,6 +11,7 @@ test.each([
   `{"mcp": {"servers": {${server}}}}`,
   `"mcpServers": {${server}}`,
   `${server},`,
+  `\`\`\`json\n{${server}}\n\`\`\``,
 ])('reads %j', async (json) => {
   expect([...(await parseServers(json))]).toEqual([['files', { command: 'npx', args: ['-y', 'x', '3'], env: {} }]])
 })

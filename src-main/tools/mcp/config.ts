@@ -30,7 +30,8 @@ const isObject = (value: unknown): value is Record<string, unknown> =>
 /** Reads what servers' instructions and other apps' settings hold: `mcpServers` or `servers`, or just their content. */
 export async function parseServers(json: string): Promise<Map<string, ServerConfig>> {
   const { parse, printParseErrorCode } = await import('jsonc-parser')
-  const trimmed = json.replace(/^\uFEFF/, '')
+  // A copy from a README may bring its code fence.
+  const trimmed = json.replace(/^\uFEFF/, '').replaceAll(/^```\w*/gm, '')
   // People often copy a part of a settings file, without its outer braces.
   const source = /^\s*"/.test(trimmed) ? `{${trimmed}\n}` : trimmed
   const errors: NonNullable<Parameters<typeof parse>[1]> = []

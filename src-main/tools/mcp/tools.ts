@@ -17,8 +17,8 @@ export function mcpSkill(row: ServerRow): Skill {
   const names = fromJson(row.tools).map(({ name }) => name)
   const description =
     names.length > 0
-      ? `Tools of the ${row.name} server: ${names.join(', ')}`
-      : `The ${row.name} server, which has offered no tools`
+      ? `Tools of the ${row.name} server: ${names.join(', ')}.`
+      : `The ${row.name} server, which has offered no tools.`
   return { name: `mcp:${row.name}`, description: clip(description, 300), isDefault: false }
 }
 

@@ -1,15 +1,11 @@
 import { existsSync } from 'node:fs'
 import { MusterError } from '../../contract/errors.ts'
+import { slug } from '../../contract/format.ts'
 import { projectRow } from '../../projects/projects.ts'
 import type { ToolServices } from '../tool.ts'
 import { historyFolder, historyGit, snapshot } from './clone.ts'
 import { gitIn, orNothing } from './git.ts'
 import { repoRow, updateRepo } from './rows.ts'
-
-function branchName(title: string): string {
-  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['changes']
-  return words.slice(0, 6).join('-').slice(0, 60).toWellFormed()
-}
 
 /** Adds one commit on a new branch to the original. No branch that exists is ever moved. */
 export async function apply(services: ToolServices, projectId: string): Promise<string> {
@@ -27,7 +23,7 @@ export async function apply(services: ToolServices, projectId: string): Promise<
   if (last.branch && last.appliedTree === tree && taken.includes(last.branch)) return last.branch
   const { title } = projectRow(store, projectId)
   // Git cannot have both a branch `muster` and branches below it.
-  const wanted = (taken.includes('muster') ? 'muster-' : 'muster/') + branchName(title)
+  const wanted = (taken.includes('muster') ? 'muster-' : 'muster/') + (slug(title) || 'changes')
   let branch = wanted
   for (let number = 2; taken.includes(branch); number++) branch = `${wanted}-${number}`
 

@@ -47,7 +47,9 @@ export async function clone(
   const history = historyFolder(services.home, projectId)
   const tree = await services.workspace.locate(projectId, 'repo')
   for (const folder of [history, tree]) await mkdir(folder, { recursive: true })
-  await inOrigin(['clone', '--quiet', '--bare', '--dissociate', '--', origin, history])
+  // Copying the objects is quicker, but can lose the record of where a shallow history ends.
+  const shallow = (await inOrigin(['rev-parse', '--is-shallow-repository'])) === 'true'
+  await inOrigin(['clone', '--quiet', '--bare', shallow ? '--no-local' : '--dissociate', '--', origin, history])
   // No hard links: an agent could write through them into the original's objects.
   const inClone = gitIn(services, tree, NO_SETTINGS)
   await inClone([

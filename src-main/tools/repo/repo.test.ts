@@ -106,3 +106,8 @@ test('what is no repository is refused by name', async () => {
   git(folder, 'init', '--quiet')
   await expect(toolbox.cloneRepo('p', folder)).rejects.toThrow('has no commit yet')
 })
+
+test('a missing git is named', async () => {
+  const { toolbox } = await testTools({}, { PATH: tempFolder() })
+  await expect(toolbox.cloneRepo('p', tempFolder())).rejects.toThrow('Git is not installed')
+})

@@ -21,12 +21,11 @@ export async function toolEnvironment(
 ): Promise<Record<string, string> & { PATH: string; HOME: string }> {
   const asked = loginPaths.get(env) ?? askLoginShell(env)
   loginPaths.set(env, asked)
-  const [own = [], login = []] = [env.PATH ?? env.Path, await asked].map((path) => path?.split(delimiter) ?? [])
-  // What only this process has was put there on purpose, such as an active virtual environment.
-  const path = new Set([...own.filter((entry) => !login.includes(entry)), ...login, ...SYSTEM_PATH].filter(isAbsolute))
-  // `npm start` adds Muster's own packages.
-  const users = [...path].filter((entry) => !entry.includes('node_modules'))
-  return { ...harmless(env), HOME: userHome(env), PATH: users.join(delimiter) }
+  const own = (env.PATH ?? env.Path)?.split(delimiter) ?? SYSTEM_PATH
+  const login = (await asked).split(delimiter)
+  // What only this process has was put there on purpose, such as a virtual environment, or by `npm start`.
+  const added = own.filter((entry) => !login.includes(entry) && !entry.includes('node_modules'))
+  return { ...harmless(env), HOME: userHome(env), PATH: [...added, ...login].filter(isAbsolute).join(delimiter) }
 }
 
 function harmless(env: Core['env']): Record<string, string> {
@@ -40,7 +39,7 @@ function askLoginShell(env: Core['env']): Promise<string> {
   if (!env.SHELL || process.platform === 'win32') return Promise.resolve('')
   // Detached, because an interactive shell would take over the terminal.
   const shell = spawn(env.SHELL, ['-ilc', 'echo; echo muster-path; printenv PATH'], {
-    env: { ...harmless(env), HOME: userHome(env), PATH: env.PATH },
+    env: { ...harmless(env), HOME: userHome(env), PATH: SYSTEM_PATH.join(delimiter) },
     stdio: ['ignore', 'pipe', 'ignore'],
     detached: true,
     timeout: 10_000,
@@ -74,5 +73,6 @@ export function toolchainFolders(path: string, home: string): string[] {
       const companion = COMPANIONS[names.join('/')]
       return [isInstall || isManager ? dirname(entry) : entry, ...(companion ? [join(home, companion)] : [])]
     })
-  return [...new Set(folders)].filter((folder) => existsSync(folder))
+  const present = [...new Set(folders)].filter((folder) => existsSync(folder))
+  return present.filter((folder) => !present.some((outer) => outer !== folder && contains(outer, folder)))
 }

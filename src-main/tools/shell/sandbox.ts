@@ -14,7 +14,7 @@ import { toolchainFolders, toolEnvironment, userHome } from './environment.ts'
 const SHARED_TEMP = ['/tmp/claude', '/private/tmp/claude']
 const LOCAL_HOST = /^(localhost|[\d.]+|\[.*\])(:\d+)?$/
 
-export interface Command extends Bounds {
+interface Command extends Bounds {
   projectId: string
   command: string
   /** Where it starts, within the project's folder. */

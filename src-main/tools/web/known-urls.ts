@@ -7,7 +7,7 @@ const db = queryBuilder<ToolTables>()
 const insertUrl = prepare((p: ToolTables['knownUrls']) => db.replaceInto('knownUrls').values({ ...p }))
 
 /** Each URL in a text, with and without the punctuation at its end, which may belong to the sentence. */
-export function urlsIn(text: string): Set<string> {
+function urlsIn(text: string): Set<string> {
   const urls = new Set<string>()
   for (const [found] of text.matchAll(/https?:\/\/[^\s<>"`[\]]{1,2000}/gi)) {
     let end = found.length

@@ -16,11 +16,7 @@ export function AllowedHosts({ hosts }: { hosts: string[] }): ReactNode {
         attempt(() => save([...hosts, typed]).then(() => setTyped('')))
       }}
     >
-      <Field
-        inline
-        label="Allowed private hosts"
-        hint="Pages on this computer or its network are refused unless you list their host."
-      >
+      <Field inline label="Allowed private hosts" hint="Other hosts on this computer or its network are refused.">
         <div className="flex shrink-0 gap-2">
           <Input
             required

@@ -1,6 +1,5 @@
-import { type ReactNode, useState } from 'react'
-import { type ErrorShape, toErrorShape } from '../../../src-main/contract/errors.ts'
-import { useAction } from '../../app/toast.ts'
+import type { ReactNode } from 'react'
+import { useSubmit } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
@@ -17,11 +16,7 @@ interface FormDialogProps {
 
 /** Closes once `save` has worked, and otherwise shows why under the fields. */
 export function FormDialog({ action, save, children, ...dialog }: FormDialogProps): ReactNode {
-  const [error, setError] = useState<ErrorShape>()
-  const [submit, busy] = useAction(() => {
-    setError(undefined)
-    return save().then(dialog.onClose, (thrown: unknown) => setError(toErrorShape(thrown)))
-  })
+  const { submit, busy, error } = useSubmit()
   const footer = (
     <>
       <Button onClick={dialog.onClose}>Cancel</Button>
@@ -31,7 +26,7 @@ export function FormDialog({ action, save, children, ...dialog }: FormDialogProp
     </>
   )
   return (
-    <Dialog {...dialog} onSubmit={submit} footer={footer}>
+    <Dialog {...dialog} onSubmit={() => submit(() => save().then(dialog.onClose))} footer={footer}>
       {children}
       {error && <ErrorNotice error={error} />}
     </Dialog>

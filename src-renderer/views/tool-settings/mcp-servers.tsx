@@ -12,7 +12,7 @@ import { McpServerRow } from './mcp-server-row.tsx'
 
 const EXAMPLE = `{
   "mcpServers": {
-    "notes": { "command": "npx", "args": ["-y", "notes-server"] }
+    "notes": { "command": "/path/to/server", "args": ["--stdio"] }
   }
 }`
 /** Just past what the engine takes, so that a huge file is refused without being read. */
@@ -49,7 +49,7 @@ export function McpServers(): ReactNode {
                 <McpServerRow key={server.name} server={server} />
               ))}
               {servers.length === 0 && (
-                <p className="text-muted">None yet. Add one from its instructions, or drop a settings file here.</p>
+                <p className="text-muted">None yet. Paste a server's mcpServers JSON, or drop its file here.</p>
               )}
             </Rows>
           )}

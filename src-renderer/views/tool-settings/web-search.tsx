@@ -4,6 +4,7 @@ import { call } from '../../app/client.ts'
 import { attempt } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Field, Input } from '../../ui/field.tsx'
+import { Labelled } from '../../ui/page.tsx'
 import { type Option, Select } from '../../ui/select.tsx'
 import { FormDialog } from './form-dialog.tsx'
 
@@ -20,14 +21,14 @@ export function WebSearch({ search }: Props): ReactNode {
   const name = SERVICES.find(({ value }) => value === search?.service)?.label
   return (
     <div className="flex items-center gap-2">
-      <div className="min-w-0 grow">
-        <p className="font-medium">Web search</p>
-        <p className="text-sm text-muted">
-          {search
+      <Labelled
+        label="Web search"
+        hint={
+          search
             ? `${name}, at ${new URL(search.url).host}`
-            : 'Not set up. Agents can read pages, but cannot search for them.'}
-        </p>
-      </div>
+            : 'Not set up. Agents can read pages, but cannot search for them.'
+        }
+      />
       {search && (
         <Button variant="ghost" onClick={() => attempt(() => call('web.setSearch', { service: null }))}>
           Turn off
