@@ -60,11 +60,13 @@ export function createCaller(store: Store, patience: Patience): Caller {
     let reserved = false
     let replied = false
     try {
-      const grant = await budget.join((inFlight) => {
+      const grant = await budget.join(() => {
         if (request.abort.aborted || request.pause.aborted) return { enters: false, result: undefined }
         const result = store.write(() => (request.mayStart() ? reserve(store, quote) : undefined))
         // Calls in flight usually cost less than they reserved, so it pays to wait before asking for more.
-        return result?.kind === 'short' && inFlight > 0 ? undefined : { enters: result?.kind === 'granted', result }
+        return result?.kind === 'short' && budget.active > 0
+          ? undefined
+          : { enters: result?.kind === 'granted', result }
       }, stop)
       if (grant?.kind !== 'granted') return grant ?? STOPPED
       reserved = true
@@ -79,7 +81,8 @@ export function createCaller(store: Store, patience: Patience): Caller {
       return { kind: 'failed', failure: sent.failure, adapted: sent.adapted, delay }
     } finally {
       if (reserved) budget.leave()
-      if (budget.idle && budgets.get(payer.projectId) === budget) budgets.delete(payer.projectId)
+      if (budget.active + budget.waiting === 0 && budgets.get(payer.projectId) === budget)
+        budgets.delete(payer.projectId)
       backend.lane.leave(replied)
     }
   }
@@ -110,5 +113,5 @@ function giveUp(backend: Backend, failure: Failure): CallOutcome {
   if (failure.kind === 'overflow') return { kind: 'overflow', contextTokens: failure.contextTokens }
   const wait = 'afterMs' in failure && failure.afterMs && `It asks for a wait of ${describeWait(failure.afterMs)}.`
   const message = [backend.explain(failure), wait, NEXT_STEP[failure.kind]].filter(Boolean).join(' ')
-  return { kind: failure.kind === 'refused' ? 'refused' : 'unavailable', message }
+  return { kind: failure.kind === 'refused' || failure.kind === 'malformed' ? 'refused' : 'unavailable', message }
 }

@@ -114,7 +114,12 @@ export async function detectServers(http: Http, env: Core['env']): Promise<Metho
 
 async function get(http: Http, endpoint: Endpoint, url: string): Promise<{ json?: unknown; failure?: Failure }> {
   try {
-    const response = await http.send({ url, headers: keyHeaders(endpoint), silenceMs: 5000 })
+    const response = await http.send({
+      url,
+      headers: keyHeaders(endpoint),
+      silenceMs: 5000,
+      signal: AbortSignal.timeout(20_000),
+    })
     const text = await readText(response, LIST_LIMIT)
     if (response.statusCode === 200) return { json: parseJson(text) }
     return { failure: classify(response.statusCode, text, response.headers) }

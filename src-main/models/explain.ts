@@ -28,6 +28,8 @@ export function describeFailure({ name, baseUrl, key }: Speaker, failure: Failur
     case 'dropped':
     case 'empty':
       return `The reply from ${name} broke off: ${detail}.`
+    case 'malformed':
+      return `The model wrote a tool call that ${name} could not read.`
     case 'overflow':
     case 'refused':
       return `${name} refused the request: ${detail}.`

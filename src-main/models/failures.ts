@@ -4,7 +4,7 @@ import { parseJson } from './http.ts'
 
 /** Why a request gave no reply. `detail` is the server's own words, which may repeat the key. */
 export type Failure = { detail: string } & (
-  | { kind: 'unreachable' | 'key' | 'quota' | 'redirect' | 'refused' | 'dropped' | 'empty' }
+  | { kind: 'unreachable' | 'key' | 'quota' | 'redirect' | 'refused' | 'dropped' | 'empty' | 'malformed' }
   | { kind: 'rate' | 'server'; afterMs: number | undefined }
   | { kind: 'overflow'; contextTokens: number | null }
   /** No retry can mend it, and `detail` is the whole explanation. */
@@ -33,9 +33,14 @@ export function classify(status: number | undefined, body: string, headers: Inco
   const afterMs = retryAfter(headers, body)
   status ??= Number(/"(?:code|status|statusCode)":\s*"?([45]\d\d)\b/.exec(body)?.[1] ?? 500)
   if (status < 400) return { kind: 'redirect', detail: headers.location?.split('?')[0] ?? detail }
+  // First, because the message quotes the model, which may have written any of the words below.
+  if (/^(Failed to parse (input|tool call)|error parsing tool call)/i.test(detail)) return { kind: 'malformed', detail }
   if (status === 402 || SPENT_QUOTA.test(body)) return { kind: 'quota', detail }
   if (QUOTA_UNLESS_TIMED.test(body) && afterMs === undefined) return { kind: 'quota', detail }
   if (status === 401 || BAD_KEY.test(body)) return { kind: 'key', detail }
+  // A request above the account's tokens per minute would never pass, however long it waited.
+  const [, limit, requested] = /too large.*Limit (\d+), Requested (\d+)/.exec(body) ?? []
+  if (Number(requested) > Number(limit)) return { kind: 'overflow', detail, contextTokens: Number(limit) }
   // Before overflow, because some rate limits also speak of too many tokens.
   if (status === 429 || (status !== 413 && RATE_LIMIT.test(body))) return { kind: 'rate', detail, afterMs }
   if (status === 413 || OVERFLOW.test(body)) {

@@ -24,6 +24,8 @@ export interface Http {
 type Client = typeof http | typeof https
 
 const CONNECT_MS = 8000
+/** Many servers close an idle connection after five seconds, and a request that crosses the close is lost. */
+const KEEP_ALIVE_MS = 4000
 
 /** On Node's own client, which costs a fraction of the CPU of `fetch` and has no deadline of its own. */
 export function createHttp(env: Core['env']): Http {
@@ -33,7 +35,8 @@ export function createHttp(env: Core['env']): Http {
     const direct = isLoopback(url)
     const key = `${direct} ${url.split(':', 1)[0]}`
     const agent =
-      agents.get(key) ?? new client.Agent({ keepAlive: true, timeout: CONNECT_MS, proxyEnv: direct ? undefined : env })
+      agents.get(key) ??
+      new client.Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS, proxyEnv: direct ? undefined : env })
     agents.set(key, agent)
     return agent
   }

@@ -24,13 +24,13 @@ export function createKeys({ home, env }: Pick<Core, 'home' | 'env'>): Keys {
   /** Undefined where there is no keychain, or it refuses. */
   async function inKeychain<Result>(
     name: string,
-    use: (entry: AsyncEntry) => Promise<Result>,
+    work: (entry: AsyncEntry) => Promise<Result>,
   ): Promise<Result | undefined> {
     if (env.MUSTER_KEYS === 'file') return undefined
     try {
       const { AsyncEntry } = await import('@napi-rs/keyring')
       // The default on Linux falls back to the kernel's keyring, which forgets everything at a restart.
-      return await use(new AsyncEntry('Muster', `${name} ${digest(home)}`, { linux: { store: 'secret-service' } }))
+      return await work(new AsyncEntry('Muster', `${name} ${digest(home)}`, { linux: { store: 'secret-service' } }))
     } catch {
       return undefined
     }

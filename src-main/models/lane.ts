@@ -6,28 +6,24 @@ export class Lane {
   /** Halved by a rate limit, and raised by one with each reply. */
   #window = Infinity
   #notBefore = 0
-  #running = 0
   #timer: NodeJS.Timeout | undefined
 
   /** False if `stop` fired first. Otherwise the caller must `leave`. */
   async enter(slots: number, stop: () => AbortSignal): Promise<boolean> {
-    const entered = await this.#line.join((active) => {
-      if (active >= Math.min(slots, this.#window) || this.#isPaused()) return undefined
-      this.#running++
-      return { enters: true, result: true }
-    }, stop)
-    if (this.#line.idle) clearTimeout(this.#timer)
+    const mustWait = (): boolean => this.#line.active >= Math.min(slots, this.#window) || this.#isPaused()
+    const entered = await this.#line.join(() => (mustWait() ? undefined : { enters: true, result: true }), stop)
+    if (this.#line.waiting === 0) clearTimeout(this.#timer)
     return entered ?? false
   }
 
   leave(replied: boolean): void {
     if (replied) this.#window++
-    this.#running--
     this.#line.leave()
   }
 
+  /** For a caller that has not left yet. */
   slow(ms: number): void {
-    if (performance.now() >= this.#notBefore) this.#window = Math.ceil(this.#running / 2)
+    if (performance.now() >= this.#notBefore) this.#window = Math.ceil(this.#line.active / 2)
     this.#notBefore = Math.max(this.#notBefore, performance.now() + ms)
   }
 

@@ -1,20 +1,25 @@
-/** What the first in line makes of its turn: go ahead, or leave with a result. Undefined waits for another to finish. */
-type Attempt<Result> = (active: number) => { enters: boolean; result: Result } | undefined
+/** What the first in line makes of its turn: go ahead, or leave with a result. Undefined waits for a later turn. */
+type Attempt<Result> = () => { enters: boolean; result: Result } | undefined
 
 /** Admits callers strictly in the order of their arrival. One that entered must `leave`. */
 export class Line {
+  /** Each tries its turn, and tells whether it is through. */
   readonly #waiting = new Set<() => boolean>()
   #active = 0
-  #advancing = false
 
-  get idle(): boolean {
-    return this.#active === 0 && this.#waiting.size === 0
+  /** How many have entered and not left. */
+  get active(): number {
+    return this.#active
   }
 
-  /** Resolves to undefined if `stop` fires first. */
+  get waiting(): number {
+    return this.#waiting.size
+  }
+
+  /** Resolves to undefined if `stop` fires first. It is asked for only by one who has to wait. */
   join<Result>(attempt: Attempt<Result>, stop: () => AbortSignal): Promise<Result | undefined> {
     return new Promise((resolve, reject) => {
-      let signal: AbortSignal | undefined
+      let waits = false
       const giveUp = (): void => {
         this.#waiting.delete(turn)
         resolve(undefined)
@@ -23,22 +28,21 @@ export class Line {
       }
       const turn = (): boolean => {
         try {
-          const outcome = attempt(this.#active)
+          const outcome = attempt()
           if (!outcome) return false
           if (outcome.enters) this.#active++
           resolve(outcome.result)
         } catch (error) {
           reject(error)
         }
-        signal?.removeEventListener('abort', giveUp)
+        if (waits) stop().removeEventListener('abort', giveUp)
         return true
       }
+      if (this.#waiting.size === 0 && turn()) return
+      waits = true
       this.#waiting.add(turn)
-      if (this.#waiting.size === 1) this.advance()
-      if (!this.#waiting.has(turn)) return
-      signal = stop()
-      if (signal.aborted) giveUp()
-      else signal.addEventListener('abort', giveUp, { once: true })
+      if (stop().aborted) giveUp()
+      else stop().addEventListener('abort', giveUp, { once: true })
     })
   }
 
@@ -48,12 +52,9 @@ export class Line {
   }
 
   advance(): void {
-    if (this.#advancing) return
-    this.#advancing = true
     for (const turn of this.#waiting) {
-      if (!turn()) break
+      if (!turn()) return
       this.#waiting.delete(turn)
     }
-    this.#advancing = false
   }
 }

@@ -11,7 +11,14 @@ export interface Patience {
 
 export const PATIENCE: Patience = { backoffMs: 500, silenceMs: 300_000, idleMs: 300_000 }
 
-const RETRIES: Partial<Record<Failure['kind'], number>> = { unreachable: 4, server: 5, dropped: 5, empty: 2, rate: 10 }
+const RETRIES: Partial<Record<Failure['kind'], number>> = {
+  unreachable: 4,
+  server: 5,
+  dropped: 5,
+  empty: 2,
+  malformed: 2,
+  rate: 10,
+}
 const LONGEST_BACKOFF_MS = 60_000
 /** A server that asks for more is as good as away, and the user should hear of it. */
 const LONGEST_WAIT_MS = 600_000

@@ -60,30 +60,25 @@ export class Server implements Backend {
   async list(): Promise<ModelInfo[]> {
     this.#surveyExpires = 0
     const found = await this.#surveyed()
-    const { models, failure } = found
-    // A server that only lacks a list can still be used, by typing a name.
-    if (failure && failure.kind !== 'refused') {
-      throw new MusterError('unavailable', this.explain(failure), NEXT_STEP[failure.kind])
-    }
-    const ids = [...models.keys()].sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
+    if (isAway(found)) throw new MusterError('unavailable', this.explain(found.failure), NEXT_STEP[found.failure.kind])
+    const ids = [...found.models.keys()].sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
     return Promise.all(
       ids.map(async (id) => {
-        const { tariff, contextTokens } = await this.facts({ connectionId: this.#row.id, model: id })
-        const isKnown = contextTokens !== UNKNOWN_CONTEXT && contextTokens !== UNLOADED_CONTEXT
-        const { cacheWrite: _, ...price } = tariff?.(0) ?? { input: 0, output: 0 }
-        return { id, price: tariff && price, contextTokens: contextIn(found, id) ?? (isKnown ? contextTokens : null) }
+        const { tariff } = await this.facts({ connectionId: this.#row.id, model: id })
+        const listed = found.program ? null : (await this.#listing(id)).contextTokens
+        return { id, price: tariff?.(0) ?? null, contextTokens: contextIn(found, id) ?? listed }
       }),
     )
   }
 
   async facts(choice: ModelChoice): Promise<ModelFacts> {
     const { model, price } = choice
-    const found = this.#row.kind === 'compatible' ? await this.#surveyed() : undefined
+    const found = await this.#surveyIfOpen()
     // Ollama passes its "cloud" models on to a hosted service.
     const runsItself = found?.program !== undefined && !/[:-]cloud$/.test(model)
     const recognised = runsItself && this.#loopback
     const listing = runsItself ? undefined : await this.#listing(model)
-    const quirks = this.#quirksOf(model)
+    const quirks = this.#quirks.get(model) ?? {}
     const loadsLazily = runsItself && (found.program === 'Ollama' || found.program === 'LM Studio')
     const stated = found && contextIn(found, model)
     const context = stated ?? listing?.contextTokens ?? (loadsLazily ? UNLOADED_CONTEXT : UNKNOWN_CONTEXT)
@@ -103,26 +98,22 @@ export class Server implements Backend {
   async send(exchange: Exchange): Promise<Sent> {
     if (this.#lacksKey()) return { failure: { kind: 'key', detail: 'none is set' }, usage: null, written: null }
     const { model } = exchange.model
-    const found = this.#row.kind === 'compatible' ? await this.#surveyed() : undefined
-    const quirks = this.#quirksOf(model)
-    if (found?.ignoresTools) quirks.plain = true
-    const used = { ...quirks }
+    const found = await this.#surveyIfOpen()
+    const quirks: Quirks = { plain: found?.ignoresTools, ...this.#quirks.get(model) }
     const silenceMs = this.#patience.silenceMs * (this.#loopback ? 4 : 1)
-    const sent = await sendRequest({ http: this.#http, endpoint: this.#endpoint, quirks: used, silenceMs }, exchange)
+    const sent = await sendRequest({ http: this.#http, endpoint: this.#endpoint, quirks, silenceMs }, exchange)
     if (exchange.abort.aborted) return sent
 
     // The server may have been away at the last look, or has only now loaded the model.
-    const wasAway = found?.failure && found.failure.kind !== 'refused'
-    if (wasAway ? sent.reply : found?.program && !contextIn(found, model)) this.#surveyExpires = 0
-    const stated = found && contextIn(await this.#surveyed(), model)
-    if (sent.failure?.kind === 'unreachable') this.#surveyExpires = 0
-
-    const failure = (found && hiddenOverflow(exchange, sent, stated)) ?? sent.failure
+    if (found && (isAway(found) ? sent.reply : found.program && !contextIn(found, model))) this.#surveyExpires = 0
+    const hidden = found && hiddenOverflow(exchange, sent, contextIn(await this.#surveyed(), model))
+    const failure = hidden ?? sent.failure
     if (!failure) return sent
-    const lesson = adapt(failure, used, exchange)
-    Object.assign(quirks, lesson)
-    if (!lesson && failure.kind === 'overflow') quirks.contextTokens = taughtContext(failure.contextTokens, exchange)
-    return { usage: sent.usage, written: sent.written, failure, adapted: lesson !== undefined }
+    if (failure.kind === 'unreachable') this.#surveyExpires = 0
+    const change = adapt(failure, quirks, exchange)
+    const smaller = failure.kind === 'overflow' && { contextTokens: taughtContext(failure.contextTokens, exchange) }
+    this.#quirks.set(model, { ...this.#quirks.get(model), ...change, ...smaller })
+    return { usage: sent.usage, written: sent.written, failure, adapted: change !== undefined }
   }
 
   explain(failure: Failure): string {
@@ -134,19 +125,27 @@ export class Server implements Backend {
     return !key && kind !== 'compatible' && PROVIDERS[kind].baseUrl === baseUrl
   }
 
+  /** The providers with an API of their own are known well enough without asking. */
+  #surveyIfOpen(): Promise<Survey> | undefined {
+    return this.#row.kind === 'compatible' ? this.#surveyed() : undefined
+  }
+
   #surveyed(): Promise<Survey> {
     if (!this.#survey || Date.now() >= this.#surveyExpires) {
       this.#surveyExpires = Date.now() + (this.#loopback ? SURVEY_MS.own : SURVEY_MS.other)
-      this.#listings.clear()
       this.#survey = this.#resurvey(this.#survey)
     }
     return this.#survey
   }
 
-  /** A server that is away or busy for a moment is still the program that it was. */
   async #resurvey(previous: Promise<Survey> | undefined): Promise<Survey> {
     const [before, now] = await Promise.all([previous, survey(this.#http, this.#endpoint)])
-    return before && now.failure && now.failure.kind !== 'refused' ? { ...before, failure: now.failure } : now
+    // A server that is away or busy for a moment is still the program that it was.
+    if (before && isAway(now)) return { ...before, failure: now.failure }
+    for (const model of this.#quirks.keys()) {
+      if (before && contextIn(before, model) !== contextIn(now, model)) this.#quirks.delete(model)
+    }
+    return now
   }
 
   #listing(model: string): Promise<Listing> {
@@ -154,21 +153,18 @@ export class Server implements Backend {
     this.#listings.set(model, listing)
     return listing
   }
-
-  #quirksOf(model: string): Quirks {
-    const quirks = this.#quirks.get(model) ?? {}
-    this.#quirks.set(model, quirks)
-    return quirks
-  }
 }
+
+/** A server that only lacks a list of models is there, and can be used by typing a name. */
+const isAway = (found: Survey): found is Survey & { failure: Failure } =>
+  found.failure !== undefined && found.failure.kind !== 'refused'
 
 function contextIn({ models, contextTokens }: Survey, model: string): number | undefined {
   return contextTokens ?? models.get(model) ?? models.get(`${model}:latest`)
 }
 
-/** The size that the server named or, where that is no news, less than what did not fit. */
+/** The size that the server named, or else half of what did not fit. */
 function taughtContext(told: number | null, { facts, size }: Exchange): number {
-  if (told !== null && told < facts.contextTokens) return told
-  const tried = Math.min(facts.contextTokens, size.likely + (told === null ? 0 : facts.outputTokens))
-  return Math.min(facts.contextTokens, Math.max(SMALLEST_CONTEXT, Math.floor(tried * 0.75)))
+  const guess = Math.max(SMALLEST_CONTEXT, Math.floor((size.likely + facts.outputTokens) / 2))
+  return Math.min(facts.contextTokens, told ?? guess)
 }

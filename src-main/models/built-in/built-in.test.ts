@@ -63,7 +63,7 @@ test('its context is the one it was trained for, and it unloads when idle', asyn
 test('the death of its process is explained, and the next call starts another', async () => {
   const { ask, model, brief, runtime } = await builtIn()
   const grammar = { type: 'string', minLength: 900 } as const
-  const onText = (_: string, offset: number) => void (offset === 0 && process.kill(runtime.pid!, 'SIGKILL'))
+  const onText = (_: string, offset: number) => offset === 0 && process.kill(runtime.pid!, 'SIGKILL')
   expect(await ask({ model, grammar, onText })).toMatchObject({
     kind: 'unavailable',
     message: expect.stringContaining('could not run tiny: its process ended'),

@@ -14,7 +14,7 @@ value ::= string | number | boolean | null | object | "[" ws (value ("," ws valu
 object ::= "{" ws (string ":" ws value ("," ws string ":" ws value)*)? ws "}"`
 
 /** llama.cpp spells a bounded repetition out, and refuses long ones. */
-const LONGEST_REPETITION = 1000
+export const LONGEST_REPETITION = 1000
 /** Patterns of this much syntax mean the same in a grammar, and match nothing that JSON would have to escape. */
 const PATTERN_PIECE = /\[[\w -]+\]|\{\d+(?:,\d*)?\}|[()|?*+]|((?:\\\.|[\w/ -]))/g
 

@@ -1,4 +1,11 @@
-import { getLlama, LlamaChat, type LlamaContextSequence, LlamaLogLevel, resolveChatWrapper } from 'node-llama-cpp'
+import {
+  getLlama,
+  LlamaChat,
+  type LlamaContextSequence,
+  LlamaLogLevel,
+  type LlamaModel,
+  resolveChatWrapper,
+} from 'node-llama-cpp'
 import { explain } from '../../contract/errors.ts'
 import type { ReplyPart } from '../types.ts'
 import { newCallId, unpackText } from '../wire/parts.ts'
@@ -23,12 +30,17 @@ async function load({ path, contextTokens, threads }: LoadOptions): Promise<Llam
   return context.getSequence()
 }
 
+/** A very small model that was not taught to call tools only repeats their descriptions, so it does better without. */
+function canCall({ fileInfo, fileInsights }: LlamaModel): boolean {
+  return fileInsights.totalParameters >= 1e9 || /tool/.test(fileInfo.metadata.tokenizer.chat_template ?? '')
+}
+
 async function generate(sequence: LlamaContextSequence, generation: Generation): Promise<Ending> {
   const { model } = sequence
   const { schema, tools, outputTokens, temperature } = generation
   // A grammar binds from the first token, which leaves no place for thinking or for calls.
   const thinking = schema ? 0 : THINKING_SHARE[generation.reasoning ?? 'none']
-  const functions = schema || tools.length === 0 ? undefined : toFunctions(tools)
+  const functions = schema || tools.length === 0 || !canCall(model) ? undefined : toFunctions(tools)
   const chatWrapper = resolveChatWrapper(model, {
     warningLogs: false,
     customWrapperSettings: {
@@ -67,10 +79,11 @@ async function generate(sequence: LlamaContextSequence, generation: Generation):
         ({ type: 'call', id: newCallId(), name, input: withoutNulls(params) }) as const,
     ),
   ]
+  const finish = metadata.stopReason === 'maxTokens' ? 'length' : 'stop'
   return {
     type: 'reply',
-    parts: unpackText(parts, functions ? tools : []),
-    finish: metadata.stopReason === 'maxTokens' ? 'length' : 'stop',
+    parts: unpackText(parts, functions && finish === 'stop' ? tools : []),
+    finish,
     input,
     output: Math.min(maxTokens, sequence.tokenMeter.usedOutputTokens - before),
   }

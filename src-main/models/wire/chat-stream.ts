@@ -71,15 +71,18 @@ export class ChatStream {
     this.#body = undefined
     if (this.done || data === '') return
     if (data.trim() === '[DONE]') return void (this.done = true)
-    const chunk = parseJson(data) as Chunk | undefined
-    const choice = chunk?.choices?.[0]
-    if (name === 'error' || chunk?.error || choice?.finish_reason === 'error')
-      return this.#fail(classify(undefined, data))
-    if (!chunk) {
+    if (name === 'error') return this.#fail(classify(undefined, data))
+    try {
+      this.#chunk(JSON.parse(data) as Chunk, data)
+    } catch {
       // Skipping it would leave a hole in the reply.
       if (this.#finish === undefined) this.#fail({ kind: 'dropped', detail: 'a part of it was garbled' })
-      return
     }
+  }
+
+  #chunk(chunk: Chunk, data: string): void {
+    const choice = chunk.choices?.[0]
+    if (chunk.error || choice?.finish_reason === 'error') return this.#fail(classify(undefined, data))
     const delta = choice?.delta ?? choice?.message
     const wrote = delta ? this.#add(delta, !choice?.delta) : false
     this.#hasOutput ||= wrote

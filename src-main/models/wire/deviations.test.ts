@@ -92,6 +92,26 @@ describe('tool calls', () => {
     expect((await replyTo(text)).parts).toEqual(said(text))
   })
 
+  test('cut off by the length limit are not repaired', async () => {
+    const reply = stream(
+      callDelta({ name: 'write', arguments: '{"lines":12' }, { index: 0, id: 'a' }),
+      delta({}, 'length'),
+    )
+    expect((await replyTo(reply)).parts).toEqual([wrote('{"lines":12')])
+  })
+
+  test("are described without the large bounds that break llama.cpp's grammar", async () => {
+    const { ask, server } = await testModels()
+    const properties = { long: { maxLength: 4000 }, short: { maxLength: 40 }, maxLength: { type: 'integer' } } as const
+    await ask({ tools: [{ ...WRITE_TOOL, inputSchema: { properties } }] })
+    expect(server.calls[0]!.body.tools[0].function.parameters).toEqual({ properties: { ...properties, long: {} } })
+  })
+
+  test('that the server cannot parse are tried again, and then fail the attempt instead of holding', async () => {
+    const reply = stream({ error: { code: 500, message: 'Failed to parse input at pos 41: <tool_call> rate limit' } })
+    expect(await replyTo(reply)).toMatchObject({ kind: 'refused', retries: { length: 2 } })
+  })
+
   test('with the finish reason "stop"', async () => {
     const { parts } = await replyTo({ calls: [{ name: 'write', input: { path: 'a' } }], finish: 'stop' })
     expect(parts).toEqual([wrote({ path: 'a' })])
@@ -151,6 +171,10 @@ describe('the end of a stream', () => {
     ['no finish reason', stream(delta({ content: 'Half' }))],
     ['usage on every chunk, and no end', stream({ ...usage, ...delta({ content: 'Half' }) })],
     ['a garbled event', stream(delta({ content: 'Half' }), 'data: {"choi\n\n', delta({}, 'stop'))],
+    [
+      'an event of the wrong shape',
+      stream(delta({ content: 'Half' }), 'data: {"choices":[{"delta":{"tool_calls":[null]}}]}'),
+    ],
     ['an error', stream(delta({ content: 'Half' }), { error: { code: 502, message: 'Upstream died' } }, DONE)],
     ['a broken socket', { raw: (response) => writeEvents(response, [delta({ content: 'Half' })]).socket!.end() }],
   ])('with %s it is retried, and counted as an estimate', async (_, reply) => {
@@ -217,7 +241,8 @@ describe('refusals', () => {
     'a rejected schema is dropped for good: %s',
     async (text) => {
       const { ask, server } = await testModels(({ body }) => (body.response_format ? { status: 400, text } : '{}'))
-      for (const _ of [1, 2]) expect((await ask({ schema: WRITE_TOOL.inputSchema })).parts).toEqual(said('{}'))
+      await ask({ schema: WRITE_TOOL.inputSchema })
+      expect((await ask({ schema: WRITE_TOOL.inputSchema })).parts).toEqual(said('{}'))
       expect(server.calls.map(({ body }) => body.response_format)).toEqual([
         { type: 'json_schema', json_schema: { name: 'response', schema: WRITE_TOOL.inputSchema, strict: false } },
         undefined,
@@ -259,6 +284,7 @@ describe('overflow', () => {
     ['prompt is too long: 20000 tokens > 16000 maximum', 16_000],
     ['The input token count (20000) exceeds the maximum number of tokens allowed (9000).', 9000],
     ['the model is loaded with context length of only 4096 tokens', 4096],
+    ['Request too large for gpt-4o on tokens per min (TPM): Limit 12000, Requested 26000.', 12_000],
     ['prompt too long', null],
   ])('%s', async (text, contextTokens) => {
     const { ask, models } = await testModels(() => ({ status: 400, text }))

@@ -4,6 +4,7 @@ import type {
   LanguageModelV4StreamPart,
   SharedV4ProviderOptions,
 } from '@ai-sdk/provider'
+import { LONGEST_REPETITION } from '../built-in/grammar.ts'
 import type { Endpoint } from '../discovery.ts'
 import type { Quirks } from './quirks.ts'
 
@@ -70,12 +71,26 @@ async function withOptions(model: LanguageModelV4, providerOptions: SharedV4Prov
 
 interface ChatBody {
   max_tokens?: number
-  response_format?: { json_schema?: { strict: boolean } }
+  tools?: { function: { parameters: object } }[]
+  response_format?: { json_schema?: { strict: boolean; schema: object } }
 }
 
 function forChat(body: ChatBody, quirks: Quirks): object {
-  if (body.response_format?.json_schema) body.response_format.json_schema.strict = false
+  const format = body.response_format?.json_schema
+  if (format) Object.assign(format, { strict: false, schema: withoutLargeBounds(format.schema) })
+  for (const tool of body.tools ?? []) tool.function.parameters = withoutLargeBounds(tool.function.parameters)
   return quirks.maxCompletionTokens ? { ...body, max_tokens: undefined, max_completion_tokens: body.max_tokens } : body
+}
+
+const loosened = new WeakMap<object, object>()
+
+/** One such bound makes llama.cpp drop its whole grammar, without a word, and calls then come out malformed. */
+function withoutLargeBounds(schema: object): object {
+  const drop = (key: string, value: unknown): unknown =>
+    /^max(Length|Items)$/.test(key) && typeof value === 'number' && value > LONGEST_REPETITION ? undefined : value
+  const result = loosened.get(schema) ?? (JSON.parse(JSON.stringify(schema, drop)) as object)
+  loosened.set(schema, result)
+  return result
 }
 
 const EPHEMERAL = { type: 'ephemeral' }

@@ -58,9 +58,12 @@ export async function sendRequest(route: Route, exchange: Exchange): Promise<Sen
 
   const { finish, usage, written } = reply
   if (finish && !wire.failure && reply.error === undefined) {
-    const parts = tidyParts(reply.parts)
+    const parts = tidyParts(reply.parts, finish === 'stop')
     return {
-      reply: { parts: endpoint.kind === 'compatible' ? unpackText(parts, tools) : parts, finish },
+      reply: {
+        parts: endpoint.kind === 'compatible' ? unpackText(parts, finish === 'stop' ? tools : []) : parts,
+        finish,
+      },
       usage,
       written,
     }
@@ -104,7 +107,7 @@ function relay(response: IncomingMessage, wire: Wire, isChat: boolean): Readable
   let length = 0
   return new ReadableStream({
     start(controller) {
-      const pass = (text = ''): void => void (text && controller.enqueue(Buffer.from(text)))
+      const pass = (text = ''): void => (text ? controller.enqueue(Buffer.from(text)) : undefined)
       const end = (cause?: string): void => {
         if (!open) return
         open = false

@@ -53,7 +53,7 @@ function FileRow({ file: { path, bytes, downloaded }, onReady }: Props & { file:
     <li className="flex items-center gap-2">
       <div className="min-w-0 grow">
         <p className="truncate font-medium">{name}</p>
-        <p className="truncate text-muted" title={path}>
+        <p className="truncate text-sm text-muted" title={path}>
           {formatBytes(bytes)} · {downloaded ? 'Downloaded' : path}
         </p>
       </div>
@@ -96,7 +96,7 @@ function OwnFile({ onReady }: Props): ReactNode {
   if (isDesktop) {
     return (
       <Button icon={FolderOpen} busy={adding} onClick={() => add()} className="self-start">
-        Choose a GGUF file
+        Use a model file (GGUF)
       </Button>
     )
   }

@@ -42,14 +42,15 @@ export function DownloadRow({ model, memoryGb, onReady }: Props): ReactNode {
         <div className="min-w-0 grow">
           <p className="flex items-center gap-2 font-medium">
             {name}
-            {best && <Badge tone="run">Best for this computer</Badge>}
+            {best && <Badge tone="done">Best for this computer</Badge>}
             {model.memoryGb > memoryGb && <Badge>Needs {model.memoryGb} GB of memory</Badge>}
           </p>
-          <p className="text-muted">
+          <p className="text-sm text-muted">
             About {formatBytes(bytes)} · {note}
           </p>
         </div>
         <Button
+          variant={best && !downloading ? 'primary' : 'secondary'}
           icon={downloading ? Pause : Download}
           aria-label={`${downloading ? 'Pause' : verb} ${name}`}
           onClick={downloading ? () => attempt(() => call('builtIn.pause', { id })) : start}

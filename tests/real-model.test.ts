@@ -1,0 +1,54 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { openEngine } from '../src-main/engine.ts'
+import { tempFolder } from './support/core.ts'
+
+// Opt-in: docs/models.md says how to prepare a model.
+const { MUSTER_TEST_SERVER: server, MUSTER_TEST_GGUF: gguf, MUSTER_THREADS } = process.env
+const HOUR = 3_600_000
+
+const BRIEFS = [
+  'Write a haiku about autumn rain.',
+  'Write a short email to a customer to apologise for a late delivery.',
+  'List five tips for a first job interview.',
+  'Explain in one paragraph how a rainbow forms, for a ten-year-old.',
+  'Compare tea and coffee in a small table, then recommend one for the evening.',
+  'Draft an agenda for a 30-minute team meeting about the summer party.',
+  'Suggest three names for a bakery, each with a slogan.',
+  'Write a Python function that checks whether a word is a palindrome, as palindrome.py.',
+  'Write a 100-word product description for a steel water bottle, as a Word document.',
+  'Translate into French: The library is closed on Monday.',
+]
+
+/** Weak prose passes. A run that does not end in a file, or a request that had to be retried, does not. */
+async function expectOutput(env: Record<string, string | undefined>, brief: string) {
+  const engine = await openEngine({ runs: 'all', home: tempFolder(), env })
+  onTestFinished(() => engine.close())
+  const { call } = engine
+  const model = { ...(await call('settings.get', {})).model!, maxOutputTokens: 700 }
+  const { id: projectId, folder } = await call('projects.create', { brief, model, start: true })
+  for (;;) {
+    await engine.idle(projectId)
+    const [signal] = await call('signals.list', { projectId })
+    if (!signal) break
+    expect(signal.kind, signal.question).toMatch(/decision|question|task/)
+    const action = signal.kind === 'decision' ? 'approve' : 'done'
+    await call('signals.answer', { signalId: signal.id, action, note: 'Use your own judgement.' })
+  }
+
+  const trace = (await call('trace.list', { projectId })).events.map(({ type, text }) => `${type}: ${text}`).join('\n')
+  console.log(trace)
+  expect(await call('projects.get', { projectId })).toMatchObject({ status: 'done', costUsd: 0, costEstimated: false })
+  expect(trace).not.toMatch(/Trying again in|refused the request/)
+  const [output] = await call('outputs.list', { projectId })
+  expect(readFileSync(join(folder, output!.path)).length).toBeGreaterThan(0)
+}
+
+test.skipIf(!server)('a brief ends in a file through a real server', { timeout: HOUR }, () =>
+  expectOutput({ OPENAI_BASE_URL: server, MUSTER_MODEL: process.env.MUSTER_TEST_MODEL ?? 'local' }, BRIEFS[1]!),
+)
+
+describe.skipIf(!gguf)('on the built-in model', { timeout: HOUR }, () => {
+  test.each(BRIEFS)('%s', (brief) => expectOutput({ MUSTER_MODEL: gguf, MUSTER_THREADS }, brief))
+})
