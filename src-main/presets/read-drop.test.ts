@@ -92,7 +92,7 @@ test('a damaged file gives a valid team or a plain refusal, never a crash', asyn
     fc.constantFrom(...Object.entries(files)),
     fc.nat(),
     fc.nat(30),
-    fc.string({ unit: fc.constantFrom(...'\n :-[]{}"&*#,a1'), maxLength: 5 }),
+    fc.string({ unit: fc.constantFrom(...'\n :-[]{}"&*#,a1'.split('')), maxLength: 5 }),
   )
   const folder = tempFolder()
   await fc.assert(

@@ -103,7 +103,7 @@ test('a draft is edited, saved, exported and dragged to a new project', async ({
   await expect(dialog).toBeHidden()
   expect(await namesIn(app, (await call('projects.list', {}))[0]!.id)).toEqual(['Writer', 'Pat'])
 
-  await button(page, 'Presets').click()
+  await button(page, 'Import or save team').click()
   await page.getByRole('menuitem', { name: 'Save current team…' }).click()
   await dialog.getByLabel('Team name').fill('Tender team')
   await page.keyboard.press('Enter')

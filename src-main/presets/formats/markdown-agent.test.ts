@@ -27,7 +27,7 @@ test.for([
     agents: [
       {
         name: 'api-doctor',
-        role: 'Api doctor',
+        role: 'API doctor',
         systemPrompt: 'Body\n\n---\n\nMore',
         skills: ['shell'],
         color: '#aa00ff',

@@ -1,4 +1,4 @@
-import { BookmarkPlus, FileUp, FolderUp, LayoutGrid } from 'lucide-react'
+import { BookmarkPlus, FileUp, FolderUp, ArrowDownUp } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useAgents } from '../../app/data.ts'
 import { useQuery } from '../../app/query.ts'
@@ -21,8 +21,8 @@ export function TeamPresetMenu({ projectId }: { projectId: string }): ReactNode 
     <Menu
       align="start"
       trigger={
-        <Button variant="ghost" icon={LayoutGrid}>
-          Presets
+        <Button variant="ghost" icon={ArrowDownUp}>
+          Import or save team
         </Button>
       }
       items={[
