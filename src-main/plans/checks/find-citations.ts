@@ -21,7 +21,8 @@ const CELLS = new RegExp(
   String.raw`${LEAD}(${SHEET}(?:(?:[Cc]ells? )?\$?([A-Z]{1,3})\$?(\d+)(?:[:–-]\$?([A-Z]{1,3})\$?(\d+))?|[Rr]ows? (\d+)(?: ?[-–] ?(\d+))?))(?= ?[:,;.)\]|"“：]| *$)`,
 )
 const QUOTE = String.raw`(?:"([^"]+)"|“([^”]+)”|„([^“”]+)[“”]|«([^»]+)»|「([^」]+)」)`
-const QUOTE_AFTER = new RegExp(String.raw`^[\s,;:*_\x60)\]：–—-]*${QUOTE}`)
+// In CSV, a quote straight after the separator only starts the next cell.
+const QUOTE_AFTER = new RegExp(String.raw`^(?![,;\t]")[\s,;:*_\x60)\]：–—-]*${QUOTE}`)
 const QUOTE_ANYWHERE = new RegExp(QUOTE)
 const QUOTE_BEFORE = new RegExp(String.raw`${QUOTE}[\s,.*_–—-]*[([]?(?:inputs/)?$`)
 /** How far from a file's name its page and quote may stand. */

@@ -1,9 +1,8 @@
-import { type ReactNode, useState } from 'react'
-import { type ErrorShape, toErrorShape } from '../../../src-main/contract/errors.ts'
+import type { ReactNode } from 'react'
 import { call } from '../../app/client.ts'
 import { onSubmitKey, useEscape } from '../../app/commands.ts'
 import { useDraft } from '../../app/stored.ts'
-import { useAction } from '../../app/toast.ts'
+import { useSubmit } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Textarea } from '../../ui/field.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
@@ -19,22 +18,21 @@ interface AskProps {
 /** Sits below the file rather than over it, so that the user can read on while they write. */
 export function AskForChanges({ file, onAsked, onClose }: AskProps): ReactNode {
   const [request, setRequest] = useDraft(`changes:${file.projectId}:${file.path}`)
-  const [refusal, setRefusal] = useState<ErrorShape>()
+  const { submit, busy, error: refusal } = useSubmit()
+  // The first refusal asks whether the user's own edits may be changed.
   const confirmed = refusal?.code === 'conflict'
   useEscape(onClose, true)
-  const [send, sending] = useAction(async () => {
+  function send(): void {
     if (!request.trim()) return
-    try {
+    submit(async () => {
       await call('outputs.revise', { ...file, request, confirmed })
       setRequest('')
       onAsked()
-    } catch (error) {
-      setRefusal(toErrorShape(error))
-    }
-  })
+    })
+  }
   return (
     <div className="border-t p-3">
-      <div className="mx-auto flex max-w-190 flex-col gap-2">
+      <div className="mx-auto flex max-w-172 flex-col gap-2">
         <Textarea
           // oxlint-disable-next-line jsx-a11y/no-autofocus -- The user has just asked for this box.
           autoFocus
@@ -60,7 +58,7 @@ export function AskForChanges({ file, onAsked, onClose }: AskProps): ReactNode {
           <Button variant="ghost" onClick={onClose}>
             Cancel
           </Button>
-          <Button variant="primary" busy={sending} disabled={!request.trim()} onClick={() => send()}>
+          <Button variant="primary" busy={busy} disabled={!request.trim()} onClick={send}>
             {confirmed ? 'Change it anyway' : 'Make changes'}
           </Button>
         </div>

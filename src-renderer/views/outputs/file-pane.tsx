@@ -23,13 +23,14 @@ import { Versions } from './versions.tsx'
 
 type Tab = 'preview' | 'receipt' | 'versions'
 
-export function FilePane({
-  project,
-  file: { path, entry, output },
-}: {
+interface PaneProps {
   project: Project
   file: ListedFile
-}): ReactNode {
+  /** Takes the place of the title in a narrow window. */
+  picker: ReactNode
+}
+
+export function FilePane({ project, file: { path, entry, output }, picker }: PaneProps): ReactNode {
   const file = { projectId: project.id, path }
   const receipt = useQuery('outputs.receipt', output ? file : null, ['outputs'])
   const history = useQuery('files.versions', file, ['files'])
@@ -53,14 +54,17 @@ export function FilePane({
   const tabs = [
     { value: 'preview' as const, label: 'Preview' },
     ...(output ? [{ value: 'receipt' as const, label: 'Receipt' }] : []),
-    ...(versions.length > 0 ? [{ value: 'versions' as const, label: 'Versions', count: versions.length }] : []),
+    ...(versions.length > 0
+      ? [{ value: 'versions' as const, label: 'Versions', count: versions.length > 1 ? versions.length : 0 }]
+      : []),
   ]
   const tab = tabs.some(({ value }) => value === chosen) ? chosen : 'preview'
 
   return (
     <section aria-label={path} className="flex min-h-0 grow flex-col">
-      <div className="flex flex-wrap items-center gap-x-2 gap-y-1 border-b py-2 pr-3 pl-5">
-        <div className="flex min-w-0 grow basis-24 items-baseline gap-2" {...dragOut(file)}>
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1 border-b py-2 px-2 @2xl:pr-3 @2xl:pl-5">
+        {picker}
+        <div className="hidden min-w-0 grow basis-24 items-baseline gap-2 @2xl:flex" {...dragOut(file)}>
           <h2 className="truncate leading-7 font-semibold">{baseName(path)}</h2>
           {entry && (
             <span className="min-w-0 shrink-[100] truncate text-sm text-muted">
@@ -72,11 +76,12 @@ export function FilePane({
         <div className="flex items-center gap-1.5">
           {askedAt !== undefined && working && <Status state={{ ...STATES.running, word: 'Making your changes' }} />}
           {canAsk && (
-            <Button icon={PenLine} disabled={working} onClick={() => setAsking(true)}>
-              Ask for changes
+            <Button icon={PenLine} title="Ask for changes" disabled={working} onClick={() => setAsking(true)}>
+              <span className="@max-3xl:sr-only">Ask for changes</span>
             </Button>
           )}
           <Button
+            variant={asking ? 'secondary' : 'primary'}
             icon={isDesktop ? ExternalLink : Download}
             disabled={!entry}
             onClick={() => attempt(() => (isDesktop ? call('host.open', file) : exportFile(project.id, path)))}

@@ -50,6 +50,24 @@ function Files({ project, outputs, files }: { project: Project; outputs: Output[
   const show = (path: string): void => openProject(projectId, { tab: 'outputs', at: path })
   const attach = (): void => attempt(async () => attachFiles(projectId, await pickPaths('files')))
   useCommand({ id: 'files.attach', label: 'Attach files', run: attach }, !project.trashed)
+  // Stands in for the list where there is no room for it.
+  const picker = (
+    <div className="flex min-w-0 grow basis-32 gap-1 @2xl:hidden">
+      <Select
+        label="File"
+        placeholder="Choose a file"
+        icon={FolderOpen}
+        className="min-w-0 grow"
+        disabled={listed.length === 0}
+        value={shown?.path ?? null}
+        onChange={show}
+        options={groups.flatMap(({ title, files }) =>
+          files.slice(0, 200).map(({ path, name }) => ({ value: path, label: name, group: title })),
+        )}
+      />
+      {!project.trashed && <IconButton icon={Paperclip} label="Attach files" onClick={attach} />}
+    </div>
+  )
   return (
     <DropZone
       label="Attach to this project"
@@ -58,27 +76,13 @@ function Files({ project, outputs, files }: { project: Project; outputs: Output[
     >
       <FileList project={project} groups={groups} current={shown?.path} onShow={show} onAttach={attach} />
       <div className="flex min-w-0 grow flex-col">
-        <div className="flex gap-1 border-b p-2 @2xl:hidden">
-          <Select
-            label="File"
-            placeholder="Choose a file"
-            icon={FolderOpen}
-            className="grow"
-            disabled={listed.length === 0}
-            value={shown?.path ?? null}
-            onChange={show}
-            options={groups.flatMap(({ title, files }) =>
-              files.slice(0, 200).map(({ path, name }) => ({ value: path, label: name, group: title })),
-            )}
-          />
-          {!project.trashed && <IconButton icon={Paperclip} label="Attach files" onClick={attach} />}
-        </div>
+        {(!shown || shown.path === REPO) && <div className="flex border-b p-2 @2xl:hidden">{picker}</div>}
         {shown?.path === REPO ? (
           <div className="relative min-h-0 grow overflow-y-auto p-5">
             <RepoChanges projectId={projectId} />
           </div>
         ) : shown ? (
-          <FilePane key={shown.path} project={project} file={shown} />
+          <FilePane key={shown.path} project={project} file={shown} picker={picker} />
         ) : (
           <Empty icon={FileText} title="No outputs yet">
             {whyEmpty(project)}

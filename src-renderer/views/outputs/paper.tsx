@@ -25,7 +25,7 @@ export function Scroll({ label, className, children }: ScrollProps): ReactNode {
 export function Paper({ label, children }: ScrollProps): ReactNode {
   return (
     <Scroll label={label} className="bg-sunken p-3 @4xl:p-6">
-      <div className="card mx-auto min-h-full max-w-194 px-6 py-6 @4xl:px-14 @4xl:py-12">{children}</div>
+      <div className="card mx-auto min-h-full max-w-172 px-6 py-6 @xl:px-12 @xl:py-10 @4xl:px-14">{children}</div>
     </Scroll>
   )
 }

@@ -35,8 +35,11 @@ export function ReceiptSummary({ receipt, project, onOpen }: ReceiptProps & { on
       {failed === 0 && receipt.checks.length > 0 && <span>{count(receipt.checks.length, 'check')} passed</span>}
       {missed > 0 && <span className="text-need">{missed} not read</span>}
       {receipt.sources.length > 0 && <span>{count(receipt.sources.length, 'source')}</span>}
-      <span>{formatCost(receipt.costUsd, project.costEstimated)}</span>
-      <ChevronRight className="ml-auto size-3.5 text-faint" />
+      {receipt.costUsd !== null && <span>{formatCost(receipt.costUsd, project.costEstimated)} for this output</span>}
+      <span className="ml-auto flex items-center gap-0.5">
+        Receipt
+        <ChevronRight className="size-3.5 text-faint" />
+      </span>
     </button>
   )
 }

@@ -1,8 +1,11 @@
-import { extractText, getDocumentProxy } from 'unpdf'
+import { extractText, getDocumentProxy, getResolvedPDFJS } from 'unpdf'
 import { MusterError } from '../../../contract/errors.ts'
 import type { Parsed } from '../types.ts'
 import { passwordProtected } from './office.ts'
 import { joinParts } from './parts.ts'
+
+// Loaded here, so that a parser that cannot start is not taken for a damaged file.
+await getResolvedPDFJS()
 
 export async function readPdf(bytes: Buffer, name: string): Promise<Parsed> {
   // Without `verbosity` the parser prints its warnings to standard output.
