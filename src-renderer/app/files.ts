@@ -1,8 +1,16 @@
+import { MusterError } from '../../src-main/contract/errors.ts'
 import { call, isDesktop, unwrap } from './client.ts'
 import { fetchFile, upload } from './web-bridge.ts'
 
 type OnProgress = (share: number) => void
 type NamedFile = [relativePath: string, file: File]
+
+let uploads = 0
+
+/** Keeps a brief, a message or an answer from being sent without the files that were dropped on it. */
+export function assertUploaded(): void {
+  if (uploads > 0) throw new MusterError('conflict', 'Files are still being copied.', 'Try again once they are listed.')
+}
 
 export function baseName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path
@@ -54,7 +62,8 @@ async function send(files: NamedFile[], onProgress: OnProgress = () => {}): Prom
   if (files.length === 0) return []
   const form = new FormData()
   for (const [path, file] of files) form.append('file', file, path)
-  return unwrap(await upload(form, onProgress))
+  uploads++
+  return unwrap(await upload(form, onProgress).finally(() => uploads--))
 }
 
 async function filesIn(entry: FileSystemEntry): Promise<NamedFile[]> {

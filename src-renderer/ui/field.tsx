@@ -72,7 +72,7 @@ export function Textarea({ bare, rows = 3, className, ...rest }: TextareaProps):
 
 interface NumberInputProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> {
   value: number | null
-  /** Called on Enter or on leaving the field, with a valid number or with null if it is empty. */
+  /** Called on Enter, Escape or leaving the field, with a valid number or with null if it is empty. */
   onChange: (value: number | null) => void
   /** Shown in front, such as `$`. */
   unit?: string
@@ -95,8 +95,10 @@ export function NumberInput({ value, onChange, unit, className, ...rest }: Numbe
         value={typed ?? value ?? ''}
         onChange={(event) => setTyped(event.target.value)}
         onBlur={(event) => commit(event.target)}
-        // At once, because the same key may go on to submit the form around it.
-        onKeyDown={({ key, currentTarget }) => key === 'Enter' && flushSync(() => commit(currentTarget))}
+        // At once, because the same key may go on to submit the form or close the popover around it.
+        onKeyDown={({ key, currentTarget }) =>
+          ['Enter', 'Escape'].includes(key) && flushSync(() => commit(currentTarget))
+        }
         className={cx('w-full tabular-nums', unit && 'pl-5')}
         {...rest}
       />

@@ -1,5 +1,6 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Route } from 'playwright'
 import { expectAccessible } from '../support/axe.ts'
 import { expect, test } from '../support/e2e.ts'
 import { startModelServer, useTool } from '../support/model-server.ts'
@@ -56,15 +57,22 @@ test('a wrong address is explained in set-up, and leaves nothing behind once cor
 test('a brief keeps its text, files and choices over a reload, and makes the project with them', async ({
   openApp,
 }) => {
-  const { page, call, settled } = await openApp({ script: () => JSON.stringify(PLAN) })
+  const { page, call, settled, scratch } = await openApp({ script: () => JSON.stringify(PLAN) })
   const brief = page.getByRole('textbox', { name: 'Brief' })
   await brief.fill('Plan our offsite.')
-  const dataTransfer = await page.evaluateHandle(`{
-    const transfer = new DataTransfer()
-    for (const name of ['venues.txt', 'wrong.txt']) transfer.items.add(new File(['Lisbon'], name))
-    transfer
-  }`)
-  await brief.dispatchEvent('drop', { dataTransfer })
+  mkdirSync(join(scratch, 'notes'))
+  for (const path of ['notes/venues.txt', 'wrong.txt']) writeFileSync(join(scratch, path), 'Lisbon')
+  const held = Promise.withResolvers<Route>()
+  await page.route('**/api/upload', held.resolve)
+  const session = await page.context().newCDPSession(page)
+  const data = { items: [], files: [join(scratch, 'notes'), join(scratch, 'wrong.txt')], dragOperationsMask: 1 }
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+    await session.send('Input.dispatchDragEvent', { type, x: 700, y: 250, data })
+  }
+  const upload = await held.promise
+  await brief.press('ControlOrMeta+Enter')
+  await expect(page.getByRole('alert')).toContainText('Files are still being copied.')
+  await upload.continue()
   await page.getByRole('button', { name: 'Remove wrong.txt' }).click()
   await page.getByRole('button', { name: 'Budget: $5' }).click()
   await page.getByLabel('Budget for this project').fill('0.75')
@@ -79,8 +87,8 @@ test('a brief keeps its text, files and choices over a reload, and makes the pro
   const [listed] = await call('projects.list', {})
   const project = await settled(listed!.id)
   expect(project).toMatchObject({ brief: 'Plan our offsite.', budgetUsd: 0.75, status: 'draft' })
-  expect(await call('files.list', { projectId: project.id })).toMatchObject([{ path: 'inputs/venues.txt' }])
-  expect(readFileSync(join(project.folder, 'inputs/venues.txt'), 'utf8')).toBe('Lisbon')
+  expect(await call('files.list', { projectId: project.id })).toMatchObject([{ path: 'inputs/notes/venues.txt' }])
+  expect(readFileSync(join(project.folder, 'inputs/notes/venues.txt'), 'utf8')).toBe('Lisbon')
   expect((await call('agents.list', { projectId: project.id })).map(({ name }) => name)).toContain('Coordinator')
 
   await page.getByRole('link', { name: 'New project' }).click()

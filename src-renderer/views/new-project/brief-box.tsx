@@ -5,6 +5,7 @@ import { BRIEF_LIMIT } from '../../../src-main/contract/projects.ts'
 import type { Settings } from '../../../src-main/contract/settings.ts'
 import { call } from '../../app/client.ts'
 import { onSubmitKey } from '../../app/commands.ts'
+import { assertUploaded } from '../../app/files.ts'
 import { openProject } from '../../app/navigation.ts'
 import { useProjects } from '../../app/projects.ts'
 import { useDraft } from '../../app/stored.ts'
@@ -37,6 +38,7 @@ export function BriefBox({ choosing, settings }: { choosing: Choosing; settings:
       throw new MusterError('limit', cause, 'Attach the long part as a file.')
     }
     if (!brief.trim()) return focus()
+    assertUploaded()
     const project = await call('projects.create', { ...input, brief })
     setBrief('')
     reset()

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { type Answer, type Signal, SIGNAL_ACTIONS, type SignalAction } from '../../../src-main/contract/signals.ts'
 import { call } from '../../app/client.ts'
+import { assertUploaded } from '../../app/files.ts'
 import { useStored } from '../../app/stored.ts'
 import { useAction } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
@@ -20,6 +21,7 @@ export function useAnswer(signal: Signal): Answering {
   const [draft, setDraft] = useStored<Draft>(`answer:${signal.id}`, {})
   const [last, setLast] = useState<SignalAction>()
   const [send, busy] = useAction(async (action: SignalAction, change?: Draft) => {
+    assertUploaded()
     setLast(action)
     const note = draft.note?.trim() || undefined
     // An edit, files or a new limit go only with a yes.
