@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { get } from 'node:http'
 import { basename, join } from 'node:path'
 import { expect, test } from 'vitest'
@@ -70,12 +70,16 @@ test('uploads keep their folders and never replace each other', async () => {
   expect(await upload(['../outside.txt', 'x'])).toMatchObject({ ok: false, error: { code: 'invalid' } })
 })
 
-test.runIf(process.platform === 'linux')('without a display, muster says so in one line and serves', async () => {
-  const { start } = await testCli()
-  const opened = start([], { DISPLAY: undefined, WAYLAND_DISPLAY: undefined })
+test.runIf(process.platform === 'linux').for([
+  ['', 'there is no display'],
+  [':99', 'Electron stopped with status 127'],
+])('where the app cannot open, muster says why in one line and serves (DISPLAY=%s)', async ([display, cause]) => {
+  const { start, cwd } = await testCli()
+  writeFileSync(join(cwd, 'electron'), '#!/bin/sh\nexit 127', { mode: 0o755 })
+  const opened = start([], { DISPLAY: display, WAYLAND_DISPLAY: undefined, ELECTRON_OVERRIDE_DIST_PATH: cwd })
   expect((await fetch(await opened.prints(SERVED_URL))).status).toBe(200)
   opened.child.kill('SIGINT')
   const { status, stderr } = await opened.ended
   expect(status).toBe(0)
-  expect(stderr).toBe('The desktop app cannot open (there is no display), so Muster runs in your browser.\n')
+  expect(stderr).toBe(`The desktop app cannot open (${cause}), so Muster runs in your browser.\n`)
 })
