@@ -5,6 +5,7 @@ import { openStore } from '../../src-main/store/open.ts'
 import { type App, type AppOptions, launchChromium, openInBrowser } from '../../tests/support/app.ts'
 import { seededRandom } from '../../tests/support/plans.ts'
 import { type Figure, median } from '../figure.ts'
+import { timeTo } from '../load/page.ts'
 
 const NODE = '.react-flow__node'
 /** One and a half frames at 60 Hz: a longer gap means that a frame was missed. */
@@ -32,24 +33,6 @@ async function withApp(browser: Browser, options: AppOptions, work: (app: App) =
   }
 }
 
-/** Goes to `hash`, and gives the time until each selector was painted, by the page's own clock. */
-function timeTo(page: Page, hash: string, selectors: string[]): Promise<number[]> {
-  return page.evaluate(`(async () => {
-    const start = performance.now()
-    location.hash = ${JSON.stringify(hash)}
-    const times = []
-    for (const selector of ${JSON.stringify(selectors)}) {
-      while (!document.querySelector(selector)) {
-        if (performance.now() - start > 30000) throw new Error('Never shown: ' + selector)
-        await new Promise(requestAnimationFrame)
-      }
-      await new Promise((resolve) => setTimeout(resolve))
-      times.push(performance.now() - start)
-    }
-    return times
-  })()`)
-}
-
 /** Watches the page's frames and long tasks during `work`. */
 async function smoothness(page: Page, work: () => Promise<unknown>) {
   await page.evaluate(`{
@@ -75,8 +58,8 @@ async function streaming({ page, call, settled }: App): Promise<Figure[]> {
   for (const tab of ['graph', 'trace']) {
     const plan = layered(200, 40)
     const { id } = await call('projects.create', { plan, concurrency: 32, budgetUsd: 100, review: false })
-    await timeTo(page, `#/project/${id}`, [`${NODE} [title="Task number 0"]`])
-    await page.locator(NODE).first().click()
+    await timeTo(page, `#/project/${id}`, [NODE])
+    await page.getByRole('application').press('ArrowRight')
     await page.getByRole('region', { name: 'Instructions' }).waitFor()
     await timeTo(page, `#/project/${id}/${tab}`, ['main'])
     const { onTime, longest } = await smoothness(page, async () => {
@@ -128,7 +111,7 @@ async function largest({ page, call }: App): Promise<Figure[]> {
   let laidOut = 0
   const { longest } = await smoothness(page, async () => {
     laidOut = (await timeTo(page, `#/project/${id}`, [NODE]))[0]!
-    await page.locator(NODE).first().click()
+    await page.getByRole('application').press('ArrowRight')
     await page.getByRole('button', { name: 'Show the whole graph' }).click()
     await page.getByRole('button', { name: 'Show as a list' }).click()
     await page.getByRole('option').first().waitFor()

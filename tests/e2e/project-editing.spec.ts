@@ -81,10 +81,13 @@ test('the inspector changes a task, and a changed output reruns only what follow
   await inspector.getByRole('button', { name: /^Status/ }).click()
   await page.getByRole('menuitem', { name: 'Do it again' }).click()
   await inspector.getByRole('combobox', { name: 'Assignee' }).click()
-  await page.getByRole('option', { name: 'You' }).click()
+  await page.getByRole('option', { name: 'Someone else' }).click()
+  await page.getByRole('textbox', { name: 'Name' }).fill('Ann')
+  await button('Assign').click()
   await button('Add a task to wait for').click()
   await page.getByRole('option', { name: 'facts' }).click()
   await inspector.getByRole('textbox', { name: 'Gate' }).fill('Agreed?')
+  await button('Add a due date').click()
   await inspector.getByLabel('Due date').fill('2031-05-06')
   await button('Edit the instructions').click()
   await inspector.getByRole('textbox', { name: 'Instructions' }).fill('Ask her.')
@@ -94,7 +97,7 @@ test('the inspector changes a task, and a changed output reruns only what follow
     .toMatchObject({
       title: 'Call Ann',
       status: 'pending',
-      person: 'Me',
+      person: 'Ann',
       dependsOn: ['facts'],
       gate: 'Agreed?',
       due: '2031-05-06',

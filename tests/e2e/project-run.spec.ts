@@ -1,6 +1,5 @@
 import { expectAccessible } from '../support/axe.ts'
 import { expect, test } from '../support/e2e.ts'
-import { useTool } from '../support/model-server.ts'
 import { planOf } from '../support/plans.ts'
 import { openProjectScreen } from '../support/project-screen.ts'
 
@@ -68,7 +67,9 @@ test('the trace follows a run, opens failures, filters, and pages back to its st
   const app = await openApp({
     script({ task, turn }) {
       if (turn > 0) return `Finished ${task}`
-      return task === 'notes' ? { text: 'At the very start', calls: notes } : useTool('files_read', { path: 'gone.md' })
+      return task === 'notes'
+        ? { text: 'At the very start', calls: notes }
+        : { calls: [{ name: 'files_read', input: { path: 'gone.md' } }] }
     },
   })
   const { page } = app

@@ -13,7 +13,7 @@ const CLICKABLE_LINES = 150
 const FILLS: Record<Tone, string> = {
   idle: 'fill-line-strong',
   run: 'fill-run',
-  need: 'fill-need',
+  need: 'fill-need-mark',
   fail: 'fill-fail',
   done: 'fill-done/50',
 }

@@ -10,6 +10,9 @@ const GAP = { column: 48, row: 20 }
  */
 const ELK_LIMIT = 1200
 
+/** Up to this many tasks, straight lines are worth the gaps that they leave in the columns. */
+const AIRY_LIMIT = 40
+
 export interface Point {
   x: number
   y: number
@@ -73,6 +76,7 @@ async function byElk(
       'elk.layered.spacing.edgeEdgeBetweenLayers': '0',
       'elk.layered.mergeEdges': 'true',
       'elk.layered.layering.strategy': 'LONGEST_PATH_SOURCE',
+      'elk.layered.nodePlacement.strategy': keys.length <= AIRY_LIMIT ? 'BRANDES_KOEPF' : 'SIMPLE',
       'elk.layered.nodePlacement.bk.fixedAlignment': 'BALANCED',
       'elk.layered.considerModelOrder.strategy': 'NODES_AND_EDGES',
     },

@@ -18,7 +18,7 @@ const ROW = 32
 const BARS: Record<Tone, string> = {
   idle: 'bg-line-strong',
   run: 'bg-run',
-  need: 'bg-need',
+  need: 'bg-need-mark',
   fail: 'bg-fail',
   done: 'bg-faint',
 }

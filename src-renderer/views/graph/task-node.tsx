@@ -1,5 +1,5 @@
 import { Handle, type NodeProps, Position } from '@xyflow/react'
-import { ShieldCheck, ShieldQuestionMark } from 'lucide-react'
+import { Check, Stamp } from 'lucide-react'
 import { createContext, memo, type ReactNode, use } from 'react'
 import { cx } from '../../ui/cx.ts'
 import { StatusIcon } from '../../ui/status.tsx'
@@ -19,7 +19,7 @@ export const LineageContext = createContext<Lineage | null>(null)
 const BORDERS = {
   idle: 'border-line-strong',
   run: 'border-run/40',
-  need: 'border-need',
+  need: 'border-need-mark',
   fail: 'border-fail',
   done: 'border-line-strong',
 }
@@ -36,7 +36,7 @@ export const TaskNode = memo(function TaskNode({ id: key }: NodeProps): ReactNod
   const selected = lineage?.selected === key
   const related = lineage !== null && (lineage.before.has(key) || lineage.after.has(key))
   const grey = task.status === 'blocked' || task.status === 'cancelled'
-  const Gate = task.approved ? ShieldCheck : ShieldQuestionMark
+  const Gate = task.approved ? Check : Stamp
   const gate = `${task.approved ? 'Gate, approved' : 'Gate'}: ${task.gate}`
   return (
     <div className="group size-full">

@@ -12,7 +12,7 @@ import { ErrorNotice, Loaded } from '../../ui/states.tsx'
 import { edit } from '../project/edits.ts'
 import { Forecast, useRunPreview } from '../project/run-preview.tsx'
 import { useScope, useTasks } from '../project/scope.tsx'
-import { personName } from '../project/task-parts.tsx'
+import { agentRole, personName } from '../project/task-parts.tsx'
 import { SignalCard } from '../signals/signal-card.tsx'
 import { LongText } from './long-text.tsx'
 import { Pane, Part } from './pane.tsx'
@@ -90,9 +90,7 @@ function Staff(): ReactNode {
           <li key={key} className="flex h-8 items-center gap-2">
             <Avatar name={name} color={color} />
             <span className="truncate">{name}</span>
-            <span className="flex-1 truncate text-muted first-letter:uppercase">
-              {role.toLowerCase() !== name.toLowerCase() && role}
-            </span>
+            <span className="flex-1 truncate text-muted first-letter:uppercase">{agentRole({ name, role })}</span>
             <span className="shrink-0 text-sm text-muted tabular-nums">{count(tasks, 'task')}</span>
           </li>
         ))}

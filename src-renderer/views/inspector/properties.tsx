@@ -1,25 +1,22 @@
-import { Plus, X } from 'lucide-react'
-import { type ComponentProps, type ReactNode, useState } from 'react'
+import { X } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
 import type { TaskSummary } from '../../../src-main/contract/plans.ts'
-import { call } from '../../app/client.ts'
 import { selectTask } from '../../app/navigation.ts'
-import { useQuery } from '../../app/query.ts'
-import { attempt } from '../../app/toast.ts'
-import { Button, IconButton } from '../../ui/button.tsx'
+import { IconButton } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
 import { formatCost } from '../../ui/format.ts'
 import { Menu } from '../../ui/menu.tsx'
-import { type Option, Select } from '../../ui/select.tsx'
 import { Status, STATES, StatusIcon } from '../../ui/status.tsx'
 import { Elapsed } from '../../ui/time.tsx'
 import { reach } from '../graph/structure.ts'
-import { changeTask, link, type TaskChange, unlink } from '../project/edits.ts'
+import { changeTask, link, unlink } from '../project/edits.ts'
 import { useScope, useTask } from '../project/scope.tsx'
-import { personName, taskState } from '../project/task-parts.tsx'
+import { taskState } from '../project/task-parts.tsx'
 import { TaskPicker } from '../project/task-picker.tsx'
+import { AssigneeSelect } from './assignee-select.tsx'
+import { AddButton, DueField, GateField, None, QUIET } from './quiet-fields.tsx'
 
-const QUIET = 'h-7 min-w-0 rounded-md px-2 -outline-offset-1 enabled:hover:bg-hover'
 const LISTED_DEPENDENCIES = 6
 const SETTABLE = {
   pending: 'Do it again',
@@ -30,7 +27,7 @@ const SETTABLE = {
 
 export function Properties({ task }: { task: TaskSummary }): ReactNode {
   const { startedAt, finishedAt, attempts, status } = task
-  const timed = startedAt !== null && (finishedAt !== null || status === 'running')
+  const timed = startedAt !== null && (status === 'running' || (finishedAt ?? 0) - startedAt >= 1000)
   return (
     <dl className="grid grid-cols-[5rem_minmax(0,1fr)] gap-y-0.5">
       <Property name="Status">
@@ -97,43 +94,12 @@ function StatusMenu({ task }: { task: TaskSummary }): ReactNode {
   )
 }
 
-function AssigneeSelect({ task }: { task: TaskSummary }): ReactNode {
-  const { projectId, agents, readOnly } = useScope()
-  const known = useQuery('crews.list', {}, ['crews']).data?.people.map(({ name }) => name) ?? []
-  const people = [...new Set([...known, ...(task.person === null ? [] : [task.person])])]
-  const choice = (assignee: TaskChange['assignee']): string => JSON.stringify(assignee)
-  const options: Option[] = [
-    { value: choice(null), label: 'Nobody yet', hint: `Muster finds or makes an agent for the role “${task.role}”.` },
-    ...[...agents.values()]
-      .filter(({ id, archived }) => !archived || id === task.agentId)
-      .map(({ id, name, role }) => ({ value: choice({ agentId: id }), label: name, hint: role, group: 'Agents' })),
-    ...people.map((person) => ({ value: choice({ person }), label: personName(person), group: 'People' })),
-  ]
-  const current =
-    task.person === null ? (task.agentId === null ? null : { agentId: task.agentId }) : { person: task.person }
-  return (
-    <Select
-      quiet
-      label="Assignee"
-      className="text-ink!"
-      disabled={readOnly}
-      options={options}
-      value={choice(current)}
-      onChange={(value) => changeTask(projectId, task.key, { assignee: JSON.parse(value) as TaskChange['assignee'] })}
-    />
-  )
-}
-
 function Dependencies({ task: { key, dependsOn } }: { task: TaskSummary }): ReactNode {
   const scope = useScope()
   const [shown, setShown] = useState(LISTED_DEPENDENCIES)
   // What follows this task would close a cycle.
   const except = (): Set<string> => new Set([...reach(scope.tasks.getState().structure.children, key), ...dependsOn])
-  const trigger = (
-    <Button variant="ghost" icon={Plus} aria-label="Add a task to wait for" className="px-2! font-normal">
-      Add
-    </Button>
-  )
+
   return (
     <>
       {dependsOn.slice(0, shown).map((from) => (
@@ -145,9 +111,13 @@ function Dependencies({ task: { key, dependsOn } }: { task: TaskSummary }): Reac
         </button>
       )}
       {scope.readOnly ? (
-        dependsOn.length === 0 && <span className="px-2 leading-7 text-muted">Nothing</span>
+        dependsOn.length === 0 && <None />
       ) : (
-        <TaskPicker trigger={trigger} except={except} onPick={(from) => link(scope, from, key)} />
+        <TaskPicker
+          trigger={<AddButton aria-label="Add a task to wait for" />}
+          except={except}
+          onPick={(from) => link(scope, from, key)}
+        />
       )}
     </>
   )
@@ -173,63 +143,5 @@ function Dependency({ from, to }: { from: string; to: string }): ReactNode {
         />
       )}
     </div>
-  )
-}
-
-/** Saves on Enter or on leaving the field, and shows the stored value again until the change has been accepted. */
-function QuietField({
-  value,
-  save,
-  className,
-  ...rest
-}: { value: string | null; save: (value: string | null) => void } & Pick<
-  ComponentProps<'input'>,
-  'type' | 'aria-label' | 'placeholder' | 'className' | 'maxLength' | 'max'
->): ReactNode {
-  const [typed, setTyped] = useState<string>()
-  function commit({ currentTarget }: { currentTarget: HTMLInputElement }): void {
-    const next = typed?.trim() || null
-    if (typed !== undefined && next !== value && currentTarget.validity.valid) save(next)
-    setTyped(undefined)
-  }
-  return (
-    <input
-      disabled={useScope().readOnly}
-      title={value ?? undefined}
-      value={typed ?? value ?? ''}
-      onChange={(event) => setTyped(event.target.value)}
-      onBlur={commit}
-      onKeyDown={(event) => event.key === 'Enter' && commit(event)}
-      className={cx(QUIET, 'text-ellipsis', (typed ?? value) === null && 'text-muted', className)}
-      {...rest}
-    />
-  )
-}
-
-function GateField({ task: { key, gate } }: { task: TaskSummary }): ReactNode {
-  const { projectId } = useScope()
-  const undo = { told: 'Removed the gate.', change: { gate } }
-  return (
-    <QuietField
-      aria-label="Gate"
-      placeholder="Add a question to stop at"
-      className="w-full"
-      maxLength={2000}
-      value={gate}
-      save={(next) => changeTask(projectId, key, { gate: next }, next === null ? undo : undefined)}
-    />
-  )
-}
-
-function DueField({ task: { key, due } }: { task: TaskSummary }): ReactNode {
-  const { projectId } = useScope()
-  return (
-    <QuietField
-      type="date"
-      aria-label="Due date"
-      max="9999-12-31"
-      value={due}
-      save={(next) => attempt(() => call('tasks.setDue', { projectId, key, due: next }))}
-    />
   )
 }

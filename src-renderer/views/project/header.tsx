@@ -49,7 +49,7 @@ export function Header({ project }: { project: ProjectSummary }): ReactNode {
             <Elapsed from={startedAt} to={finishedAt} />
           </span>
         )}
-        {due && <Due day={due} met={project.status === 'done'} />}
+        {due && <Due worded day={due} met={project.status === 'done'} />}
       </div>
       <MainAction project={project} open={open} />
       {!trashed && <ProjectMenu project={project} open={open} />}
@@ -75,7 +75,7 @@ function Pill({ project, open }: PartProps): ReactNode {
       </span>
       {tasksTotal > 0 && (
         <span>
-          {tasksDone}/{tasksTotal} <span className="@max-2xl:sr-only">tasks</span>
+          {tasksDone}/{tasksTotal} <span className="@max-2xl:sr-only">{tasksTotal === 1 ? 'task' : 'tasks'}</span>
         </span>
       )}
       <span>

@@ -6,7 +6,7 @@ import { openProject, type ProjectTab } from '../../app/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { Notice } from '../../ui/status.tsx'
 import { RunDialog } from './run-preview.tsx'
-import { useTasks } from './scope.tsx'
+import { useSelection, useTasks } from './scope.tsx'
 
 interface OutcomeProps {
   project: ProjectSummary
@@ -18,6 +18,8 @@ interface OutcomeProps {
 export function OutcomeBanner({ project, tab, outputs }: OutcomeProps): ReactNode {
   const { status, problem, verdict, hold } = project
   const stale = useTasks(({ byKey }) => [...byKey.values()].filter((task) => task.stale).length)
+  const failed = useTasks(({ byKey }) => [...byKey.values()].find((task) => task.status === 'failed')?.key)
+  const selected = useSelection()
   const [rerunning, setRerunning] = useState(false)
   const toOutputs = outputs > 0 && tab !== 'outputs' && (
     <Button
@@ -44,8 +46,23 @@ export function OutcomeBanner({ project, tab, outputs }: OutcomeProps): ReactNod
     )
   }
   if (problem && !UNDER_WAY.includes(status)) {
+    const toFailure = failed !== undefined && selected === null && (
+      <Button size="sm" onClick={() => openProject(project.id, { tab: 'graph', taskKey: failed })}>
+        Show the task
+      </Button>
+    )
     return (
-      <Notice tone={status === 'failed' ? 'fail' : 'need'} action={toOutputs}>
+      <Notice
+        tone={status === 'failed' ? 'fail' : 'need'}
+        action={
+          (toFailure || toOutputs) && (
+            <>
+              {toFailure}
+              {toOutputs}
+            </>
+          )
+        }
+      >
         <span title={problem} className="line-clamp-4">
           {problem}
         </span>

@@ -1,10 +1,10 @@
 import { Hand, PanelRight } from 'lucide-react'
-import { lazy, memo, type ReactNode, Suspense, useEffect, useMemo, useState } from 'react'
+import { memo, type ReactNode, Suspense, useMemo, useState } from 'react'
 import { Group, Panel, Separator } from 'react-resizable-panels'
 import type { Project } from '../../../src-main/contract/projects.ts'
-import { useEscape } from '../../app/commands.ts'
 import { useProject } from '../../app/data.ts'
-import { openProject, type ProjectTab, selectTask, useNavigation } from '../../app/navigation.ts'
+import { openProject, type ProjectTab, useNavigation } from '../../app/navigation.ts'
+import { preloaded } from '../../app/preloaded.tsx'
 import { useQuery } from '../../app/query.ts'
 import { useStored } from '../../app/stored.ts'
 import { IconButton } from '../../ui/button.tsx'
@@ -15,26 +15,28 @@ import { Tabs } from '../../ui/tabs.tsx'
 import { GraphView } from '../graph/graph-view.tsx'
 import { Overview } from '../inspector/overview.tsx'
 import { TaskInspector } from '../inspector/task-inspector.tsx'
+import { useOverview } from '../inspector/use-overview.ts'
 import { TraceView } from '../trace/trace-view.tsx'
 import { Header } from './header.tsx'
 import { OutcomeBanner } from './outcome-banner.tsx'
 import { ProjectScope, useScope, useSelection } from './scope.tsx'
 
-const OutputsView = lazy(async () => ({ default: (await import('../outputs/outputs-view.tsx')).OutputsView }))
-const TeamView = lazy(async () => ({ default: (await import('../team/team-view.tsx')).TeamView }))
+const OutputsView = preloaded(async () => (await import('../outputs/outputs-view.tsx')).OutputsView)
+const TeamView = preloaded(async () => (await import('../team/team-view.tsx')).TeamView)
 
 export function ProjectView({ projectId }: { projectId: string }): ReactNode {
+  const query = useProject(projectId)
   return (
-    <Loaded query={useProject(projectId)}>
-      {(project) => (
-        <ProjectScope projectId={projectId} readOnly={project.trashed}>
+    <ProjectScope projectId={projectId} readOnly={query.data?.trashed ?? false}>
+      <Loaded query={query}>
+        {(project) => (
           <div className="flex h-full flex-col">
             <Header project={project} />
             <Body project={project} />
           </div>
-        </ProjectScope>
-      )}
-    </Loaded>
+        )}
+      </Loaded>
+    </ProjectScope>
   )
 }
 
@@ -50,28 +52,15 @@ function Body({ project }: { project: Project }): ReactNode {
   const showsTasks = tab === 'graph' || tab === 'trace'
   const selection = useSelection()
   const inspected = showsTasks ? selection : null
-  const sought = signals.find(({ id }) => id === route.at)?.id
-  useEffect(() => {
-    if (sought) selectTask(null)
-  }, [sought])
-  // The user's choice lasts until there is something new to show.
-  const occasion = [signals.at(-1)?.id, project.status === 'draft', showsTasks, route.at].join()
-  const [choice, setChoice] = useState({ occasion: '', open: false })
-  const awaitsStart = project.status === 'draft' && project.tasksTotal > 0 && !project.trashed
-  const offered = sought !== undefined || (showsTasks && (awaitsStart || signals.length > 0))
-  const overview = inspected === null && (choice.occasion === occasion ? choice.open : offered)
-  const unseen = signals.filter(({ taskKey }) => taskKey === null || taskKey !== inspected)
-  function showOverview(open: boolean): void {
-    selectTask(null)
-    setChoice({ occasion, open })
-  }
-  useEscape(() => (overview ? showOverview(false) : selectTask(null)), overview || inspected !== null)
+
+  const overview = useOverview(project, showsTasks, inspected !== null)
+  const allInSight = signals.every(({ taskKey }) => taskKey !== null && taskKey === inspected)
 
   return (
     <SplitPane
       side={
         inspected === null ? (
-          overview && <Overview soughtSignal={sought} onClose={() => showOverview(false)} />
+          overview.open && <Overview soughtSignal={overview.sought} onClose={() => overview.show(false)} />
         ) : (
           <TaskInspector key={inspected} taskKey={inspected} />
         )
@@ -79,29 +68,30 @@ function Body({ project }: { project: Project }): ReactNode {
     >
       <div className="@container flex h-10 shrink-0 items-center gap-1 border-b px-2.5">
         <Tabs
+          className="@max-sm:[&_button]:px-1.5"
           label="Project views"
           tabs={tabs}
           value={tab}
           onChange={(next) => openProject(projectId, { tab: next })}
         />
         <span className="grow" />
-        {!overview && unseen.length > 0 && (
+        {!overview.open && !allInSight && (
           <button
             type="button"
-            title={unseen[0]?.question}
+            title={signals[0]?.question}
             className="flex rounded-full"
-            onClick={() => showOverview(true)}
+            onClick={() => overview.show(true)}
           >
             <Badge tone="need" icon={Hand} className="h-6! text-sm!">
-              {unseen.length} <span className="@max-md:sr-only">{unseen.length === 1 ? 'needs' : 'need'} you</span>
+              {signals.length} <span className="@max-md:sr-only">{signals.length === 1 ? 'needs' : 'need'} you</span>
             </Badge>
           </button>
         )}
-        {!overview && inspected === null && (
-          <IconButton icon={PanelRight} label="Show the overview" onClick={() => showOverview(true)} />
+        {!overview.open && inspected === null && (
+          <IconButton icon={PanelRight} label="Show the overview" onClick={() => overview.show(true)} />
         )}
       </div>
-      <div className="shrink-0 border-b p-2 empty:hidden">
+      <div className="shrink-0 border-b px-2.5 py-2 empty:hidden">
         <OutcomeBanner project={project} tab={tab} outputs={outputs} />
       </div>
       <div className="min-h-0 grow">

@@ -10,7 +10,7 @@ import { useAction } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Field, NumberInput } from '../../ui/field.tsx'
-import { formatCompact, formatLimit } from '../../ui/format.ts'
+import { formatCompact, formatEstimate, formatLimit } from '../../ui/format.ts'
 import { ModelPicker } from '../../ui/model-picker.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { Notice, type State, STATES, StatusIcon } from '../../ui/status.tsx'
@@ -22,25 +22,18 @@ export function useRunPreview(stale: boolean): Query<RunPreview> {
   return useQuery('projects.resume', { projectId: useScope().projectId, stale }, ['tasks', 'task', 'agents', 'project'])
 }
 
-/** A forecast is not good to four decimals. */
-function roughly(usd: number): string {
-  return formatLimit(Math.max(Number(usd.toPrecision(usd < 0.1 ? 1 : 2)), 0.0001))
-}
-
 /** The cost range of a run, and what the user should know before starting it. */
 export function Forecast({ preview, project }: { preview: RunPreview; project: Project }): ReactNode {
   const { cost, warnings } = preview
   const left = project.budgetUsd - (project.costUsd ?? 0)
-  const range = cost && [...new Set([roughly(cost.lowUsd), roughly(cost.highUsd)])].join(' to ')
+
   const guard = cost
     ? `It never spends more than its budget of ${formatLimit(project.budgetUsd)}.`
     : `The model has no known price, so the run stops at ${formatCompact(project.tokenCap)} tokens.`
   return (
     <div className="flex flex-col gap-2">
       <p>
-        <span className="block font-medium tabular-nums">
-          {cost?.highUsd === 0 ? 'No cost' : range ? `About ${range}` : 'Cost unknown'}
-        </span>
+        <span className="block font-medium tabular-nums">{formatEstimate(cost)}</span>
         <span className="text-muted">{guard}</span>
       </p>
       {cost && cost.highUsd > Math.max(left, 0) && (

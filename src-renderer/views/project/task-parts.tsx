@@ -1,4 +1,4 @@
-import { CalendarDays, History, UserRound } from 'lucide-react'
+import { CalendarDays, History } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { TaskSummary } from '../../../src-main/contract/plans.ts'
 import type { Signal } from '../../../src-main/contract/signals.ts'
@@ -24,12 +24,17 @@ export function personName(name: string): string {
   return name.toLowerCase() === 'me' ? 'You' : name
 }
 
+/** Nothing where the name says it already. */
+export function agentRole({ name, role }: { name: string; role: string }): string | undefined {
+  return role.toLowerCase() === name.toLowerCase() ? undefined : role
+}
+
 /** The avatar of whoever does the task, with the role, or with the name of a person. */
 export function Assignee({ task, className }: { task: TaskSummary; className?: string }): ReactNode {
   const agent = useScope().agents.get(task.agentId ?? '')
   return (
     <span className={cx('flex min-w-0 items-center gap-1.5', className)}>
-      {task.person !== null && <UserRound className="size-5 rounded-full border border-line-strong p-0.75" />}
+      {task.person !== null && <Avatar size="sm" name={personName(task.person)} />}
       {task.person === null && agent && <Avatar size="sm" name={agent.name} color={agent.color} />}
       <span className="truncate first-letter:uppercase">
         {task.person === null ? task.role : personName(task.person)}
@@ -38,12 +43,13 @@ export function Assignee({ task, className }: { task: TaskSummary; className?: s
   )
 }
 
-export function Due({ day, met }: { day: string; met: boolean }): ReactNode {
+/** `worded` shows the word that otherwise only a screen reader gets. */
+export function Due({ day, met, worded }: { day: string; met: boolean; worded?: boolean }): ReactNode {
   const late = !met && isOverdue(day)
   return (
     <span className={cx('inline-flex shrink-0 items-center gap-1 text-sm', late ? 'text-fail' : 'text-muted')}>
       <CalendarDays className="size-3" />
-      <span className="sr-only">{late ? 'Overdue since' : 'Due'}</span>
+      <span className={cx(!worded && 'sr-only')}>{late ? 'Overdue' : 'Due'}</span>
       {formatDay(day)}
     </span>
   )

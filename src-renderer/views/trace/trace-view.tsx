@@ -2,6 +2,7 @@ import { ArrowDown, ChevronDown, ListTree, SearchX } from 'lucide-react'
 import { memo, type ReactNode, useCallback, useDeferredValue, useEffect, useMemo, useRef, useState } from 'react'
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
 import type { TraceType } from '../../../src-main/contract/projects.ts'
+import mark from '../../app/mark.svg'
 import { openProject, selectTask, useNavigation } from '../../app/navigation.ts'
 import { Avatar } from '../../ui/avatar.tsx'
 import { Button } from '../../ui/button.tsx'
@@ -11,6 +12,7 @@ import { formatClock, formatDay } from '../../ui/format.ts'
 import { Select, triggerClass } from '../../ui/select.tsx'
 import { Empty, ErrorState, Loading } from '../../ui/states.tsx'
 import { useScope, useTasks } from '../project/scope.tsx'
+import { agentRole } from '../project/task-parts.tsx'
 import { TaskPicker } from '../project/task-picker.tsx'
 import type { Row } from './rows.ts'
 import { TraceLine } from './trace-line.tsx'
@@ -61,7 +63,11 @@ export function TraceView(): ReactNode {
     openProject(projectId, { tab: 'trace' })
   }
 
-  const agentOptions = [...agents.values()].map(({ id, name, role }) => ({ value: id, label: name, hint: role }))
+  const agentOptions = [...agents.values()].map(({ id, name, role }) => ({
+    value: id,
+    label: name,
+    hint: agentRole({ name, role }),
+  }))
   const taskTrigger = (
     <button
       type="button"
@@ -185,7 +191,11 @@ const TraceRow = memo(function TraceRow({ row, open, onToggle }: TraceRowProps):
         {formatClock(at)}
       </time>
       <span className="flex h-7 w-5 shrink-0 items-center gap-1.5 text-sm @3xl:w-28">
-        <Avatar size="sm" name={agent?.name ?? 'Muster'} color={agent?.color} />
+        {agent ? (
+          <Avatar size="sm" name={agent.name} color={agent.color} />
+        ) : (
+          <img src={mark} alt="" className="size-5" />
+        )}
         <span className="truncate text-muted @max-3xl:sr-only">{agent?.name ?? 'Muster'}</span>
       </span>
       <TraceLine row={row} open={open} onToggle={(next) => onToggle(seq, next)} />
