@@ -68,7 +68,7 @@ export interface Seat {
 }
 
 /** The user's place in a group. */
-export const membership = z.enum(['owner', 'lead', 'member']).nullable()
+const membership = z.enum(['owner', 'lead', 'member']).nullable()
 export type Membership = z.infer<typeof membership>
 
 export const leadsGroup = (place: Membership): boolean => place === 'owner' || place === 'lead'

@@ -120,7 +120,7 @@ export const teamMethods = {
   /** Queues behind whatever the chat is doing. `attachments` are absolute paths. */
   'chats.send': method({
     ...chat,
-    text: z.string().trim().min(1).max(BRIEF_LIMIT),
+    text: z.string().trim().min(1, 'the message is empty').max(BRIEF_LIMIT),
     attachments: z.array(z.string()).max(1000).default([]),
   }).returns<{ messageId: string }>(),
   /** Takes back a message that is still queued. */

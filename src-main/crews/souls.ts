@@ -62,7 +62,7 @@ const HABITS = [
 const VOICES = ['plain and direct', 'calm and precise', 'warm and clear', 'brisk and concrete', 'measured and frank']
 
 /** The same item for the same name, on every computer and in every project. */
-function pick(items: readonly [string, ...string[]] | string[], name: string, aspect: string): string {
+function pick(items: readonly string[], name: string, aspect: string): string {
   const seed = createHash('sha256')
     .update(`${aspect}:${matchKey(name)}`)
     .digest()

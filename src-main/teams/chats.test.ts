@@ -48,7 +48,8 @@ test('a stopped or failed reply can be tried again', async () => {
   await expect(call('chats.retry', { chatId })).rejects.toMatchObject({ code: 'conflict' })
   await call('chats.stop', { chatId })
   expect((await outcome(messageId)).status).toBe('cancelled')
-  for (const _ of [1, 2]) await call('chats.retry', { chatId }).then(idle)
+  await call('chats.retry', { chatId }).then(idle)
+  await call('chats.retry', { chatId }).then(idle)
   const again = 'note: You asked for another try.'
   expect(await lines('Ann')).toEqual([
     'user: Go.',

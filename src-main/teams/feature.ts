@@ -1,5 +1,5 @@
 import { MusterError } from '../contract/errors.ts'
-import { clip } from '../contract/format.ts'
+import { clip, oneLine } from '../contract/format.ts'
 import type { Handlers } from '../contract/method.ts'
 import type { Chat, teamMethods } from '../contract/teams.ts'
 import { addTeam, agentRow, getAgent, patchAgent } from '../crews/agents.ts'
@@ -7,13 +7,13 @@ import { seatCrew } from '../crews/assembly.ts'
 import { chatIds, chatRow, insertChat, updateChat } from '../crews/chats.ts'
 import type { CrewTables } from '../crews/tables.ts'
 import { liveAgentRow } from '../crews/team-edits.ts'
-import { getProject, insertProject, liveProjectRow, projectRow, updateProject } from '../projects/projects.ts'
+import { found } from '../plans/create.ts'
+import type { PlanServices } from '../plans/services.ts'
+import { liveProjectRow, projectRow, updateProject } from '../projects/projects.ts'
 import { openSignals } from '../signals/signals.ts'
-import type { Core, Feature } from '../store/core.ts'
-import { newId } from '../store/ids.ts'
+import type { Feature } from '../store/core.ts'
 import { toJson } from '../store/query.ts'
 import { noteUrls } from '../tools/web/known-urls.ts'
-import type { Workspace } from '../workspace/types.ts'
 import { findColleague } from './colleagues.ts'
 import { allowForSleep, setClocksAtCommit, sweep } from './deadlines.ts'
 import { retryForUser } from './delegation.ts'
@@ -23,15 +23,13 @@ import { cancelQueued, postMessage, takeBack } from './inbox.ts'
 import { outcomeOf, toChat } from './progress.ts'
 import { retryChat } from './retries.ts'
 import { readChat } from './transcript.ts'
-import { modelOf, turnJob, type TurnServices } from './turn-job.ts'
+import { modelOf, turnJob } from './turn-job.ts'
 import { TURN } from './turns.ts'
 
 const UNTITLED_CHAT = 'New chat'
 const RESULT_PREVIEW = 2000
 
-export function teamsFeature(
-  services: Core & TurnServices & { workspace: Workspace },
-): Feature<Handlers<typeof teamMethods>> {
+export function teamsFeature(services: PlanServices): Feature<Handlers<typeof teamMethods>> {
   const { store, jobs, models, workspace } = services
   jobs.define(TURN, turnJob(services))
 
@@ -48,7 +46,7 @@ export function teamsFeature(
   function noteUse({ id, projectId, agentId, title }: CrewTables['chats'], text?: string): void {
     if (agentId !== null) patchAgent(store, agentRow(store, agentId), { pinned: 1 })
     else if (title === null && text !== undefined) {
-      const name = clip(text.replaceAll(/\s+/g, ' '), 60)
+      const name = clip(oneLine(text), 60)
       updateChat(store, id, { title: name })
       if (projectRow(store, projectId).title === UNTITLED_CHAT) updateProject(store, projectId, { title: name })
     }
@@ -61,25 +59,20 @@ export function teamsFeature(
 
   return {
     handlers: {
-      async 'teams.create'({ mode, team, crewId, repo, ...options }) {
+      'teams.create'({ mode, team, crewId, repo, ...options }) {
         if (mode === 'chat' && (team ?? crewId)) throw new MusterError('invalid', 'A chat project has no team.')
-        const id = newId()
         const title = options.title ?? team?.name ?? (mode === 'chat' ? UNTITLED_CHAT : 'New team')
-        await workspace.attach(id, [])
-        try {
-          const recordRepo = repo === undefined ? undefined : await services.toolbox.cloneRepo(id, repo)
-          store.write(() => {
-            insertProject(store, models.settings(), { ...options, id, title, mode })
-            recordRepo?.()
-            if (mode === 'chat') insertChat(store, id, null)
-            if (team) addTeam(store, id, team.agents)
-            if (crewId) seatCrew(store, id, crewId)
-          })
-        } catch (error) {
-          await workspace.discard(id)
-          throw error
-        }
-        return getProject(services, id)
+        return found(services, {
+          project: { ...options, title, mode },
+          plan: undefined,
+          attachments: [],
+          repo,
+          populate(projectId) {
+            if (mode === 'chat') insertChat(store, projectId, null)
+            if (team) addTeam(store, projectId, team.agents)
+            if (crewId) seatCrew(store, projectId, crewId)
+          },
+        })
       },
       'agents.find': ({ projectId, reference }) =>
         getAgent(store, findColleague(store, projectRow(store, projectId).id, reference).id),

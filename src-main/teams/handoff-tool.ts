@@ -1,5 +1,5 @@
 import { MusterError } from '../contract/errors.ts'
-import { clip } from '../contract/format.ts'
+import { clip, oneLine } from '../contract/format.ts'
 import { HANDOFF_LIMITS } from '../contract/teams.ts'
 import { agentRow } from '../crews/agents.ts'
 import { defineTool, type Tool, type ToolContext, type ToolReply, WAIT } from '../tools/tool.ts'
@@ -40,7 +40,7 @@ export function handoffTool(desk: Desk, turn: Turn): Tool {
 
 function describe({ action, to, task, agent }: HandoffInput): string {
   return {
-    delegate: `Asked ${to ?? 'a colleague'}: ${clip(task?.replaceAll(/\s+/g, ' ') ?? '', 120)}`,
+    delegate: `Asked ${to ?? 'a colleague'}: ${clip(oneLine(task ?? ''), 120)}`,
     list: 'Looked at the team and its handoffs',
     status: 'Checked on a handoff',
     cancel: 'Cancelled a handoff',

@@ -1,6 +1,7 @@
 import { clip } from '../contract/format.ts'
 import { agentRow } from '../crews/agents.ts'
 import { fairShares } from '../jobs/fair-share.ts'
+import { joinSections } from '../plans/task-prompt.ts'
 import { fromJson } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
 import { handoffRow, wakersOf } from './handoffs.ts'
@@ -18,27 +19,23 @@ export function opening(store: Store, turn: Turn, room: number): string {
 
 function fromUser({ text, attachments, again }: MessageRow): string {
   const paths = fromJson(attachments)
-  return [
+  return joinSections(
     again ? '[I would like another try at my last message. Do not repeat actions that have already succeeded.]' : '',
     text,
     paths.length > 0 ? `Attached, in the project's folder:\n${paths.map((path) => `- ${path}`).join('\n')}` : '',
-  ]
-    .filter(Boolean)
-    .join('\n\n')
+  )
 }
 
 function assignment(store: Store, { id, senderId, task, context, retryOf }: HandoffRow): string {
   const { name } = agentRow(store, senderId)
   const earlier = retryOf === null ? undefined : handoffRow(store, retryOf).result
-  return [
+  return joinSections(
     `# Handoff ${id} from ${name}`,
     task,
     context ? `## Context\n\n${context}` : '',
     earlier ? `An earlier attempt ended without a result: ${clip(earlier, 500)}` : '',
     `Your final reply goes to ${name} as the result, so put everything that they need in it.`,
-  ]
-    .filter(Boolean)
-    .join('\n\n')
+  )
 }
 
 function results(store: Store, turn: Turn, room: number): string {

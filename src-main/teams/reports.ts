@@ -1,4 +1,4 @@
-import { clip } from '../contract/format.ts'
+import { clip, oneLine } from '../contract/format.ts'
 import { activeAgents, agentRow } from '../crews/agents.ts'
 import type { Store } from '../store/store.ts'
 import { describeAgent } from './colleagues.ts'
@@ -34,6 +34,6 @@ export function reportTeam(desk: Desk, { projectId, chatId }: Turn): string {
   const team = activeAgents(store, projectId).map((agent) => `- ${describeAgent(agent)}: ${state(agent.id)}`)
   const handoffs = recentHandoffs(store, projectId, LISTED)
     .rows.slice(-LISTED)
-    .map((handoff) => `- ${headline(store, handoff)} Task: ${clip(handoff.task.replaceAll(/\s+/g, ' '), 100)}`)
+    .map((handoff) => `- ${headline(store, handoff)} Task: ${clip(oneLine(handoff.task), 100)}`)
   return `Team:\n${team.join('\n')}\n\nLatest handoffs:\n${handoffs.join('\n') || 'None yet.'}`
 }

@@ -3,13 +3,12 @@ import { getAgent } from '../crews/agents.ts'
 import { chatRow, chatSettings } from '../crews/chats.ts'
 import { appendEntry } from '../jobs/journal.ts'
 import type { JobKind } from '../jobs/types.ts'
-import type { Models } from '../models/types.ts'
+import type { PlanServices } from '../plans/services.ts'
 import { noModel } from '../plans/task-job.ts'
 import { taskOutputTool } from '../plans/task-output-tool.ts'
 import { projectRow } from '../projects/projects.ts'
 import { trace } from '../projects/trace.ts'
 import { fromJson } from '../store/query.ts'
-import type { Toolbox } from '../tools/tool.ts'
 import { setClocksAtCommit } from './deadlines.ts'
 import { endHandoff } from './endings.ts'
 import { handoffTool } from './handoff-tool.ts'
@@ -22,19 +21,14 @@ import { announce, type Desk, isUnfinished, lastReply, toTurn, type Turn } from 
 /** A conversation has no profile to give it skills. */
 const CONVERSATION_SKILLS = ['web']
 
-export interface TurnServices extends Desk {
-  models: Models
-  toolbox: Toolbox
-}
-
-export function modelOf({ store, models }: TurnServices, chatId: string): ModelChoice {
+export function modelOf({ store, models }: PlanServices, chatId: string): ModelChoice {
   const { model } = projectRow(store, chatRow(store, chatId).projectId)
   const choice = chatSettings(store, chatId).model ?? fromJson(model) ?? models.settings().model
   if (!choice) throw noModel()
   return choice
 }
 
-export function turnJob(services: TurnServices): JobKind {
+export function turnJob(services: PlanServices): JobKind {
   const { store, toolbox } = services
   const taskOutput = taskOutputTool(store)
   return {

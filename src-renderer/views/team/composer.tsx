@@ -4,6 +4,7 @@ import type { Project } from '../../../src-main/contract/projects.ts'
 import type { Chat } from '../../../src-main/contract/teams.ts'
 import { call } from '../../app/client.ts'
 import { useCommand } from '../../app/commands.ts'
+import { assertUploaded } from '../../app/files.ts'
 import { useDraft } from '../../app/stored.ts'
 import { attempt } from '../../app/toast.ts'
 import { AttachButton, Attachments } from '../../ui/attachments.tsx'
@@ -30,6 +31,7 @@ export function Composer({ project, chat, to, paths, onPaths }: ComposerProps): 
   /** The box empties at once, so that typing can go on, and a refusal puts the message back. */
   async function send(): Promise<void> {
     if (!text.trim()) return
+    assertUploaded()
     setText('')
     onPaths(undefined)
     try {
