@@ -4,6 +4,7 @@ import { clip } from '../../../src-main/contract/format.ts'
 import type { MethodInput } from '../../../src-main/contract/methods.ts'
 import type { Generator } from '../../../src-main/contract/presets.ts'
 import { call } from '../../app/client.ts'
+import { assertUploaded } from '../../app/files.ts'
 import { openProject } from '../../app/navigation.ts'
 import { useStored } from '../../app/stored.ts'
 import { useSubmit } from '../../app/toast.ts'
@@ -32,6 +33,7 @@ export function GeneratorForm({
   const { submit, busy, error } = useSubmit()
 
   async function create(): Promise<void> {
+    assertUploaded()
     if (files && attachments.length === 0)
       throw new MusterError('invalid', 'This needs at least one file.', 'Attach or drop one.')
     const project = await call('projects.create', { ...options, plan, inputs, attachments })
