@@ -1,12 +1,12 @@
 export interface Command {
   id: string
   label: string
-  menu: 'File' | 'Project' | 'View' | 'Help'
+  menu: 'File' | 'View' | 'Help'
   /** `Mod` is Command on macOS and Control elsewhere. */
   keys?: string
 }
 
-/** Feeds the native menu, the palette and the help sheet. */
+/** Feeds the native menu, the palette and the help sheet. Views add commands of their own while they are shown. */
 export const COMMANDS = [
   { id: 'new', label: 'New project', menu: 'File', keys: 'Mod+N' },
   { id: 'settings', label: 'Settings', menu: 'File', keys: 'Mod+,' },

@@ -12,6 +12,10 @@ const file = { projectId: id, path: z.string() }
  * `Reply<string[]>` of paths) and `GET /api/file?projectId=&path=` (a download).
  */
 export const hostMethods = {
+  /** The commands that work just now, for the native menu. */
+  'host.offer': method({
+    commands: z.array(z.object({ id, label: z.string().max(200), keys: z.string().max(50).optional() })).max(200),
+  }).returns(),
   'host.pick': method({ kind: z.enum(['files', 'folder']) }).returns<string[]>(),
   /** A file that the system would execute is revealed instead. */
   'host.open': method(file).returns(),

@@ -8,6 +8,8 @@ import type { hostMethods } from '../../contract/host.ts'
 import type { Handlers } from '../../contract/method.ts'
 import type { Call } from '../../contract/methods.ts'
 import { icon } from './icons.ts'
+import type { MainWindow } from './main-window.ts'
+import { setMenu } from './menu.ts'
 import { isSafeToOpen } from './open-rules.ts'
 
 /** A name that every system takes, and that cannot name another folder. */
@@ -18,7 +20,7 @@ const draggedFolder = (): string => join(app.getPath('userData'), 'dragged')
 
 export const clearDraggedFiles = (): void => rmSync(draggedFolder(), { recursive: true, force: true })
 
-export function hostHandlers(call: Call, window: BrowserWindow): Handlers<typeof hostMethods> {
+export function hostHandlers(call: Call, main: MainWindow, window: BrowserWindow): Handlers<typeof hostMethods> {
   const drag = (file: string): void => window.webContents.startDrag({ file, icon: icon('file') })
 
   async function saveAs(name: string, write: (target: string) => Promise<void>): Promise<void> {
@@ -31,6 +33,7 @@ export function hostHandlers(call: Call, window: BrowserWindow): Handlers<typeof
   }
 
   return {
+    'host.offer': ({ commands }) => setMenu(main, commands),
     async 'host.pick'({ kind }) {
       const { filePaths } = await dialog.showOpenDialog(window, {
         properties: kind === 'folder' ? ['openDirectory'] : ['openFile', 'multiSelections'],

@@ -22,7 +22,7 @@ export function connectPage(engine: Engine, window: MainWindow): void {
       if (!isHostMethod(name)) return await engine.reply(name, input)
       const parsed = hostMethods[name].input.safeParse(input)
       if (!parsed.success) throw new MusterError('invalid', describeIssues(parsed.error))
-      return { ok: true, value: await hostHandlers(engine.call, window.current)[name](parsed.data as never) }
+      return { ok: true, value: await hostHandlers(engine.call, window, window.current)[name](parsed.data as never) }
     } catch (error) {
       return { ok: false, error: toErrorShape(error) }
     }

@@ -7,7 +7,7 @@ import { dataFolder } from '../paths.ts'
 import { clearDraggedFiles } from './host-methods.ts'
 import { connectPage } from './ipc.ts'
 import { MainWindow } from './main-window.ts'
-import { installMenu } from './menu.ts'
+import { installMenus } from './menu.ts'
 import { type Desktop, Notifier } from './notifier.ts'
 import { Presence } from './presence.ts'
 import { prepareShell, startShell } from './shell.ts'
@@ -52,7 +52,7 @@ async function start(window: MainWindow): Promise<void> {
   const { call } = engine
   pauseOnQuit(engine)
   connectPage(engine, window)
-  installMenu(window)
+  installMenus(window)
 
   const presence = new Presence(window)
   engine.onBusy((busy) => presence.setBusy(busy))

@@ -5,18 +5,26 @@ import type { MainWindow } from './main-window.ts'
 const separator: Item = { type: 'separator' }
 const roles = (...names: Item['role'][]): Item[] => names.map((role) => ({ role }))
 
-/** The native menu: the command table, among what each system expects to find there. */
-export function installMenu(window: MainWindow): void {
+type Offered = Omit<Command, 'menu'>
+
+export function installMenus(window: MainWindow): void {
+  setMenu(window, COMMANDS)
+  app.on('window-all-closed', () => setMenu(window, COMMANDS))
+  app.on('web-contents-created', (_, contents) => offerEditMenu(contents))
+}
+
+/** The command table and the commands of the view that is shown, among what each system expects in a menu. */
+export function setMenu(window: MainWindow, offered: readonly Offered[]): void {
   const isMac = process.platform === 'darwin'
-  const commands = (menu: Command['menu']): Item[] =>
-    (COMMANDS as readonly Command[])
-      .filter((command) => command.menu === menu)
-      .map(({ id, label, keys }) => ({
-        id,
-        label,
-        accelerator: keys?.replace('Mod', 'CommandOrControl'),
-        click: () => window.show({ type: 'command', id }),
-      }))
+  const item = ({ id, label, keys }: Offered): Item => ({
+    id,
+    label,
+    accelerator: keys?.replace('Mod', 'CommandOrControl'),
+    enabled: offered.some((command) => command.id === id),
+    click: () => window.show({ type: 'command', id }),
+  })
+  const commands = (menu: Command['menu']): Item[] => COMMANDS.filter((command) => command.menu === menu).map(item)
+  const ofView = offered.filter(({ id }) => !COMMANDS.some((command) => command.id === id))
 
   const zoom = roles('resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen')
   const forDevelopers = app.isPackaged ? [] : [separator, ...roles('reload', 'toggleDevTools')]
@@ -24,13 +32,12 @@ export function installMenu(window: MainWindow): void {
     isMac && { role: 'appMenu' },
     { label: 'File', submenu: [...commands('File'), separator, ...(isMac ? roles('close') : roles('close', 'quit'))] },
     { role: 'editMenu' },
-    commands('Project').length > 0 && { label: 'Project', submenu: commands('Project') },
     { label: 'View', submenu: [...commands('View'), separator, ...zoom, ...forDevelopers] },
+    { label: 'Actions', submenu: ofView.map(item) },
     isMac && { role: 'windowMenu' },
     { role: 'help', submenu: [...commands('Help'), ...(isMac ? [] : roles('about'))] },
   ]
   Menu.setApplicationMenu(Menu.buildFromTemplate(template.filter((item) => item !== false)))
-  app.on('web-contents-created', (_, contents) => offerEditMenu(contents))
 }
 
 /** Electron has no context menu of its own, not even in a text field. */
