@@ -108,14 +108,14 @@ function TaskRow({ taskKey, selected, span }: { taskKey: string; selected: boole
       onClick={() => selectTask(taskKey)}
       className={cx('flex h-8 cursor-default items-center gap-3 px-5', selected ? 'bg-accent-soft' : 'hover:bg-hover')}
     >
-      <span className="flex min-w-0 flex-3 items-center gap-2">
+      <span className="flex min-w-0 flex-4 items-center gap-2">
         <span className="truncate">{task.title}</span>
         {task.gate && <span className="text-sm text-muted">Gate</span>}
         {task.due && <Due day={task.due} met={task.status === 'done'} />}
       </span>
       <Status state={state} className="w-22 shrink-0 text-sm" />
       <Assignee task={task} className="w-32 shrink-0 text-sm text-muted @max-3xl:hidden" />
-      <span className="relative h-1.5 flex-4 rounded-full bg-hover @max-md:hidden">
+      <span className="relative h-1.5 flex-3 rounded-full bg-hover @max-md:hidden">
         {took && (
           <span
             className={cx('absolute h-full min-w-1 rounded-full', BARS[state.tone])}

@@ -63,7 +63,7 @@ export const TaskNode = memo(function TaskNode({ id: key }: NodeProps): ReactNod
 
           <span className="shrink-0 tabular-nums empty:hidden">{taskCost(task)}</span>
         </span>
-        <span className="absolute -top-2 right-2 flex gap-1 *:h-4 *:rounded-full *:border *:border-line-strong *:bg-raised *:px-1.5 *:text-xs">
+        <span className="absolute -top-2 right-2 z-1 flex gap-1 *:h-4 *:rounded-full *:border *:border-line-strong *:bg-raised *:px-1.5 *:text-xs">
           {task.due && <Due day={task.due} met={task.status === 'done'} />}
           {task.gate && (
             <span title={gate} className={cx('flex items-center gap-1', task.approved ? 'text-done' : 'text-muted')}>

@@ -28,6 +28,8 @@ export function Overview({ soughtSignal, onClose }: { soughtSignal?: string; onC
   return (
     <Pane label="Overview" heading={<span className="px-1.5">Overview</span>} onClose={onClose}>
       {signals
+        // Those that hold the whole project come first.
+        .toSorted((a, b) => Number(a.taskKey !== null) - Number(b.taskKey !== null))
         .filter(({ id }, index) => index < SHOWN_SIGNALS || id === soughtSignal)
         .map((signal) => (
           <div key={signal.id} tabIndex={-1} ref={signal.id === soughtSignal ? land : undefined} className="rounded-lg">

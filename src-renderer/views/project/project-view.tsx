@@ -1,12 +1,10 @@
 import { Hand, PanelRight } from 'lucide-react'
 import { memo, type ReactNode, Suspense, useMemo, useState } from 'react'
-import { Group, Panel, Separator } from 'react-resizable-panels'
 import type { Project } from '../../../src-main/contract/projects.ts'
 import { useProject } from '../../app/data.ts'
 import { openProject, type ProjectTab, useNavigation } from '../../app/navigation.ts'
 import { preloaded } from '../../app/preloaded.tsx'
 import { useQuery } from '../../app/query.ts'
-import { useStored } from '../../app/stored.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { ErrorBoundary } from '../../ui/error-boundary.tsx'
 import { Loaded, Loading } from '../../ui/states.tsx'
@@ -20,6 +18,7 @@ import { TraceView } from '../trace/trace-view.tsx'
 import { Header } from './header.tsx'
 import { OutcomeBanner } from './outcome-banner.tsx'
 import { ProjectScope, useScope, useSelection } from './scope.tsx'
+import { SplitPane } from './split-pane.tsx'
 
 const OutputsView = preloaded(async () => (await import('../outputs/outputs-view.tsx')).OutputsView)
 const TeamView = preloaded(async () => (await import('../team/team-view.tsx')).TeamView)
@@ -87,7 +86,7 @@ function Body({ project }: { project: Project }): ReactNode {
             </Badge>
           </button>
         )}
-        {!overview.open && inspected === null && (
+        {!overview.open && inspected === null && project.mode === 'agents' && (
           <IconButton icon={PanelRight} label="Show the overview" onClick={() => overview.show(true)} />
         )}
       </div>
@@ -126,31 +125,3 @@ const Centre = memo(function Centre({ tab, brief }: { tab: ProjectTab; brief: st
   if (tab === 'trace') return <TraceView />
   return tab === 'outputs' ? <OutputsView projectId={projectId} /> : <TeamView projectId={projectId} />
 })
-
-function SplitPane({ side, children }: { side: ReactNode; children: ReactNode }): ReactNode {
-  const [width, setWidth] = useStored('inspector-width', innerWidth < 1200 ? 320 : 400)
-  return (
-    <Group className="min-h-0 grow">
-      <Panel id="centre" minSize={300} className="flex flex-col">
-        {children}
-      </Panel>
-      {side && (
-        <>
-          <Separator
-            aria-label="Resize the inspector"
-            className="w-px bg-line outline-none focus-visible:bg-accent data-[separator=active]:bg-accent data-[separator=hover]:bg-accent"
-          />
-          <Panel
-            id="side"
-            minSize={300}
-            defaultSize={width}
-            groupResizeBehavior="preserve-pixel-size"
-            onResize={({ inPixels }) => setWidth(inPixels)}
-          >
-            {side}
-          </Panel>
-        </>
-      )}
-    </Group>
-  )
-}

@@ -132,9 +132,15 @@ interface TraceListProps {
 
 function TraceList({ rows, prepended, loadEarlier, reload }: TraceListProps): ReactNode {
   const list = useRef<VirtuosoHandle>(null)
-  const [following, setFollowing] = useState(true)
+  const [atEnd, setAtEnd] = useState(true)
+  // Following would carry away a line that the user has just opened.
+  const [reading, setReading] = useState(false)
+  const following = atEnd && !reading
   const [opened, setOpened] = useState<Record<number, boolean>>({})
-  const toggle = useCallback((seq: number, open: boolean) => setOpened((before) => ({ ...before, [seq]: open })), [])
+  const toggle = useCallback((seq: number, open: boolean) => {
+    setReading(open)
+    setOpened((before) => ({ ...before, [seq]: open }))
+  }, [])
   const overgrown = following && rows.length > LONGEST
   useEffect(() => {
     if (overgrown) reload()
@@ -151,14 +157,17 @@ function TraceList({ rows, prepended, loadEarlier, reload }: TraceListProps): Re
         defaultItemHeight={28}
         firstItemIndex={FIRST_INDEX - prepended}
         initialTopMostItemIndex={{ index: 'LAST', align: 'end' }}
-        followOutput
+        followOutput={!reading}
         atBottomThreshold={40}
-        atBottomStateChange={setFollowing}
+        atBottomStateChange={(reached) => {
+          setAtEnd(reached)
+          if (reached) setReading(false)
+        }}
         startReached={loadEarlier}
         computeItemKey={(_, { event }) => event.seq}
         itemContent={(_, row) => <TraceRow row={row} open={opened[row.event.seq]} onToggle={toggle} />}
       />
-      {!following && (
+      {!atEnd && (
         <Button
           icon={ArrowDown}
           className="absolute right-5 bottom-4 animate-late shadow-pop hover:bg-sunken"
