@@ -8,7 +8,7 @@ import { type Figure, median, timed } from '../figure.ts'
 
 const ROUNDS = 3
 const PAGE_CHARS = 20_000
-const PARAGRAPHS_A_PAGE = 10
+const PARAGRAPHS_A_PAGE = 10.5
 const PARAGRAPH =
   'Demand is strongest where oil boilers are near the end of their life, and buyers choose the installer first. '.repeat(
     3,

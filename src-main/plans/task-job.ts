@@ -44,6 +44,7 @@ export function taskJob(services: PlanServices): JobKind {
       const { model, policy } = chatSettings(store, agent.id)
       const { brief, instructions } = readBrief(store, projectId)
       const repo = toolbox.repo(projectId)
+      const tools = await toolbox.forJob(projectId, [...agent.skills, ...fromJson(task.skills)])
       return loop({
         model: model ?? projectModel(store, projectId),
         system: joinSections(
@@ -54,14 +55,18 @@ export function taskJob(services: PlanServices): JobKind {
         ),
         opening(room) {
           const written = task.attempts > 1 && task.rank === 0 ? ownFiles(services, task) : undefined
+          const attached = workspace.attached(projectId).map(({ path }) => path)
+          const keys = directDependencies(store, task)
+          const load = (key: string): TaskRow => getTask(store, { projectId, key })
           const material = {
             task,
             brief,
-            attached: workspace.attached(projectId).map(({ path }) => path),
-            dependencies: {
-              keys: directDependencies(store, task),
-              load: (key: string) => getTask(store, { projectId, key }),
-            },
+            attached,
+            dependencies: { keys, load },
+            hasSources:
+              attached.length > 0 ||
+              tools.some(({ name }) => name === 'web_fetch') ||
+              keys.some((key) => /https?:\/\//.test(load(key).output ?? '')),
             ownFiles: written?.replyIsNote ? written.paths : [],
             earlier: job.input as AttemptInput | null,
             request: fromJson(task.request),
@@ -69,7 +74,7 @@ export function taskJob(services: PlanServices): JobKind {
           }
           return taskOpening(material, room)
         },
-        tools: [taskOutput, ...(await toolbox.forJob(projectId, [...agent.skills, ...fromJson(task.skills)]))],
+        tools: [taskOutput, ...tools],
         mode: 'agent',
         policy,
         writes: task.rank === 0 ? 'anywhere' : 'scratch',

@@ -1,7 +1,7 @@
 import { count } from '../contract/format.ts'
 import type { Checks } from '../contract/plan-file.ts'
 import { fairShares } from '../jobs/fair-share.ts'
-import { CITING_NOTES, DOCUMENT_GUIDE } from './checks/guide.ts'
+import { CITING_GUIDE, CITING_NOTES, DOCUMENT_GUIDE } from './checks/guide.ts'
 import type { AttemptInput } from './progress.ts'
 import type { ChangeRequest, TaskRow } from './tables.ts'
 
@@ -30,6 +30,8 @@ export interface TaskMaterial {
   earlier: AttemptInput | null
   request: ChangeRequest | null
   checks: Checks | null
+  /** It has files or web pages to draw on. A task that has none would invent them if it were told to cite. */
+  hasSources: boolean
 }
 
 export const section = (heading: string, body: string | false | null | undefined): string =>
@@ -105,10 +107,13 @@ function dependencyResults({ keys, load }: TaskMaterial['dependencies'], room: n
   return joinSections(...results, more > 0 && rest)
 }
 
-function handBack({ task, ownFiles, request, checks }: TaskMaterial): string {
+function handBack({ task, ownFiles, request, checks, hasSources }: TaskMaterial): string {
   const name = task.fileName
   if (name === null) {
-    return `Later tasks get your reply and build on it, so put all that they need in it. ${CITING_NOTES} You may write files only under work/.`
+    return joinSections(
+      'Later tasks get your reply and build on it, so put all that they need in it. You may write files only under work/.',
+      hasSources && CITING_NOTES,
+    )
   }
   const files = request?.path ? [request.path] : ownFiles
   if (files.length > 0) {
@@ -117,6 +122,7 @@ function handBack({ task, ownFiles, request, checks }: TaskMaterial): string {
       `The user gets ${files.join(', ')}. ${how} Then reply with a short note on what you did.`,
       rules(checks),
       DOCUMENT_GUIDE,
+      hasSources && CITING_GUIDE,
     )
   }
   const prose = /\.(md|docx|pdf)$/i.test(name)
@@ -126,6 +132,7 @@ function handBack({ task, ownFiles, request, checks }: TaskMaterial): string {
       'If you write that file yourself with files_write, reply with a short note instead.',
     rules(checks),
     prose && DOCUMENT_GUIDE,
+    prose && hasSources && CITING_GUIDE,
   )
 }
 

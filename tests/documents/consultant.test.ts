@@ -149,3 +149,16 @@ test.for([
   const project = await run({ review: true, plan: { tasks: [{ key: 'write', instructions: 'Write.' }] } })
   expect(project).toMatchObject({ verdict: 'unreviewed', outputs: [{ verdict: 'unreviewed' }] })
 })
+
+test('only a task that has sources is told how to cite', async () => {
+  const { run, server } = await testEngine(({ task }) => (task === 'find' ? 'See https://example.org/a.' : 'Text.'))
+  const tasks = [
+    { key: 'alone', instructions: 'Write.' },
+    { key: 'find', instructions: 'Find.' },
+    { key: 'after', instructions: 'Write.', dependsOn: ['find'] },
+  ]
+  await run({ plan: { tasks } })
+  expect(server.calls.filter(({ prompt }) => prompt.includes('Cite in footnotes')).map(({ task }) => task)).toEqual([
+    'after',
+  ])
+})

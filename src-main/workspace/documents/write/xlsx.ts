@@ -62,7 +62,10 @@ function toSheet(rows: string[][]): Sheet<never> {
     align: values.some((value) => typeof value === 'number') ? 'right' : 'left',
   }))
   return {
-    data: [titles, ...body.map((_, row) => columns.map((column) => toCell(column, row)))],
+    data: [
+      titles,
+      ...body.map((cells, row) => columns.map((column, index) => toCell(column, row, cells[index] ?? ''))),
+    ],
     columns: columns.map(({ shown }, index) => ({
       width: Math.min(
         WIDEST,
@@ -73,7 +76,7 @@ function toSheet(rows: string[][]): Sheet<never> {
   }
 }
 
-function toCell({ values, shown, unit }: Column, row: number): CellObject | null {
+function toCell({ values, shown, unit }: Column, row: number, typed: string): CellObject | null {
   const value = values[row] ?? null
   if (value === null) return null
   const written = shown[row] ?? ''
@@ -81,8 +84,8 @@ function toCell({ values, shown, unit }: Column, row: number): CellObject | null
     const decimals = /\.\d+/.exec(written)?.[0].replaceAll(/\d/g, '0') ?? ''
     if (unit === '%') return { value, format: `0${decimals}%` }
     if (unit) return { value, format: unit.length === 1 ? `"${unit}"#,##0${decimals}` : `#,##0${decimals} "${unit}"` }
-    // Whole numbers may be years or codes, which take no separator.
-    return decimals && !written.includes('e') ? { value, format: `#,##0${decimals}` } : { value }
+    // A whole number written without separators may be a year or a code.
+    return /[.,]/.test(typed) && !written.includes('e') ? { value, format: `#,##0${decimals}` } : { value }
   }
   const date = /^(?:19|2\d)\d\d-\d\d-\d\d( \d\d:\d\d:\d\d)?$/.exec(written)
   const moment = date && new Date(`${written.slice(0, 10)}T${written.slice(11) || '00:00:00'}Z`)
