@@ -8,7 +8,6 @@ export function followLauncher(): void {
   process.on('message', (signal) => {
     if (process.listenerCount('SIGINT') === 0) process.kill(process.pid, String(signal))
   })
-  process.channel.unref()
 }
 
 /** Calls `listener` with 1 at the first Ctrl-C or request to terminate, with 2 at the next, and so on. */

@@ -1,6 +1,6 @@
-import { randomBytes } from 'node:crypto'
+import { randomBytes, randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { mkdtemp, rm } from 'node:fs/promises'
+import { rm } from 'node:fs/promises'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { tmpdir } from 'node:os'
@@ -28,7 +28,7 @@ export async function startWebHost(engine: Engine, port?: number): Promise<WebHo
   })
 
   const token = randomBytes(24).toString('base64url')
-  const uploads = await mkdtemp(join(tmpdir(), 'muster-uploads-'))
+  const uploads = join(tmpdir(), `muster-uploads-${randomUUID()}`)
   // The engine shares this process, and its model calls need the real Request and Response.
   const respond = getRequestListener(webRoutes(engine, token, uploads).fetch, { overrideGlobalObjects: false })
   server.on('request', (request, response) => void respond(request, response))

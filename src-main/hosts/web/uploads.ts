@@ -1,4 +1,5 @@
-import { mkdir, mkdtemp, writeFile } from 'node:fs/promises'
+import { randomUUID } from 'node:crypto'
+import { mkdir, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { MusterError } from '../../contract/errors.ts'
 
@@ -8,7 +9,7 @@ import { MusterError } from '../../contract/errors.ts'
  */
 export async function saveUploads(root: string, form: FormData): Promise<string[]> {
   const files = [...form.values()].filter((value) => typeof value !== 'string')
-  const batch = await mkdtemp(join(root, 'drop-'))
+  const batch = join(root, randomUUID())
   const copies = new Map<string, number>()
   const dropped = new Set<string>()
   for (const file of files) {
@@ -18,7 +19,7 @@ export async function saveUploads(root: string, form: FormData): Promise<string[
     const copy = copies.get(name) ?? 0
     copies.set(name, copy + 1)
     const target = join(batch, String(copy), ...parts)
-    await mkdir(dirname(target), { recursive: true })
+    await mkdir(dirname(target), { recursive: true, mode: 0o700 })
     await writeFile(target, file.stream())
     dropped.add(join(batch, String(copy), ...parts.slice(0, 1)))
   }
