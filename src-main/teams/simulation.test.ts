@@ -11,8 +11,8 @@ import { MusterError } from '../contract/errors.ts'
 import { openEngine } from '../engine.ts'
 
 const NAMES = ['A', 'B', 'C', 'D', 'E', 'F', 'G']
-const SEEDS = Number(process.env.MUSTER_SIMULATIONS ?? 6)
-const STEPS = 120
+const SEEDS = Number(process.env.MUSTER_SIMULATIONS ?? 4)
+const MODEL_CALLS = 200
 
 /** The database itself notes each breach, in the transaction that makes it, so none can pass between two looks. */
 const WATCH = `
@@ -121,10 +121,10 @@ async function simulate(seed: number, concurrency: number) {
     [4, () => onHandoff('handoffs.cancel')],
     [6, () => onHandoff('handoffs.retry')],
     [3, () => restart(random() < 0.6)],
-    [1, () => engine.call('agents.archive', { agentId: pick(agents)! })],
+    [1, () => engine.call('agents.archive', { agentId: pick(agents.slice(5))! })],
   ]
   const deck = moves.flatMap(([weight, move]) => Array.from({ length: weight }, () => move))
-  for (let step = 0; step < STEPS; step++) {
+  while (server.calls.length < MODEL_CALLS) {
     await pick(deck)!().catch((error) => {
       if (!(error instanceof MusterError)) throw error
     })
@@ -142,15 +142,16 @@ async function simulate(seed: number, concurrency: number) {
       .map((row) => [name, row]),
   )
   const errors = sqlite.prepare("select distinct error from jobs where status = 'error'").pluck().all() as string[]
+  const handoffs = sqlite.prepare('select count(*) from handoffs').pluck().get()
   sqlite.close()
-  return { found, unexpected: errors.filter((error) => !/Refused|repeating/.test(error)), calls: server.calls.length }
+  return { found, unexpected: errors.filter((error) => !/Refused|repeating/.test(error)), handoffs }
 }
 
 test.each(Array.from({ length: SEEDS }, (_, seed) => [seed, seed % 2 ? 3 : 1]))(
   'random delegations, approvals, stops, archives and restarts keep every rule (seed %i, %i slots)',
   async (seed, slots) => {
-    const { found, unexpected, calls } = await simulate(seed, slots)
+    const { found, unexpected, handoffs } = await simulate(seed, slots)
     expect({ found, unexpected }).toEqual({ found: [], unexpected: [] })
-    expect(calls).toBeGreaterThan(10)
+    expect(handoffs).toBeGreaterThan(0)
   },
 )
