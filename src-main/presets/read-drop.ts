@@ -17,6 +17,8 @@ const CREW_CODE = /crew\.py$/i
 /** A broken file in a folder stops the drop if its name or its text shows that it is part of the team. */
 const TEAM_NAME = /[/_.-](agents?|tasks|crew|team)\.\w+$|\/agents\/[^/]+$/i
 const TEAM_TEXT = /\b(backstory|expected_output|participants|systemPrompt)"?\s*:|^---\s*\nname:/
+/** A team's data holds one of these. Parsing the lock files and API descriptions beside it would take seconds. */
+const TEAM_FIELD = /\b(backstory|goal|expected_output|agents?|participants|component_type)["']?\s*:/
 /** Folders that say what kind of files they hold, and not whose they are. */
 const PLAIN_FOLDER = /^(config|src|agents|chatmodes|\.claude|\.github)$/i
 
@@ -38,7 +40,7 @@ export async function readDrop(paths: string[]): Promise<Reading> {
   const unused = [...skipped, ...rest.map(({ file }) => file)]
   const omissions: Omission[] = [
     ...code.map(({ name }) => ({
-      what: 'Python code, which is never run: task order and context come from the YAML',
+      what: 'Python code, which is only searched for plain settings of agents and tasks',
       items: [name],
     })),
     ...unused.map(({ name }) => ({
@@ -89,6 +91,7 @@ function sortFile(file: SourceFile, found: Found): void {
     else found.skipped.push(file)
     return
   }
+  if (!file.chosen && !TEAM_NAME.test(file.name) && !TEAM_FIELD.test(file.text)) return void found.skipped.push(file)
   const root = new Field(file, parseTeamData(file))
   const autogen = readAutogen(root)
   if (autogen) found.parts.push(autogen)

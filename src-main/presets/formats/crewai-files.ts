@@ -59,7 +59,13 @@ export function gatherCrews(roots: Field[]): { crews: CrewFiles[]; rest: Field[]
     else if (piece.agents.length > 0 && root.has('tasks')) crews.push({ ...piece, settings: root })
     else pieces.push(piece)
   }
-  return { crews: [...crews, ...pairUp(pieces)], rest }
+  const { paired, left } = pairUp(pieces)
+  // Beside a whole crew, a folder often holds an old or a second tasks file.
+  const spare =
+    crews.length + paired.length > 0 && left.every(({ agents, root }) => agents.length === 0 && !root.file.chosen)
+  if (spare) rest.push(...left.map(({ root }) => root))
+  else if (left.length > 0) paired.push(join(left))
+  return { crews: [...crews, ...paired], rest }
 }
 
 function isManifest(root: Field): boolean {
@@ -97,27 +103,28 @@ function toPiece(root: Field): Piece {
   return { root, agents: entriesOf(holds('agents', root), 'agent'), tasks: entriesOf(holds('tasks', root), 'task') }
 }
 
-/** `a_agents.yaml` goes with `a_tasks.yaml`; failing that, with the tasks in its folder; failing that, with any. */
-function pairUp(pieces: Piece[]): CrewFiles[] {
+const join = (group: Piece[]): CrewFiles => ({
+  agents: group.flatMap(({ agents }) => agents),
+  tasks: group.flatMap(({ tasks }) => tasks),
+})
+
+/** `a_agents.yaml` goes with `a_tasks.yaml` or, failing that, with the tasks in its folder. */
+function pairUp(pieces: Piece[]): { paired: CrewFiles[]; left: Piece[] } {
   const folder = ({ root }: Piece): string => dirname(root.file.path)
   const prefix = (piece: Piece): string =>
     `${folder(piece)}/${stemOf(piece.root)
       .toLowerCase()
       .replace(/agents?|tasks?/, '')}`
-  const join = (group: Piece[]): CrewFiles => ({
-    agents: group.flatMap(({ agents }) => agents),
-    tasks: group.flatMap(({ tasks }) => tasks),
-  })
 
-  const crews: CrewFiles[] = []
+  const paired: CrewFiles[] = []
   let left = pieces
   for (const place of [prefix, folder]) {
     for (const group of Map.groupBy(left, place).values()) {
       const crew = join(group)
       if (crew.agents.length === 0 || crew.tasks.length === 0) continue
-      crews.push(crew)
+      paired.push(crew)
       left = left.filter((piece) => !group.includes(piece))
     }
   }
-  return left.length > 0 ? [...crews, join(left)] : crews
+  return { paired, left }
 }

@@ -176,3 +176,84 @@ test('missing pieces of a crew are named', async () => {
     /line 3: .* needs agents\/lost\.jsonc/,
   )
 })
+
+test('values in quotes or brackets may go on at any indentation, as in Python', async () => {
+  const tasks = `a:
+  description: "Say \\"one\\",
+  two,
+
+three"
+  expected_output: 'It''s
+done' # all of it
+b:
+  description: |
+    Like this:
+    note: "stays
+    as it is"
+  expected_output: E
+  context: [
+  a
+]
+`
+  expect((await withTasks(tasks)).preset.plan!.tasks).toMatchObject([
+    { instructions: 'Say "one", two,\nthree\n\nExpected output: It\'s done' },
+    { instructions: expect.stringContaining('note: "stays\nas it is"'), dependsOn: ['a'] },
+  ])
+  await expect(withTasks(`${tasks}  agent: nobody\n`)).rejects.toThrow(/line 17: There is no agent/)
+  await expect(withTasks('a:\n  description: "Open\n  expected_output: "E"\n')).rejects.toThrow(/line 2: .*quote/)
+})
+
+test('crew.py gives the order, and the agents, context and files that the YAML lacks', async () => {
+  const task = { description: 'D', expected_output: 'E' }
+  const { preset } = await read({
+    'config/agents.yaml': CREW_AGENTS,
+    'config/tasks.yaml': stringify({ write: task, eat: { ...task, agent: 'finder', context: ['sights'] }, see: task }),
+    'crew.py': `@CrewBase
+class Guide:
+    @agent
+    def finder(self) -> Agent:
+        return Agent(config=self.agents_config["scout"], tools=[SerperDevTool()])
+
+    @task
+    def sights(self) -> Task:
+        return Task(config=self.tasks_config['see'], agent=self.finder())
+
+    @task
+    def eat(self) -> Task:
+        return Task(config=self.tasks_config['eat'])  # agent=self.guide(),
+
+    @task
+    def write(self) -> Task:
+        return Task(
+            config=self.tasks_config['write'],
+            agent=self.guide(),
+            context=[self.eat()],
+            human_input=True,
+            output_file='out/guide.md'
+        )
+
+    @crew
+    def crew(self) -> Crew:
+        return Crew(agents=self.agents, tasks=self.tasks)
+`,
+  })
+  expect(preset.agents[0]!.skills).toEqual(['web'])
+  expect(preset.plan!.tasks).toMatchObject([
+    { key: 'see', role: '{city} Scout', dependsOn: [] },
+    { key: 'eat', role: '{city} Scout', dependsOn: ['see'] },
+    { key: 'write', role: 'Guide Writer', dependsOn: ['eat'], output: 'guide.md', gate: expect.any(String) },
+  ])
+})
+
+test('a spare tasks file, a note and other data beside a crew are left out', async () => {
+  const { preset, leftOut } = await read({
+    'config/agents.yaml': CREW_AGENTS,
+    'config/tasks.yaml': CREW_TASKS,
+    'config/tasks_old.yaml': CREW_TASKS,
+    'knowledge/prices.md': '---\ndescription: Our prices\n---\nTen each.',
+    // It would be refused if it were parsed.
+    'data.json': '['.repeat(100_000),
+  })
+  expect([preset.agents.length, preset.plan!.tasks.length]).toEqual([2, 2])
+  for (const left of ['tasks_old.yaml', 'prices.md', 'data.json']) expect(leftOut.join()).toContain(left)
+})

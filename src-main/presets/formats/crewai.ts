@@ -4,6 +4,7 @@ import { matchKey } from '../../contract/names.ts'
 import type { Plan } from '../../contract/plan-file.ts'
 import { PRESET_LIMITS } from '../../contract/presets.ts'
 import { inWords } from '../names.ts'
+import { type Arguments, type CrewCode, readCrewCode } from './crewai-code.ts'
 import type { CrewFiles, Entry } from './crewai-files.ts'
 import type { Field } from './field.ts'
 import { assertTeamSize, type Omission, type Part, type PartAgent, type PartTask, unusedSettings } from './part.ts'
@@ -13,16 +14,17 @@ import { skillsFor } from './skills.ts'
 const TASK_LIMIT = 500
 const PLACEHOLDER = /(?<=\{)[A-Za-z_][\w-]*(?=\})/g
 
-/** `python` is the text of the crew's `crew.py`, where a classic project hands out its tools. */
+/** `python` is the text of the crew's `crew.py`, where a classic project hands out tools and tasks. */
 export function readCrew({ agents: agentEntries, tasks: taskEntries, settings }: CrewFiles, python: string): Part {
   if (agentEntries.length === 0) taskEntries[0]?.[1].refuse('These tasks need their agents. Add the agents file.')
   assertTeamSize(agentEntries.length)
   taskEntries[TASK_LIMIT]?.[1].refuse(`A crew can have at most ${TASK_LIMIT} tasks.`)
 
+  const code = readCrewCode(python)
   const omissions = settings ? unusedSettings(settings, CREW_FIELDS) : []
   const manager = settings?.at('manager_agent').value
   const agents = agentEntries.map((entry) => ({
-    ...readAgent(entry, python, omissions),
+    ...readAgent(entry, code, omissions),
     supervisorKey: agentEntries.find(([key]) => key === manager && key !== entry[0])?.[0],
   }))
   if (settings?.at('process').value === 'hierarchical') {
@@ -33,7 +35,8 @@ export function readCrew({ agents: agentEntries, tasks: taskEntries, settings }:
   }
 
   const tasks: PartTask[] = []
-  for (const entry of taskEntries) tasks.push(readTask(entry, agents, tasks, omissions))
+  for (const entry of inOrder(taskEntries, code))
+    tasks.push(readTask(entry, { agents, earlier: tasks, code }, omissions))
   const named = placeholdersIn(agents, tasks)
   keepLeafOutputs(tasks, omissions)
   if (tasks.length === 0 && named.length > 0) {
@@ -55,10 +58,10 @@ const TASK_FIELDS = ['name', 'description', 'expected_output', 'agent', 'context
 /** Muster does these anyway, or in its own way. */
 const TASK_SWITCHES = ['async_execution', 'human_input', 'markdown', 'create_directory']
 
-function readAgent([key, agent]: Entry, python: string, omissions: Omission[]): PartAgent {
+function readAgent([key, agent]: Entry, code: CrewCode, omissions: Omission[]): PartAgent {
   const role = oneLine(agent.at('role').text()) || agent.refuse(`The agent "${key}" has no "role".`)
   const goal = agent.at('goal').text()
-  const { skills, omission } = skillsFor([...toolNames(agent), ...toolsInPython(python, key)])
+  const { skills, omission } = skillsFor([...toolNames(agent), ...code.argumentsOf('agents', key).tools])
   omissions.push(...omission, ...unusedSettings(agent, AGENT_FIELDS), ...unusedSettings(agent.at('settings'), []))
   // A role that will be cut short is kept whole here.
   const systemPrompt = paragraphs(
@@ -69,32 +72,48 @@ function readAgent([key, agent]: Entry, python: string, omissions: Omission[]): 
   return { key, name: key, role, systemPrompt, skills }
 }
 
-function readTask([key, task]: Entry, agents: PartAgent[], earlier: PartTask[], omissions: Omission[]): PartTask {
+/** The code's order holds only where it names every task, as it may also make some in ways that are not recognised. */
+function inOrder(tasks: Entry[], { taskOrder }: CrewCode): Entry[] {
+  const place = ([key]: Entry): number => taskOrder.indexOf(key)
+  return tasks.every((task) => place(task) >= 0) ? tasks.toSorted((a, b) => place(a) - place(b)) : tasks
+}
+
+interface Crew {
+  agents: PartAgent[]
+  earlier: PartTask[]
+  code: CrewCode
+}
+
+function readTask([key, task]: Entry, crew: Crew, omissions: Omission[]): PartTask {
+  const { earlier, code } = crew
+  const given = code.argumentsOf('tasks', key)
   if (earlier.some((other) => other.key === key)) task.refuse(`Two tasks are named "${key}".`)
   const description = task.at('description').text() || task.refuse(`The task "${key}" has no "description".`)
   const expected = task.at('expected_output').text()
-  const agentKey = agentOf(task.at('agent'), agents)
+  const agentKey = agentOf(task.at('agent'), given, crew)
   if (!agentKey) omissions.push({ what: 'Who does these tasks, so a generalist will unless you choose', items: [key] })
-  const { skills, omission } = skillsFor(toolNames(task))
+  const { skills, omission } = skillsFor([...toolNames(task), ...given.tools])
   omissions.push(...omission, ...unusedSettings(task, [...TASK_FIELDS, ...TASK_SWITCHES]))
   return {
     key,
     title: inWords(key.replace(/(?<=.)[_-]task$/i, '')),
     instructions: paragraphs(description, expected && `Expected output: ${expected}`),
     agentKey,
-    dependsOn: dependenciesOf(task, earlier),
+    dependsOn: dependenciesOf(task, given, crew),
     skills,
-    gate: isOn(task.at('human_input')) ? 'Is this good enough to go on with?' : undefined,
-    output: task.at('output_file').text() || undefined,
+    gate: given.humanInput || isOn(task.at('human_input')) ? 'Is this good enough to go on with?' : undefined,
+    output: given.outputFile || task.at('output_file').text() || undefined,
   }
 }
 
-function agentOf(reference: Field, agents: PartAgent[]): string | undefined {
+function agentOf(reference: Field, given: Arguments, { agents, code }: Crew): string | undefined {
+  const madeBy = (method: string): PartAgent | undefined =>
+    agents.find(({ key }) => key === code.keyOf('agents', method))
+  const inCode = given.agent && madeBy(given.agent)
+  if (inCode) return inCode.key
   const wanted = reference.text()
   if (!wanted) return agents.length === 1 ? agents[0]?.key : undefined
-  const agent =
-    agents.find(({ key }) => key === wanted) ??
-    agents.find(({ key, role }) => [key, role].map(matchKey).includes(matchKey(wanted)))
+  const agent = madeBy(wanted) ?? agents.find(({ key, role }) => [key, role].map(matchKey).includes(matchKey(wanted)))
   return (
     agent?.key ??
     reference.refuse(`There is no agent "${wanted}". The crew has ${agents.map(({ key }) => key).join(', ')}.`)
@@ -102,13 +121,15 @@ function agentOf(reference: Field, agents: PartAgent[]): string | undefined {
 }
 
 /** Without `context`, CrewAI gives a task the output of every earlier one, unless the task is asynchronous. */
-function dependenciesOf(task: Field, earlier: PartTask[]): string[] {
+function dependenciesOf(task: Field, given: Arguments, { earlier, code }: Crew): string[] {
   const keys = earlier.map(({ key }) => key)
-  if (!task.has('context')) return isOn(task.at('async_execution')) ? [] : keys
+  if (given.context?.every((key) => keys.includes(key))) return [...new Set(given.context)]
+  if (!task.has('context')) return given.isAsync || isOn(task.at('async_execution')) ? [] : keys
   const named = task.at('context').items()
-  const unknown = named.find((reference) => !keys.includes(reference.text()))
+  const keyOf = (reference: Field): string => code.keyOf('tasks', reference.text())
+  const unknown = named.find((reference) => !keys.includes(keyOf(reference)))
   unknown?.refuse(`"context" names "${unknown.text()}", which is not an earlier task.`)
-  return [...new Set(named.map((reference) => reference.text()))]
+  return [...new Set(named.map(keyOf))]
 }
 
 /** Only a leaf writes a file, and it writes it at the top of the project's folder. */
@@ -142,16 +163,6 @@ function toInputs(named: string[], stillUsed: string[], defaults: Field | undefi
       return [name, { label: inWords(name), default: given ?? (used.has(name) ? undefined : '') }]
     }),
   )
-}
-
-/** The names in `tools=[...]` of the method that makes an agent. The code is only searched, never run. */
-function toolsInPython(python: string, key: string): string[] {
-  const method = python.split(/^[ \t]*def /m).find((part) => part.startsWith(`${key}(`)) ?? ''
-  const list = /\btools\s*=\s*\[([^\]]{0,2000})\]/.exec(method.replace(/#.*/g, ''))?.[1] ?? ''
-  return list
-    .replace(/\([^()]*\)/g, '')
-    .split(',')
-    .flatMap((tool) => /\w+$/.exec(tool.trim()) ?? [])
 }
 
 function toolNames(entry: Field): string[] {

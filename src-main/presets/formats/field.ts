@@ -14,10 +14,27 @@ export function fileError(file: SourceFile, line: number, cause: string): Muster
 
 /** Python's YAML readers take the last of two equal keys. */
 const YAML_OPTIONS = { uniqueKeys: false, maxAliasCount: 200 }
+const MOST_INDENT = 16
+
+const BLOCK_TEXT = String.raw`[|>].*(?:\n(?:\1 .*| *$))*`
+const DELIMITED = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"|'[^']*(?:''[^']*)*'|\[[^[\]]*\]`
+/** A key with a block text, which is passed over, or with a value in quotes or brackets. */
+const VALUE = new RegExp(String.raw`^( *)((?:- +)?[\w-]+: +)(?:${BLOCK_TEXT}|(${DELIMITED})(?= *(?:#.*)?$))`, 'gm')
+
+/** Python's readers let a value in quotes or brackets go on at any indentation. Indenting changes neither it nor a line's number. */
+function asStrictYaml(text: string): string {
+  return text.replace(VALUE, (whole, indent: string, key: string, value?: string) =>
+    value
+      ? indent + key + value.replaceAll('\n', `\n${' '.repeat(Math.min(indent.length + key.length, MOST_INDENT))}`)
+      : whole,
+  )
+}
+
+const isJson = (name: string): boolean => /\.jsonc?$/i.test(name)
 
 export function parseTeamData({ name, text }: SourceFile): unknown {
   try {
-    return parseData(text, name, YAML_OPTIONS)
+    return parseData(isJson(name) ? text : asStrictYaml(text), name, YAML_OPTIONS)
   } catch (error) {
     if (!explain(error).includes('Excessive alias count')) throw error
     throw new MusterError('limit', `${name} has YAML aliases that expand too far.`, 'Write the values out instead.')
@@ -89,8 +106,9 @@ export class Field {
   }
 
   refuse(cause: string): never {
-    const { name, text } = this.file
-    const offset = /\.jsonc?$/i.test(name) ? offsetInJson(text, this.path) : offsetInYaml(text, this.path)
+    const { name } = this.file
+    const text = isJson(name) ? this.file.text : asStrictYaml(this.file.text)
+    const offset = isJson(name) ? offsetInJson(text, this.path) : offsetInYaml(text, this.path)
     throw fileError(this.file, text.slice(0, offset).split('\n').length, cause)
   }
 }

@@ -11,6 +11,7 @@ import { skillsFor } from './skills.ts'
 const HEAD_LIMIT = 100_000
 const COPILOT_NAME = /\.(agent|chatmode)\.md$/i
 const COPILOT_FOLDER = /(^|\/)\.github\/agents\//i
+const AGENTS_FOLDER = /agents?\//i
 /** Skills, commands, prompts and rules have front matter too, and often lie beside agents. */
 const OTHER_KIND =
   /\/(skills|commands|rules|output-styles|issue_template)\/|\/(skill|readme)\.md$|\.(prompt|instructions)\.md$/i
@@ -35,8 +36,9 @@ export function readMarkdownAgent(file: SourceFile): Part | undefined {
   const { head, body } = splitFrontMatter(file)
   const matter = new Field(file, readFrontMatter(file, head))
   const isPage = matter.has('title') && !matter.has('name')
-  if (!COPILOT_NAME.test(file.name) && (isPage || !['name', 'description', 'tools'].some((key) => matter.has(key))))
-    return undefined
+  // Any note may have a description, so that alone counts only where agents are expected.
+  const signs = ['name', 'tools', ...(file.chosen || AGENTS_FOLDER.test(file.name) ? ['description'] : [])]
+  if (!COPILOT_NAME.test(file.name) && (isPage || !signs.some((key) => matter.has(key)))) return undefined
 
   const name = oneLine(plain(matter.at('name'))) || basename(file.name).replace(/(\.agent|\.chatmode)?\.md$/i, '')
   const description = plain(matter.at('description'))

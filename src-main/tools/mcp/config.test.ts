@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { MusterError } from '../../contract/errors.ts'
-import { parseServers } from './config.ts'
+import { parseServers, secretsOf } from './config.ts'
 
 const server = '"files": { "command": "npx", "args": ["-y", "x", 3] }'
 
@@ -36,4 +36,16 @@ test('any text gives servers or a clear refusal', async () => {
     ),
     { seed: 4, numRuns: 300 },
   )
+})
+
+test('keys are recognised wherever a configuration holds them', () => {
+  const args =
+    '-y @scope/token-server --api-key secret-1 --token=secret-2 postgres://me:secret-3@db/shop --header Authorization:secret-4 --root /home/keys'
+  const env = { DATABASE_URL: 'mysql://me:secret-5@db', API_KEY: 'secret-6', COLOUR: 'dark green' }
+  expect(secretsOf({ command: 'npx', args: args.split(' '), env }).sort()).toEqual(
+    [1, 2, 3, 4, 5, 6].map((n) => `secret-${n}`),
+  )
+  expect(secretsOf({ url: 'https://wiki.test/?apiKey=secret-7&space=handbook', headers: {}, sse: false })).toEqual([
+    'secret-7',
+  ])
 })

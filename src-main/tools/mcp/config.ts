@@ -4,6 +4,7 @@ import { describeIssues, MusterError } from '../../contract/errors.ts'
 import { webUrl } from '../web/address.ts'
 
 const MOST_SERVERS = 50
+const SHORTEST_SECRET = 8
 const EXAMPLE = 'Paste JSON like {"mcpServers": {"name": {"command": "npx", "args": ["..."]}}}.'
 
 const text = z.union([z.string(), z.number(), z.boolean()]).transform(String)
@@ -98,4 +99,25 @@ function readServer(name: string, value: unknown): [string, ServerConfig][] {
 /** Enough to recognise a server by, without the parts that can hold a key. */
 export function targetOf(config: ServerConfig): string {
   return 'url' in config ? new URL(config.url).origin : basename(config.command)
+}
+
+/** The values of variables, headers, options and URL parameters that are named like keys, and passwords in URLs. */
+export function secretsOf(config: ServerConfig): string[] {
+  const named =
+    'url' in config
+      ? [...Object.entries(config.headers), ...new URL(config.url).searchParams]
+      : [...Object.entries(config.env), ...config.args.map(asOption)]
+  const passwords = named.flatMap(([, value]) => /:\/\/[^\s/:@]*:([^\s/]+)@/.exec(value)?.[1] ?? [])
+  return named
+    .filter(([name]) => /key|token|secret|pass|auth|cookie|credential/i.test(name))
+    .map(([, value]) => value.replace(/^(Bearer|Basic) /i, ''))
+    .concat(passwords)
+    .filter((value) => value.length >= SHORTEST_SECRET)
+}
+
+/** An argument under its name, from `--name=value`, `Name: value` or `--name value`. */
+function asOption(arg: string, at: number, args: string[]): [string, string] {
+  const [, name, value = arg] = /^([\w-]+)(?:=|: ?(?!\/))(.*)/.exec(arg) ?? []
+  const before = args[at - 1] ?? ''
+  return [name ?? (/^-[\w-]+$/.test(before) && !arg.startsWith('-') ? before : ''), value]
 }

@@ -7,13 +7,12 @@ import type { Core } from '../../store/core.ts'
 import { supervised } from '../shell/command.ts'
 import { toolEnvironment } from '../shell/environment.ts'
 import type { OfferedTool } from '../tables.ts'
-import type { ServerConfig } from './config.ts'
+import { secretsOf, type ServerConfig } from './config.ts'
 
 /** A first start through npx downloads the server. */
 const START_MS = 120_000
 const SILENCE_MS = 300_000
 const MOST_TOOLS = 500
-const SHORTEST_SECRET = 8
 
 export interface Connection {
   tools: () => Promise<OfferedTool[]>
@@ -24,11 +23,8 @@ export interface Connection {
 
 async function transportFor({ env }: Core, config: ServerConfig, onLog: (text: string) => void): Promise<Transport> {
   if ('url' in config) {
-    // A redirect would carry the headers to an address that they were not saved for.
-    const options = {
-      requestInit: { headers: config.headers },
-      fetch: (url: string | URL, init?: RequestInit) => fetch(url, { ...init, redirect: 'error' }),
-    }
+    // A redirect elsewhere would carry the headers to an address that they were not saved for.
+    const options = { requestInit: { headers: config.headers }, redirectPolicy: 'same-origin' as const }
     return config.sse
       ? new (await import('@modelcontextprotocol/sdk/client/sse.js')).SSEClientTransport(new URL(config.url), options)
       : new (await import('@modelcontextprotocol/sdk/client/streamableHttp.js')).StreamableHTTPClientTransport(
@@ -62,12 +58,16 @@ function textOf({ content, structuredContent }: CallToolResult): string {
 
 /** Servers print their keys in errors, and results go into the journal and to the model. */
 function withoutSecrets(config: ServerConfig, text: string): string {
-  const named = Object.entries('url' in config ? config.headers : config.env)
-  return named
-    .filter(([name]) => /key|token|secret|pass|auth|cookie|credential/i.test(name))
-    .map(([, value]) => value.replace(/^(Bearer|Basic) /i, ''))
-    .filter((value) => value.length >= SHORTEST_SECRET)
-    .reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text)
+  return secretsOf(config).reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text)
+}
+
+/** The library leaves the status out of its message, and often the body is empty. */
+function causeOf(error: unknown): string {
+  const { code, cause = error } = error as { code?: unknown; cause?: unknown }
+  const said = explain(cause)
+  if (typeof code !== 'number' || code < 400 || code > 599) return said
+  const hint = code === 401 ? ' It needs a valid key in its headers; a sign-in by browser is not supported.' : ''
+  return `It answered with status ${code}.${hint} ${said.replace(/^.*?to endpoint:/, '').trim()}`.trim()
 }
 
 /** Starts or contacts a server. `close` may be called at any time, also while it is still starting. */
@@ -83,7 +83,20 @@ export function connect(core: Core, name: string, config: ServerConfig): Connect
     transport = await transportFor(core, config, (text) => (log = (log + text).slice(-4000)))
     if (closed) throw new Error('it was stopped')
     await client.connect(transport, { timeout: START_MS })
+    if ('url' in config) closeWhenGone(client)
     return client
+  }
+
+  /** Over HTTP a server's death only breaks a stream, and its calls would wait until they time out. */
+  function closeWhenGone(client: Client): void {
+    let asking: Promise<unknown> | undefined
+    client.onerror = () => {
+      asking ??= client
+        .ping()
+        // A refusal or a late answer still comes from a server that is there.
+        .catch((error: Error) => error.name === 'McpError' || close())
+        .finally(() => (asking = undefined))
+    }
   }
   let started: Promise<Client> | undefined
 
@@ -102,7 +115,7 @@ export function connect(core: Core, name: string, config: ServerConfig): Connect
       abort?.throwIfAborted()
       const { McpError, ErrorCode } = await import('@modelcontextprotocol/sdk/types.js')
       const lost: number[] = [ErrorCode.ConnectionClosed, ErrorCode.RequestTimeout]
-      const said = withoutSecrets(config, explain((error as Error).cause ?? error))
+      const said = withoutSecrets(config, causeOf(error))
       if (client && error instanceof McpError && !lost.includes(error.code))
         throw new MusterError('invalid', clip(said, 2000))
       const lastWords = open ? '' : withoutSecrets(config, log).trim().slice(-400)

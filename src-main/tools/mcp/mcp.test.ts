@@ -100,3 +100,15 @@ test('over HTTP it sends its headers, and a long result goes to a file', async (
   expect(tool.name).toMatch(/^mcp__my_wiki__long_one_\w{6}$/)
   expect(read(/work\/\S+/.exec((await run(tool, {})).text)![0])).toHaveLength(30_000)
 })
+
+test('a tool without arguments is declared with empty properties', async () => {
+  const { toolbox, projectId } = await withStubborn()
+  expect((await toolbox.forJob(projectId, ['mcp:s'])).at(-1)!.inputSchema).toEqual({ type: 'object', properties: {} })
+})
+
+test('a missing working folder is not taken for a missing program', async () => {
+  const { methods, home } = await testTools()
+  const cwd = join(home, 'gone')
+  const [server] = await methods['mcp.add']({ json: JSON.stringify({ s: { command: process.execPath, cwd } }) })
+  expect(server!.problem).toContain(`The folder ${cwd} was not found`)
+})

@@ -51,7 +51,8 @@ export function mcpTools(
       name: toolName(row.name, name),
       description: clip(description, 2000),
       input: anyArguments,
-      inputSchema,
+      // Some providers refuse the whole request for an object without properties.
+      inputSchema: { properties: {}, ...inputSchema },
       effect: 'outside',
       describe: () => `Used ${name} of ${row.name}`,
       approval() {

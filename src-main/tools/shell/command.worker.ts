@@ -1,6 +1,7 @@
 // Stands between Muster and a program, and ends that program with all that it started as soon as standard input
 // closes. That also happens when Muster is killed, when no code of its own could do it.
 import { spawn } from 'node:child_process'
+import { existsSync } from 'node:fs'
 import { constants } from 'node:os'
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime'
 
@@ -74,6 +75,7 @@ try {
   process.exit(await (launch.sandbox ? runSandboxed(launch.sandbox) : run(launch.program)))
 } catch (error) {
   const { code, message } = error as NodeJS.ErrnoException
-  console.error(code === 'ENOENT' && launch.args ? `The program ${launch.program} was not found.` : message)
+  if (!existsSync(launch.cwd)) console.error(`The folder ${launch.cwd} was not found.`)
+  else console.error(code === 'ENOENT' && launch.args ? `The program ${launch.program} was not found.` : message)
   process.exit(127)
 }
