@@ -24,7 +24,7 @@ export const BUILT_IN = 'built-in'
 /** A model's name as people should see it: for the built-in model, its file's. */
 export const modelName = (model: string): string => /([^\\/]+)\.gguf$/i.exec(model)?.[1] ?? model
 
-export const connectionKind = z.enum(['openai', 'anthropic', 'google', 'compatible'])
+const connectionKind = z.enum(['openai', 'anthropic', 'google', 'compatible'])
 export type ConnectionKind = z.infer<typeof connectionKind>
 
 export interface Connection {

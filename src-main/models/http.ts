@@ -3,7 +3,7 @@ import type * as https from 'node:https'
 import type { Core } from '../store/core.ts'
 import { isLoopback } from './address.ts'
 
-export interface HttpRequest {
+interface HttpRequest {
   url: string
   headers: Record<string, string>
   /** Makes it a POST. */

@@ -3,7 +3,7 @@ import type { JSONSchema7, JSONSchema7Definition } from '@ai-sdk/provider'
 // node-llama-cpp has a converter of its own, but it makes every optional field required and knows no patterns.
 
 const COMMON = String.raw`
-ws ::= (" " | "\n" [ \t]{0,12})?
+ws ::= " "?
 char ::= [^"\\\x00-\x1F\x7F] | "\\" ["\\/nt]
 string ::= "\"" char* "\""
 integer ::= "-"? ("0" | [1-9] [0-9]{0,14})

@@ -1,11 +1,4 @@
-import {
-  getLlama,
-  LlamaChat,
-  type LlamaContextSequence,
-  LlamaLogLevel,
-  type LlamaModel,
-  resolveChatWrapper,
-} from 'node-llama-cpp'
+import { getLlama, LlamaChat, type LlamaContextSequence, LlamaLogLevel, resolveChatWrapper } from 'node-llama-cpp'
 import { explain } from '../../contract/errors.ts'
 import type { ReplyPart } from '../types.ts'
 import { newCallId, unpackText } from '../wire/parts.ts'
@@ -30,17 +23,15 @@ async function load({ path, contextTokens, threads }: LoadOptions): Promise<Llam
   return context.getSequence()
 }
 
-/** A very small model that was not taught to call tools only repeats their descriptions, so it does better without. */
-function canCall({ fileInfo, fileInsights }: LlamaModel): boolean {
-  return fileInsights.totalParameters >= 1e9 || /tool/.test(fileInfo.metadata.tokenizer.chat_template ?? '')
-}
-
 async function generate(sequence: LlamaContextSequence, generation: Generation): Promise<Ending> {
   const { model } = sequence
   const { schema, tools, outputTokens, temperature } = generation
+  const isTiny = model.fileInsights.totalParameters < 1e9
+  // A tiny model that was not taught to call tools only repeats their descriptions, so it does better without.
+  const canCall = !isTiny || /tool/.test(model.fileInfo.metadata.tokenizer.chat_template ?? '')
   // A grammar binds from the first token, which leaves no place for thinking or for calls.
   const thinking = schema ? 0 : THINKING_SHARE[generation.reasoning ?? 'none']
-  const functions = schema || tools.length === 0 || !canCall(model) ? undefined : toFunctions(tools)
+  const functions = schema || tools.length === 0 || !canCall ? undefined : toFunctions(tools)
   const chatWrapper = resolveChatWrapper(model, {
     warningLogs: false,
     customWrapperSettings: {
@@ -60,9 +51,9 @@ async function generate(sequence: LlamaContextSequence, generation: Generation):
   const { response, fullResponse, functionCalls, metadata } = await chat.generateResponse(chatHistory, {
     maxTokens,
     temperature: temperature ?? 0.3,
-    // Small models fall into loops. This penalises a repeated passage and, unlike the default, not a repeated word.
+    // A penalty spoils exact quotes and code, so only tiny models get one, which would otherwise fall into loops.
     repeatPenalty: false,
-    dryRepeatPenalty: { strength: 0.8, allowedLength: 12, lastTokens: 512, sequenceBreakers: [] },
+    dryRepeatPenalty: isTiny ? { strength: 0.8, allowedLength: 12, lastTokens: 1024, sequenceBreakers: [] } : undefined,
     budgets: { thoughtTokens: Math.floor(maxTokens * thinking) },
     onTextChunk: (text) => post({ type: 'text', text }),
     ...(schema

@@ -50,7 +50,7 @@ export function joinNeighbours(messages: Message[]): Message[] {
 }
 
 /** The system prompt for a model whose template knows nothing of tools, in the form most open models were taught. */
-export function withToolGuide({ system, tools }: Omit<Conversation, 'messages'>): string {
+function withToolGuide({ system, tools }: Omit<Conversation, 'messages'>): string {
   if (tools.length === 0) return system
   const list = tools.map(({ name, description, inputSchema }) =>
     JSON.stringify({ name, description, parameters: inputSchema }),
@@ -69,7 +69,7 @@ To call one, reply with only this, and wait for the result:
 If you need no tool, just answer.`
 }
 
-export function asPlainText(message: Message): Message {
+function asPlainText(message: Message): Message {
   if (message.role === 'user') return message
   if (message.role === 'tool') return { role: 'user', text: `<tool_response>\n${message.text}\n</tool_response>` }
   const texts = message.parts.flatMap((part) => {

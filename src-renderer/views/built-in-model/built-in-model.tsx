@@ -103,6 +103,7 @@ function OwnFile({ onReady }: Props): ReactNode {
   return (
     <div className="flex gap-2">
       <Input
+        className="grow"
         aria-label="Path of a GGUF file"
         placeholder="Or the path of a GGUF file on this computer"
         value={typed}
