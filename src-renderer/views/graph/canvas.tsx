@@ -14,6 +14,7 @@ import {
 import { useEscape } from '../../app/commands.ts'
 import { selectTask } from '../../app/navigation.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
+import { cx } from '../../ui/cx.ts'
 import { link, removeTask, unlink } from '../project/edits.ts'
 import { useScope, useSelection, useTasks } from '../project/scope.tsx'
 import { Blocks, Lines } from './drawing.tsx'
@@ -26,6 +27,9 @@ import { drawnArea, fittingZoom, revealing, type Size, type Viewport } from './v
 const NODE_TYPES = { default: TaskNode }
 /** With more tasks than this in sight, they are too small to read. */
 const DETAILED_TASKS = 300
+
+/** With more tasks than this running, their motion redraws the whole graph at every frame, and points at nothing. */
+const ANIMATED_TASKS = 8
 
 interface CanvasProps {
   layout: Layout
@@ -40,6 +44,9 @@ export function Canvas({ layout, opening, onMoved, onAddAfter }: CanvasProps): R
   const flow = useReactFlow()
   const frame = useRef<HTMLDivElement>(null)
   const structure = useTasks((tasks) => tasks.structure)
+  const crowded = useTasks(
+    ({ byKey }) => [...byKey.values()].filter(({ status }) => status === 'running').length > ANIMATED_TASKS,
+  )
   const selected = useSelection()
   const size = useViewportStore(useShallow(({ width, height }): Size => ({ width, height })))
   const area = useViewportStore(useShallow(({ transform: [x, y, zoom], ...room }) => drawnArea({ x, y, zoom }, room)))
@@ -101,7 +108,7 @@ export function Canvas({ layout, opening, onMoved, onAddAfter }: CanvasProps): R
         tabIndex={0}
         aria-label="Task graph. The arrow keys move between tasks."
         aria-activedescendant={shown.some(({ id }) => id === selected) ? nodeId(selected ?? '') : undefined}
-        className="bg-sunken -outline-offset-1 focus-visible:outline-1"
+        className={cx('bg-sunken -outline-offset-1 focus-visible:outline-1', crowded && 'crowded')}
         nodes={shown}
         nodeTypes={NODE_TYPES}
         defaultViewport={opening}
