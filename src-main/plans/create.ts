@@ -13,7 +13,7 @@ import { addTeam, copyTeam } from '../crews/agents.ts'
 import { bindCrew } from '../crews/groups.ts'
 import { getProject, insertProject, type NewProject } from '../projects/projects.ts'
 import { newId } from '../store/ids.ts'
-import { expandTasks, type NewTask } from './expand.ts'
+import { expandTasks, LAST_RUN, type NewTask } from './expand.ts'
 import { fillPlan, fillTeam, resolveInputs } from './inputs.ts'
 import { listOutputs } from './outputs.ts'
 import { checkPlan, parsePlan, readPlanFile } from './plan-file.ts'
@@ -26,8 +26,6 @@ import { toPlan } from './task-views.ts'
 import { loadGraph, updateTask } from './tasks.ts'
 
 type Request = z.output<(typeof planMethods)['projects.create']['input']>
-
-const LAST_RUN = 'last-run'
 
 interface Founding {
   project: NewProject

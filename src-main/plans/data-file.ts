@@ -1,19 +1,40 @@
 import { type ParseError, parse as parseJsonc, printParseErrorCode } from 'jsonc-parser'
-import { type DocumentOptions, type ParseOptions, parse as parseYaml, type ToJSOptions, YAMLParseError } from 'yaml'
+import {
+  type DocumentOptions,
+  isScalar,
+  parseDocument,
+  type ParseOptions,
+  type ToJSOptions,
+  visit,
+  type visitor,
+} from 'yaml'
 import { explain, MusterError } from '../contract/errors.ts'
 
+interface YamlOptions extends ParseOptions, DocumentOptions, ToJSOptions {
+  /** Numbers that would read back otherwise, such as `3.10` and `007`, stay text. Those of a JSON schema do not. */
+  keepSpelling?: boolean
+}
+
+const SPELLING: visitor = {
+  Pair: (_, { key }) => (isScalar(key) && key.value === 'schema' ? visit.SKIP : undefined),
+  Scalar(_, node) {
+    if (typeof node.value === 'number' && String(node.value) !== node.source) node.value = node.source
+  },
+}
+
 /** JSON, with comments and trailing commas, for `.json` and `.jsonc`; YAML otherwise. Errors name file and line. */
-export function parseData(
-  source: string,
-  fileName: string,
-  options: ParseOptions & DocumentOptions & ToJSOptions = {},
-): unknown {
+export function parseData(source: string, fileName: string, { keepSpelling, ...options }: YamlOptions = {}): unknown {
   const text = source.replace(/^\uFEFF/, '')
   const broken = (offset: number, cause: string): MusterError =>
     new MusterError('invalid', `${fileName}, line ${text.slice(0, offset).split('\n').length}: ${cause}.`)
   try {
     if (!/\.jsonc?$/i.test(fileName)) {
-      return parseYaml(text, { merge: true, prettyErrors: false, logLevel: 'error', maxAliasCount: 10_000, ...options })
+      const document = parseDocument(text, { merge: true, prettyErrors: false, logLevel: 'error', ...options })
+      const [error] = document.errors
+      if (error)
+        throw broken(error.pos[0], error.code === 'MULTIPLE_DOCS' ? 'a second document starts here' : error.message)
+      if (keepSpelling) visit(document, SPELLING)
+      return document.toJS({ maxAliasCount: 10_000, ...options })
     }
     const errors: ParseError[] = []
     const value: unknown = parseJsonc(text, errors, { allowTrailingComma: true })
@@ -23,7 +44,6 @@ export function parseData(
     throw broken(first.offset, cause.toLowerCase())
   } catch (error) {
     if (error instanceof MusterError) throw error
-    if (error instanceof YAMLParseError) throw broken(error.pos[0], error.message)
     if (error instanceof RangeError) throw new MusterError('limit', `${fileName} is nested too deeply.`)
     throw new MusterError('invalid', `${fileName}: ${explain(error)}.`)
   }

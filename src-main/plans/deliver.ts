@@ -14,8 +14,11 @@ const NAME_TRIES = 50
 /** The outputs that a leaf wrote with its tools, and whether they make its reply a note rather than a file. */
 export function ownFiles({ workspace }: PlanServices, task: TaskRow): { paths: string[]; replyIsNote: boolean } {
   const paths = workspace.writtenBy(task.projectId, task.key).filter((path) => !isOutsideOutputs(path))
-  const named = [task.outputName, task.fileName].map((name) => name?.toLowerCase())
-  return { paths, replyIsNote: paths.some((path) => task.outputName === null || named.includes(path.toLowerCase())) }
+  return { paths, replyIsNote: paths.some((path) => task.outputName === null || isNamed(task, path)) }
+}
+
+export function isNamed({ outputName, fileName }: TaskRow, path: string): boolean {
+  return [outputName, fileName].some((name) => name?.toLowerCase() === path.toLowerCase())
 }
 
 /** Puts a leaf's reply on disk, and gives the step that records its outputs. It is safe to repeat. */

@@ -7,6 +7,9 @@ import { tooManyTasks } from './plan-file.ts'
 
 const DEPENDENCY_LIMIT = 500_000
 
+/** The folder under inputs/ in which Run again puts the last outputs. */
+export const LAST_RUN = 'last-run'
+
 /** A task as it goes into the graph. */
 export type NewTask = Omit<PlanTask, 'each'> & { dependsOn: string[]; template?: PlanTask }
 
@@ -21,7 +24,9 @@ export async function expandTasks(workspace: Workspace, projectId: string, tasks
       if (!task.each) continue
       const pattern = task.each.replace(/^(\.\/)?(inputs\/)?/i, 'inputs/')
       const matches = picomatch(pattern, { nocase: true })
-      const matched = files.filter((path) => matches(path))
+      // The last outputs are there to refer to, and are not more material.
+      const wantsLast = pattern.includes(LAST_RUN)
+      const matched = files.filter((path) => matches(path) && (wantsLast || !path.startsWith(`inputs/${LAST_RUN}/`)))
       if (matched.length === 0) throw noMatch(task, files)
       if ((total += matched.length - 1) > TASK_LIMIT) throw tooManyTasks(total)
       copies.set(

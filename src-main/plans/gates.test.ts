@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { tempFolder } from '../../tests/support/core.ts'
 import { testEngine } from '../../tests/support/engine.ts'
-import { PASSED, type Script } from '../../tests/support/model-server.ts'
+import { PASSED, type Script, useTool } from '../../tests/support/model-server.ts'
 import { planOf } from '../../tests/support/plans.ts'
 
 const plan = planOf({ draft: { gate: 'Good?' }, publish: ['draft'], aside: [] })
@@ -104,4 +104,16 @@ test('no edit gets past an open gate', async () => {
   ]) {
     await expect(edit()).rejects.toMatchObject({ code: 'invalid', message: expect.stringContaining('gate') })
   }
+})
+
+test('a file that a gated leaf rewrites is no output until it is approved again', async () => {
+  const reviews = [JSON.stringify({ verdict: 'changes', reasons: ['Too dull'] }), PASSED]
+  const { answer } = await atGate({ plan: planOf({ a: { gate: 'Good?' } }), review: true }, (call) => {
+    if (call.kind === 'review') return reviews.shift()!
+    const content = call.prompt.includes('Too dull') ? 'Lively' : 'Dull'
+    return call.turn > 0 ? 'Written.' : useTool('files_write', { path: 'post.md', content })
+  })
+  const asked = await answer('approve')
+  expect([asked.read('post.md'), asked.hold, asked.outputs]).toEqual(['Lively', 'signal', []])
+  expect(await answer('approve')).toMatchObject({ status: 'done', outputs: [{ path: 'post.md', verdict: 'passed' }] })
 })

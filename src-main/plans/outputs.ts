@@ -9,6 +9,13 @@ import type { PlanTables, TaskId } from './tables.ts'
 type OutputRow = Selectable<PlanTables['outputs']>
 
 const db = queryBuilder<PlanTables & ProjectTables>()
+const current = db
+  .selectFrom('outputs')
+  .innerJoin('tasks', (join) => join.onRef('tasks.projectId', '=', 'outputs.projectId').onRef('key', '=', 'taskKey'))
+  .selectAll('outputs')
+  .where('retired', '=', 0)
+  .orderBy('position')
+  .orderBy('path')
 const outputByPath = prepare((p: { projectId: string; path: string }) =>
   db.selectFrom('outputs').selectAll().where('projectId', '=', p.projectId).where('path', '=', p.path),
 )
@@ -25,13 +32,13 @@ function toOutput({ path, taskKey, note, verdict, reasons, checks }: OutputRow):
 
 /** In the plan's order. */
 export function listOutputs(store: Store, projectId: string): Output[] {
-  const query = db
-    .selectFrom('outputs')
-    .innerJoin('tasks', (join) => join.onRef('tasks.projectId', '=', 'outputs.projectId').onRef('key', '=', 'taskKey'))
-    .selectAll('outputs')
-    .where('outputs.projectId', '=', projectId)
-    .where('retired', '=', 0)
-  return store.all(query.orderBy('position').orderBy('path')).map(toOutput)
+  return store.all(current.where('outputs.projectId', '=', projectId)).map(toOutput)
+}
+
+/** The first outputs that have no verdict. */
+export function unjudgedOutputs(store: Store, projectId: string, limit: number): Output[] {
+  const unjudged = current.where('outputs.projectId', '=', projectId).where('verdict', 'is', null)
+  return store.all(unjudged.limit(limit)).map(toOutput)
 }
 
 export function findOutput(store: Store, projectId: string, path: string): (Output & { retired: boolean }) | undefined {

@@ -32,6 +32,9 @@ test('a bad plan file is refused by name, and nothing is created', async () => {
     [`${task('title: x')}  - { key: a, instructions: Again }`]: 'both "a"',
     [`${task('output: a.md')}  - { key: b, instructions: Go, dependsOn: a }`]: 'other tasks depend on it',
     [`inputs: { topic: }\n${task('title: x')}`]: 'Missing input: "topic"',
+    [`inputs: { topic: { label: , default: } }\n${task('title: x')}`]: 'Missing input: "topic"',
+    [task('title: {topic}')]: '"title" must be text. Put it in quotes',
+    [`${task('title: x')}---\n${task('title: y')}`]: 'line 3: a second document starts here',
     'tasks:\n  - key: a\n': 'Task "a" has no "instructions"',
     'tasks:\n  - key: a\n   instructions: [': 'plan.yaml, line 3',
     '': 'This is not a plan',
@@ -104,4 +107,15 @@ test('`each` makes a task per file, and folds back into one in the plan', async 
   expect(tasks.sum!.dependsOn.toSorted()).toEqual(['read:B.TXT', 'read:a.txt'])
   expect(server.calls.find(({ task }) => task === 'read: a.txt')!.prompt).toContain('Read inputs/a.txt.')
   expect((await call('plans.get', { projectId })).tasks).toMatchObject(plan.tasks)
+})
+
+test('text that looks like a number keeps its spelling', async () => {
+  const text = `inputs: { version: { default: 3.10 }, zip: { default: 02134 } }
+tasks:
+  - { key: 1.1, instructions: Go }
+  - { key: 1.10, instructions: Go, checks: { phrases: [4.50], words: [1, 20], schema: { const: 0.50 } } }`
+  expect(checkPlan(await readPlanFile(saved('p.yaml', text)))).toMatchObject({
+    inputs: { version: { default: '3.10' }, zip: { default: '02134' } },
+    tasks: [{ key: '1.1' }, { key: '1.10', checks: { phrases: ['4.50'], words: [1, 20], schema: { const: 0.5 } } }],
+  })
 })

@@ -29,7 +29,7 @@ export async function readPlanFile(path: string): Promise<unknown> {
     throw new MusterError('invalid', `${name} is not UTF-8 text.`, 'Save it as UTF-8.')
   }
   const { parseData } = await import('./data-file.ts')
-  return parseData(text, name)
+  return parseData(text, name, { keepSpelling: true })
 }
 
 /** The schema and the graph's rules. What is wrong is refused by name. */
@@ -58,7 +58,7 @@ export function parsePlan(value: unknown): Plan {
   const filled = withoutBlanks(value)
   if (tasks.length > 0) filled.tasks = tasks.map((task) => (isFields(task) ? withoutBlanks(task) : task))
   if (isFields(value.inputs)) {
-    filled.inputs = Object.fromEntries(Object.entries(value.inputs).map(([name, input]) => [name, input ?? {}]))
+    filled.inputs = Object.fromEntries(Object.entries(value.inputs).map(([name, input]) => [name, declared(input)]))
   }
   const parsed = planSchema.safeParse(filled, { reportInput: true })
   if (parsed.success) return parsed.data
@@ -80,6 +80,13 @@ function withoutBlanks(fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null && value !== ''))
 }
 
+/** `default:` with nothing after it gives no default, whereas `default: ""` makes the input optional. */
+function declared(input: unknown): unknown {
+  return isFields(input)
+    ? Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null))
+    : (input ?? {})
+}
+
 const isMisspelt = (issue: z.core.$ZodIssue): boolean => issue.code === 'unrecognized_keys'
 
 function describeIssue(issue: z.core.$ZodIssue, tasks: unknown[]): string {
@@ -96,5 +103,10 @@ function describeIssue(issue: z.core.$ZodIssue, tasks: unknown[]): string {
     return `${owner} has the unknown field "${field ? `${field}.` : ''}${unknown}".${meant ? ` Did you mean "${meant}"?` : ''}`
   }
   if (issue.code === 'invalid_type' && issue.input === undefined) return `${owner} has no "${field}".`
+  if (issue.code === 'invalid_type' && issue.expected === 'string') {
+    const hint = isFields(issue.input) ? ' Put it in quotes if it starts with a brace or holds a colon.' : ''
+    return `${owner}, "${field}" must be text.${hint}`
+  }
+  if (issue.code === 'too_small' && field === 'tasks') return 'The plan has no tasks.'
   return `${owner}${field ? `, "${field}"` : ''}: ${issue.message}.`
 }

@@ -96,3 +96,14 @@ test('a brief without a model is refused plainly', async () => {
   const { call } = await testEngine(() => good, { env })
   await expect(call('projects.create', { brief: 'Go' })).rejects.toThrow('No model is set up.')
 })
+
+test('a revision that was cancelled and continued leaves tasks that Start runs', async () => {
+  const { run, call, settled } = await testEngine(({ kind }) => (kind === 'plan' ? good : 'Text'))
+  const { projectId } = await run({ plan, start: false })
+  await call('plans.revise', { projectId, request: 'Shorter.' })
+  await call('projects.cancel', { projectId })
+  await call('projects.continue', { projectId })
+  expect(await settled(projectId)).toMatchObject({ status: 'draft', statuses: { research: 'pending' } })
+  await call('projects.start', { projectId })
+  expect(await settled(projectId)).toMatchObject({ status: 'done', problem: null })
+})

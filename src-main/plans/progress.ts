@@ -6,6 +6,8 @@ import { trace } from '../projects/trace.ts'
 import { hasOpenDecision, openKinds, raiseSignal } from '../signals/signals.ts'
 import { fromJson, toJson } from '../store/query.ts'
 import { inOrder, reachable } from './graph.ts'
+import { isOutsideOutputs } from './output-names.ts'
+import { setOutputs } from './outputs.ts'
 import type { PlanServices } from './services.ts'
 import { enterStage } from './stages.ts'
 import { outdate } from './structure.ts'
@@ -81,10 +83,14 @@ export function passOn(services: PlanServices, finished: TaskRow): void {
 }
 
 /** What a finished task needs for itself: a decision at its gate, or as a leaf, its file. */
-function arrive({ store, jobs }: PlanServices, task: TaskRow): void {
+function arrive({ store, jobs, workspace }: PlanServices, task: TaskRow): void {
   const { projectId, key: taskKey, agentId, gate } = task
   if (gate !== null && task.decision === null) {
     if (hasOpenDecision(store, projectId, taskKey)) return
+    // Its tools change its files in place, so these are no longer what was approved.
+    if (!task.delivered && workspace.writtenBy(projectId, taskKey).some((path) => !isOutsideOutputs(path))) {
+      setOutputs(store, task, [])
+    }
     raiseSignal(store, { projectId, taskKey, agentId, kind: 'decision', question: gate })
   } else if (awaitsDelivery(task)) {
     if (task.jobId !== null && isDelivering(jobs.get(task.jobId))) return

@@ -85,6 +85,8 @@ export function continueRun(services: PlanServices, projectId: string, stale: bo
     if (project.tasksTotal === 0 && !readBrief(store, projectId).brief) {
       throw new MusterError('conflict', 'This project has no brief and no tasks to run.')
     }
+    // A revision that was cut off ended the tasks too, and Start would not try them again.
+    if (triesAgain(project)) revive(store, loadGraph(store, projectId))
     return beginPlanning(services, projectId)
   }
   const graph = loadGraph(store, projectId)
@@ -128,6 +130,10 @@ function tryAgain(services: PlanServices, { id: projectId, status, review }: Pro
     )
   }
   for (const output of unreviewed) recordReview(store, projectId, { ...output, verdict: null })
+  revive(store, graph)
+}
+
+function revive(store: Store, graph: GraphTask[]): void {
   for (const task of graph) {
     if (task.decision === 'rejected') updateTask(store, task, { decision: null })
     if (['failed', 'blocked', 'cancelled'].includes(task.status)) {

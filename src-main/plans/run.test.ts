@@ -216,3 +216,12 @@ test('subscribers get each change after its commit, in order, and the trace page
   expect((await call('trace.list', { projectId, last: true, limit: 2 })).events).toEqual(trace.slice(-2))
   expect((await call('trace.list', { projectId, search: 'DELIVERED' })).events).toHaveLength(1)
 })
+
+test('on Run again, `each` does not take the last outputs for attached files', async () => {
+  const { run, call, settled } = await testEngine(() => 'Digest')
+  const attached = join(tempFolder(), 'news.txt')
+  writeFileSync(attached, 'Monday')
+  const first = await run({ plan: planOf({ read: { each: 'inputs/**/*' }, sum: ['read'] }), attachments: [attached] })
+  const second = await settled((await call('projects.duplicate', { projectId: first.id, again: true })).id)
+  expect(second.statuses).toEqual({ 'read:news.txt': 'done', sum: 'done' })
+})

@@ -4,11 +4,10 @@ import { jsonSchemaOf } from '../../jobs/tool-schema.ts'
 import type { JobKind, JobRun, Outcome } from '../../jobs/types.ts'
 import { projectRow, readBrief, updateProject } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
-import { fromJson } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
 import { checkOutput } from '../checks/check-output.ts'
 import { finishRun } from '../ending.ts'
-import { listOutputs, recordReview } from '../outputs.ts'
+import { recordReview, unjudgedOutputs } from '../outputs.ts'
 import { reopen, settleAtCommit } from '../progress.ts'
 import type { PlanServices } from '../services.ts'
 import type { TaskRow } from '../tables.ts'
@@ -16,6 +15,7 @@ import { projectModel } from '../task-job.ts'
 import { taskOutputTool } from '../task-output-tool.ts'
 import { listSome } from '../task-prompt.ts'
 import { getTask, isCleared, updateTask } from '../tasks.ts'
+import { checksFor } from './checks-for.ts'
 import { failedChecks, type Reviewed, REVIEWER_SYSTEM, reviewOpening } from './review-prompt.ts'
 import { readVerdicts, verdictShape } from './verdict.ts'
 
@@ -24,8 +24,8 @@ const ROUNDS = 2
 const BATCH = 12
 
 /** An output keeps its verdict until it is delivered again, so nothing unchanged is reviewed twice. */
-function unreviewed(store: Store, projectId: string): Output[] {
-  return projectRow(store, projectId).review ? listOutputs(store, projectId).filter(({ verdict }) => !verdict) : []
+function nextBatch(store: Store, projectId: string): Output[] {
+  return projectRow(store, projectId).review ? unjudgedOutputs(store, projectId, BATCH) : []
 }
 
 /** Follows a graph that has settled: checks a batch of outputs, has it reviewed, and sends leaves back or ends the run. */
@@ -34,14 +34,10 @@ export function reviewJob(services: PlanServices): JobKind {
   return {
     async run(run) {
       const { projectId } = run.job
-      const outputs = unreviewed(store, projectId).slice(0, BATCH)
+      const outputs = nextBatch(store, projectId)
       const { brief } = readBrief(store, projectId)
       for (const output of outputs) {
-        const task = leafOf(store, projectId, output)
-        // A leaf's other files need not meet the rules for the one that the plan names.
-        const isMain =
-          task.outputName === null || output.path.toLowerCase() === task.fileName?.toLowerCase() || !output.note
-        const checks = isMain ? fromJson(task.checks) : null
+        const checks = checksFor(services, leafOf(store, projectId, output), output.path)
         output.checks = await checkOutput({ workspace, projectId, path: output.path, note: output.note, checks, brief })
       }
       if (outputs.length > 0) {
@@ -58,7 +54,7 @@ export function reviewJob(services: PlanServices): JobKind {
     changed({ projectId, status, error }) {
       if (status !== 'error') return
       const reasons = [`The review failed. ${error}`]
-      const outputs = unreviewed(store, projectId).slice(0, BATCH)
+      const outputs = nextBatch(store, projectId)
       conclude(
         services,
         projectId,
@@ -136,7 +132,7 @@ function conclude(services: PlanServices, projectId: string, judged: Output[]): 
     })
   }
   if (reworking) updateProject(store, projectId, { status: 'running' })
-  else if (unreviewed(store, projectId).length === 0) finishRun(store, projectId)
+  else if (nextBatch(store, projectId).length === 0) finishRun(store, projectId)
   settleAtCommit(services, projectId)
 }
 

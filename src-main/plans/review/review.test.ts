@@ -96,3 +96,17 @@ test('Ask for changes edits the file in place, never saves a claim as the docume
   expect(project.read('a.md')).toBe(`${text.replace('second', 'better')} Mine.`)
   expect(project.outputs).toMatchObject([{ path: 'a.md', note: 'Changed part two.', verdict: 'passed' }])
 })
+
+test.each([
+  ['its reply', { output: 'report.md' }, []],
+  ['the file that the plan names', { output: 'report.md' }, ['report.md']],
+  ['the file that they suit', {}, ['findings.md']],
+])("a leaf's checks are on %s, not on the files beside it", async (_, named, own) => {
+  const write = (path: string, content: string) => ({ name: 'files_write', input: { path, content } })
+  const calls = [write('data.csv', 'a,b\n1,2\n'), ...own.map((path) => write(path, '# Sources'))]
+  const { run } = await testEngine(({ kind, turn }) => (kind === 'review' ? PASSED : turn ? '# Sources' : { calls }))
+  const project = await run({ plan: planOf({ a: { ...named, checks: { headings: ['Sources'] } } }), review: true })
+  expect(project).toMatchObject({ verdict: 'passed', tasks: { a: { attempts: 1 } } })
+  const checked = project.outputs.filter(({ checks }) => checks.some(({ kind }) => kind === 'rule'))
+  expect(checked.map(({ path }) => path)).toEqual([own[0] ?? 'report.md'])
+})
