@@ -2,6 +2,7 @@ import { type KeyboardEvent, useEffect, useEffectEvent } from 'react'
 import { tinykeys } from 'tinykeys'
 import { create } from 'zustand'
 import { COMMANDS } from '../../src-main/contract/commands.ts'
+import { call, isDesktop } from './client.ts'
 import { attempt } from './toast.ts'
 
 export interface ActiveCommand {
@@ -13,6 +14,16 @@ export interface ActiveCommand {
 }
 
 export const useCommands = create<{ active: ActiveCommand[] }>(() => ({ active: [] }))
+
+let offering: ReturnType<typeof setTimeout> | undefined
+
+// The native menu follows, once for each burst of changes.
+useCommands.subscribe(({ active }) => {
+  if (!isDesktop) return
+  clearTimeout(offering)
+  const commands = active.map(({ id, label, keys }) => ({ id, label, keys }))
+  offering = setTimeout(() => attempt(() => call('host.offer', { commands })))
+})
 
 /** Whether it comes from the command table, and not from a view. */
 export function isGeneral({ id }: ActiveCommand): boolean {

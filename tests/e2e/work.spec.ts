@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expectAccessible } from '../support/axe.ts'
 import { expect, test } from '../support/e2e.ts'
-import { useTool } from '../support/model-server.ts'
+import { useTool as toolCall } from '../support/model-server.ts'
 
 const TALL = { viewport: { width: 1000, height: 1600 } }
 const single = (title: string) => ({ title, tasks: [{ key: 'only', title, instructions: 'Do it.' }] })
@@ -15,7 +15,7 @@ test('a gate, a step and a question are answered in Work, and the run goes on wi
   const { page, run, call, server, scratch } = await openApp({
     page: TALL,
     script({ task, turn, prompt }) {
-      if (task === 'scope' && turn === 0) return useTool('ask_user', { question: 'Which year?' })
+      if (task === 'scope' && turn === 0) return toolCall('ask_user', { question: 'Which year?' })
       if (task !== 'draft') return 'Done.'
       return prompt.includes('Make it shorter') ? 'Second draft.' : `First draft. ${markup}`
     },
@@ -74,7 +74,7 @@ test('a permission, a budget, a connection and a plan to start are settled in Wo
     script({ task, turn }) {
       if (task === 'Locked out' && !keyIsGood) return { status: 401, text: 'Bad key.' }
       return task === 'Careful' && turn === 0
-        ? useTool('files_write', { path: 'work/a.md', content: 'Exact words' })
+        ? toolCall('files_write', { path: 'work/a.md', content: 'Exact words' })
         : 'Done.'
     },
   })
