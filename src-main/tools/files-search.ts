@@ -57,6 +57,7 @@ export function filesSearch(workspace: Workspace): Tool {
       const files = await workspace.list(projectId, under)
       const found: string[] = []
       const skipped: string[] = []
+      const binary: string[] = []
 
       let sliceEnd = performance.now() + SLICE_MS
       for (const { path, bytes } of files) {
@@ -68,7 +69,10 @@ export function filesSearch(workspace: Workspace): Tool {
         if (path.search(pattern) !== -1) found.push(`${path}: its name matches`)
         try {
           const content = isParsed(path) || bytes > SMALL_FILE_BYTES ? undefined : readFileSync(join(root, path))
-          if (content?.includes(0)) continue
+          if (content?.includes(0)) {
+            binary.push(path)
+            continue
+          }
           const document = content
             ? { text: content.toString(), parts: [] }
             : await workspace.read(projectId, path, null)
@@ -78,7 +82,10 @@ export function filesSearch(workspace: Workspace): Tool {
         }
       }
 
-      if (found.length === 0) found.push(`Nothing matches in ${count(files.length - skipped.length, 'file')}.`)
+      const searched = files.length - skipped.length - binary.length
+      if (binary.length > 0)
+        skipped.push(`Not searched, since they are not UTF-8 text: ${clip(binary.join(', '), 300)}`)
+      if (found.length === 0) found.push(`Nothing matches in ${count(searched, 'file')}.`)
       if (found.length >= MOST_MATCHES) found.unshift(`These are the first ${MOST_MATCHES} matches. Narrow the search.`)
       return { text: page([...found, ...skipped].join('\n'), offset, pageChars) }
     },

@@ -65,7 +65,9 @@ test('search finds phrases and names, and says what it could not read', async ()
     'a.md, line 2, offset 4: the NET profit (2031) rose',
     'net profit (2031).txt: its name matches',
     expect.stringMatching(/^Not searched: .*c\.pdf/),
+    expect.stringMatching(/^Not searched.*: b\.bin$/),
   ])
+  expect((await run('files_search', { query: 'loss' })).text).toContain('Nothing matches in 2 files.')
 })
 
 test('a large tree is listed by folder', async () => {

@@ -5,6 +5,7 @@ import { runJs } from './run-js.ts'
 test.each([
   ['console.log("sum", { a: 1 }); 6 * 7', 'sum {"a":1}\n42'],
   ['const n = await Promise.resolve(2)\nreturn new Map([["n", n / 0]])', '{"n":"Infinity"}'],
+  ['Object.groupBy([1, 2, 3], (n) => (n % 2 ? "odd" : "even"))', '{"odd":[1,3],"even":[2]}'],
   ['[typeof process, typeof require, typeof fetch].join()', 'undefined,undefined,undefined'],
   ['console.log(1)\nnull.x', expect.stringMatching(/^TypeError.*\(line 2\)\nLogged before that:\n1$/)],
   ['readFile("../x")', expect.stringContaining("not a path inside the project's folder")],
@@ -27,6 +28,8 @@ test('an endless loop, a memory hog and an abort each end the run', async () => 
   const { run, workspace } = await testTools()
   const loop = await run(runJs(workspace, { ms: 100, megabytes: 32 }), { code: 'for (;;) try { for (;;); } catch {}' })
   expect(loop).toEqual({ text: expect.stringContaining('endless loop'), failed: true })
+  const asking = await run(runJs(workspace, { ms: 20, megabytes: 32 }), { code: 'for (;;) listFiles()' })
+  expect(asking).toEqual({ text: expect.stringContaining('endless loop'), failed: true })
   const hog = await run(runJs(workspace, { ms: 50_000, megabytes: 32 }), {
     code: 'const all = []; for (;;) all.push(new Array(1e5).fill(1))',
   })

@@ -40,12 +40,11 @@ export function runJs(workspace: Workspace, limits = { ms: 20_000, megabytes: 51
 
     // The clock runs only while the code does, not while a file is parsed for it.
     let [left, since, timer] = [limits.ms, 0, undefined as NodeJS.Timeout | undefined]
+    const timeUp = (): void =>
+      end(`The code was stopped after ${limits.ms / 1000} seconds. Look for an endless loop.`, true)
     const startClock = (): void => {
       since = performance.now()
-      timer = setTimeout(
-        () => end(`The code was stopped after ${limits.ms / 1000} seconds. Look for an endless loop.`, true),
-        left,
-      )
+      timer = setTimeout(timeUp, left)
     }
 
     async function onMessage(message: WorkerMessage): Promise<void> {
@@ -53,6 +52,8 @@ export function runJs(workspace: Workspace, limits = { ms: 20_000, megabytes: 51
       clearTimeout(timer)
       if (message.type === 'ended') return end(message.text, message.failed)
       left -= performance.now() - since
+      // A loop that keeps asking would clear each timer before it fires.
+      if (left <= 0) return timeUp()
       answers.postMessage(
         await answer(message, context).then(
           (value) => ({ value }),

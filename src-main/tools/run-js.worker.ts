@@ -28,7 +28,7 @@ const PRELUDE = `(() => {
   const plain = (_, value) =>
     value instanceof Map ? Object.fromEntries(value) : value instanceof Set ? [...value]
     : typeof value === 'bigint' || (typeof value === 'number' && !isFinite(value)) ? String(value) : value
-  const show = (value) => value instanceof Object && !(value instanceof Error) ? JSON.stringify(value, plain) : String(value)
+  const show = (value) => typeof value === 'object' && !(value instanceof Error) ? JSON.stringify(value, plain) : String(value)
   const log = (...values) => print(values.map(show).join(' '))
   globalThis.console = { log, info: log, warn: log, error: log, debug: log, table: log }
   globalThis.listFiles = (folder = '') => JSON.parse(ask('list', folder))
@@ -105,6 +105,6 @@ const error = evaluate()
 const text = [error, output.trimEnd()].filter(Boolean).join('\nLogged before that:\n')
 send({
   type: 'ended',
-  text: text || 'It gave no result. Use console.log, or end with an expression.',
+  text: text || 'It gave no result. Use console.log.',
   failed: error !== undefined,
 })

@@ -25,7 +25,8 @@ export async function apply(services: ToolServices, projectId: string): Promise<
   // Git cannot have both a branch `muster` and branches below it.
   const wanted = (taken.includes('muster') ? 'muster-' : 'muster/') + (slug(title) || 'changes')
   let branch = wanted
-  for (let number = 2; taken.includes(branch); number++) branch = `${wanted}-${number}`
+  const isTaken = (name: string): boolean => taken.some((other) => `${other}/`.startsWith(`${name}/`))
+  for (let number = 2; isTaken(branch); number++) branch = `${wanted}-${number}`
 
   const setting = (key: string): Promise<string | undefined> => inOrigin(['config', key]).catch(orNothing)
   const [name, email] = [(await setting('user.name')) || 'Muster', (await setting('user.email')) || 'muster@localhost']

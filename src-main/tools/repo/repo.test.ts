@@ -42,10 +42,10 @@ test('the diff shows what changed, and Apply adds a branch beside a dirty workin
     git(origin, 'rev-parse', 'HEAD'),
     git(origin, '--no-optional-locks', 'status', '-bs'),
   ]
-  git(origin, 'branch', 'muster/fix-the-sum')
+  for (const taken of ['muster/fix-the-sum', 'muster/fix-the-sum-2/mine']) git(origin, 'branch', taken)
   const before = state()
   const { branch } = await methods['repo.apply']({ projectId })
-  expect(branch).toBe('muster/fix-the-sum-2')
+  expect(branch).toBe('muster/fix-the-sum-3')
   expect(git(origin, 'show', `${branch}:sum.js`)).toContain('a + b')
   expect(git(origin, 'log', '--format=%s', branch)).toBe('Fix the sum!\nStart')
   expect(state()).toEqual(before)

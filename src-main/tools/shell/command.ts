@@ -9,6 +9,11 @@ import type { Launch } from './command.worker.ts'
 
 const FLOOD_CHARS = 50_000_000
 const DRAIN_MS = 500
+/**
+ * Node hands a child sockets, on which a script's `> /dev/stderr` fails. Seeing one, bash would also read `.bashrc`,
+ * which commands can write.
+ */
+const THROUGH_PIPE = ['bash', '--norc', '-c', 'exec "$@" > >(exec cat) 2>&1', 'bash'] as const
 
 export interface CommandResult {
   ok: boolean
@@ -51,8 +56,9 @@ export async function runCommand(
 ): Promise<CommandResult> {
   abort.throwIfAborted()
   const { command, args, env } = supervised(launch)
+  const [program, ...rest] = process.platform === 'win32' ? [command, ...args] : [...THROUGH_PIPE, command, ...args]
   // The sandbox puts stand-ins for protected files into a writable working folder, where they would show as changes.
-  const child = spawn(command, args, { cwd: from, env, detached: true, windowsHide: true })
+  const child = spawn(program, rest, { cwd: from, env, detached: true, windowsHide: true })
   let stoppedBecause: string | undefined
   const stop = (reason: string): void => {
     stoppedBecause ??= reason

@@ -65,6 +65,13 @@ describe.skipIf(!hasSandbox)('in the sandbox', () => {
     expect(readdirSync(kit)).toEqual(['tool'])
   })
 
+  test('scripts can write to /dev/stderr, and both streams keep their order', async () => {
+    const { run } = await testTools()
+    await run('shell', { command: 'echo "echo from the cache" > ~/.bashrc' })
+    const command = 'echo 1; echo 2 > /dev/stderr; echo 3 > /dev/stdout; echo 4 >&2; exit 5'
+    expect((await run('shell', { command })).text).toBe('1\n2\n3\n4\n[Exit code 5.]')
+  })
+
   test('a command that hangs or floods is stopped', async () => {
     const { run } = await testTools()
     expect(await run('shell', { command: 'sleep 500', seconds: 1 })).toEqual({

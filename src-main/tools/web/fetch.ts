@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { lookup } from 'node:dns/promises'
 import { z } from 'zod'
 import { MusterError } from '../../contract/errors.ts'
@@ -10,6 +11,7 @@ import { checkedAddresses, type Resolve, webUrl } from './address.ts'
 import { type Download, download } from './download.ts'
 import { isKnownUrl, noteUrls } from './known-urls.ts'
 import { approvalToLeave, isNewHost, rememberHost } from './leaving.ts'
+import { withWholeLinks } from './links.ts'
 import { readWebSettings } from './settings.ts'
 
 const MOST_REDIRECTS = 10
@@ -31,14 +33,15 @@ async function readable(home: string, url: URL, { body, contentType }: Download)
     EXTENSIONS.find(([type]) => type.test(contentType))?.[1] ??
     /\.(pdf|docx|xlsx|csv)$/i.exec(url.pathname)?.[1] ??
     'txt'
-  const charset = /^text\/.*charset="?([\w-]+)/.exec(contentType)?.[1]
-  const content = charset ? Buffer.from(new TextDecoder(charset).decode(body)) : body
+  const isText = !/pdf|docx|xlsx/i.test(extension)
+  const charset = /charset="?([\w-]+)/.exec(contentType)?.[1]
+  const content = isText && charset ? Buffer.from(new TextDecoder(charset).decode(body)) : body
+  if (isText && !isUtf8(content)) {
+    const message = `${url.href} (${contentType || 'of no stated type'}) is neither a document nor UTF-8 text.`
+    throw new MusterError('invalid', message, 'Use another source.')
+  }
   const { text } = await withFile(home, content, (file) => readDocument(file, `page.${extension}`))
-  if (extension !== 'html') return text
-  // A model can follow only a link that it sees in full.
-  return text.replaceAll(/(?<=\]\()[^\s)]{1,2000}/g, (link) =>
-    URL.canParse(link, url.href) ? new URL(link, url).href : link,
-  )
+  return extension === 'html' ? withWholeLinks(text, url) : text
 }
 
 export function webFetch(services: ToolServices, resolve = systemResolve): Tool {

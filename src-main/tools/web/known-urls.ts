@@ -11,8 +11,9 @@ function urlsIn(text: string): Set<string> {
   const urls = new Set<string>()
   for (const [found] of text.matchAll(/https?:\/\/[^\s<>"`[\]]{1,2000}/gi)) {
     let end = found.length
-    const ends = [end]
-    while (ends.length < 6 && /[.,;:!?)'*_]/.test(found.charAt(end - 1))) ends.push(--end)
+    // Text can follow a Markdown link without a space.
+    const ends = [end, found.search(/\)|$/)]
+    while (ends.length < 7 && /[.,;:!?)'*_]/.test(found.charAt(end - 1))) ends.push(--end)
     for (const candidate of ends.map((at) => found.slice(0, at).replaceAll('\\', '').replace(/#.*/, ''))) {
       if (URL.canParse(candidate)) urls.add(new URL(candidate).href)
     }

@@ -6,6 +6,9 @@ import { testServer, testTools } from '../../../tests/support/tools.ts'
 import { cleanHost, isPublic } from './address.ts'
 import { webFetch } from './fetch.ts'
 
+const LINKS = `<p>A \` and <a href="/A_(b)">one</a> <a href="my file.pdf">two</a> <a href="?a=1&b=2"><code>3</code></a>を見る
+<code>a[0](b)</code></p><pre>handlers[i](event)</pre>`
+
 /** Every name leads to the test's own server, and only `site.test` and `other.test` are allowed. */
 async function withSite(project = {}) {
   const tools = await testTools(project)
@@ -15,6 +18,8 @@ async function withSite(project = {}) {
     if (url === '/loop') return void response.writeHead(302, { location: '/loop' }).end()
     if (url === '/missing') return void response.writeHead(404).end('Not here')
     if (url === '/long') return void response.end('line of text\n'.repeat(1000))
+    if (url === '/picture') return void response.writeHead(200, { 'content-type': 'image/png' }).end(Buffer.from([137]))
+    if (url === '/links') return void response.writeHead(200, { 'content-type': 'text/html' }).end(LINKS)
     if (url === '/packed')
       return void response
         .writeHead(200, { 'content-encoding': 'gzip' })
@@ -90,6 +95,22 @@ describe('web_fetch', () => {
       at('site.test', '/menu'),
       at('site.test', '/to/%2Fmenu'),
     ])
+  })
+
+  test('every link can be followed as it stands, and code stays as it is', async () => {
+    const { fetch, asks, at, put } = await withSite()
+    const { text } = await fetch(at('site.test', '/links'))
+    put({ 'dropped.txt': 'private' })
+    for (const link of ['/A_(b)', '/my%20file.pdf', '/links?a=1&b=2'].map((path) => at('site.test', path))) {
+      expect(text).toContain(`](${link})`)
+      expect(await asks(link)).toBeUndefined()
+    }
+    expect(text).toContain('`a[0](b)`\n\n```\nhandlers[i](event)\n```')
+  })
+
+  test('what is no text is named by its address and type', async () => {
+    const { fetch, at } = await withSite()
+    expect((await fetch(at('site.test', '/picture'))).text).toContain('/picture (image/png) is neither')
   })
 
   test('downloads a long page once', async () => {
