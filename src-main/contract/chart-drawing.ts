@@ -2,7 +2,7 @@ import { type Chart, chartColor, isSideways, showsValues, textWidth } from './ch
 import { clip } from './format.ts'
 
 /** One SVG element. Text and rules are in `currentColor`. */
-export interface Shape {
+interface Shape {
   tag: 'rect' | 'path' | 'circle' | 'text'
   attributes: Record<string, string | number>
   text?: string

@@ -51,6 +51,8 @@ test('an output is read with its receipt, changed, compared and restored', async
   await page.getByRole('option', { name: /Version 1/ }).click()
   await page.getByRole('button', { name: 'Restore' }).click()
   await expect(page.getByRole('insertion')).toHaveText('Tampere')
+  await page.getByRole('tab', { name: 'Preview' }).click()
+  await expect(page.getByText('You have changed this file.')).toBeVisible()
 
   await page.getByRole('button', { name: 'Ask for changes' }).click()
   await page.getByLabel('What should change?').fill('Oulu after all.')

@@ -121,33 +121,8 @@ test('what cannot be drawn is refused by name', async () => {
 })
 
 test('any Markdown gives a file that opens', async () => {
-  const piece = fc.constantFrom(
-    ...[
-      '#',
-      '# ',
-      '- ',
-      '0. ',
-      '> ',
-      '\n',
-      '\n\n',
-      '**',
-      '`',
-      '```',
-      'word ',
-      '\u0007',
-      '\t',
-      '[^a]',
-      '\n\n[^a]: ',
-      '\n\n|a|b|\n|-|-|\n',
-      '|',
-      '[x](https://a.b/c)',
-      '<br>',
-      '\\',
-      '"',
-      '---',
-      '- [ ] ',
-    ],
-  )
+  const marks = '#~# ~- ~0. ~> ~\n~\n\n~**~`~```~word ~\u0007~\t~[^a]~\n\n[^a]: ~|~<br>~\\~"~---~- [ ] '.split('~')
+  const piece = fc.constantFrom(...marks, '\n\n|a|b|\n|-|-|\n', '[x](https://a.b/c)')
   const property = fc.asyncProperty(fc.array(piece, { maxLength: 25, size: 'max' }), async (pieces) => {
     for (const name of ['a.docx', 'a.pdf'])
       expect((await roundTrip(name, `Start\n\n${pieces.join('')}`)).text).toContain('Start')

@@ -68,15 +68,7 @@ export function previewSource(source: string): Preview {
 
 /** The bytes to store under `name`. */
 export async function renderDocument(name: string, content: string): Promise<Uint8Array> {
-  const text = ['.md', '.markdown'].includes(extensionOf(name)) ? content : withoutFence(content)
-  if (!hasSource(name) && formatOf(name) !== 'csv') return Buffer.from(text)
-  return inWorker('render', name, text)
-}
-
-/** Models often wrap a whole file in a code fence. */
-function withoutFence(content: string): string {
-  const inner = /^```(?!chart)\w*\r?\n(.*\n)```$/s.exec(content.trim())?.[1]
-  return inner === undefined || /^```/m.test(inner) ? content : inner
+  return hasSource(name) || formatOf(name) === 'csv' ? inWorker('render', name, content) : Buffer.from(content)
 }
 
 async function parse(file: string, name: string, format = formatOf(name)): Promise<Parsed> {

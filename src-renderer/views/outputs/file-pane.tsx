@@ -81,7 +81,7 @@ export function FilePane({ project, file: { path, entry, output }, picker }: Pan
             </Button>
           )}
           <Button
-            variant={asking ? 'secondary' : 'primary'}
+            variant={output && !asking ? 'primary' : 'secondary'}
             icon={isDesktop ? ExternalLink : Download}
             disabled={!entry}
             onClick={() => attempt(() => (isDesktop ? call('host.open', file) : exportFile(project.id, path)))}
@@ -92,6 +92,11 @@ export function FilePane({ project, file: { path, entry, output }, picker }: Pan
         </div>
       </div>
 
+      {tab !== 'versions' && output?.verdict && versions[0]?.jobId === null && (
+        <p className="border-b bg-need-soft py-1.5 pr-4 pl-5">
+          You have changed this file. Its review and checks are those of the version that was delivered.
+        </p>
+      )}
       {tab === 'preview' && receipt.data && (
         <ReceiptSummary receipt={receipt.data} project={project} onOpen={() => setChosen('receipt')} />
       )}

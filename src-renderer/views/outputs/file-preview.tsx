@@ -1,4 +1,4 @@
-import { EyeOff, MessageSquare } from 'lucide-react'
+import { EyeOff, MessageSquare, ScanText } from 'lucide-react'
 import { type ReactNode, useMemo } from 'react'
 import type { Preview } from '../../../src-main/contract/files.ts'
 import { baseName } from '../../app/files.ts'
@@ -51,8 +51,13 @@ function Content({ preview, path }: { preview: Preview; path: string }): ReactNo
     case 'text':
       return (
         <Paper label="Preview">
+          {/\.pdf$/i.test(path) && (
+            <Notice className="mb-4" icon={ScanText}>
+              This is the text that agents read. Open the file to see its pages.
+            </Notice>
+          )}
           <pre
-            className={`wrap-break-word whitespace-pre-wrap ${/\.(pdf|txt)$/i.test(path) ? 'font-sans' : 'text-sm leading-5'}`}
+            className={`text-sm leading-5 wrap-break-word whitespace-pre-wrap ${/\.(pdf|txt)$/i.test(path) ? 'font-sans' : ''}`}
           >
             {preview.text || <span className="text-muted">This file is empty.</span>}
           </pre>

@@ -10,9 +10,9 @@ interface ScrollProps {
 /** Fills the rest of a pane. It takes the focus, so that the keyboard can scroll it. */
 export function Scroll({ label, className, children }: ScrollProps): ReactNode {
   return (
-    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex
     <section
       aria-label={label}
+      // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex
       tabIndex={0}
       className={cx('relative min-h-0 grow overflow-auto -outline-offset-2', className)}
     >
