@@ -1,6 +1,7 @@
 import { MusterError } from '../contract/errors.ts'
 import type { Job, JobKind } from '../jobs/types.ts'
 import { trace } from '../projects/trace.ts'
+import { fromJson } from '../store/query.ts'
 import { isOutsideOutputs, numbered } from './output-names.ts'
 import { findOutput, setOutputs } from './outputs.ts'
 import { failTask } from './progress.ts'
@@ -21,11 +22,20 @@ export function isNamed({ outputName, fileName }: TaskRow, path: string): boolea
   return [outputName, fileName].some((name) => name?.toLowerCase() === path.toLowerCase())
 }
 
+/** The file that holds a leaf's earlier reply, when the changes asked for are to another of its files. */
+export function keptReplyFile(services: PlanServices, task: TaskRow): string | undefined {
+  const asked = fromJson(task.request)?.path
+  if (!asked || task.fileName === null) return undefined
+  const { paths, replyIsNote } = ownFiles(services, task)
+  const holder = findOutput(services.store, task.projectId, task.fileName)
+  return !replyIsNote && paths.includes(asked) && holder?.taskKey === task.key ? holder.path : undefined
+}
+
 /** Puts a leaf's reply on disk, and gives the step that records its outputs. It is safe to repeat. */
 export async function deliver(services: PlanServices, job: Job, task: TaskRow, reply: string): Promise<() => void> {
   const { store } = services
   const { paths, replyIsNote } = ownFiles(services, task)
-  if (!replyIsNote) paths.unshift(await writeReply(services, job, task, reply))
+  if (!replyIsNote) paths.unshift(keptReplyFile(services, task) ?? (await writeReply(services, job, task, reply)))
   return () => {
     setOutputs(store, task, paths, replyIsNote ? reply : null)
     updateTask(store, getTask(store, task), { delivered: 1 })

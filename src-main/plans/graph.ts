@@ -1,5 +1,6 @@
 import { MusterError } from '../contract/errors.ts'
 import { clip } from '../contract/format.ts'
+import { matchKey } from '../contract/names.ts'
 
 export interface Node {
   key: string
@@ -24,10 +25,11 @@ export function inOrder<Task extends Node>(tasks: readonly Task[], nameOf = (tas
   for (const { key, dependsOn } of tasks) {
     const unknown = dependsOn.find((dependency) => !waiting.has(dependency))
     if (unknown !== undefined) {
+      const meant = tasks.find((task) => matchKey(task.key) === matchKey(unknown))
       throw new MusterError(
         'invalid',
         `Task "${key}" has the unknown dependency "${unknown}".`,
-        'Name a task by its key.',
+        meant ? `Did you mean "${meant.key}"?` : 'Name a task by its key.',
       )
     }
   }

@@ -119,3 +119,9 @@ tasks:
     tasks: [{ key: '1.1' }, { key: '1.10', checks: { phrases: ['4.50'], words: [1, 20], schema: { const: 0.5 } } }],
   })
 })
+
+test('a dependency that is spelt another way is told its key', () => {
+  expect(() => checkPlan(planOf({ fact_check: [], b: ['Fact check'] }))).toThrow(
+    expect.objectContaining({ next: 'Did you mean "fact_check"?' }),
+  )
+})
