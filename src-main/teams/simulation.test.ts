@@ -68,7 +68,7 @@ async function simulate(seed: number, concurrency: number) {
     const wait = random() < 0.6
     const assign = delegate(pick(NAMES)!, { task: `Task ${tasks++}`, wait })
     const reply = pick([
-      ...[assign, assign, assign, assign, assign, { text: 'Done.' }, { text: 'Done.' }],
+      ...Array.from({ length: 7 }, (_, index) => (index < 5 ? assign : { text: 'Done.' })),
       useTool('files_write', { path: `work/${tasks}.txt`, content: 'x' }),
       useTool('ask_user', { question: 'Which?' }),
       handoff({ action: pick(['cancel', 'retry', 'retry', 'status']), handoffId, wait }),

@@ -30,6 +30,19 @@ test('Work lists Signals, plans to start and paused runs, but nothing finished o
   expect([titles(toStart), titles(interrupted), due]).toEqual([['Draft'], ['Paused'], []])
 })
 
+test.each([
+  ['in front of a task', planOf({ a: { gate: 'Good?' }, b: ['a'] })],
+  ['on a leaf', planOf({ a: { gate: 'Good?' } })],
+])('a run is listed when its gate %s was answered with no process to go on', async (_, plan) => {
+  const { run, engine, home } = await testEngine(() => 'Done.')
+  const { signals } = await run({ title: 'Stranded', plan })
+  await engine.close()
+  const { call } = await testEngine(() => 'Done.', { home, runs: 'none' })
+  expect((await call('work.list', {})).interrupted).toEqual([])
+  await call('signals.answer', { signalId: signals[0]!.id, action: 'approve' })
+  expect(titles((await call('work.list', {})).interrupted)).toEqual(['Stranded'])
+})
+
 test('Work lists what is overdue or due within a week, soonest first', async () => {
   const { call } = await testEngine(() => 'Done.')
   const plan = planOf({ late: [], today: [], far: [] })

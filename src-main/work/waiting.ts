@@ -17,15 +17,20 @@ const newestFirst = listed.selectAll().orderBy(sql`rowid`, 'desc')
 
 const toStart = newestFirst.where('status', '=', 'draft').where('tasksTotal', '>', 0)
 
-/** A run that failed by itself has ended. One that was cut off, or paused, only waits to be continued. */
+/** What only waits to be continued. A run that failed by itself has ended, so it is not among them. */
 const interrupted = newestFirst.where((eb) => {
-  const cutOff = eb
-    .selectFrom('jobs')
-    .select('jobs.id')
-    .whereRef('jobs.projectId', '=', 'projects.id')
-    .where('jobs.status', '=', 'interrupted')
-    .where('jobs.lane', '=', 'graph')
-  return eb.or([eb('paused', '=', 1), eb.and([eb('status', '=', 'failed'), eb.exists(cutOff)])])
+  const jobs = eb.selectFrom('jobs').select('jobs.id').whereRef('jobs.projectId', '=', 'projects.id')
+  const cutOff = eb.and([
+    eb('status', '=', 'failed'),
+    eb.exists(jobs.where('jobs.status', '=', 'interrupted').where('jobs.lane', '=', 'graph')),
+  ])
+  // Its Signal was answered while no process had it open.
+  const stranded = eb.and([
+    eb('hold', 'is', null),
+    eb('id', 'not in', eb.selectFrom('claims').select('projectId')),
+    eb.exists(jobs.where('jobs.status', '=', 'queued')),
+  ])
+  return eb.or([eb('paused', '=', 1), cutOff, stranded])
 })
 
 export function listWork(store: Store): Work {
