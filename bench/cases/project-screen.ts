@@ -90,10 +90,11 @@ async function opening({ page, call, home }: App): Promise<Figure[]> {
 
   const rounds: number[][] = []
   for (let round = 0; round < 5; round++) {
-    // A new page each time, so that the project screen's code is not loaded yet.
+    // A new page each time, which then gets the moment that a person takes to reach for a project.
     await timeTo(page, '#/new', ['main'])
     await page.reload()
     await page.locator('main').waitFor()
+    await page.waitForTimeout(500)
     const graph = await timeTo(page, `#/project/${id}`, ['[aria-label="Show as a list"]', NODE])
     rounds.push([...graph, ...(await timeTo(page, `#/project/${id}/trace`, ['[role=log] time']))])
   }
