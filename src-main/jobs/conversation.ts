@@ -53,6 +53,15 @@ export class Conversation {
     return Math.max(500, Math.min(PAGE_LIMIT, Math.floor((free * 0.8) / bytesPerChar)))
   }
 
+  /**
+   * A reply that missed its schema is asked for again without tools, since servers enforce a schema only then.
+   * Not once a tool was called: some refuse such a history unless its tools are declared.
+   */
+  get #owesData(): boolean {
+    if (!this.#setup.schema || this.journal.some(({ role }) => role === 'tool')) return false
+    return this.journal.some((entry) => entry.role === 'user' && entry.nudge === 'correction')
+  }
+
   get #capacity(): number {
     return (this.#limits.contextTokens - this.#limits.outputTokens) * BYTES_PER_TOKEN * this.#trust
   }
@@ -89,7 +98,7 @@ export class Conversation {
           : await this.#call({
               system: this.#setup.system,
               messages: fits ? messages : squeeze(messages, this.room),
-              tools: this.#tools,
+              tools: this.#owesData ? [] : this.#tools,
               schema: this.#setup.schema,
               grammar: this.#setup.grammar,
               counted: this.#counted,

@@ -186,3 +186,13 @@ test('random edits, answers, cancels and continues keep the graph acyclic, its g
     },
   )
 }, 600_000)
+
+test('giving an output to a task that was marked done by hand makes what follows stale', async () => {
+  const { run, call, settled } = await testEngine(() => 'Text')
+  const { projectId } = await run({ plan: planOf({ a: [], b: ['a'] }), start: false })
+  await call('tasks.update', { projectId, key: 'a', status: 'done' })
+  await call('projects.start', { projectId })
+  await settled(projectId)
+  await call('tasks.update', { projectId, key: 'a', output: 'The facts' })
+  expect(await settled(projectId)).toMatchObject({ tasks: { b: { status: 'done', stale: true } } })
+})

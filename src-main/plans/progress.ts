@@ -51,8 +51,9 @@ export function makeReady(services: PlanServices, task: TaskRow): void {
 /** The only way in which an output changes, so no approval can outlive the output that it was given for. */
 export function setOutput(services: PlanServices, task: TaskRow, output: string): void {
   const { store } = services
-  if (task.output !== null && task.output !== output)
-    for (const later of behind(services, task)) outdate(services, later)
+  // One that was marked done by hand has no output, and may have been built on all the same.
+  const wasFinished = task.output !== null || task.status === 'done'
+  if (wasFinished && task.output !== output) for (const later of behind(services, task)) outdate(services, later)
   updateTask(store, task, { output, revision: task.revision + 1, decision: null, approvalNote: null, delivered: 0 })
 }
 

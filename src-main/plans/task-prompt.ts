@@ -63,10 +63,12 @@ export const briefSection = (brief: string, limit: number): string =>
 export function taskOpening(material: TaskMaterial, room: number): string {
   const { task, brief, attached, dependencies, earlier, request } = material
   const own = joinSections(
-    `# Your task: ${task.title}\n\n${task.instructions}`,
+    // A small model answers whatever it read last, so the task follows the rules for it.
     section('What to hand back', handBack(material)),
+    `# Your task: ${task.title}\n\n${task.instructions}`,
     section('Changes asked for', request?.text),
     section('Your last attempt failed', earlier && failureNote(earlier)),
+    'Do your task now.',
   )
   const files = section('Attached files', listSome(attached, SHOWN_ATTACHMENTS))
   const previous = request && !request.path && material.ownFiles.length === 0 ? (task.output ?? '') : ''

@@ -110,3 +110,10 @@ test.each([
   const checked = project.outputs.filter(({ checks }) => checks.some(({ kind }) => kind === 'rule'))
   expect(checked.map(({ path }) => path)).toEqual([own[0] ?? 'report.md'])
 })
+
+test('a reviewer that missed the form is asked again with the schema in place of its tools', async () => {
+  const { run } = await testEngine(({ kind, body, tools }) =>
+    kind === 'review' && body.response_format && tools.length === 0 ? PASSED : 'Fine by me.',
+  )
+  expect(await run({ plan: planOf({ a: [] }), review: true })).toMatchObject({ verdict: 'passed' })
+})
