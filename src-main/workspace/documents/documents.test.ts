@@ -149,3 +149,7 @@ test.for([
 ])('a CSV file holds no live formula: %j', async ([text, written]) => {
   expect(Buffer.from(await renderDocument('a.csv', text!)).toString()).toBe(written)
 })
+
+test('a page with a relative base is read', async () => {
+  expect((await readDocument(save('a.html', '<base href="/"><a href="x">More</a>'))).text).toBe('[More](x)\n')
+})

@@ -10,8 +10,11 @@ const converter = unified()
   .use(rehypeParse)
   .use(rehypeRemark, {
     nodeHandlers: { comment: () => undefined },
-    // An embedded picture's address would be pages of base64.
     handlers: {
+      // The converter throws on a relative base, and on any link that it cannot resolve against one.
+      base: () => undefined,
+      // An embedded picture's address would be pages of base64.
+
       img: (_, { properties: { alt } }) => ({ type: 'text', value: alt ? `(Picture: ${String(alt)})` : '(Picture)' }),
     },
   })
