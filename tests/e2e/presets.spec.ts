@@ -3,20 +3,9 @@ import { join } from 'node:path'
 import type { Locator, Page } from 'playwright'
 import type { App } from '../support/app.ts'
 import { expectAccessible } from '../support/axe.ts'
+import { dropOn } from '../support/drop.ts'
 import { expect, test } from '../support/e2e.ts'
 import { CREW, teamOf, writeFiles } from '../support/team-files.ts'
-
-/** Drops real files, as the system does. */
-async function dropOn(target: Locator, ...files: string[]) {
-  const page = target.page()
-  const session = await page.context().newCDPSession(page)
-  await target.hover()
-  const { x, y, width, height } = (await target.boundingBox())!
-  const data = { items: [], files, dragOperationsMask: 1 }
-  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
-    await session.send('Input.dispatchDragEvent', { type, x: x + width / 2, y: y + height / 2, data })
-  }
-}
 
 const button = (page: Page | Locator, name: string) => page.getByRole('button', { name, exact: true })
 /** Toasts are dialogs too. */

@@ -1,11 +1,16 @@
 import { createRequire } from 'node:module'
+import { join } from 'node:path'
 import { expectAccessible } from '../support/axe.ts'
+import { dropOn } from '../support/drop.ts'
 import { expect, test } from '../support/e2e.ts'
+import { writeFiles } from '../support/team-files.ts'
 
 const everything = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-everything/dist/index.js')
 
-test('Settings takes a search service, a private host and pasted MCP servers', async ({ openApp }) => {
-  const { page, call, server } = await openApp({ routes: { '/search?q=weather&format=json': { results: [] } } })
+test('Settings takes a search service, a private host and pasted or dropped MCP servers', async ({ openApp }) => {
+  const { page, call, server, scratch } = await openApp({
+    routes: { '/search?q=weather&format=json': { results: [] } },
+  })
   await page.evaluate(() => (location.hash = '#/settings/tools'))
   const dialog = page.getByRole('dialog')
 
@@ -23,9 +28,11 @@ test('Settings takes a search service, a private host and pasted MCP servers', a
   await dialog.getByLabel('Configuration').fill('{"mcpServers": ')
   await dialog.getByRole('button', { name: 'Add and connect' }).click()
   await expect(dialog.getByRole('alert')).toContainText('broken on line 1')
-  await dialog
-    .getByLabel('Configuration')
-    .fill(JSON.stringify({ mcpServers: { demo: { command: process.execPath, args: [everything] } } }))
+  await page.keyboard.press('Escape')
+  writeFiles(scratch, { 'mcp.json': { mcpServers: { demo: { command: process.execPath, args: [everything] } } } })
+  await dropOn(page.getByText('drop its file here'), join(scratch, 'mcp.json'))
+  await expect(dialog.getByLabel('Configuration')).toHaveValue(/"demo"/)
+  expect(await call('mcp.list', {})).toEqual([])
   await dialog.getByRole('button', { name: 'Add and connect' }).click()
   await page.getByRole('button', { name: /^demo/ }).click()
   await page.getByRole('switch', { name: 'Trust echo' }).click()
