@@ -132,13 +132,15 @@ test('--plan-only stops at the plan, with its inputs filled in', async () => {
   expect((await muster('continue', planned.json().id, '--json')).json().status).toBe('done')
 })
 
-test('--out replaces nothing, and copies nothing twice', async () => {
+test('--out replaces only its own copy', async () => {
   const { muster, plan, cwd } = await testCli(() => 'New text.')
   const out = join(cwd, 'out')
   mkdirSync(out)
   writeFileSync(join(out, 'report.md'), 'My own text.')
   const ran = await muster(...plan(task('write', { output: 'report.md' })), '--out', 'out', '--json')
+  writeFileSync(join(ran.json().folder, 'report.md'), 'Newer text.')
   await muster('continue', ran.json().id)
+  expect(readFileSync(join(out, 'report (2).md'), 'utf8')).toBe('Newer text.')
   expect(ran.json().copied).toEqual([join(out, 'report (2).md')])
   expect(readdirSync(out).sort()).toEqual(['report (2).md', 'report.md'])
   expect(readFileSync(join(out, 'report.md'), 'utf8')).toBe('My own text.')

@@ -4,6 +4,7 @@ import { clip, count, formatUsd, oneLine } from '../../contract/format.ts'
 import type { Output } from '../../contract/outputs.ts'
 import type { TaskSummary } from '../../contract/plans.ts'
 import { type Project, UNDER_WAY } from '../../contract/projects.ts'
+import type { Signal } from '../../contract/signals.ts'
 import type { Repo } from '../../contract/tools.ts'
 import { EXIT, type ExitStatus, type Session } from './session.ts'
 import { signalLinesWithOutput } from './signal-lines.ts'
@@ -14,7 +15,7 @@ import { bold, dim, printError, styled, table, type Text } from './terminal.ts'
 const TASKS_SHOWN = 40
 
 /** Prints the project as `run`, `continue`, `show`, `cancel` and `new` do. `copied` are the files that `--out` made. */
-export async function printProject(session: Session, projectId: string, copied?: string[]): Promise<Project> {
+export async function printProject(session: Session, projectId: string, copied?: string[]): Promise<void> {
   const { call, flags } = session
   const project = await call('projects.get', { projectId })
   const agents = await call('agents.list', { projectId })
@@ -56,9 +57,8 @@ export async function printProject(session: Session, projectId: string, copied?:
     ...section('Repository', repo ? repoLines(repo, projectId) : []),
     ...section('Copied to', copied?.map((path) => `  ${path}`) ?? []),
     ...waiting.flatMap((lines) => ['', ...lines]),
-    ...nextStep(project),
+    ...nextStep(project, signals),
   ])
-  return project
 }
 
 /** What `run` and `continue` exit with. A draft is what `--plan-only` asks for. */
@@ -122,13 +122,16 @@ function repoLines({ files, test, appliedAs, origin }: Repo, projectId: string):
   ]
 }
 
-function nextStep({ id, status, hold, tasksDone, tasksTotal, trashed }: Project): Text[] {
+function nextStep({ id, status, hold, tasksDone, tasksTotal, trashed }: Project, signals: Signal[]): Text[] {
   const command = `muster continue ${id}`
   const advise = (text: string): Text[] => ['', dim(text)]
   if (trashed) return []
-  if (hold === 'signal') return advise(`After answering, go on with: ${command}`)
+  // A new budget does not lift a cap on tokens.
+  if (hold === 'signal' || signals.some(({ detail }) => detail.suggestedTokenCap))
+    return advise(`After answering, go on with: ${command}`)
   if (hold === 'budget') return advise(`Go on with: ${command} --budget USD`)
   if (status === 'draft') return tasksTotal > 0 ? advise(`Start it with: ${command}`) : []
+  if (!hold && UNDER_WAY.includes(status)) return advise(`If no Muster is running it, go on with: ${command}`)
   const stopped = hold !== null || status === 'failed' || status === 'cancelled'
   return stopped || (status === 'done' && tasksDone < tasksTotal) ? advise(`Go on with: ${command}`) : []
 }

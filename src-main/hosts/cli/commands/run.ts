@@ -25,7 +25,7 @@ interface RunOptions {
   out?: string
 }
 
-const OUT_HELP = 'copy the outputs to this folder, replacing nothing there'
+const OUT_HELP = 'copy the outputs to this folder, never over a file of yours'
 
 export function addRunCommands(program: Command): void {
   program
@@ -101,15 +101,21 @@ async function follow(
   stopProgress: () => void,
   out: string | undefined,
 ): Promise<ExitStatus> {
-  const [folder] = await Promise.all([
+  const [outFolder] = await Promise.all([
     outFolderOf(session, projectId, out),
     session.untilInterrupted(session.engine.idle(projectId)),
   ])
   stopProgress()
-  const copying = folder === undefined ? undefined : copyOutputs(session, projectId, folder)
-  // Even where the copy fails, the result and the outputs' own folder are still to be told.
-  const copied = await copying?.catch((error: unknown) => printError(`The outputs were not copied: ${explain(error)}`))
+  let status = exitStatus(await session.call('projects.get', { projectId }))
+  let copied: string[] | undefined
+  try {
+    // On hold, the outputs are drafts that a gate or the review may still send back.
+    if (outFolder && status !== EXIT.onHold) copied = await copyOutputs(session, projectId, outFolder)
+  } catch (error) {
+    printError(`The outputs were not copied: ${explain(error)}`)
+    status = EXIT.failed
+  }
   if (!session.flags.json) session.report('')
-  const status = exitStatus(await printProject(session, projectId, copied ?? undefined))
-  return copying && !copied ? EXIT.failed : status
+  await printProject(session, projectId, copied)
+  return status
 }
