@@ -73,7 +73,7 @@ test('eight hours of sleep fail nothing, whichever process wakes first', async (
   const before = renewedAt()
 
   // On macOS and Windows the monotonic clock runs on during sleep, as the time of day does everywhere.
-  const [now, hrtime] = [Date.now, process.hrtime.bigint]
+  const [now, hrtime] = [Date.now, process.hrtime.bigint.bind(process.hrtime)]
   vi.spyOn(Date, 'now').mockImplementation(() => now() + 8 * HOUR)
   vi.spyOn(process.hrtime, 'bigint').mockImplementation(() => hrtime() + BigInt(8 * HOUR) * 1_000_000n)
   onTestFinished(() => void vi.restoreAllMocks())
