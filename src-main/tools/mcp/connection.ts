@@ -94,7 +94,7 @@ export function connect(core: Core, name: string, config: ServerConfig): Connect
       asking ??= client
         .ping()
         // A refusal or a late answer still comes from a server that is there.
-        .catch((error: Error) => error.name === 'McpError' || close())
+        .catch((error: Error) => (error.name === 'McpError' ? undefined : close()))
         .finally(() => (asking = undefined))
     }
   }
