@@ -1,10 +1,15 @@
 import { join } from 'node:path'
 import { type Figure, median } from '../figure.ts'
-import { fan, runLoad, toolThenAnswer, type Usage } from '../load/load.ts'
+import { fan, PEERS, runLoad, toolThenAnswer, type Usage } from '../load/load.ts'
 
 const TASKS = 1000
 const ROUNDS = 3
-const CONTENDERS = { Muster: 'muster', 'Bare doStream loop': join(import.meta.dirname, '../load/bare-loop.js') }
+const CONTENDERS = {
+  Muster: 'muster',
+  'Bare doStream loop': join(import.meta.dirname, '../load/bare-loop.js'),
+  ...PEERS,
+}
+const CPU_TARGETS: Record<string, number> = { 'Bare doStream loop': 1.4, 'LangGraph JS': 0.5, Mastra: 0.25 }
 
 /** Whole-process CPU and memory for 1,000 standard tasks. Contenders take turns, so that all meet the same noise. */
 export async function measure(): Promise<Figure[]> {
@@ -27,11 +32,11 @@ export async function measure(): Promise<Figure[]> {
         atMost: name === 'Muster' ? 300 : undefined,
       },
     ]),
-    {
-      name: 'CPU over the bare loop',
-      value: of('Muster', 'cpuMs') / of('Bare doStream loop', 'cpuMs'),
+    ...[...runs.keys()].slice(1).map((name) => ({
+      name: `Muster's CPU over: ${name}`,
+      value: of('Muster', 'cpuMs') / of(name, 'cpuMs'),
       unit: '×',
-      atMost: 1.4,
-    },
+      atMost: CPU_TARGETS[name],
+    })),
   ]
 }

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
@@ -22,6 +22,14 @@ export interface Usage {
   delayMs: number
 }
 
+const NO_TELEMETRY = { MASTRA_TELEMETRY_DISABLED: '1', LANGSMITH_TRACING: 'false', LANGCHAIN_TRACING_V2: 'false' }
+const peers = join(import.meta.dirname, '../peers')
+
+/** They take part once `npm install` has been run in `bench/peers`. */
+export const PEERS: Record<string, string> = existsSync(join(peers, 'node_modules'))
+  ? { 'LangGraph JS': join(peers, 'langgraph.js'), Mastra: join(peers, 'mastra.js') }
+  : {}
+
 export const fan = (size: number): Load['tasks'] =>
   Array.from({ length: size }, (_, at) => ({ key: `t${at}`, instructions: `Do t${at}.`, dependsOn: [] }))
 
@@ -43,7 +51,7 @@ export async function runLoad(contender: string, script: Script, { slots, tasks 
     const command = isMuster
       ? [BUILT_MUSTER, 'run', '--plan', file, '--concurrency', `${slots}`, '--no-review', '--budget', '1000']
       : [contender, file]
-    const env = isolatedEnv({ ...modelEnv(server.url), MUSTER_HOME: folder })
+    const env = isolatedEnv({ ...modelEnv(server.url), MUSTER_HOME: folder, ...NO_TELEMETRY })
     const start = performance.now()
     const { stderr } = await promisify(execFile)(
       process.execPath,

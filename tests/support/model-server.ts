@@ -135,6 +135,7 @@ async function respond(response: ServerResponse, call: ModelCall, reply: Scripte
   billed.output += usage.output
 
   response.writeHead(200, { 'content-type': 'text/event-stream', ...reply.headers })
+  delta({ role: 'assistant', content: '' })
   const size = Math.ceil(text.length / (reply.chunks ?? 3))
   for (let at = 0; at < text.length && !response.destroyed; at += size) {
     delta({ content: text.slice(at, at + size) })
