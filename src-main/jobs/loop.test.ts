@@ -92,7 +92,9 @@ test('under the strictest policy a change asks first: deny, allow once, allow fo
     { action: 'approve' },
     { action: 'approve', remember: true },
   ].entries()) {
-    const [signal] = (await settled(projectId)).signals
+    const { signals, trace } = await settled(projectId)
+    const [signal] = signals
+    expect(trace.at(-1)!.text).toContain('has not run yet')
     expect(signal).toMatchObject({ kind: 'approval', detail: { call: { input: { path: `work/${turn}` } } } })
     await call('signals.answer', { signalId: signal!.id, ...(answer as any) })
   }

@@ -59,8 +59,12 @@ export async function runToolCall(
     const detail = { call: { tool: call.name, input: call.input }, grant }
     return write(() => {
       const given = ask(store, { projectId, jobId, taskKey, agentId, ref, kind: 'approval', question, detail })
-      if (!given) session.park()
-      return given
+      if (given) return given
+      // The line for the call reads as if it had been made.
+      if (starts === 0)
+        conversation.trace({ type: 'message', text: 'That call has not run yet: it needs your approval.' })
+      session.park()
+      return undefined
     })
   }
 

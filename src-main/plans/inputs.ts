@@ -6,6 +6,7 @@ import type { Preset } from '../contract/presets.ts'
 export type Values = ReadonlyMap<string, string>
 
 const NAME_LIMIT = 120
+const PATH_PART_LIMIT = 60
 
 /** The given values over the plan's defaults. A missing input, or one that the plan does not have, is refused. */
 export function resolveInputs(plan: Pick<Plan, 'inputs'> | undefined, given: Record<string, string>): Values {
@@ -40,6 +41,13 @@ function fillName(text: string, values: Values, limit = NAME_LIMIT): string {
   return clip(oneLine(fill(text, shortened)), limit)
 }
 
+/** A value that is only a part of a path, such as "Porto / Braga", makes no folder. */
+function fillPath(text: string, values: Values): string {
+  if (/^\{[^{}]+\}$/.test(text)) return fill(text, values)
+  const asPart = (value: string): string => clip(oneLine(value), PATH_PART_LIMIT).replaceAll(/[\\/:*?"<>|]/g, '-')
+  return fill(text, new Map(Array.from(values, ([name, value]) => [name, asPart(value)])))
+}
+
 export function fillTask(task: PlanTask, values: Values): PlanTask {
   const { title, role, gate, each, assignee, output, checks } = task
   const fillAll = (texts: string[] | undefined): string[] | undefined => texts?.map((text) => fill(text, values))
@@ -51,7 +59,7 @@ export function fillTask(task: PlanTask, values: Values): PlanTask {
     gate: gate && fill(gate, values),
     each: each && fill(each, values),
     assignee: assignee && fillName(assignee, values),
-    output: output && fill(output, values),
+    output: output && fillPath(output, values),
     checks: checks && { ...checks, headings: fillAll(checks.headings), phrases: fillAll(checks.phrases) },
   }
 }

@@ -125,3 +125,10 @@ test('a dependency that is spelt another way is told its key', () => {
     expect.objectContaining({ next: 'Did you mean "fact_check"?' }),
   )
 })
+
+test("an input within an output's name makes no folder", async () => {
+  const { run } = await testEngine(() => 'Text')
+  const plan = { ...planOf({ a: { output: 'trips/{to}.md' }, b: { output: '{path}' } }), inputs: { to: {}, path: {} } }
+  const { outputs } = await run({ plan, inputs: { to: 'Porto / Braga: 2', path: 'notes/b.md' } })
+  expect(outputs.map(({ path }) => path)).toEqual(['trips/Porto - Braga- 2.md', 'notes/b.md'])
+})

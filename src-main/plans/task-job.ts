@@ -7,7 +7,7 @@ import { projectRow, readBrief } from '../projects/projects.ts'
 import { trace } from '../projects/trace.ts'
 import { fromJson } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
-import { deliver, ownFiles } from './deliver.ts'
+import { deliver, keptReplyFile, ownFiles } from './deliver.ts'
 import { type AttemptInput, failTask, makeReady, markDone, passOn, setOutput } from './progress.ts'
 import type { PlanServices } from './services.ts'
 import type { TaskRow } from './tables.ts'
@@ -109,8 +109,9 @@ function failed(services: PlanServices, task: TaskRow, error: string): void {
   makeReady(services, task)
 }
 
-async function accept(services: PlanServices, job: Job, task: TaskRow, reply: string): Promise<Judgement> {
+async function accept(services: PlanServices, job: Job, task: TaskRow, given: string): Promise<Judgement> {
   const { store } = services
+  const reply = (keptReplyFile(services, task) && task.output) || given
   const path = fromJson(task.request)?.path
   // Otherwise "I have changed it" would be saved in place of the document.
   if (path && !ownFiles(services, task).replyIsNote && reply.length < (task.output?.length ?? 0) / 2) {

@@ -117,3 +117,18 @@ test('a reviewer that missed the form is asked again with the schema in place of
   )
   expect(await run({ plan: planOf({ a: [] }), review: true })).toMatchObject({ verdict: 'passed' })
 })
+
+test('changes to a file beside the reply leave the reply, and your edits of it, as they are', async () => {
+  const { run, call, settled } = await testEngine(({ prompt, turn }) => {
+    const changing = prompt.includes('Add a row')
+    if (turn === 0) return useTool('files_write', { path: 'data.csv', content: changing ? 'a\n1\n2\n' : 'a\n1\n' })
+    return changing ? 'Added.' : 'The report, which is much longer than a note.'
+  })
+  const { projectId, folder } = await run({ plan: planOf({ a: { output: 'report.md' } }) })
+  writeFileSync(join(folder, 'report.md'), 'Mine')
+  await call('outputs.revise', { projectId, path: 'data.csv', request: 'Add a row' })
+  const project = await settled(projectId)
+  expect(project).toMatchObject({ problem: null, outputs: [{ path: 'data.csv' }, { path: 'report.md' }] })
+  expect([project.read('data.csv'), project.read('report.md')]).toEqual(['a\n1\n2\n', 'Mine'])
+  expect((await call('tasks.replies', { projectId })).a).toContain('The report')
+})
