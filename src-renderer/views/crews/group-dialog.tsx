@@ -3,8 +3,8 @@ import type { Group, Membership } from '../../../src-main/contract/crews.ts'
 import { call } from '../../app/client.ts'
 import { navigate } from '../../app/navigation.ts'
 import { Field, Input } from '../../ui/field.tsx'
+import { FormDialog } from '../../ui/form-dialog.tsx'
 import { type Option, Select } from '../../ui/select.tsx'
-import { FormDialog } from '../team/form-dialog.tsx'
 import { parentOptions } from '../team/tree.ts'
 
 const PLACES: Option<NonNullable<Membership> | 'none'>[] = [
@@ -33,19 +33,32 @@ export function GroupDialog({ groups, group, onClose }: GroupDialogProps): React
   }
 
   return (
-    <FormDialog size="sm" title={group ? `Edit ${group.name}` : 'New group'} action={group ? 'Save' : 'Create'} save={save} onClose={onClose}>
+    <FormDialog
+      size="sm"
+      title={group ? `Edit ${group.name}` : 'New group'}
+      action={group ? 'Save' : 'Create'}
+      save={save}
+      onClose={onClose}
+    >
       <Field label="Name">
         <Input required maxLength={120} value={name} onChange={(event) => setName(event.target.value)} />
       </Field>
       <Field label="Part of" hint="A company is a group with groups below it.">
         <Select
           value={parentId ?? ''}
-          options={[{ value: '', label: 'No other group' }, ...parentOptions(groups, (other) => other.parentId, group?.id)]}
+          options={[
+            { value: '', label: 'No other group' },
+            ...parentOptions(groups, (other) => other.parentId, group?.id),
+          ]}
           onChange={(id) => setParentId(id || null)}
         />
       </Field>
       <Field label="Your place in it">
-        <Select value={membership ?? 'none'} options={PLACES} onChange={(place) => setMembership(place === 'none' ? null : place)} />
+        <Select
+          value={membership ?? 'none'}
+          options={PLACES}
+          onChange={(place) => setMembership(place === 'none' ? null : place)}
+        />
       </Field>
     </FormDialog>
   )

@@ -6,9 +6,9 @@ import { call } from '../../app/client.ts'
 import { toast } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Field, Input } from '../../ui/field.tsx'
+import { FormDialog } from '../../ui/form-dialog.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { Column, Rows, Section } from '../../ui/page.tsx'
-import { FormDialog } from '../team/form-dialog.tsx'
 import { HolderRow } from './holder-row.tsx'
 import { type Crews, restoreSeats, seatsOf } from './use-crews.ts'
 
@@ -32,10 +32,18 @@ export function People({ people, groups }: Crews): ReactNode {
   )
   return (
     <Column>
-      <Section title="People" hint="Names on this computer. Their steps wait in Work until you hand in the result." actions={add}>
+      <Section
+        title="People"
+        hint="Names on this computer. Their steps wait in Work until you hand in the result."
+        actions={add}
+      >
         <Rows>
           {people.map((person) => (
-            <HolderRow key={person.id} name={person.name} notes={[person.id === ME && 'You', count(seatsOf(groups, person.id).length, 'seat')]}>
+            <HolderRow
+              key={person.id}
+              name={person.name}
+              notes={[person.id === ME && 'You', count(seatsOf(groups, person.id).length, 'seat')]}
+            >
               <Menu
                 label={`Actions for ${person.name}`}
                 items={[
@@ -56,7 +64,12 @@ export function People({ people, groups }: Crews): ReactNode {
           onClose={() => setEdited(undefined)}
         >
           <Field label="Name">
-            <Input required maxLength={120} value={edited.name} onChange={(event) => setEdited({ ...edited, name: event.target.value })} />
+            <Input
+              required
+              maxLength={120}
+              value={edited.name}
+              onChange={(event) => setEdited({ ...edited, name: event.target.value })}
+            />
           </Field>
         </FormDialog>
       )}

@@ -4,9 +4,9 @@ import type { NewProfile, SavedAgent } from '../../../src-main/contract/crews.ts
 import { call } from '../../app/client.ts'
 import { toast } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
+import { FormDialog } from '../../ui/form-dialog.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { Column, Rows, Section } from '../../ui/page.tsx'
-import { FormDialog } from '../team/form-dialog.tsx'
 import { editableProfile, ProfileFields } from '../team/profile-fields.tsx'
 import { HolderRow } from './holder-row.tsx'
 import { type Crews, restoreSeats, seatsOf } from './use-crews.ts'
@@ -31,11 +31,22 @@ export function SavedAgents({ savedAgents, groups }: Crews): ReactNode {
   )
   return (
     <Column>
-      <Section title="Saved agents" hint="A plan reuses one that has the role and most of the skills that it needs." actions={add}>
+      <Section
+        title="Saved agents"
+        hint="A plan reuses one that has the role and most of the skills that it needs."
+        actions={add}
+      >
         <Rows>
-          {savedAgents.length === 0 && <p className="text-muted">None yet. Write one here, or save one from a project's team.</p>}
+          {savedAgents.length === 0 && (
+            <p className="text-muted">None yet. Write one here, or save one from a project's team.</p>
+          )}
           {savedAgents.map((agent) => (
-            <HolderRow key={agent.id} name={agent.name} color={agent.color} notes={[agent.role, agent.skills.join(', ')]}>
+            <HolderRow
+              key={agent.id}
+              name={agent.name}
+              color={agent.color}
+              notes={[agent.role, agent.skills.join(', ')]}
+            >
               <Menu
                 label={`Actions for ${agent.name}`}
                 items={[

@@ -2,8 +2,8 @@ import { type ReactNode, useState } from 'react'
 import type { NewProfile, Seat } from '../../../src-main/contract/crews.ts'
 import { call } from '../../app/client.ts'
 import { Field, Input } from '../../ui/field.tsx'
+import { FormDialog } from '../../ui/form-dialog.tsx'
 import { Select } from '../../ui/select.tsx'
-import { FormDialog } from '../team/form-dialog.tsx'
 import { editableProfile, ProfileFields } from '../team/profile-fields.tsx'
 import type { Crews, HolderInput } from './use-crews.ts'
 
@@ -47,7 +47,12 @@ export function SeatDialog({ groupId, seat, crews: { savedAgents, people }, onCl
 
   const textField = (label: string, key: 'name' | 'role'): ReactNode => (
     <Field label={label}>
-      <Input required maxLength={120} value={profile[key]} onChange={(event) => change({ [key]: event.target.value })} />
+      <Input
+        required
+        maxLength={120}
+        value={profile[key]}
+        onChange={(event) => change({ [key]: event.target.value })}
+      />
     </Field>
   )
   return (

@@ -4,11 +4,11 @@ import { call } from '../../app/client.ts'
 import { useAgents } from '../../app/data.ts'
 import { navigate } from '../../app/navigation.ts'
 import { Field } from '../../ui/field.tsx'
+import { FormDialog } from '../../ui/form-dialog.tsx'
 import { Select } from '../../ui/select.tsx'
-import { FormDialog } from './form-dialog.tsx'
 import { editableProfile, ProfileFields } from './profile-fields.tsx'
-import { parentOptions } from './tree.ts'
 import { teamRoute } from './side-list.tsx'
+import { parentOptions } from './tree.ts'
 
 interface AgentDialogProps {
   projectId: string
@@ -29,7 +29,12 @@ export function AgentDialog({ projectId, agent, onClose }: AgentDialogProps): Re
   }
 
   return (
-    <FormDialog title={agent ? `Edit ${agent.name}` : 'Add an agent'} action={agent ? 'Save' : 'Add'} save={save} onClose={onClose}>
+    <FormDialog
+      title={agent ? `Edit ${agent.name}` : 'Add an agent'}
+      action={agent ? 'Save' : 'Add'}
+      save={save}
+      onClose={onClose}
+    >
       <ProfileFields profile={profile} onChange={(change) => setProfile({ ...profile, ...change })}>
         <Field label="Reports to">
           <Select

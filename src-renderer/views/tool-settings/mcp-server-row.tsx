@@ -6,9 +6,9 @@ import { call } from '../../app/client.ts'
 import { attempt, useAction } from '../../app/toast.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
+import { FormDialog } from '../../ui/form-dialog.tsx'
 import { Notice } from '../../ui/status.tsx'
 import { Switch } from '../../ui/switch.tsx'
-import { FormDialog } from './form-dialog.tsx'
 
 export function McpServerRow({ server: { name, target, tools, problem } }: { server: McpServer }): ReactNode {
   const [open, setOpen] = useState(false)

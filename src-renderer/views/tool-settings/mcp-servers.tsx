@@ -5,9 +5,9 @@ import { useQuery } from '../../app/query.ts'
 import { attempt } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Field, Textarea } from '../../ui/field.tsx'
+import { FormDialog } from '../../ui/form-dialog.tsx'
 import { Rows, Section } from '../../ui/page.tsx'
 import { Loaded } from '../../ui/states.tsx'
-import { FormDialog } from './form-dialog.tsx'
 import { McpServerRow } from './mcp-server-row.tsx'
 
 const EXAMPLE = `{

@@ -4,9 +4,9 @@ import { call } from '../../app/client.ts'
 import { attempt } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Field, Input } from '../../ui/field.tsx'
+import { FormDialog } from '../../ui/form-dialog.tsx'
 import { Labelled } from '../../ui/page.tsx'
 import { type Option, Select } from '../../ui/select.tsx'
-import { FormDialog } from './form-dialog.tsx'
 
 const SERVICES: Option<SearchService>[] = [
   { value: 'brave', label: 'Brave Search', hint: 'Needs a key' },

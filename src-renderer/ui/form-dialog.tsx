@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
-import { useSubmit } from '../../app/toast.ts'
-import { Button } from '../../ui/button.tsx'
-import { Dialog } from '../../ui/dialog.tsx'
-import { ErrorNotice } from '../../ui/states.tsx'
+import { useSubmit } from '../app/toast.ts'
+import { Button } from './button.tsx'
+import { Dialog } from './dialog.tsx'
+import { ErrorNotice } from './states.tsx'
 
 interface FormDialogProps {
   title: string
@@ -12,16 +12,19 @@ interface FormDialogProps {
   /** For what cannot be undone. */
   danger?: boolean
   size?: 'sm' | 'md'
+  /** At the left of the buttons. */
+  aside?: ReactNode
   save: () => Promise<unknown>
   onClose: () => void
   children?: ReactNode
 }
 
 /** Closes once `save` has succeeded. A refusal is shown in it, and what was typed stays. */
-export function FormDialog({ action, danger, save, onClose, children, ...look }: FormDialogProps): ReactNode {
+export function FormDialog({ action, danger, aside, save, onClose, children, ...look }: FormDialogProps): ReactNode {
   const { submit, busy, error } = useSubmit()
   const footer = (
     <>
+      {aside && <div className="mr-auto min-w-0">{aside}</div>}
       <Button onClick={onClose}>Cancel</Button>
       <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={busy}>
         {action}
@@ -32,10 +35,19 @@ export function FormDialog({ action, danger, save, onClose, children, ...look }:
     <Dialog {...look} onClose={onClose} onSubmit={() => submit(() => save().then(onClose))} footer={footer}>
       {(children ?? error) && (
         <>
-          {error && <ErrorNotice error={error} />}
           {children}
+          {error && (
+            <div ref={reveal}>
+              <ErrorNotice error={error} />
+            </div>
+          )}
         </>
       )}
     </Dialog>
   )
+}
+
+/** A long form scrolls, and its end may be out of sight. */
+function reveal(notice: HTMLElement | null): void {
+  notice?.scrollIntoView({ block: 'nearest' })
 }
