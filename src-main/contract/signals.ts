@@ -34,6 +34,8 @@ export const answer = z.strictObject({
 export type Answer = z.infer<typeof answer>
 
 export interface SignalDetail {
+  /** Decision: the outputs that the task wrote with its tools. */
+  files?: string[]
   /** A person's step: their name. */
   person?: string
   /** Approval: the exact call. */

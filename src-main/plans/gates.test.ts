@@ -77,6 +77,13 @@ test('a leaf is delivered only once approved, and a rewrite by review asks again
   expect([done.read('a.md'), done.verdict]).toEqual(['Lively', 'passed'])
 })
 
+test('a gate names the files that its task wrote, since the reply is only a note on them', async () => {
+  const { project } = await atGate({ plan: planOf({ a: { gate: 'Good?' } }) }, ({ turn }) =>
+    turn === 0 ? useTool('files_write', { path: 'offer.md', content: 'Our offer' }) : 'Wrote it.',
+  )
+  expect(project.signals).toMatchObject([{ detail: { files: ['offer.md'] } }])
+})
+
 test('a rejected leaf is no output', async () => {
   const { answer } = await atGate({ plan: planOf({ a: { gate: 'Good?' } }) })
   expect(await answer('reject')).toMatchObject({ status: 'failed', outputs: [] })

@@ -88,11 +88,10 @@ function arrive({ store, jobs, workspace }: PlanServices, task: TaskRow): void {
   const { projectId, key: taskKey, agentId, gate } = task
   if (gate !== null && task.decision === null) {
     if (hasOpenDecision(store, projectId, taskKey)) return
+    const files = workspace.writtenBy(projectId, taskKey).filter((path) => !isOutsideOutputs(path))
     // Its tools change its files in place, so these are no longer what was approved.
-    if (!task.delivered && workspace.writtenBy(projectId, taskKey).some((path) => !isOutsideOutputs(path))) {
-      setOutputs(store, task, [])
-    }
-    raiseSignal(store, { projectId, taskKey, agentId, kind: 'decision', question: gate })
+    if (!task.delivered && files.length > 0) setOutputs(store, task, [])
+    raiseSignal(store, { projectId, taskKey, agentId, kind: 'decision', question: gate, detail: { files } })
   } else if (awaitsDelivery(task)) {
     if (task.jobId !== null && isDelivering(jobs.get(task.jobId))) return
     updateTask(store, task, { jobId: jobs.queue({ projectId, taskKey, kind: 'deliver', lane: 'graph' }) })

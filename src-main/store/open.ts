@@ -9,7 +9,15 @@ import { Store } from './store.ts'
 
 /** Opens and migrates the database. One that is damaged, foreign or newer is left as it is. */
 export async function openStore(file: string, migrations: readonly Migration[] = released): Promise<Store> {
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
+  try {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
+  } catch (error) {
+    throw new MusterError(
+      'invalid',
+      `${dirname(file)} cannot be the data folder (${explain(error)}).`,
+      'Name a folder that you can write to.',
+    )
+  }
   let sqlite: Database | undefined
   try {
     sqlite = new Sqlite(file, { timeout: 15_000 })
