@@ -87,6 +87,9 @@ test('the page gets the bridge and nothing else', async ({ openDesktop }) => {
 
 test('the menu, the theme and a second launch all reach the one window', async ({ openDesktop }) => {
   const { page, electron, call, env, scratch } = await openDesktop()
+  const enabled = (...ids: string[]) =>
+    electron.evaluate(({ Menu }, ids) => ids.map((id) => Menu.getApplicationMenu()!.getMenuItemById(id)?.enabled), ids)
+  await expect.poll(() => enabled('settings', 'graph', 'import-team-files')).toEqual([true, false, true])
   await electron.evaluate(({ Menu }) => Menu.getApplicationMenu()!.getMenuItemById('settings')!.click())
   await expect(page.getByRole('heading', { name: 'Settings', level: 1 })).toBeVisible()
 
