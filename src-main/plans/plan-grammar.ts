@@ -2,6 +2,8 @@ import type { JSONSchema7 } from '@ai-sdk/provider'
 import type { Skill } from '../contract/tools.ts'
 
 const MOST_TASKS = 8
+const ENGLISH = /\b(the|of|for|and|with|about|that)\b/i
+const INVOLVES_PERSON = /\b(I|me|myself|we|us)\b|approv|confirm|decid|sign.?off|\b(ask|assign|wait|gate|person|human)/i
 
 /** Bounded, so that a model that rambles still reaches the end of its plan. */
 const text = (maxLength: number): JSONSchema7 => ({ type: 'string', minLength: 1, maxLength })
@@ -25,6 +27,8 @@ export function planGrammar({
   const clauses = brief.split(/[.,;:!?]\s|[\n。，；]/).filter((clause) => clause.trim()).length
   const most = Math.min(MOST_TASKS, Math.max(clauses, Math.ceil(brief.length / 100)) + Number(files.length > 1))
   const keys = Array.from({ length: most }, (_, index) => `task${index + 1}`)
+  // They also hand steps to people unasked, which would stop the run. Only in English can the words rule that out.
+  const mayWait = INVOLVES_PERSON.test(brief) || !ENGLISH.test(brief)
   const patterns = new Set(files.map((path) => path.replace(/[^/]*?(\.\w+)?$/, '*$1')))
   const tasks = keys.map((key, index): JSONSchema7 => ({
     type: 'object',
@@ -36,8 +40,7 @@ export function planGrammar({
       dependsOn: someOf(keys.slice(0, index)),
       skills: someOf(skills.filter(({ isDefault }) => !isDefault).map(({ name }) => name)),
       output: { type: 'string', pattern: '^[A-Za-z][A-Za-z0-9_-]{0,39}\\.[a-z]{1,4}$' },
-      gate: text(200),
-      assignee: text(40),
+      ...(mayWait && { gate: text(200), assignee: text(40) }),
       ...(files.length > 1 && { each: { enum: [...patterns] } }),
     },
     required: ['key', 'title', 'role', 'instructions', 'dependsOn'],
