@@ -48,6 +48,12 @@ function takerOf(post: Post): Pick<Staffing['others'][number], 'name' | 'color' 
 }
 
 export function agentsOnTasks(store: Store, projectId: string): string[] {
-  const running = db.selectFrom('jobs').select('agentId').distinct().where('projectId', '=', projectId).where('status', '=', 'running').where('lane', '=', 'graph')
+  const running = db
+    .selectFrom('jobs')
+    .select('agentId')
+    .distinct()
+    .where('projectId', '=', projectId)
+    .where('status', '=', 'running')
+    .where('lane', '=', 'graph')
   return store.all(running).flatMap(({ agentId }) => agentId ?? [])
 }

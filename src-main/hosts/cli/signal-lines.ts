@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import { clip } from '../../contract/format.ts'
 import type { Call } from '../../contract/methods.ts'
 import { type Signal, SIGNAL_ACTIONS } from '../../contract/signals.ts'
@@ -20,12 +21,14 @@ export function signalLines({ id, kind, question, detail }: Signal): Text[] {
   ]
 }
 
-/** `signalLines`, and for a decision the start of the output that it is about. */
+/** `signalLines`, and for a decision what it is about: the start of the reply, and the files. */
 export async function signalLinesWithOutput(call: Call, signal: Signal): Promise<Text[]> {
-  const { kind, projectId, taskKey: key } = signal
+  const { kind, projectId, taskKey: key, detail } = signal
   if (kind !== 'decision' || key === null) return signalLines(signal)
   const output = (await call('tasks.get', { projectId, key })).output?.trim() ?? ''
   const quoted = clip(output, EXCERPT_LIMIT).split('\n')
   if (output.length > EXCERPT_LIMIT) quoted.push(`(all of it: muster show ${projectId} ${JSON.stringify(key)})`)
-  return signalLines(signal).toSpliced(1, 0, ...quoted.map((line) => [dim('  │ '), line]))
+  const { folder } = await call('projects.get', { projectId })
+  const files = detail.files?.map((path) => `  ${join(folder, path)}`) ?? []
+  return signalLines(signal).toSpliced(1, 0, ...quoted.map((line) => [dim('  │ '), line]), ...files)
 }

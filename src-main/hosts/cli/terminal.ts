@@ -5,45 +5,43 @@ type Style = Parameters<typeof styleText>[0]
 // oxlint-disable-next-line no-control-regex
 const CONTROL_CODES = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g
 
-/** Text as it is shown: what came from a model, a file or a user has lost its control codes, and styles are ours. */
-class Styled {
-  readonly render: (stream: NodeJS.WriteStream) => string
-  readonly width: number
-
-  constructor(render: Styled['render'], width: number) {
-    this.render = render
-    this.width = width
-  }
+interface Styled {
+  style: Style
+  text: Text
 }
 
 /** Pieces of one line. What is false or null is left out. */
 export type Text = string | Styled | false | null | Text[]
 
-function render(text: Text, stream: NodeJS.WriteStream): string {
-  if (Array.isArray(text)) return text.map((piece) => render(piece, stream)).join('')
-  return text instanceof Styled ? text.render(stream) : (text || '').replace(CONTROL_CODES, '')
+/** Strings may come from a model, a file or a user, so they lose their control codes. Only styles add any. */
+function render(text: Text, withStyles: boolean): string {
+  if (!text) return ''
+  if (typeof text === 'string') return text.replace(CONTROL_CODES, '')
+  if (Array.isArray(text)) return text.map((piece) => render(piece, withStyles)).join('')
+  const inner = render(text.text, withStyles)
+  return withStyles ? styleText(text.style, inner, { validateStream: false }) : inner
 }
 
-function width(text: Text): number {
-  if (Array.isArray(text)) return text.reduce<number>((sum, piece) => sum + width(piece), 0)
-  return text instanceof Styled ? text.width : (text || '').length
-}
+const width = (text: Text): number => render(text, false).length
 
-/** Colour and weight, where the stream is a terminal that wants them. */
-export function styled(style: Style, text: Text): Text {
-  return new Styled((stream) => styleText(style, render(text, stream), { stream }), width(text))
-}
+/** Asked once for all lines, since it is slow. It heeds NO_COLOR and FORCE_COLOR. */
+const wantsStyles = (stream: NodeJS.WriteStream): boolean => styleText('bold', 'x', { stream }) !== 'x'
 
+export const styled = (style: Style, text: Text): Text => ({ style, text })
 export const bold = (text: Text): Text => styled('bold', text)
 export const dim = (text: Text): Text => styled('dim', text)
 
 /** Lines with their columns aligned. The last column runs free. */
 export function table(rows: Text[][], indent = ''): Text[] {
+  const sizes = rows.map((row) => row.map(width))
   const widths: number[] = []
-  for (const row of rows) for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, width(cell))
-  return rows.map((row) => {
-    const last = row.findLastIndex((cell) => width(cell) > 0)
-    return [indent, row.map((cell, at) => [cell, at < last && ' '.repeat((widths[at] ?? 0) - width(cell) + 2)])]
+  for (const row of sizes) for (const [at, size] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, size)
+  return sizes.map((row, index) => {
+    const last = row.findLastIndex((size) => size > 0)
+    return [
+      indent,
+      row.map((size, at) => [rows[index]?.[at] ?? '', at < last && ' '.repeat((widths[at] ?? 0) - size + 2)]),
+    ]
   })
 }
 
@@ -52,7 +50,9 @@ let statusShown = false
 /** Keeps one line at the foot of a terminal, until the next is shown or anything else is printed. */
 export function showStatus(text: string): void {
   if (!process.stderr.isTTY || process.env.TERM === 'dumb' || (!text && !statusShown)) return
-  process.stderr.write(`\r${render(dim(text.slice(0, process.stderr.columns - 1)), process.stderr)}\u001b[K`)
+  process.stderr.write(
+    `\r${render(dim(text.slice(0, process.stderr.columns - 1)), wantsStyles(process.stderr))}\u001b[K`,
+  )
   statusShown = text !== ''
 }
 
@@ -60,7 +60,8 @@ export function showStatus(text: string): void {
 export function writeLines(stream: NodeJS.WriteStream, lines: Text[]): void {
   showStatus('')
   const shown = lines.filter((line) => line !== false && line !== null)
-  stream.write(shown.map((line) => `${render(line, stream)}\n`).join(''))
+  const withStyles = wantsStyles(stream)
+  stream.write(shown.map((line) => `${render(line, withStyles)}\n`).join(''))
 }
 
 export function printError(message: string): void {

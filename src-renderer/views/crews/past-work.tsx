@@ -18,7 +18,9 @@ export function PastWork({ groupId }: { groupId: string }): ReactNode {
       <Loaded query={query}>
         {(history) => (
           <Rows>
-            {history.length === 0 && <p className="text-muted">Projects that run with this group as their crew appear here.</p>}
+            {history.length === 0 && (
+              <p className="text-muted">Projects that run with this group as their crew appear here.</p>
+            )}
             {history.map((past) => (
               <PastRow key={past.project.id} {...past} />
             ))}
