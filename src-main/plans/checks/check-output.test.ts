@@ -78,12 +78,14 @@ test('an address must have been fetched or given', async () => {
     '[It](http://example.org/A_(b)#top).',
     '<https://example.org/brief>',
     '**https://example.org/very/long/path**',
+    'See www.example.org/brief and www.example.org/A_(b).',
     'Call `https://example.org/api`.',
   ]) {
     expect(await faults(text), text).toEqual([])
   }
   for (const path of ['failed', 'bri', 'brief/more', 'very'])
     expect(await faults(`https://example.org/${path}`), path).toHaveLength(1)
+  expect(await faults('See www.example.org/invented.')).toHaveLength(1)
 })
 
 test('a quote must stand at the page or cell that is cited', async () => {
@@ -92,7 +94,7 @@ test('a quote must stand at the page or cell that is cited', async () => {
     'inputs/Q3 report.pdf',
     await renderDocument(
       'a.pdf',
-      `Margins fell to 120 points, a well-known effect.\n\n${'Filler.\n\n'.repeat(45)}Growth was -2% overall.`,
+      `Margins fell to 120 points, a well-known effect.\n\n${'Filler.\n\n'.repeat(45)}Growth was -2% overall, and unprofitable.`,
     ),
   )
   put(
@@ -110,6 +112,7 @@ test('a quote must stand at the page or cell that is cited', async () => {
     ['(Q3 report.pdf, p. 1: "Growth was -2%")', '"Growth was -2%" is on page 2, not there.'],
     ['(Q3 report.pdf, p. 2: "Growth was 2%")', '"Growth was 2%" is not in that file.'],
     ['(Q3 report.pdf, p. 1: "fell to 12")', '"fell to 12" is not in that file.'],
+    ['(Q3 report.pdf, p. 2: "profitable")', '"profitable" is not in that file.'],
     ['Margins fell (Q3 report.pdf).', 'It gives no page and no quote.'],
     ['[^1]: Q3 report.pdf, p. 1', 'It gives no quote.'],
     ['[^1]: sales.xlsx: "North"', 'It gives no cell.'],

@@ -3,6 +3,7 @@ import { readNumber, valueOf } from '../../workspace/documents/tables/numbers.ts
 import type { DocumentText } from '../../workspace/documents/types.ts'
 import type { Citation, Locator } from './find-citations.ts'
 import { visibleText } from './markdown.ts'
+import { escapeRegExp } from './urls.ts'
 
 type Source = DocumentText & { isTable: boolean }
 
@@ -64,15 +65,18 @@ function holds(text: string, quote: string): boolean {
   const whole = essence(text)
   let from = 0
   for (const piece of quote.split(/…|\.{3}/).map(essence)) {
-    const at = whole.indexOf(piece, from)
-    if (at < 0) return false
-    from = at + piece.length
+    // Gaps may differ, with line breaks and hyphenation, but "profitable" is not found in "unprofitable".
+    const letters = Array.from(piece.replaceAll(' ', ''), escapeRegExp).join(' *')
+    const pattern = new RegExp(String.raw`${/^ *\p{Ll}/u.test(piece) ? '(?<!\\p{Ll})' : ''}${letters}`, 'gu')
+    pattern.lastIndex = from
+    if (!pattern.test(whole)) return false
+    from = pattern.lastIndex
   }
   return true
 }
 
 /**
- * Letters and figures alone, since line breaks, hyphenation and ligatures differ between a page and its quote.
+ * Letters, figures and gaps alone, since punctuation and ligatures differ between a page and its quote.
  * Each figure is closed off, so that 12 is not found in 120, 1.2 or -12.
  */
 function essence(text: string): string {
@@ -80,6 +84,6 @@ function essence(text: string): string {
     .normalize('NFKC')
     .toLowerCase()
     .replaceAll(/((?<=[\s(])[-−–])?(\d+(?:[.,]\d+)*)|[^\p{L}\p{M}\p{N}\p{Sc}%]/gu, (_, minus, figure) =>
-      figure ? `<${minus ? '-' : ''}${figure}>` : '',
+      figure ? `<${minus ? '-' : ''}${figure}>` : ' ',
     )
 }

@@ -1,4 +1,4 @@
-const URL_PATTERN = /https?:\/\/(?:[^\s<>"`|()[\]“”，。、；（）「」]|\([^\s()]*\))+/gi
+const URL_PATTERN = /(?:https?:\/\/|(?<![\w.@/-])www\.(?=\w))(?:[^\s<>"`|()[\]“”，。、；（）「」]|\([^\s()]*\))+/gi
 
 /** The addresses in a text. One in `code` is an example, not a source. */
 export function findUrls(text: string): string[] {
@@ -21,8 +21,9 @@ export function withoutUrls(text: string): string {
 
 /** The same for two spellings of one page. */
 export function pageOf(url: string): string {
-  if (!URL.canParse(url)) return url
-  const { host, pathname, searchParams } = new URL(url)
+  const whole = url.replace(/^www\./i, 'https://')
+  if (!URL.canParse(whole)) return url
+  const { host, pathname, searchParams } = new URL(whole)
   const query = [...searchParams].filter(([name]) => !name.startsWith('utm_'))
   return `${host.replace(/^www\./, '')}${pathname.replace(/\/$/, '')}?${new URLSearchParams(query).toString()}`
 }
@@ -30,7 +31,7 @@ export function pageOf(url: string): string {
 /** Also without its scheme, or broken across lines as in a PDF, but never as the start of a longer address. */
 export function mentionsUrl(text: string, url: string): boolean {
   const bare = url
-    .replace(/^https?:\/\/(?:www\.)?/i, '')
+    .replace(/^(?:https?:\/\/)?(?:www\.)?/i, '')
     .replace(/#.*/, '')
     .replace(/\/$/, '')
   const letters = Array.from(bare, escapeRegExp).join(String.raw`[\n\\]?`)

@@ -153,3 +153,52 @@ test.for([
 test('a page with a relative base is read', async () => {
   expect((await readDocument(save('a.html', '<base href="/"><a href="x">More</a>'))).text).toBe('[More](x)\n')
 })
+
+test('raised figures and the lines of a cell do not run together', async () => {
+  const html =
+    '<p>10<sup>6</sup> on the 2<sup>nd</sup></p><table><tr><th>A<th>B<tr><td><p>10<p>20<td><ul><li>x<li>y</ul><table><tr><td>1<td>2</table></table>'
+  expect((await readDocument(save('a.html', html))).text).toBe(
+    '10^6 on the 2nd\n\n| A | B |\n| - | - |\n| 10 20 | x y 1 2 |\n',
+  )
+})
+
+/** A workbook whose column B holds these cells. Style 1 is a duration. */
+async function workbookOf(...cells: string[]) {
+  const entries = unzipSync(await renderDocument('a.xlsx', 'a'))
+  const text = (at: string, value: string) => `<c r="${at}" t="str"><v>${value}</v></c>`
+  const rows = cells.map((cell, at) => `<row>${text(`A${at + 2}`, 'x')}<c r="B${at + 2}"${cell}</c></row>`)
+  entries['xl/worksheets/sheet1.xml'] = Buffer.from(
+    `<worksheet><sheetData><row>${text('A1', 'Name')}${text('B1', 'Value')}</row>${rows.join('')}</sheetData></worksheet>`,
+  )
+  entries['xl/styles.xml'] = Buffer.from(
+    '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="46"/></cellXfs></styleSheet>',
+  )
+  const [{ rows: read, notes }] = JSON.parse(await readTablesJson(save('a.xlsx', zipSync(entries))))
+  return { values: read.map((row: unknown[]) => row[1]), notes }
+}
+
+test('a formula that failed or was never calculated is not an empty cell', async () => {
+  expect(
+    await workbookOf(
+      '><f>1/2</f><v>0.5</v>',
+      ' t="e"><f>1/0</f><v>#DIV/0!</v>',
+      '><f>B2*2</f><v></v>',
+      ' t="str"><f>""</f><v></v>',
+    ),
+  ).toEqual({
+    values: [0.5, '#DIV/0!', '#NOT CALCULATED', null],
+    notes: ['Column Value has 2 formulas without a value, such as #DIV/0!.'],
+  })
+})
+
+test('a duration keeps its whole days', async () => {
+  const { values } = await workbookOf(...[9.25, 30.5, 55].map((hours) => ` s="1"><v>${hours / 24}</v>`))
+  expect(values).toEqual(['09:15:00', '30:30:00', '55:00:00'])
+})
+
+test("a cell is not written in its neighbour's unit", async () => {
+  const bytes = await renderDocument('a.xlsx', '|Figure|Value|\n|-|-|\n|Units|1250|\n|Margin|12%|')
+  const styleOf = (cell: string) =>
+    new RegExp(`<c r="${cell}"[^>]* s="(\\d+)"`).exec(part(bytes, 'xl/worksheets/sheet1.xml'))?.[1]
+  expect(styleOf('B2')).not.toBe(styleOf('B3'))
+})

@@ -1,4 +1,4 @@
-import { unzipSync, zipSync } from 'fflate'
+import { type Unzipped, unzipSync, zipSync } from 'fflate'
 import { MusterError } from '../../../contract/errors.ts'
 
 const UNPACK_LIMIT_MB = 400
@@ -10,10 +10,10 @@ export function passwordProtected(name: string): MusterError {
 }
 
 /**
- * The XML of a DOCX or XLSX file as an uncompressed archive. No entry is inflated beyond the size that it declares,
- * so the parser that follows cannot be made to unpack more than the limit.
+ * The XML of a DOCX or XLSX file as an uncompressed archive, with each entry as `mend` leaves it. No entry is inflated
+ * beyond the size that it declares, so the parser that follows cannot be made to unpack more than the limit.
  */
-export function unpackOffice(bytes: Buffer, name: string): Buffer {
+export function unpackOffice(bytes: Buffer, name: string, mend?: (entries: Unzipped) => void): Buffer {
   if (bytes.toString('hex', 0, 4) === COMPOUND_FILE) {
     if (bytes.includes('EncryptedPackage', 0, 'utf16le')) throw passwordProtected(name)
     throw new MusterError('invalid', `${name} is in the old Office format.`, 'Save it again as DOCX or XLSX.')
@@ -31,6 +31,7 @@ export function unpackOffice(bytes: Buffer, name: string): Buffer {
       )
     },
   })
+  mend?.(entries)
   const { buffer, byteOffset, byteLength } = zipSync(entries, { level: 0 })
   return Buffer.from(buffer, byteOffset, byteLength)
 }

@@ -45,8 +45,8 @@ function asDates(cells: Cell[], texts: string[], order: DateOrder | undefined): 
 }
 
 function asNumbers(cells: Cell[], texts: string[], mark: DecimalMark | undefined): Partial<Column> | undefined {
-  // One code such as 00420 shows that its neighbours are codes too.
-  if (texts.some((text) => /^(?:0\d+|\d{16,})$/.test(text))) return undefined
+  // One code such as 00420 or a phone number shows that its neighbours are codes too.
+  if (texts.some((text) => /^(?:0\d+|\d{16,}|\+(?:\d ?){10,})$/.test(text))) return undefined
   const numbers = cells.map((cell) => (hasDigits(cell) ? readNumber(cell, mark ?? '.') : undefined))
   const values = cells.map((cell, row) => (numbers[row] ? valueOf(numbers[row]) : cell))
   if (!mostly(values, (value) => typeof value === 'number')) return undefined

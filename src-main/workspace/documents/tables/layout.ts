@@ -19,12 +19,14 @@ export interface Layout {
 
 const UNIT = /^(?:[-–%\p{Sc}]|[([][^\d]{1,12}[)\]]|USD|EUR|GBP|CHF|kg|km|kWh|°C|pcs)$/u
 const TOTAL = /^(?:(?:grand )?totals?|totale|totaal|sum|summe|gesamt|合計|合计|итого):?$/i
+const SUBTOTAL =
+  /^(?:(?:sub-?|grand )?totals?\b|sum$|(?:zwischen|gesamt)?summe\b|gesamt\b|[小合][計计]|итого)|\btotal:?$/i
 
 /** Finds the table among the titles, empty rows and remarks that people put around it. */
 export function findLayout(grid: Cell[][]): Layout {
   const rows = grid
     .map((cells, index) => ({ number: index + 1, cells }))
-    .filter((row) => filled(row).length > 0 && !String(row.cells[0]).startsWith('```'))
+    .filter((row) => filled(row).length > 0 && !isFence(row))
   const width =
     commonest(
       rows
@@ -45,6 +47,16 @@ export function findLayout(grid: Cell[][]): Layout {
   const last = rows[end - 1]
   if (last && end - 1 > from && TOTAL.test(String(filled(last)[0]))) end--
   return { above: [...rows.slice(0, start), ...units], header, body: rows.slice(from, end), below: rows.slice(end) }
+}
+
+/** Models wrap a CSV file in one. */
+function isFence(row: Row): boolean {
+  return /^```\w*$/.test(String(row.cells[0])) && filled(row).length === 1
+}
+
+/** A row that seems to sum others up. It may as well be data, as "Total Energies" is. */
+export function mayBeTotal({ cells }: Row): boolean {
+  return cells.some((cell) => typeof cell === 'string' && SUBTOTAL.test(cell))
 }
 
 function findStart(rows: Row[], width: number): number {

@@ -63,6 +63,7 @@ test.for<[string[], unknown[]]>([
     ['3/25/2031 2:05 PM', '3/4/2031 12:00 AM'],
     ['2031-03-25 14:05:00', '2031-03-04'],
   ],
+  [['+4917012345678'], ['+4917012345678']],
   [['31.02.2031'], ['31.02.2031']],
 ])('reads %j', ([cells, values]) => {
   expect(column(cells).rows.map((row) => row[1])).toEqual(values)
@@ -112,6 +113,15 @@ test('a row that is too long is pointed out, and does not displace the header', 
   const { columns, notes } = table('Name,Sales\nAcme, Inc,5\nBolt, Ltd,6\nCrux,7')
   expect(columns.slice(0, 2)).toEqual(['Name', 'Sales'])
   expect(notes.join()).toContain('Row 2 has more cells than the header')
+})
+
+test('subtotals among the rows are pointed out', () => {
+  const { notes } = table('Region,Sales\nOslo,1\nBergen,2\nNorway Total,3\nLund,4\nSubtotal,4\nTotal sales,7')
+  expect(notes).toEqual(['Rows that may be totals, which a sum would count twice: 4, 6, 7.'])
+})
+
+test('a fence around a table is dropped, and a row that starts like one is not', () => {
+  expect(table('```csv\nCode,Uses\n```js run(),5\n```').rows).toEqual([['```js run()', 5]])
 })
 
 test('an open quote is refused with its row', () => {

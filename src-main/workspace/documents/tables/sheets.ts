@@ -3,7 +3,7 @@ import { joinParts } from '../read/parts.ts'
 import type { Cell, Parsed, Table } from '../types.ts'
 import { columnLetters, writeRow } from './cells.ts'
 import { type Column, readColumns } from './columns.ts'
-import { filled, findLayout, type Row } from './layout.ts'
+import { filled, findLayout, mayBeTotal, type Row } from './layout.ts'
 import type { DecimalMark } from './numbers.ts'
 
 const PREVIEW_ROWS = 200
@@ -47,6 +47,10 @@ function readSheet({ name, grid, decimalMark }: Sheet): ReadSheet | undefined {
   const lastTitled = header?.cells.findLastIndex((cell) => cell !== null) ?? Infinity
   const tooLong = body.find(({ cells }) => cells.findLastIndex((cell) => cell !== null) > lastTitled)
   if (tooLong) doubts.push(`Row ${tooLong.number} has more cells than the header, so its values may be shifted.`)
+  const totals = body.filter(mayBeTotal).map(({ number }) => number)
+  if (totals.length > 0 && totals.length < body.length) {
+    doubts.push(`Rows that may be totals, which a sum would count twice: ${clip(totals.join(', '), 200)}.`)
+  }
   const units = columns.flatMap(({ unit }, at) => {
     if (!unit) return []
     return unit === '%' ? `Column ${names[at]} holds fractions: 12% is 0.12.` : `Column ${names[at]} is in ${unit}.`
@@ -91,6 +95,8 @@ function doubtsAbout(name: string, { values, doubt }: Column): string[] {
   if (doubt) return [`Column ${name} was left as text: ${doubt}.`]
   const numbers = values.filter((value) => typeof value === 'number')
   const texts = values.filter((value) => typeof value === 'string')
+  const errors = texts.filter((text) => /^#(?:[A-Z/0]+[!?]|N\/A|NOT CALCULATED)$/.test(text))
+  if (errors[0]) return [`Column ${name} has ${count(errors.length, 'formula')} without a value, such as ${errors[0]}.`]
   if (texts[0] !== undefined && numbers.length >= texts.length) {
     return [
       `Column ${name} has ${count(texts.length, 'cell')} of text among its numbers, such as "${clip(texts[0], 40)}".`,

@@ -2,6 +2,7 @@ import writeWorkbook, { type CellObject, type Sheet } from 'write-excel-file/nod
 import { textWidth } from '../../../contract/chart.ts'
 import { type Column, readColumns } from '../tables/columns.ts'
 import { splitCsv } from '../tables/delimited.ts'
+import { readNumber } from '../tables/numbers.ts'
 import { type Block, hasMarkdownTable, outline, plainText } from './blocks.ts'
 import { LOOK } from './look.ts'
 
@@ -76,11 +77,13 @@ function toSheet(rows: string[][]): Sheet<never> {
   }
 }
 
-function toCell({ values, shown, unit }: Column, row: number, typed: string): CellObject | null {
+function toCell({ values, shown }: Column, row: number, typed: string): CellObject | null {
   const value = values[row] ?? null
   if (value === null) return null
   const written = shown[row] ?? ''
   if (typeof value === 'number') {
+    // The cell's own, since a column of key figures holds amounts beside percentages.
+    const unit = readNumber(written, '.')?.unit
     const decimals = /\.\d+/.exec(written)?.[0].replaceAll(/\d/g, '0') ?? ''
     if (unit === '%') return { value, format: `0${decimals}%` }
     if (unit) return { value, format: unit.length === 1 ? `"${unit}"#,##0${decimals}` : `#,##0${decimals} "${unit}"` }
