@@ -1,6 +1,6 @@
 import { type ComponentType, lazy, type ReactNode, useState } from 'react'
 
-const AFTER_FIRST_PAINT_MS = 100
+export const AFTER_FIRST_PAINT_MS = 100
 
 /**
  * Like `lazy`, but fetched soon after the start. React holds a fallback for 300 ms once it has shown one, which

@@ -108,7 +108,7 @@ export function Canvas({ layout, opening, onMoved, onAddAfter }: CanvasProps): R
         tabIndex={0}
         aria-label="Task graph. The arrow keys move between tasks."
         aria-activedescendant={shown.some(({ id }) => id === selected) ? nodeId(selected ?? '') : undefined}
-        className={cx('bg-sunken -outline-offset-1 focus-visible:outline-1', crowded && 'crowded')}
+        className={cx('-outline-offset-1 focus-visible:outline-1', crowded && 'crowded')}
         nodes={shown}
         nodeTypes={NODE_TYPES}
         defaultViewport={opening}
@@ -124,7 +124,6 @@ export function Canvas({ layout, opening, onMoved, onAddAfter }: CanvasProps): R
         deleteKeyCode={null}
         selectionKeyCode={null}
         panActivationKeyCode={null}
-        proOptions={{ hideAttribution: true }}
         onKeyDown={onKeyDown}
         onMoveEnd={(_, viewport) => onMoved(viewport)}
         onNodeClick={(_, { id }) => select(id)}

@@ -6,6 +6,7 @@ import { useCommand } from '../../app/commands.ts'
 import { useProjects } from '../../app/projects.ts'
 import { useStored } from '../../app/stored.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
+import { cx } from '../../ui/cx.ts'
 import { Empty, ErrorState, Loading } from '../../ui/states.tsx'
 import { AddTaskDialog } from '../project/add-task-dialog.tsx'
 import { Planning } from '../project/planning.tsx'
@@ -22,6 +23,7 @@ export function GraphView({ brief }: { brief: string }): ReactNode {
   const size = useTasks(({ byKey }) => byKey.size)
   const empty = size === 0
   const planning = useProjects(({ byId }) => byId.get(projectId)?.status === 'planning')
+  const unplanned = useProjects(({ byId }) => brief !== '' && byId.get(projectId)?.status !== 'draft')
   const selected = useSelection()
   const [asList, setAsList] = useStored('tasks-as-list', false)
   const [adding, setAdding] = useState<{ after: string | null }>()
@@ -43,10 +45,12 @@ export function GraphView({ brief }: { brief: string }): ReactNode {
     </Button>
   )
   return (
-    <div className="relative flex h-full flex-col">
+    <div className={cx('relative flex h-full flex-col', !empty && !asList && 'bg-sunken')}>
       {empty ? (
         <Empty icon={Workflow} title="There is no plan yet" action={addButton}>
-          Tasks appear here, with what each one waits for.
+          {unplanned && !readOnly
+            ? 'Continue asks for the plan again, with another model if you like. Or write the tasks yourself.'
+            : 'Tasks appear here, with what each one waits for.'}
         </Empty>
       ) : (
         <>

@@ -119,7 +119,7 @@ function TaskRow({ taskKey, selected, span }: { taskKey: string; selected: boole
         {took && (
           <span
             className={cx('absolute h-full min-w-1 rounded-full', BARS[state.tone])}
-            style={{ left: share(took.from - span.from), width: share(took.ms) }}
+            style={{ left: `min(${share(took.from - span.from)}, 100% - 4px)`, width: share(took.ms) }}
           />
         )}
       </span>

@@ -3,10 +3,15 @@ import Elk, { type ELK } from 'elkjs/lib/elk-api.js'
 import ElkWorker from 'elkjs/lib/elk-worker.min.js?worker'
 import { useEffect, useState } from 'react'
 import { type ErrorShape, toErrorShape } from '../../../src-main/contract/errors.ts'
+import { AFTER_FIRST_PAINT_MS } from '../../app/preloaded.tsx'
 import { type Layout, layOut } from './layout.ts'
 import type { Structure } from './structure.ts'
 
 let elk: ELK | undefined
+const startElk = (): ELK => (elk ??= new Elk({ workerFactory: () => new ElkWorker() }))
+// The worker takes longer to load than a plan takes to lay out.
+setTimeout(startElk, AFTER_FIRST_PAINT_MS)
+
 const layouts = new WeakMap<Structure, Layout>()
 
 /** The last layout stays until the next one is ready. */
@@ -15,9 +20,7 @@ export function useLayout(structure: Structure): { layout?: Layout; error?: Erro
   useEffect(() => {
     let wanted = true
     const known = layouts.get(structure)
-    const pending = known
-      ? Promise.resolve(known)
-      : layOut(structure, () => (elk ??= new Elk({ workerFactory: () => new ElkWorker() })))
+    const pending = known ? Promise.resolve(known) : layOut(structure, startElk)
     pending.then(
       (layout) => {
         layouts.set(structure, layout)

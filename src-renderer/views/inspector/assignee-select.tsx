@@ -1,9 +1,8 @@
 import { type ReactNode, useState } from 'react'
 import type { TaskSummary } from '../../../src-main/contract/plans.ts'
 import { useQuery } from '../../app/query.ts'
-import { Button } from '../../ui/button.tsx'
-import { Dialog } from '../../ui/dialog.tsx'
 import { Field, Input } from '../../ui/field.tsx'
+import { FormDialog } from '../../ui/form-dialog.tsx'
 import { type Option, Select } from '../../ui/select.tsx'
 import { changeTask, type TaskChange } from '../project/edits.ts'
 import { useScope } from '../project/scope.tsx'
@@ -54,17 +53,13 @@ export function AssigneeSelect({ task: { key, role, agentId, person } }: { task:
 function PersonDialog({ onName, onClose }: { onName: (name: string) => void; onClose: () => void }): ReactNode {
   const [name, setName] = useState('')
   return (
-    <Dialog
+    <FormDialog
       size="sm"
       title="Assign to a person"
       description="The run waits at this step until you hand in their result."
       onClose={onClose}
-      onSubmit={() => onName(name)}
-      footer={
-        <Button type="submit" variant="primary">
-          Assign
-        </Button>
-      }
+      action="Assign"
+      save={async () => onName(name)}
     >
       <Field label="Name">
         <Input
@@ -75,6 +70,6 @@ function PersonDialog({ onName, onClose }: { onName: (name: string) => void; onC
           onChange={(event) => setName(event.target.value)}
         />
       </Field>
-    </Dialog>
+    </FormDialog>
   )
 }

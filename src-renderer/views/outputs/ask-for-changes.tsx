@@ -32,7 +32,7 @@ export function AskForChanges({ file, onAsked, onClose }: AskProps): ReactNode {
   }
   return (
     <div className="border-t p-3">
-      <div className="mx-auto flex max-w-172 flex-col gap-2">
+      <div className="mx-auto flex max-w-158 flex-col gap-2">
         <Textarea
           // oxlint-disable-next-line jsx-a11y/no-autofocus -- The user has just asked for this box.
           autoFocus

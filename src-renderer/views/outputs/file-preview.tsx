@@ -16,9 +16,11 @@ interface PreviewProps {
   file: ProjectFile & { versionId?: number }
   /** What its author said about it. */
   note?: string | null
+  /** Interface size and no sheet of paper, for a card. */
+  compact?: boolean
 }
 
-export function FilePreview({ file, note }: PreviewProps): ReactNode {
+export function FilePreview({ file, note, compact }: PreviewProps): ReactNode {
   const preview = useQuery('files.preview', file, ['files'])
   return (
     <>
@@ -31,26 +33,26 @@ export function FilePreview({ file, note }: PreviewProps): ReactNode {
           <Markdown text={note} compact className="max-h-48 overflow-y-auto pb-3" />
         </details>
       )}
-      <Loaded query={preview}>{(data) => <Content preview={data} path={file.path} />}</Loaded>
+      <Loaded query={preview}>{(data) => <Content preview={data} path={file.path} compact={compact} />}</Loaded>
     </>
   )
 }
 
-function Content({ preview, path }: { preview: Preview; path: string }): ReactNode {
+function Content({ preview, path, compact }: { preview: Preview; path: string; compact?: boolean }): ReactNode {
   const cut = 'cut' in preview && preview.cut && (
     <Notice className="mt-6">This is only the start. Open the file to read the rest.</Notice>
   )
   switch (preview.kind) {
     case 'markdown':
       return (
-        <Paper label="Preview">
-          <Markdown text={preview.text} />
+        <Paper label="Preview" compact={compact}>
+          <Markdown text={preview.text} compact={compact} />
           {cut}
         </Paper>
       )
     case 'text':
       return (
-        <Paper label="Preview">
+        <Paper label="Preview" compact={compact}>
           {/\.pdf$/i.test(path) && (
             <Notice className="mb-4" icon={ScanText}>
               This is the text that agents read. Open the file to see its pages.

@@ -21,11 +21,17 @@ export function Scroll({ label, className, children }: ScrollProps): ReactNode {
   )
 }
 
-/** A sheet on a desk. */
-export function Paper({ label, children }: ScrollProps): ReactNode {
+/** A sheet on a desk, or with `compact` only what is written on it. */
+export function Paper({ label, compact, children }: ScrollProps & { compact?: boolean }): ReactNode {
+  if (compact)
+    return (
+      <Scroll label={label} className="px-3 py-2.5">
+        {children}
+      </Scroll>
+    )
   return (
     <Scroll label={label} className="bg-sunken p-3 @4xl:p-6">
-      <div className="card mx-auto min-h-full max-w-172 px-6 py-6 @xl:px-12 @xl:py-10 @4xl:px-14">{children}</div>
+      <div className="card mx-auto min-h-full max-w-158 px-6 py-6 @xl:px-12 @xl:py-10 @4xl:px-14">{children}</div>
     </Scroll>
   )
 }

@@ -4,40 +4,28 @@ import { DRAFT_LIMITS } from '../../../src-main/contract/presets.ts'
 import { call } from '../../app/client.ts'
 import { useSettings } from '../../app/data.ts'
 import { useDraft } from '../../app/stored.ts'
-import { useSubmit } from '../../app/toast.ts'
-import { Button } from '../../ui/button.tsx'
-import { Dialog } from '../../ui/dialog.tsx'
 import { Field, Textarea } from '../../ui/field.tsx'
+import { FormDialog } from '../../ui/form-dialog.tsx'
 import { ModelPicker } from '../../ui/model-picker.tsx'
-import { ErrorNotice } from '../../ui/states.tsx'
 
 export function DraftDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [request, setRequest] = useDraft('preset-request')
   const [model, setModel] = useState<ModelChoice>()
   const usual = useSettings().data?.model ?? null
-  const { submit, busy, error } = useSubmit()
 
   async function start(): Promise<void> {
     await call('drafts.start', { request, model })
     setRequest('')
-    onClose()
   }
 
   return (
-    <Dialog
+    <FormDialog
       title="Make a preset with AI"
       description="You get a draft to edit. Nothing is saved until you say so."
       onClose={onClose}
-      onSubmit={() => submit(start)}
-      footer={
-        <>
-          <ModelPicker quiet className="mr-auto -ml-2" value={model ?? usual} onChange={setModel} />
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={busy} disabled={!request.trim()}>
-            Draft the team
-          </Button>
-        </>
-      }
+      action="Draft the team"
+      save={start}
+      aside={<ModelPicker quiet className="-ml-2 max-w-full" value={model ?? usual} onChange={setModel} />}
     >
       <Field label="What should the team do?">
         <Textarea
@@ -50,7 +38,6 @@ export function DraftDialog({ onClose }: { onClose: () => void }): ReactNode {
           onChange={(event) => setRequest(event.target.value)}
         />
       </Field>
-      {error && <ErrorNotice error={error} />}
-    </Dialog>
+    </FormDialog>
   )
 }

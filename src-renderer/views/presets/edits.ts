@@ -51,5 +51,5 @@ export function findFault({ agents, doers }: Editing): { key: string; message: s
   const twin = agents.find(
     (agent) => busy.includes(agent.key) && agents.find(({ role }) => sameRole(role, agent.role)) !== agent,
   )
-  return twin && { key: twin.key, message: `Tasks find their agent by role, and two agents are "${twin.role}".` }
+  return twin && { key: twin.key, message: `Tasks find their agent by role, and two agents are “${twin.role}”.` }
 }

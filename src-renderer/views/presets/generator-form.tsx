@@ -7,12 +7,9 @@ import { call } from '../../app/client.ts'
 import { assertUploaded } from '../../app/files.ts'
 import { openProject } from '../../app/navigation.ts'
 import { useStored } from '../../app/stored.ts'
-import { useSubmit } from '../../app/toast.ts'
 import { AttachButton, Attachments, withPaths } from '../../ui/attachments.tsx'
-import { Button } from '../../ui/button.tsx'
-import { Dialog } from '../../ui/dialog.tsx'
 import { DropZone } from '../../ui/drop-zone.tsx'
-import { ErrorNotice } from '../../ui/states.tsx'
+import { FormDialog } from '../../ui/form-dialog.tsx'
 import { InputFields, initialValues } from './input-fields.tsx'
 
 export type ProjectChoices = Partial<MethodInput<'projects.create'>>
@@ -30,7 +27,6 @@ export function GeneratorForm({
 }: GeneratorFormProps): ReactNode {
   const [inputs, setInputs] = useStored(`generator:${id}`, initialValues(plan.inputs))
   const [attachments, setAttachments] = useState(options.attachments ?? [])
-  const { submit, busy, error } = useSubmit()
 
   async function create(): Promise<void> {
     assertUploaded()
@@ -42,20 +38,7 @@ export function GeneratorForm({
   }
 
   return (
-    <Dialog
-      title={name}
-      description={description}
-      onClose={onClose}
-      onSubmit={() => submit(create)}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={busy}>
-            Create project
-          </Button>
-        </>
-      }
-    >
+    <FormDialog title={name} description={description} onClose={onClose} action="Create project" save={create}>
       <InputFields inputs={plan.inputs} values={inputs} onChange={setInputs} />
       <DropZone
         label="Attach"
@@ -73,7 +56,6 @@ export function GeneratorForm({
       <p className="text-sm text-muted">
         Steps: {clip(plan.tasks.map(({ key, title }) => title ?? key).join(' · '), 240)}
       </p>
-      {error && <ErrorNotice error={error} />}
-    </Dialog>
+    </FormDialog>
   )
 }

@@ -45,7 +45,7 @@ export function PresetCard({ saved }: { saved: SavedPreset }): ReactNode {
 
   async function remove(): Promise<void> {
     await call('presets.remove', { id })
-    toast(`Deleted "${name}"`, { undo: () => call('presets.save', { preset }) })
+    toast(`Deleted “${name}”`, { undo: () => call('presets.save', { preset }) })
   }
 
   const items: MenuItem[] = [

@@ -51,7 +51,7 @@ export function ReviewDialog({ review }: { review: Review }): ReactNode {
 
   async function save(preset: Preset): Promise<void> {
     const saved = await call('presets.save', { id: savedId, preset })
-    toast(`Saved "${saved.preset.name}" to your presets`)
+    toast(`Saved “${saved.preset.name}” to your presets`)
     if (draftId) await call('drafts.dismiss', { id: draftId }).then(() => keep(undefined))
   }
 

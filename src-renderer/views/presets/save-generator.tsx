@@ -4,11 +4,10 @@ import { clip } from '../../../src-main/contract/format.ts'
 import { PRESET_LIMITS } from '../../../src-main/contract/presets.ts'
 import { call } from '../../app/client.ts'
 import { navigate } from '../../app/navigation.ts'
-import { toast, useSubmit } from '../../app/toast.ts'
+import { toast } from '../../app/toast.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
-import { Dialog } from '../../ui/dialog.tsx'
 import { Field, Input } from '../../ui/field.tsx'
-import { ErrorNotice } from '../../ui/states.tsx'
+import { FormDialog } from '../../ui/form-dialog.tsx'
 import { closeDialog, type PlanToSave } from './dialogs.ts'
 
 const BLANK = { text: '', label: '' }
@@ -17,7 +16,6 @@ export function SaveGenerator({ name: title, plan }: PlanToSave): ReactNode {
   const [name, setName] = useState(clip(title, PRESET_LIMITS.name))
   const [description, setDescription] = useState('')
   const [fields, setFields] = useState([BLANK])
-  const { submit, busy, error } = useSubmit()
 
   async function save(): Promise<void> {
     const saved = await call('generators.save', {
@@ -26,24 +24,16 @@ export function SaveGenerator({ name: title, plan }: PlanToSave): ReactNode {
       plan,
       fields: fields.filter(({ text }) => text.trim()),
     })
-    toast(`Saved "${saved.name}" as a generator`, { action: { label: 'Show', run: () => navigate({ view: 'new' }) } })
-    closeDialog()
+    toast(`Saved “${saved.name}” as a generator`, { action: { label: 'Show', run: () => navigate({ view: 'new' }) } })
   }
 
   return (
-    <Dialog
+    <FormDialog
       title="Save as a generator"
       description="The plan becomes a card on New project, with a form for whatever changes each time."
       onClose={closeDialog}
-      onSubmit={() => submit(save)}
-      footer={
-        <>
-          <Button onClick={closeDialog}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={busy}>
-            Save
-          </Button>
-        </>
-      }
+      action="Save"
+      save={save}
     >
       <Field label="Name">
         <Input required maxLength={PRESET_LIMITS.name} value={name} onChange={(event) => setName(event.target.value)} />
@@ -85,7 +75,6 @@ export function SaveGenerator({ name: title, plan }: PlanToSave): ReactNode {
           Add a field
         </Button>
       </fieldset>
-      {error && <ErrorNotice error={error} />}
-    </Dialog>
+    </FormDialog>
   )
 }

@@ -14,7 +14,7 @@ export function Planning({ brief }: { brief: string }): ReactNode {
   const titles = titlesSoFar(useLiveText({ projectId, taskKey: null }))
   return (
     <Column>
-      <p className="line-clamp-8 border-l-2 border-line-strong pl-4 text-prose wrap-break-word whitespace-pre-wrap">
+      <p className="line-clamp-8 max-w-130 border-l-2 border-line-strong pl-4 text-prose wrap-break-word whitespace-pre-wrap">
         {brief}
       </p>
       <section aria-label="The plan so far" className="flex flex-col gap-2">

@@ -22,21 +22,30 @@ export function useRunPreview(stale: boolean): Query<RunPreview> {
   return useQuery('projects.resume', { projectId: useScope().projectId, stale }, ['tasks', 'task', 'agents', 'project'])
 }
 
-/** The cost range of a run, and what the user should know before starting it. */
-export function Forecast({ preview, project }: { preview: RunPreview; project: Project }): ReactNode {
-  const { cost, warnings } = preview
-  const left = project.budgetUsd - (project.costUsd ?? 0)
+interface ForecastProps {
+  preview: RunPreview
+  project: Project
+  /** The preview is priced for the project's model, so it says nothing of another. */
+  otherModel?: boolean
+}
 
-  const guard = cost
-    ? `It never spends more than its budget of ${formatLimit(project.budgetUsd)}.`
-    : `The model has no known price, so the run stops at ${formatCompact(project.tokenCap)} tokens.`
+/** The cost range of a run, and what the user should know before starting it. */
+export function Forecast({ preview, project, otherModel }: ForecastProps): ReactNode {
+  const { cost, warnings, run, held } = preview
+  const left = project.budgetUsd - (project.costUsd ?? 0)
+  // The range covers tasks. With none to run, planning or the review still costs something.
+  const ranged = !otherModel && run.length + held.length > 0
+  const guard =
+    cost || otherModel
+      ? `It never spends more than its budget of ${formatLimit(project.budgetUsd)}.`
+      : `The model has no known price, so the run stops at ${formatCompact(project.tokenCap)} tokens.`
   return (
     <div className="flex flex-col gap-2">
       <p>
-        <span className="block font-medium tabular-nums">{formatEstimate(cost)}</span>
+        {ranged && <span className="block font-medium tabular-nums">{formatEstimate(cost)}</span>}
         <span className="text-muted">{guard}</span>
       </p>
-      {cost && cost.highUsd > Math.max(left, 0) && (
+      {ranged && cost && cost.highUsd > Math.max(left, 0) && (
         <Notice tone="need">The budget may not be enough. If it runs out, the run waits and asks you.</Notice>
       )}
       {warnings.map((warning) => (
@@ -80,12 +89,19 @@ export function RunDialog({ stale, onClose }: { stale: boolean; onClose: () => v
       <Loaded query={preview}>
         {(data) => (
           <>
+            {data.run.length + data.held.length + data.keep.length === 0 && (
+              <p>The planner works out a plan from your brief.</p>
+            )}
             <TaskGroup title="Will run" state={STATES.ready} keys={data.run} />
             <TaskGroup title="Waits for a gate or a person" state={STATES.signal} keys={data.held} />
             <TaskGroup title="Kept" state={STATES.done} keys={data.keep} />
             {project && (
               <div className="flex flex-col gap-3 border-t pt-4">
-                <Forecast preview={data} project={{ ...project, budgetUsd: budgetUsd ?? project.budgetUsd }} />
+                <Forecast
+                  preview={data}
+                  project={{ ...project, budgetUsd: budgetUsd ?? project.budgetUsd }}
+                  otherModel={model !== undefined}
+                />
                 <div className="flex gap-3">
                   <Field label="Budget">
                     <NumberInput

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useRef, useState } from 'react'
 import type { Project, ProjectOptions } from '../../../src-main/contract/projects.ts'
 import { call } from '../../app/client.ts'
 import { useProject } from '../../app/data.ts'
@@ -96,8 +96,14 @@ function SettingsForm({ project, onClose }: { project: Project; onClose: () => v
 
 function Grants({ projectId }: { projectId: string }): ReactNode {
   const { data: grants = [] } = useQuery('grants.list', { projectId }, ['grants'])
+  const section = useRef<HTMLElement>(null)
+  function revoke(key: string): void {
+    // The button goes, and would take the focus out of the dialog.
+    section.current?.focus()
+    attempt(() => call('grants.revoke', { projectId, key }))
+  }
   return (
-    <section aria-label="Remembered approvals" className="border-t pt-4">
+    <section ref={section} tabIndex={-1} aria-label="Remembered approvals" className="border-t pt-4 outline-none">
       <h3 className="font-medium">Remembered approvals</h3>
       {grants.length === 0 && (
         <p className="text-sm text-muted">What you allow for the whole project is listed here.</p>
@@ -105,11 +111,7 @@ function Grants({ projectId }: { projectId: string }): ReactNode {
       {grants.map(({ key, label }) => (
         <div key={key} className="flex min-h-8 items-center gap-2">
           <span className="min-w-0 grow wrap-break-word">{label}</span>
-          <Button
-            size="sm"
-            aria-label={`Revoke: ${label}`}
-            onClick={() => attempt(() => call('grants.revoke', { projectId, key }))}
-          >
+          <Button size="sm" aria-label={`Revoke: ${label}`} onClick={() => revoke(key)}>
             Revoke
           </Button>
         </div>

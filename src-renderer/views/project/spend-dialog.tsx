@@ -97,7 +97,7 @@ function SpendTable({ heading, rows }: { heading: string; rows: (Spend & { name:
             <td className="text-muted">{row.calls}</td>
             <td className="text-muted">{formatCompact(row.inputTokens)}</td>
             <td className="text-muted">{formatCompact(row.outputTokens)}</td>
-            <td>{formatCost(row.costUsd, row.estimated)}</td>
+            <td>{row.costUsd === null ? 'Unknown' : formatCost(row.costUsd, row.estimated)}</td>
           </tr>
         ))}
       </tbody>

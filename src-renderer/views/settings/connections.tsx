@@ -3,9 +3,9 @@ import { type ReactNode, useState } from 'react'
 import { BUILT_IN, type Connection, type ModelChoice } from '../../../src-main/contract/models.ts'
 import { call } from '../../app/client.ts'
 import { useQuery } from '../../app/query.ts'
-import { attempt } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
+import { FormDialog } from '../../ui/form-dialog.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { Labelled, Rows, Section } from '../../ui/page.tsx'
 import { Loaded } from '../../ui/states.tsx'
@@ -86,19 +86,14 @@ function Row({ connection }: { connection: Connection }): ReactNode {
       )}
       {/* The window never sees a key, so it could not undo this. */}
       {dialog === 'remove' && (
-        <Dialog
+        <FormDialog
           title={`Remove ${name}?`}
           description="Its key is deleted, and projects that use it will need another model."
           size="sm"
           onClose={close}
-          footer={
-            <>
-              <Button onClick={close}>Keep it</Button>
-              <Button variant="danger" onClick={() => attempt(() => call('connections.remove', { id }))}>
-                Remove
-              </Button>
-            </>
-          }
+          danger
+          action="Remove"
+          save={() => call('connections.remove', { id })}
         />
       )}
     </div>

@@ -4,6 +4,7 @@ import { call } from '../../app/client.ts'
 import { useQuery } from '../../app/query.ts'
 import { useSubmit } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
+import { cx } from '../../ui/cx.ts'
 import { Field, Input } from '../../ui/field.tsx'
 import { Select } from '../../ui/select.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
@@ -29,7 +30,7 @@ interface ConnectionFormProps {
 /** Saves a connection and asks it for its models, so that a wrong key or address shows here and not in a run. */
 export function ConnectionForm({ from, onDone }: ConnectionFormProps): ReactNode {
   const before = 'id' in from ? from : undefined
-  const [tried, setTried] = useState<Connection>()
+  const [unlisted, setUnlisted] = useState(false)
   const [kind, setKind] = useState(from.kind as ConnectionKind)
   const [name, setName] = useState(before?.name ?? '')
   const [baseUrl, setBaseUrl] = useState(before?.baseUrl ?? '')
@@ -39,13 +40,21 @@ export function ConnectionForm({ from, onDone }: ConnectionFormProps): ReactNode
   const { submit, busy, error } = useSubmit()
   const isServer = kind === 'compatible'
 
-  async function connect(): Promise<void> {
+  function save(): Promise<Connection> {
     const fields = { kind, name, free, apiKey: apiKey || undefined, baseUrl: isServer ? baseUrl : undefined }
-    // A new connection that failed is replaced, so that it leaves neither its name nor its key behind.
-    if (tried) await call('connections.remove', { id: tried.id }).finally(() => setTried(undefined))
-    const connection = await call('connections.save', { id: before?.id, ...fields })
-    if (!before) setTried(connection)
-    await call('models.list', { connectionId: connection.id })
+    return call('connections.save', { id: before?.id, ...fields })
+  }
+  async function connect(): Promise<void> {
+    setUnlisted(false)
+    const connection = await save()
+    try {
+      await call('models.list', { connectionId: connection.id })
+    } catch (failure) {
+      // A new connection that failed leaves neither its name nor its key behind.
+      if (!before) await call('connections.remove', { id: connection.id })
+      setUnlisted(true)
+      throw failure
+    }
     onDone(connection)
   }
   function onSubmit(event: FormEvent): void {
@@ -93,11 +102,14 @@ export function ConnectionForm({ from, onDone }: ConnectionFormProps): ReactNode
         </Checkbox>
       )}
       {error && <ErrorNotice error={error} />}
-      <div className="flex gap-2">
+      {unlisted && before && <p className="text-sm text-muted">Your changes are saved all the same.</p>}
+      <div className={cx('flex gap-2', before && 'justify-end')}>
         <Button type="submit" variant="primary" busy={busy}>
           {before ? 'Save' : 'Connect'}
         </Button>
-        {error && tried && <Button onClick={() => onDone(tried)}>Type a model's name instead</Button>}
+        {unlisted && !before && (
+          <Button onClick={() => submit(() => save().then(onDone))}>Type a model's name instead</Button>
+        )}
       </div>
     </form>
   )

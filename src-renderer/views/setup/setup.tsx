@@ -36,13 +36,19 @@ interface SetupProps {
 
 /** From nothing to a chosen model. Showing it is what looks for servers on this computer. */
 export function Setup({ onChosen, onConnected }: SetupProps): ReactNode {
-  const [step, setStep] = useState<Step>()
+  const [step, setStep] = useState<Step | 'back'>()
   const connected = onConnected ?? setStep
-  if (step === undefined) return <Ways onStep={setStep} onConnected={connected} offerSaved={!onConnected} />
+  if (step === undefined || step === 'back') {
+    return (
+      <div ref={step && takeFocus}>
+        <Ways onStep={setStep} onConnected={connected} offerSaved={!onConnected} />
+      </div>
+    )
+  }
   return (
     <div key={typeof step} ref={takeFocus} className="card">
       <div className="flex h-11 items-center gap-1.5 border-b px-2">
-        <IconButton icon={ArrowLeft} label="Back" onClick={() => setStep(undefined)} />
+        <IconButton icon={ArrowLeft} label="Back" onClick={() => setStep('back')} />
         <h2 className="truncate font-medium">
           {typeof step === 'string' ? WAYS[step].title : `Choose a model from ${step.name}`}
         </h2>

@@ -6,8 +6,8 @@ import { copyItems, deleteItem, deleteProject } from '../../app/project-actions.
 import { useProjectSummary } from '../../app/projects.ts'
 import { attempt } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
-import { Dialog } from '../../ui/dialog.tsx'
 import { Field, Input } from '../../ui/field.tsx'
+import { FormDialog } from '../../ui/form-dialog.tsx'
 import { ContextMenu, Menu, type MenuItem } from '../../ui/menu.tsx'
 import { projectState, StatusIcon } from '../../ui/status.tsx'
 import { TeamDropZone } from '../presets/team-drop-zone.tsx'
@@ -74,25 +74,23 @@ function TakesTeams({ project, children }: { project: ProjectSummary; children: 
 function RenameDialog({ project, onClose }: { project: ProjectSummary; onClose: () => void }): ReactNode {
   const [title, setTitle] = useState(project.title)
   return (
-    <Dialog
+    <FormDialog
       title="Rename project"
       size="sm"
       onClose={onClose}
-      onSubmit={() => attempt(() => call('projects.update', { projectId: project.id, title }).then(onClose))}
-      footer={
-        <Button type="submit" variant="primary" disabled={!title.trim()}>
-          Rename
-        </Button>
-      }
+      action="Rename"
+      save={() => call('projects.update', { projectId: project.id, title })}
     >
       <Field label="Title">
         <Input
+          required
+          pattern=".*\S.*"
           value={title}
           maxLength={200}
           onChange={(event) => setTitle(event.target.value)}
           onFocus={(event) => event.target.select()}
         />
       </Field>
-    </Dialog>
+    </FormDialog>
   )
 }

@@ -14,20 +14,22 @@ import { projectState, type State, Status } from '../../ui/status.tsx'
 
 interface RowProps {
   title: string
+  problem?: string | null
   detail: ReactNode
   state: State
   open: () => void
   children?: ReactNode
 }
 
-function Row({ title, detail, state, open, children }: RowProps): ReactNode {
+function Row({ title, problem, detail, state, open, children }: RowProps): ReactNode {
   return (
     <article aria-label={title} className="card flex items-center gap-4 py-2.5 pr-3 pl-4">
       <div className="flex min-w-0 grow flex-col items-start">
         <button type="button" onClick={open} className="max-w-full cursor-pointer truncate font-medium hover:underline">
           {title}
         </button>
-        <p className="line-clamp-2 min-h-4 text-sm text-muted">{detail}</p>
+        {problem && <p className="line-clamp-2 text-sm wrap-anywhere text-muted">{problem}</p>}
+        <p className="min-h-4 text-sm text-muted">{detail}</p>
       </div>
       <Status state={state} className="text-sm" />
       {children}
@@ -56,9 +58,14 @@ export function ProjectRow({ project }: { project: ProjectSummary }): ReactNode 
     await call(isNew ? 'projects.start' : 'projects.continue', { projectId })
     toast(`“${title}” is running`, { action: { label: 'Open', run: open } })
   })
-  const detail = [project.problem, preview && describe(preview)].filter(Boolean).join(' ')
   return (
-    <Row title={title} detail={detail} state={projectState(project)} open={open}>
+    <Row
+      title={title}
+      problem={project.problem}
+      detail={preview && describe(preview)}
+      state={projectState(project)}
+      open={open}
+    >
       <Button icon={Play} busy={busy} onClick={run}>
         {isNew ? 'Start' : 'Continue'}
       </Button>
