@@ -35,3 +35,14 @@ test('chat exits with 3 at a question and 1 at a failure, and continue goes on a
   await muster('answer', held.json().signals[0].id, 'done', '--note', 'Welsh')
   expect(await muster('continue', project.id)).toMatchObject({ status: 0, stdout: expect.stringContaining('Welsh') })
 })
+
+test('continue exits with 1 when the chat that it goes on with fails', async () => {
+  const { project, chat, muster } = await starterTeam(({ turn }) =>
+    turn === 0 ? useTool('ask_user', { question: 'Which one?' }) : { status: 400, text: 'Refused' },
+  )
+  const [signal] = (await chat('tester')).json().signals
+  expect((await muster('answer', signal.id, 'done', '--note', 'Both')).stdout).toContain(
+    `muster continue ${project.id}`,
+  )
+  expect(await muster('continue', project.id)).toMatchObject({ status: 1, stdout: expect.stringContaining('Refused') })
+})

@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { explain, MusterError, toErrorShape } from '../../../contract/errors.ts'
 import { oneLine } from '../../../contract/format.ts'
+import type { Chat } from '../../../contract/teams.ts'
 import { findProject } from '../find.ts'
 import { modelOverride, requireModel, withRunConnection } from '../model.ts'
 import { eachPair, eachPath, numberFrom, path } from '../options.ts'
@@ -86,14 +87,24 @@ async function continueProject(session: Session, id: string, { out }: { out?: st
   if (out) await checkOutFolder(out)
   if (!project.model) await requireModel(session)
   const model = project.model ? modelOverride(project.model, session.env) : undefined
+  const unfinished = (await call('chats.list', { projectId })).filter(isUnfinished).map((chat) => chat.id)
   const stopProgress = followProgress(session, projectId)
   await call('projects.continue', { projectId, budgetUsd: flags.budget, model }).catch((error: unknown) => {
     // An open app may have finished it since, which is no failure.
     const finished = project.status === 'done' && exitStatus(project) === EXIT.done
     if (!finished || toErrorShape(error).code !== 'conflict') throw error
   })
-  return follow(session, projectId, stopProgress, out)
+  const status = await follow(session, projectId, stopProgress, out)
+
+  // A project's status says nothing of the chats that have gone on with it.
+  const chats = (await call('chats.list', { projectId })).filter((chat) => unfinished.includes(chat.id))
+  if (status === EXIT.onHold || chats.some(isUnfinished)) return EXIT.onHold
+  if (!chats.some(({ state }) => state === 'failed')) return status
+  printError(`A chat ended with an error. "muster trace ${projectId}" tells why.`)
+  return EXIT.failed
 }
+
+const isUnfinished = ({ state }: Chat): boolean => state !== 'idle' && state !== 'failed'
 
 async function follow(
   session: Session,

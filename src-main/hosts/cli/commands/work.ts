@@ -63,6 +63,7 @@ async function answer(
   const { id, status } = await call('projects.get', { projectId: signal.projectId })
   print(signal, () => [
     state('done', `Recorded: ${SIGNAL_ACTIONS[signal.kind][chosen] ?? chosen}`),
-    UNDER_WAY.includes(status) && dim(`An open Muster goes on by itself. Otherwise: muster continue ${id}`),
+    (UNDER_WAY.includes(status) || signal.jobId !== null) &&
+      dim(`An open Muster goes on by itself. Otherwise: muster continue ${id}`),
   ])
 }
