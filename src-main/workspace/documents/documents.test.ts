@@ -202,3 +202,7 @@ test("a cell is not written in its neighbour's unit", async () => {
     new RegExp(`<c r="${cell}"[^>]* s="(\\d+)"`).exec(part(bytes, 'xl/worksheets/sheet1.xml'))?.[1]
   expect(styleOf('B2')).not.toBe(styleOf('B3'))
 })
+
+test("in a PDF, a footnote's mark does not join the figure before it", async () => {
+  expect((await roundTrip('a.pdf', 'Sales were 120[^a] in all.\n\n[^a]: Roughly.')).text).toContain('120^1 in all')
+})

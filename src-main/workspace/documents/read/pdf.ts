@@ -1,4 +1,4 @@
-import { extractText, getDocumentProxy, getResolvedPDFJS } from 'unpdf'
+import { extractTextItems, getDocumentProxy, getResolvedPDFJS, type StructuredTextItem } from 'unpdf'
 import { MusterError } from '../../../contract/errors.ts'
 import type { Parsed } from '../types.ts'
 import { passwordProtected } from './office.ts'
@@ -13,7 +13,7 @@ export async function readPdf(bytes: Buffer, name: string): Promise<Parsed> {
     throw error.name === 'PasswordException' ? passwordProtected(name) : error
   })
   try {
-    const pages = (await extractText(pdf)).text.map((text) => text.trim())
+    const pages = (await extractTextItems(pdf)).items.map(pageText)
     if (!pages.some(Boolean)) {
       throw new MusterError(
         'invalid',
@@ -29,4 +29,14 @@ export async function readPdf(bytes: Buffer, name: string): Promise<Parsed> {
   } finally {
     await pdf.loadingTask.destroy()
   }
+}
+
+/** An exponent or a footnote's mark gets a `^`, or 10⁶ would come out as 106. */
+function pageText(items: StructuredTextItem[]): string {
+  const pieces = items.map(({ str, y, fontSize, hasEOL }, index) => {
+    const before = items[index - 1]
+    const isRaised = before && !before.hasEOL && fontSize < before.fontSize && y > before.y + before.fontSize / 5
+    return (isRaised && /\d$/.test(before.str) && /^[-−+]?\d/.test(str) ? '^' : '') + str + (hasEOL ? '\n' : '')
+  })
+  return pieces.join('').trim()
 }
