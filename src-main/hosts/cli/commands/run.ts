@@ -87,13 +87,13 @@ async function continueProject(session: Session, id: string, { out }: { out?: st
   if (out) await checkOutFolder(out)
   if (!project.model) await requireModel(session)
   const model = project.model ? modelOverride(project.model, session.env) : undefined
-  const unfinished = (await call('chats.list', { projectId })).filter(isUnfinished).map((chat) => chat.id)
   const stopProgress = followProgress(session, projectId)
   await call('projects.continue', { projectId, budgetUsd: flags.budget, model }).catch((error: unknown) => {
     // An open app may have finished it since, which is no failure.
     const finished = project.status === 'done' && exitStatus(project) === EXIT.done
     if (!finished || toErrorShape(error).code !== 'conflict') throw error
   })
+  const unfinished = (await call('chats.list', { projectId })).filter(isUnfinished).map((chat) => chat.id)
   const status = await follow(session, projectId, stopProgress, out)
 
   // A project's status says nothing of the chats that have gone on with it.
