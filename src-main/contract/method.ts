@@ -6,7 +6,7 @@ export interface Method<Input extends z.ZodType = z.ZodType, Result = unknown> {
   result?: Result
 }
 
-export type MethodTable = Record<string, Method>
+type MethodTable = Record<string, Method>
 
 /** What a feature supplies for its part of the method table. Input arrives validated. */
 export type Handlers<Table extends MethodTable> = {

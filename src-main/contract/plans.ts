@@ -26,6 +26,7 @@ export interface TaskSummary {
   attempts: number
   /** Null while any of its calls has no known price. */
   costUsd: number | null
+  costEstimated: boolean
   due: string | null
   error: string | null
   startedAt: number | null

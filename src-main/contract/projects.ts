@@ -48,7 +48,7 @@ export interface Project extends ProjectSummary {
   allowAgentManagement: boolean
 }
 
-export const traceType = z.enum(['plan', 'think', 'tool.call', 'tool.result', 'message', 'output', 'error', 'done'])
+const traceType = z.enum(['plan', 'think', 'tool.call', 'tool.result', 'message', 'output', 'error', 'done'])
 export type TraceType = z.infer<typeof traceType>
 
 export interface TraceEvent {

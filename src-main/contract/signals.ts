@@ -17,7 +17,7 @@ export const SIGNAL_ACTIONS: Record<SignalKind, Partial<Record<SignalAction, str
   connection: { approve: 'Try again', reject: 'Stop here' },
 }
 
-export const answer = z.strictObject({
+const answer = z.strictObject({
   action: signalAction,
   /** The note on a decision, the person's text for a step, or the reply to a question. */
   note: z.string().max(1_000_000).optional(),

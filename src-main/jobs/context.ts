@@ -8,7 +8,7 @@ import { callsOf, type Stored, textOf, type ToolCall } from './journal.ts'
 const MESSAGE_OVERHEAD = 30
 const CUT_MARK = '\n[Cut here to fit the context. Ask for this part again to get it in smaller pages.]'
 
-export function sizeOf(message: Message | Stored): number {
+function sizeOf(message: Message | Stored): number {
   if (message.role === 'started') return 0
   return (
     MESSAGE_OVERHEAD + Buffer.byteLength(message.role === 'assistant' ? JSON.stringify(message.parts) : message.text)

@@ -79,7 +79,7 @@ export async function runToolCall(
         ? {
             question: `This call was cut off, and may or may not have taken effect: ${tool.describe(input)}. Run it again?`,
           }
-        : approvalFor(tool, await tool.approval?.(input, context), setup.policy)
+        : approvalFor(tool, tool.describe(input), await tool.approval?.(input, context), setup.policy)
     if (request && !(request.grant && hasGrant(store, job.projectId, request.grant.key))) {
       // The question is part of the name, since after a restart the same call may need consent to something else.
       const given = askUser(`${callKey} ${starts} ${request.question}`, request)

@@ -71,7 +71,7 @@ async function writeReply({ store, workspace }: PlanServices, job: Job, task: Ta
 }
 
 /** Models like to wrap a whole file in a code fence. In prose, only a fence marked as Markdown is such a wrapping. */
-export function fileText(reply: string, path: string): string {
+function fileText(reply: string, path: string): string {
   const [, language, body] = /^```([\w+-]*)[ \t]*\r?\n([^]*?)\r?\n```$/.exec(reply) ?? []
   if (body === undefined) return reply
   if (/\.(md|markdown|docx|pdf)$/i.test(path)) return /^(md|markdown)$/i.test(language ?? '') ? body : reply

@@ -7,7 +7,7 @@ export interface Node {
   dependsOn: readonly string[]
 }
 
-export function dependantsOf<Task extends Node>(tasks: readonly Task[]): Map<string, Task[]> {
+function dependantsOf<Task extends Node>(tasks: readonly Task[]): Map<string, Task[]> {
   const dependants = new Map(tasks.map(({ key }) => [key, [] as Task[]]))
   for (const task of tasks) for (const key of task.dependsOn) dependants.get(key)?.push(task)
   return dependants
@@ -51,7 +51,7 @@ export function inOrder<Task extends Node>(tasks: readonly Task[], nameOf = (tas
       .join(' → '),
     1000,
   )
-  throw new MusterError('invalid', `The tasks form a cycle: ${cycle}.`, 'Remove one of these dependencies.')
+  throw new MusterError('invalid', `The tasks would form a cycle: ${cycle}.`, 'No task can wait for itself.')
 }
 
 /** Every stuck task waits for another stuck one, so following them must come back on itself. */

@@ -75,8 +75,8 @@ export function plannerOpening(material: PlanningMaterial, room: number): string
   return joinSections(before, section('The brief', cutToBytes(brief, left)), after)
 }
 
-/** The fields in the order in which a model should think of them. `each` is offered only where there are files. */
-export function plannerSchema(hasFiles: boolean): JSONSchema7 {
+/** The fields in the order in which a model should think of them. A small one fills in whatever is offered. */
+export function plannerSchema({ hasFiles, hasNumbers }: { hasFiles: boolean; hasNumbers: boolean }): JSONSchema7 {
   const [text, texts] = [z.string(), z.array(z.string())]
   const task = z.strictObject({
     key: text,
@@ -86,7 +86,9 @@ export function plannerSchema(hasFiles: boolean): JSONSchema7 {
     dependsOn: texts,
     skills: texts.optional(),
     output: text.optional(),
-    checks: z.strictObject({ words: z.array(z.int()).length(2).optional(), headings: texts.optional() }).optional(),
+    checks: z
+      .strictObject({ ...(hasNumbers && { words: z.array(z.int()).length(2).optional() }), headings: texts.optional() })
+      .optional(),
     gate: text.optional(),
     assignee: text.optional(),
     ...(hasFiles && { each: text.optional() }),

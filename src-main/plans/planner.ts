@@ -22,7 +22,7 @@ import { listSome } from './task-prompt.ts'
 import { toPlan } from './task-views.ts'
 
 /** Set for a revision. */
-export type PlanningInput = { request: string } | null
+type PlanningInput = { request: string } | null
 
 /** What a project is called until its plan names it. */
 export function titleFromBrief(brief: string): string {
@@ -66,7 +66,7 @@ export function plannerJob(services: PlanServices): JobKind {
             room,
           ),
         tools: [],
-        schema: plannerSchema(files.length > 0),
+        schema: plannerSchema({ hasFiles: files.length > 0, hasNumbers: input !== null || /\p{N}/u.test(brief) }),
         grammar: input ? undefined : planGrammar({ brief, skills, files: files.map(({ path }) => path) }),
         mode: 'ask',
         policy: 'changes',

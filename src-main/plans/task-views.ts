@@ -1,3 +1,4 @@
+import type { Spend } from '../contract/models.ts'
 import type { Plan, PlanTask } from '../contract/plan-file.ts'
 import type { Task, TaskSummary } from '../contract/plans.ts'
 import type { CrewTables } from '../crews/tables.ts'
@@ -16,7 +17,7 @@ export function personOf(store: Store, { personId }: TaskRow): string | null {
   return personId === null ? null : (store.get(personById({ id: personId }))?.name ?? null)
 }
 
-function summarise(store: Store, task: GraphTask, costUsd: number | null): TaskSummary {
+function summarise(store: Store, task: GraphTask, spend: Spend | undefined): TaskSummary {
   const { key, title, role, status, dependsOn, agentId, gate, attempts, due, error, startedAt, finishedAt } = task
   return {
     key,
@@ -30,7 +31,8 @@ function summarise(store: Store, task: GraphTask, costUsd: number | null): TaskS
     approved: task.decision === 'approved',
     stale: task.stale === 1,
     attempts,
-    costUsd,
+    costUsd: spend ? spend.costUsd : 0,
+    costEstimated: spend?.estimated ?? false,
     due,
     error,
     startedAt,
@@ -39,8 +41,8 @@ function summarise(store: Store, task: GraphTask, costUsd: number | null): TaskS
 }
 
 function summariseOne(store: Store, task: TaskRow): TaskSummary {
-  const { costUsd } = spendOf(store, task.projectId, { taskKey: task.key })
-  return summarise(store, { ...task, dependsOn: directDependencies(store, task) }, costUsd)
+  const spend = spendOf(store, task.projectId, { taskKey: task.key })
+  return summarise(store, { ...task, dependsOn: directDependencies(store, task) }, spend)
 }
 
 export function taskSummary(store: Store, id: TaskId): TaskSummary | undefined {
@@ -50,9 +52,7 @@ export function taskSummary(store: Store, id: TaskId): TaskSummary | undefined {
 
 export function listTasks(store: Store, projectId: string): TaskSummary[] {
   const spend = spendByTask(store, projectId)
-  return loadGraph(store, projectId).map((task) =>
-    summarise(store, task, (spend.get(task.key) ?? { costUsd: 0 }).costUsd),
-  )
+  return loadGraph(store, projectId).map((task) => summarise(store, task, spend.get(task.key)))
 }
 
 export function taskDetail(store: Store, id: TaskId): Task {

@@ -35,7 +35,7 @@ test('the graph is edited by pointer, a cycle is refused, and removals can be un
   await expect.poll(() => middleOf(node('draft'))).toEqual(draft)
 
   await connect(page, node('polish'), node('facts'))
-  await expect(page.getByText('The tasks form a cycle')).toBeVisible()
+  await expect(page.getByText('The tasks would form a cycle')).toBeVisible()
   await connect(page, node('quote'), node('polish'))
   await dependsOn('polish').toEqual(['draft', 'quote'])
 

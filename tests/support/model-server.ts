@@ -42,7 +42,6 @@ export interface Scripted {
 
 type Tokens = { input: number; output: number }
 export type Script = (call: ModelCall) => string | Scripted | Promise<string | Scripted>
-export type ModelServer = Awaited<ReturnType<typeof startModelServer>>
 
 export const PASSED = JSON.stringify({ verdict: 'passed', outputs: [] })
 export const modelEnv = (url: string) => ({ OPENAI_BASE_URL: url, MUSTER_MODEL: 'scripted', MUSTER_PRICE: '1,2' })
@@ -116,7 +115,7 @@ function describe(body: any, headers: IncomingHttpHeaders): ModelCall {
 
 async function respond(response: ServerResponse, call: ModelCall, reply: Scripted, billed: Tokens) {
   if (reply.delayMs) await sleep(reply.delayMs)
-  if (reply.raw) return void (await reply.raw(response))
+  if (reply.raw) return reply.raw(response)
   const { text = '', calls = [] } = reply
   if (reply.status) {
     response.writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers })

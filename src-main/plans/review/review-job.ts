@@ -1,6 +1,5 @@
 import { explain, MusterError } from '../../contract/errors.ts'
 import type { Output } from '../../contract/outputs.ts'
-import { jsonSchemaOf } from '../../jobs/tool-schema.ts'
 import type { JobKind, JobRun, Outcome } from '../../jobs/types.ts'
 import { projectRow, readBrief, updateProject } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
@@ -17,7 +16,7 @@ import { listSome } from '../task-prompt.ts'
 import { getTask, isCleared, updateTask } from '../tasks.ts'
 import { checksFor } from './checks-for.ts'
 import { failedChecks, type Reviewed, REVIEWER_SYSTEM, reviewOpening } from './review-prompt.ts'
-import { readVerdicts, verdictShape } from './verdict.ts'
+import { readVerdicts, verdictSchema } from './verdict.ts'
 
 const ROUNDS = 2
 /** A verdict on more outputs than this at once would be one on text that the reviewer has hardly seen. */
@@ -81,7 +80,7 @@ async function askReviewer(services: PlanServices, { job, loop }: JobRun, output
       return reviewOpening(brief, instructions, reviewed, room)
     },
     tools: [taskOutputTool(store), ...tools],
-    schema: jsonSchemaOf(verdictShape),
+    schema: verdictSchema(outputs),
     mode: 'ask',
     policy: 'changes',
     writes: 'scratch',

@@ -1,7 +1,9 @@
+import type { JSONSchema7 } from '@ai-sdk/provider'
 import { z } from 'zod'
 import { MusterError } from '../../contract/errors.ts'
 import type { Output } from '../../contract/outputs.ts'
 import { readJson } from '../../jobs/json-reply.ts'
+import { jsonSchemaOf } from '../../jobs/tool-schema.ts'
 
 const verdict = z
   .string()
@@ -16,11 +18,14 @@ const reply = z.object({
 })
 
 /** What the reviewer is asked for. What it may answer is looser. */
-export const verdictShape = z.strictObject({
-  outputs: z.array(
-    z.strictObject({ path: z.string(), reasons: z.array(z.string()), verdict: z.enum(['passed', 'changes']) }),
-  ),
-})
+export function verdictSchema(outputs: Output[]): JSONSchema7 {
+  const entry = z.strictObject({
+    path: z.enum(outputs.map(({ path }) => path)),
+    reasons: z.array(z.string().max(300)).min(1).max(5),
+    verdict: z.enum(['passed', 'changes']),
+  })
+  return jsonSchemaOf(z.strictObject({ outputs: z.array(entry).length(outputs.length) }))
+}
 
 /** Gives every output its verdict, or throws: what cannot be understood is never a pass. */
 export function readVerdicts(text: string, outputs: Output[]): Output[] {

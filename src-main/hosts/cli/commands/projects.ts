@@ -63,7 +63,9 @@ async function resume(session: Session, id: string): Promise<void> {
       [dim('Keeps'), keys(keep)],
       [dim('Runs'), keys(run)],
       [dim('Holds for a person'), keys(held)],
-      [dim('Should cost'), cost ? `${formatUsd(cost.lowUsd)} to ${formatUsd(cost.highUsd)}` : 'unknown'],
+      ...(run.length + held.length > 0
+        ? [[dim('Should cost'), cost ? `${formatUsd(cost.lowUsd)} to ${formatUsd(cost.highUsd)}` : 'unknown']]
+        : []),
     ]),
     ...warnings.map((warning) => styled('yellow', warning)),
   ])
