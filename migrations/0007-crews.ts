@@ -48,7 +48,8 @@ export const crews = statements(
     title text,
     model text,
     mode text not null,
-    policy text not null
+    policy text not null,
+    deleted integer not null
   ) strict`,
   `create index chatsByProject on chats (projectId)`,
   `create table placements (

@@ -10,6 +10,7 @@ export const teams = statements(
     text text not null
   ) strict`,
   `create index queuedMessages on messages (chatId) where jobId is null`,
+  `create table cutReplies (jobId integer primary key references jobs, text text not null) strict`,
   `create table handoffs (
     id text primary key,
     projectId text not null references projects,

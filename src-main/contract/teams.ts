@@ -111,6 +111,9 @@ export const teamMethods = {
     mode: executionMode.optional(),
     policy: approvalPolicy.optional(),
   }).returns<Chat>(),
+  /** Stops a conversation of a chat project and takes it off the list, until it is restored. */
+  'chats.delete': method(chat).returns(),
+  'chats.restore': method(chat).returns(),
   /** The last `limit` turns, or those before the job `before`. */
   'chats.read': method({
     ...chat,

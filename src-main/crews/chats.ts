@@ -3,7 +3,7 @@ import { type ApprovalPolicy, approvalPolicy, type ExecutionMode, executionMode 
 import { MusterError } from '../contract/errors.ts'
 import type { ModelChoice } from '../contract/models.ts'
 import { newId } from '../store/ids.ts'
-import { fromJson, prepare, queryBuilder, toJson } from '../store/query.ts'
+import { type Flag, fromJson, prepare, queryBuilder, toJson } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
 import type { CrewTables } from './tables.ts'
 
@@ -40,29 +40,36 @@ export function insertChat(
   const { model, mode = 'agent', policy = 'outside' } = settings
   const id = agentId ?? newId()
   store.run(
-    db.insertInto('chats').values({ id, projectId, agentId, model: model ? toJson(model) : null, mode, policy }),
+    db
+      .insertInto('chats')
+      .values({ id, projectId, agentId, model: model ? toJson(model) : null, mode, policy, deleted: 0 }),
   )
   store.changed('chats', projectId)
   return id
 }
 
-/** Oldest first. */
+/** Oldest first, without the deleted ones. */
 export function chatIds(store: Store, projectId: string): string[] {
   const chats = db
     .selectFrom('chats')
     .select('id')
     .where('projectId', '=', projectId)
+    .where('deleted', '=', 0)
     .orderBy(sql`rowid`)
   return store.all(chats).map(({ id }) => id)
 }
 
-export function updateChat(store: Store, id: string, patch: Partial<ChatSettings> & { title?: string }): void {
+export function updateChat(
+  store: Store,
+  id: string,
+  patch: Partial<ChatSettings> & { title?: string; deleted?: Flag },
+): void {
   const row = chatRow(store, id)
   const { title = row.title, mode = row.mode, policy = row.policy, model = fromJson(row.model) } = patch
   store.run(
     db
       .updateTable('chats')
-      .set({ title, mode, policy, model: model && toJson(model) })
+      .set({ title, mode, policy, deleted: patch.deleted, model: model && toJson(model) })
       .where('id', '=', id),
   )
   store.changed('chats', row.projectId)

@@ -32,6 +32,7 @@ export interface CrewTables {
     model: Json<ModelChoice> | null
     mode: string
     policy: string
+    deleted: Flag
   }
   /** A seat that was given work, as it was then, so that a group's past outlives changes to its seats. */
   placements: {

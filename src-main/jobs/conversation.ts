@@ -144,6 +144,7 @@ export class Conversation {
   readonly #stream = (text: string, offset: number): void => {
     const { id: jobId, projectId, taskKey, chatId } = this.#session.job
     this.#session.live({ type: 'stream', projectId, jobId, taskKey, chatId, offset, text })
+    this.#setup.onText?.(text, offset)
   }
 
   #call(

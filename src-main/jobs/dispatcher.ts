@@ -5,7 +5,7 @@ import { projectRow, updateProject } from '../projects/projects.ts'
 import { trace } from '../projects/trace.ts'
 import { openKinds } from '../signals/signals.ts'
 import { claimOn, Claims } from './claims.ts'
-import { Execution } from './execution.ts'
+import { CLOSED, Execution } from './execution.ts'
 import { holdOf, STOPPING } from './holds.ts'
 import { Queue, queuedJobs, runningJobs, unclaimedWithQueue } from './queue.ts'
 import type { JobServices } from './session.ts'
@@ -69,6 +69,7 @@ export class Dispatcher {
           this.pauseRun(projectId)
           lifecycle.emit('reap', projectId)
           for (const { id } of runningJobs(store, projectId)) this.queue.stop(id, 'interrupted', explain(error))
+          this.queue.halt(projectId, explain(error))
           trace(store, projectId, { type: 'error', text: explain(error) })
         }
         store.afterCommit(() => this.faults.delete(projectId))
@@ -120,7 +121,10 @@ export class Dispatcher {
     if (next.length > 0 && (holds || !claim) && this.#mayRun(projectId)) {
       if (!holds) this.claims.take(projectId)
       for (const job of next) this.#start(job)
-    } else if (holds && running.length + here.length === 0) this.claims.release(projectId)
+    } else if (holds && running.length + here.length === 0) {
+      this.claims.release(projectId)
+      if (this.runs === 'none') this.queue.halt(projectId, CLOSED)
+    }
 
     const hold = holdOf(project, open, running.length + next.length > 0)
     if (hold !== project.hold) updateProject(store, projectId, { hold })

@@ -5,6 +5,8 @@ import type { Queue } from './queue.ts'
 import type { JobServices, Session } from './session.ts'
 import type { Job, Outcome } from './types.ts'
 
+export const CLOSED = 'Muster was closed.'
+
 /** The job was stopped, or the claim lost, so its write was refused. */
 class Fenced extends Error {}
 
@@ -85,7 +87,7 @@ export class Execution {
     if (outcome.kind === 'failed') queue.move(job, 'error', outcome.reason)
     else if (outcome.kind === 'completed') this.#complete(job, outcome.commit)
     // A run is continued by the user, but a chat left in the queue would spend money unasked at the next start.
-    else if (job.lane !== 'graph' && this.#pause.signal.aborted) queue.move(job, 'interrupted', 'Muster was closed.')
+    else if (job.lane !== 'graph' && this.#pause.signal.aborted) queue.move(job, 'interrupted', CLOSED)
     else queue.move(job, 'queued')
   }
 

@@ -136,6 +136,10 @@ export class Queue implements Jobs {
     this.wake(job.projectId)
   }
 
+  halt: Jobs['halt'] = (projectId, reason) => this.#kinds.forEach((kind) => kind.halt?.(projectId, reason))
+
+  continue: Jobs['continue'] = (projectId) => this.#kinds.forEach((kind) => kind.continue?.(projectId))
+
   kindOf(job: Job): JobKind {
     const kind = this.#kinds.get(job.kind)
     if (!kind) throw new Error(`No feature defines jobs of the kind "${job.kind}".`)

@@ -55,6 +55,7 @@ export class Reaper {
       dropClaim(store, projectId)
       lifecycle.emit('reap', projectId)
       for (const { id } of runningJobs(store, projectId)) this.#jobs.stop(id, 'interrupted', CUT_OFF)
+      this.#jobs.halt(projectId, CUT_OFF)
       this.#jobs.wake(projectId)
       return true
     })

@@ -16,7 +16,9 @@ export function nextJobs({ concurrency, graphOpen, busy, queued }: Slots): Job[]
   const take = (lane: Lane, free: number): Job[] =>
     free > 0 ? queued(lane, free).filter((job) => !busy.some(({ id }) => id === job.id)) : []
 
-  const graph = graphOpen && inLane('write') === 0 ? take('graph', concurrency - inLane('graph')) : []
+  // A handoff inherits its sender's turn to write. Behind a whole run, its deadline would pass in the queue.
+  const handsOver = (): boolean => inLane('graph') === 0 && take('write', 1).some(({ priority }) => priority > 0)
+  const graph = graphOpen && inLane('write') === 0 && !handsOver() ? take('graph', concurrency - inLane('graph')) : []
   const free = concurrency - inLane('write') - inLane('read')
   const noWriter = graph.length + inLane('graph') + inLane('write') === 0
   const chats = [...(noWriter ? take('write', Math.min(free, 1)) : []), ...take('read', free)]

@@ -47,6 +47,8 @@ export interface LoopSetup extends Pick<ModelRequest, 'model' | 'system' | 'sche
   mode: ExecutionMode
   policy: ApprovalPolicy
   writes: ToolContext['writes']
+  /** Hears each reply as it is written. An `offset` of 0 begins a new one. */
+  onText?: ModelRequest['onText']
   /** Keeps its replies out of the trace, for those that are data. */
   quiet?: boolean
   /** Fails on a spent budget or an unavailable model, where the project would otherwise hold. */
@@ -71,6 +73,10 @@ export interface JobKind {
   run: (run: JobRun) => Promise<Outcome>
   /** Runs in the transaction of every change of status but the first. `job` has the new status. */
   changed: (job: Job, previous: JobStatus) => void
+  /** The project's holder has quit, failed or been reaped. Nothing runs, and what stays queued would start unasked. */
+  halt?: (projectId: string, reason: string) => void
+  /** The user continues a project that has no run to go on with. */
+  continue?: (projectId: string) => void
 }
 
 export type NewJob = Pick<Job, 'projectId' | 'kind' | 'lane'> &
@@ -85,6 +91,9 @@ export interface Jobs {
   resume: (id: number) => void
   /** Ends an unfinished job, aborts it in whichever process runs it, and withdraws its Signals. */
   stop: (id: number, status: 'cancelled' | 'interrupted' | 'error', reason?: string) => void
+  /** These two tell every kind. */
+  halt: (projectId: string, reason: string) => void
+  continue: (projectId: string) => void
   /** Looks again at what can run, after a change to the project or its Signals. */
   wake: (projectId: string) => void
 }

@@ -77,9 +77,10 @@ export function continueRun(services: PlanServices, projectId: string, stale: bo
   updateProject(store, projectId, { paused: 0 })
   withdrawSignals(store, projectId, { kinds: STOPPING })
   jobs.wake(projectId)
-  const chatsWait = unfinishedJobs(store, projectId).some(({ lane }) => lane !== 'graph')
-  if (chatsWait && !stale && (project.status === 'done' || (project.status === 'draft' && project.tasksTotal === 0)))
-    return
+  if (!stale && (project.status === 'done' || (project.status === 'draft' && project.tasksTotal === 0))) {
+    jobs.continue(projectId)
+    if (unfinishedJobs(store, projectId).some(({ lane }) => lane !== 'graph')) return
+  }
 
   if (openStage(services, projectId)?.kind === 'plan' || project.tasksTotal === 0) {
     if (project.tasksTotal === 0 && !readBrief(store, projectId).brief) {

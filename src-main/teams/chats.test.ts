@@ -61,6 +61,19 @@ test('a stopped or failed reply can be tried again', async () => {
   ])
 })
 
+test('a stopped reply keeps what was written', async () => {
+  const { send, call, idOf, idle, engine, lines } = await testTeam(() => ({
+    text: 'Half of it, and the rest',
+    chunks: 2,
+    chunkDelayMs: 60_000,
+  }))
+  const streamed = new Promise((resolve) => engine.subscribe(resolve, ['stream']))
+  await send('Ann')
+  await streamed
+  await call('chats.stop', { chatId: idOf('Ann') }).then(idle)
+  expect(await lines('Ann')).toEqual(['user: Go.', 'reply: Half of it,', 'stopped: Stopped by the user.'])
+})
+
 test('a turn that was cut off picks up after its last finished call', async () => {
   const held = heldReply()
   const first = await testTeam((c) => (c.turn === 0 ? write : held.script(c)))
@@ -171,6 +184,23 @@ test('a chat project holds separate conversations and no team', async () => {
     [0, false],
   ])
   await expect(call('agents.create', { projectId, name: 'A', role: 'b' })).rejects.toMatchObject({ code: 'invalid' })
+})
+
+test("a conversation can be deleted and restored, and an agent's chat cannot", async () => {
+  const held = heldReply()
+  const { call, engine, idOf, server } = await testTeam(held.script)
+  const { id: projectId } = await call('teams.create', { mode: 'chat' })
+  const { id: chatId } = (await call('chats.list', { projectId }))[0]!
+  for (const text of ['One', 'Two']) await call('chats.send', { chatId, text })
+  await held.asked
+  await call('chats.delete', { chatId })
+  await engine.idle(projectId)
+  expect(await call('chats.list', { projectId })).toEqual([])
+  await expect(call('chats.send', { chatId, text: 'Three' })).rejects.toMatchObject({ code: 'conflict' })
+  await call('chats.restore', { chatId })
+  expect(await call('chats.list', { projectId })).toMatchObject([{ title: 'One', state: 'idle' }])
+  expect(server.calls).toHaveLength(1)
+  await expect(call('chats.delete', { chatId: idOf('Ann') })).rejects.toMatchObject({ code: 'invalid' })
 })
 
 test('deleting a project stops its chats and keeps every message readable', async () => {

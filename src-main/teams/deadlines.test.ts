@@ -16,14 +16,17 @@ test('a handoff that runs over is stopped, and the sender is told', async () => 
 })
 
 test('time in the queue counts, also across a restart', async () => {
-  const ann = heldReply()
-  const script = byAgent({ Ann: (call) => (call.turn === 0 ? delegate('Bob', { wait: false }) : ann.script(call)) })
-  const { send, engine, home, projectId } = await testTeam(script)
-  await send('Ann')
-  await ann.asked
+  const script = byAgent({ Ann: steps(delegate('Bob')), Bob: steps(useTool('ask_user', { question: 'Which?' })) })
+  const { say, signals, engine, home, projectId } = await testTeam(script)
+  await say('Ann')
+  const signalId = (await signals())[0]!.id
   await engine.close()
+  // Answered where no jobs run, so Bob's stays in the queue.
+  const other = await testEngine(script, { home, runs: 'none' })
+  await other.call('signals.answer', { signalId, action: 'done', note: 'That one.' })
+  await other.engine.close()
   for (const [minutes, status] of [
-    [9, 'queued'],
+    [9, 'running'],
     [2, 'error'],
   ] as const) {
     skip(minutes * MINUTE)

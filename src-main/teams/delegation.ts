@@ -1,6 +1,7 @@
 import { MusterError } from '../contract/errors.ts'
 import { count } from '../contract/format.ts'
 import { HANDOFF_LIMITS } from '../contract/teams.ts'
+import { agentRow, patchAgent } from '../crews/agents.ts'
 import { chatSettings } from '../crews/chats.ts'
 import { liveAgentRow } from '../crews/team-edits.ts'
 import { newId } from '../store/ids.ts'
@@ -56,6 +57,8 @@ export function delegate(desk: Desk, sender: Sender, assignment: Assignment, cal
     result: null,
   }
   insertHandoff(store, handoff)
+  // Its name is on the handoff, so assembly may no longer drop it.
+  patchAgent(store, agentRow(store, handoff.recipientId), { pinned: 1 })
   queueTurn(desk, handoff.recipientId, { ...ownThread(handoff), cause: 'assignment', mode, policy }, sender.id)
   setClocksAtCommit(store, projectId)
   return handoff

@@ -37,6 +37,7 @@ export function teamsFeature(services: PlanServices): Feature<Handlers<typeof te
 
   function liveChat(id: string): CrewTables['chats'] {
     const chat = chatRow(store, id)
+    if (chat.deleted) throw new MusterError('conflict', 'This conversation has been deleted.')
     if (chat.agentId === null) liveProjectRow(store, chat.projectId)
     else liveAgentRow(store, chat.agentId)
     return chat
@@ -96,6 +97,15 @@ export function teamsFeature(services: PlanServices): Feature<Handlers<typeof te
         })
         return getChat(chatId)
       },
+      'chats.delete': ({ chatId }) =>
+        store.write(() => {
+          const { projectId, agentId } = liveChat(chatId)
+          if (agentId !== null)
+            throw new MusterError('invalid', "An agent's chat cannot be deleted.", 'Archive the agent.')
+          endChat(projectId, chatId, 'The conversation was deleted.')
+          updateChat(store, chatId, { deleted: 1 })
+        }),
+      'chats.restore': ({ chatId }) => store.write(() => updateChat(store, chatId, { deleted: 0 })),
       'chats.read': (request) => readChat(services, { ...request, chatId: chatRow(store, request.chatId).id }),
       async 'chats.send'({ chatId, text, attachments }) {
         const { projectId } = liveChat(chatId)

@@ -101,14 +101,14 @@ function follow({ store }: Desk, handoff: HandoffRow, { pageChars }: ToolContext
 
 function cancel(desk: Desk, turn: Turn, handoff: HandoffRow): ToolReply {
   const { store } = desk
-  const { id, senderId, status } = handoff
+  const { id, senderId, parentId, status } = handoff
   if (!ancestry(store, id).some((above) => above.senderId === turn.chatId)) {
     throw new MusterError('forbidden', 'You can cancel only your own handoffs and those below them.')
   }
   if (!isOpen(handoff)) throw new MusterError('conflict', `Handoff ${id} has already ended: ${status}.`)
   const reason = `${agentRow(store, turn.chatId).name} cancelled it.`
-  // Whoever else sent it still needs to hear of its end.
-  if (senderId === turn.chatId) abandon(desk, handoff, reason)
+  // Any other sender, or another assignment of this agent's, would wait for its end in vain.
+  if (senderId === turn.chatId && (parentId === null || parentId === turn.handoffId)) abandon(desk, handoff, reason)
   else endHandoff(desk, id, 'cancelled', reason)
   return { text: `Handoff ${id} is cancelled, with all below it.` }
 }

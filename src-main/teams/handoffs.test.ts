@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest'
+import { testEngine } from '../../tests/support/engine.ts'
 import { type Script, useTool } from '../../tests/support/model-server.ts'
+import { planOf } from '../../tests/support/plans.ts'
 import {
   byAgent,
   delegate,
@@ -75,6 +77,18 @@ describe('without waiting', () => {
     expect(handoffs[1]!.parentId).toBe(handoffs[0]!.id)
   })
 
+  test('a woken sender keeps the mode of its message', async () => {
+    const bob = heldReply()
+    const { send, call, idOf, idle, server } = await testTeam(byAgent({ Ann: forwardTo('Bob'), Bob: bob.script }))
+    await call('chats.update', { chatId: idOf('Ann'), mode: 'ask' })
+    await send('Ann')
+    await bob.asked
+    await call('chats.update', { chatId: idOf('Ann'), mode: 'agent' })
+    bob.give('Done.')
+    await idle()
+    expect(server.calls.find(woken)!.tools).not.toContain('files_write')
+  })
+
   test('the sender is never woken after Stop', async () => {
     const bob = heldReply()
     const { send, call, idOf, outcome, server } = await testTeam(byAgent({ Ann: forwardTo('Bob'), Bob: bob.script }))
@@ -95,6 +109,36 @@ test("a child takes its parent's slot ahead of other messages", async () => {
   ann.give(delegate('Bob'))
   await idle()
   expect(server.calls.map(speaker)).toEqual(['Ann', 'Bob', 'Ann', 'Cy'])
+})
+
+/** A plan that has yet to start, with an agent for each of its tasks. The lead is in the middle of a reply. */
+async function leadAtWork() {
+  const [held, next] = [heldReply(), heldReply()]
+  const first = [held.script]
+  const world = await testEngine((call) => (first.shift() ?? next.script)(call))
+  const plan = planOf({ a: { role: 'lead' }, b: { role: 'writer' } })
+  const { id: projectId } = await world.call('projects.create', { plan, review: false })
+  const { id: chatId } = await world.call('agents.find', { projectId, reference: 'lead' })
+  await world.call('chats.send', { chatId, text: 'Go.' })
+  await held.asked
+  return { ...world, projectId, reply: held.give, next }
+}
+
+test("a child takes its parent's turn to write ahead of a run that was started meanwhile", async () => {
+  const { call, engine, server, projectId, reply, next } = await leadAtWork()
+  next.give('Done.')
+  await call('projects.start', { projectId })
+  reply(delegate('writer'))
+  await engine.idle(projectId)
+  expect(server.calls.map(({ kind }) => kind)).toEqual(['chat', 'chat', 'task', 'task', 'chat'])
+})
+
+test('an agent that was handed work stays when its last task goes', async () => {
+  const { call, projectId, reply, next } = await leadAtWork()
+  reply(delegate('writer', { wait: false }))
+  await next.asked
+  await call('tasks.remove', { projectId, key: 'b' })
+  expect(await call('agents.list', { projectId })).toHaveLength(2)
 })
 
 describe('a refusal reaches the sender as a tool error', () => {
@@ -178,6 +222,18 @@ test("an agent can cancel its own handoff, and nobody else's", async () => {
   expect(handoffs.map(({ status }) => status)).toEqual(['cancelled', 'completed'])
   expect(reply).toContain('You can cancel only your own handoffs')
   expect(server.calls.map(speaker)).not.toContain('Cy')
+})
+
+test('an assignment goes on when its recipient cancels a part of it from another conversation', async () => {
+  const Bob: Script = (call) => {
+    if (call.last === 'Cancel that.') return handoff({ action: 'cancel', handoffId: idIn(call.results[0]!) })
+    return call.turn === 0 ? delegate('Cy', { wait: false }) : 'Over to you.'
+  }
+  const Cy = steps(useTool('ask_user', { question: 'Which?' }))
+  const { say, handoffs } = await testTeam(byAgent({ Ann: steps(delegate('Bob')), Bob, Cy }))
+  await say('Ann')
+  await say('Bob', 'Cancel that.')
+  expect((await handoffs()).map(({ status }) => status)).toEqual(['completed', 'cancelled'])
 })
 
 describe('a chain that waits for the user', () => {

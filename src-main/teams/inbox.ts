@@ -4,9 +4,9 @@ import { chatRow, chatSettings } from '../crews/chats.ts'
 import { newId } from '../store/ids.ts'
 import { prepare, queryBuilder } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
-import { handoffRow, isOpen, owedTo, patchHandoff, senderThread, sentBy } from './handoffs.ts'
+import { isOpen, owedTo, patchHandoff, senderThread, sentBy } from './handoffs.ts'
 import type { HandoffRow, MessageRow, TeamTables } from './tables.ts'
-import { announce, type Desk, openTurn, queueTurn, type Thread } from './turns.ts'
+import { announce, type Desk, lastTurn, openTurn, queueTurn, type Thread } from './turns.ts'
 
 // What waits for a chat's agent to be free: the results of its handoffs first, then the user's messages.
 
@@ -35,7 +35,7 @@ export function postMessage(desk: Desk, message: Omit<MessageRow, 'id' | 'jobId'
   const { projectId } = chatRow(store, message.chatId)
   store.run(db.insertInto('messages').values({ ...message, id, jobId: null }))
   announce(store, { projectId, chatId: message.chatId })
-  advanceAtCommit(desk, message.chatId)
+  advance(desk, message.chatId, { asked: true })
   // What it queues behind may have been left by a process that has ended.
   jobs.wake(projectId)
   return id
@@ -58,7 +58,8 @@ export function advanceAtCommit(desk: Desk, chatId: string): void {
   desk.store.beforeCommit(`inbox ${chatId}`, () => advance(desk, chatId))
 }
 
-function advance(desk: Desk, chatId: string): void {
+/** Messages behind a turn that was cut off stay queued until the user has `asked` for more. */
+export function advance(desk: Desk, chatId: string, { asked = false } = {}): void {
   const { store, jobs } = desk
   const turn = openTurn(desk, chatId)
   const finished = owedTo(store, chatId).filter((handoff) => !isOpen(handoff))
@@ -72,9 +73,10 @@ function advance(desk: Desk, chatId: string): void {
     if (turn.cause === 'results' && turn.startedAt === null) deliver(store, results, turn, turn.id)
   } else if (results[0]) {
     const thread = senderThread(results[0])
-    const { mode, policy } = thread.handoffId ? handoffRow(store, thread.handoffId) : chatSettings(store, chatId)
+    // A handoff has its sender's, so work that began read-only stays so.
+    const { mode, policy } = results[0]
     deliver(store, results, thread, queueTurn(desk, chatId, { ...thread, cause: 'results', mode, policy }))
-  } else {
+  } else if (asked || lastTurn(desk, chatId)?.status !== 'interrupted') {
     const [message] = queuedMessages(store, chatId)
     if (message) answer(desk, message)
   }

@@ -95,6 +95,7 @@ async function simulate(seed: number, concurrency: number) {
     if (crash) copyFileSync(snapshot, file)
     rmSync(snapshot, { force: true })
     engine = await open()
+    expect((await engine.call('chats.list', { projectId })).filter(({ state }) => state === 'working')).toEqual([])
   }
   async function answerOne() {
     const signal = pick(await engine.call('signals.list', { projectId }))
@@ -129,6 +130,8 @@ async function simulate(seed: number, concurrency: number) {
       if (!(error instanceof MusterError)) throw error
     })
   }
+  // A message behind a turn that was cut off waits for the user.
+  await engine.reply('projects.continue', { projectId })
   // Whatever is unfinished once nothing runs and nothing waits for the user is a deadlock.
   do await engine.idle(projectId)
   while (await answerOne())

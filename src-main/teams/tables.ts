@@ -14,6 +14,7 @@ export interface TeamTables {
     attachments: Json<string[]>
     text: string
   }
+  cutReplies: { jobId: number; text: string }
   handoffs: Omit<Handoff, 'deadline' | 'retryable'> & {
     projectId: string
     senderJobId: number

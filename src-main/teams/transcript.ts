@@ -5,6 +5,7 @@ import type { JobTables } from '../jobs/tables.ts'
 import type { ProjectTables } from '../projects/tables.ts'
 import { fromJson, prepare, queryBuilder } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
+import { cutReply } from './cut-replies.ts'
 import { handoffRow, isOpen, sentInJob, toHandoff, wakersOf } from './handoffs.ts'
 import { messageRow, queuedMessages } from './inbox.ts'
 import { turnToRetry } from './retries.ts'
@@ -51,6 +52,8 @@ function readTurn(store: Store, turn: Turn): ChatTurn {
   const steps = readJournal(store, turn.id)
     .slice(1)
     .flatMap((entry) => readEntry(store, entry, sent))
+  const cut = turn.status === 'completed' ? undefined : cutReply(store, turn.id)
+  if (cut) steps.push({ id: `cut:${turn.id}`, kind: 'reply', text: cut })
   const retriedByUser = sent.filter(({ callKey }) => callKey === null).flatMap((handoff) => asSent(store, handoff))
   return {
     jobId: turn.id,

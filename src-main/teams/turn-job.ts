@@ -9,11 +9,13 @@ import { taskOutputTool } from '../plans/task-output-tool.ts'
 import { projectRow } from '../projects/projects.ts'
 import { trace } from '../projects/trace.ts'
 import { fromJson } from '../store/query.ts'
+import { keepCutReply } from './cut-replies.ts'
 import { setClocksAtCommit } from './deadlines.ts'
 import { endHandoff } from './endings.ts'
 import { handoffTool } from './handoff-tool.ts'
 import { childrenOf, handoffRow, patchHandoff } from './handoffs.ts'
 import { advanceAtCommit } from './inbox.ts'
+import { continueChats, haltChats } from './interruptions.ts'
 import { opening } from './openings.ts'
 import { systemPrompt } from './system-prompt.ts'
 import { announce, type Desk, isUnfinished, lastReply, toTurn, type Turn } from './turns.ts'
@@ -32,7 +34,7 @@ export function turnJob(services: PlanServices): JobKind {
   const { store, toolbox } = services
   const taskOutput = taskOutputTool(store)
   return {
-    async run({ job, loop }) {
+    async run({ job, abort, loop }) {
       const turn = toTurn(job)
       const { projectId, chatId, agentId, mode, policy } = turn
       const agent = agentId === null ? undefined : getAgent(store, agentId)
@@ -41,6 +43,7 @@ export function turnJob(services: PlanServices): JobKind {
         ...(await toolbox.forJob(projectId, agent?.skills ?? CONVERSATION_SKILLS)),
         ...(agent ? [handoffTool(services, turn)] : []),
       ]
+      let written = ''
       return loop({
         model: modelOf(services, chatId),
         system: systemPrompt(services, turn, agent),
@@ -50,9 +53,12 @@ export function turnJob(services: PlanServices): JobKind {
         policy,
         writes: 'anywhere',
         accept: (reply) => ({ kind: 'completed', commit: () => conclude(services, turn, reply) }),
-      })
+        onText: (text, offset) => void (written = offset === 0 ? text : written + text),
+      }).finally(() => abort.aborted && keepCutReply(store, turn, written))
     },
     changed: (job) => follow(services, toTurn(job)),
+    halt: (projectId, reason) => haltChats(services, projectId, reason),
+    continue: (projectId) => continueChats(services, projectId),
   }
 }
 

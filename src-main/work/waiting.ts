@@ -1,5 +1,6 @@
 import { sql } from 'kysely'
 import type { DueItem, Work } from '../contract/work.ts'
+import type { CrewTables } from '../crews/tables.ts'
 import type { JobTables } from '../jobs/tables.ts'
 import type { PlanTables } from '../plans/tables.ts'
 import { toSummary } from '../projects/projects.ts'
@@ -11,11 +12,22 @@ import type { Store } from '../store/store.ts'
 const SOON_DAYS = 7
 const SETTLED = ['done', 'cancelled'] as const
 
-const db = queryBuilder<ProjectTables & PlanTables & JobTables>()
+const db = queryBuilder<ProjectTables & CrewTables & PlanTables & JobTables>()
 const listed = db.selectFrom('projects').where('hidden', '=', 0).where('trashedAt', 'is', null)
 const newestFirst = listed.selectAll().orderBy(sql`rowid`, 'desc')
 
 const toStart = newestFirst.where('status', '=', 'draft').where('tasksTotal', '>', 0)
+
+/** The projects in which a chat's last turn was work for the user, and was cut off. */
+const withCutOffChat = db
+  .selectFrom('chats')
+  .leftJoin('agents', 'agents.id', 'chats.agentId')
+  .innerJoin('jobs', (join) => join.on('jobs.id', '=', sql<number>`(select max(id) from jobs where chatId = chats.id)`))
+  .select('chats.projectId')
+  .where('chats.deleted', '=', 0)
+  .where('agents.archived', 'is not', 1)
+  .where('jobs.status', '=', 'interrupted')
+  .where(sql`jobs.input ->> 'handoffId'`, 'is', null)
 
 /** What only waits to be continued. A run that failed by itself has ended, so it is not among them. */
 const interrupted = newestFirst.where((eb) => {
@@ -30,7 +42,12 @@ const interrupted = newestFirst.where((eb) => {
     eb('id', 'not in', eb.selectFrom('claims').select('projectId')),
     eb.exists(jobs.where('jobs.status', '=', 'queued')),
   ])
-  return eb.or([eb('paused', '=', 1), cutOff, stranded])
+  // Continue reaches the chats only where there is no run to go on with.
+  const chatCutOff = eb.and([
+    eb.or([eb('status', '=', 'done'), eb('status', '=', 'draft').and('tasksTotal', '=', 0)]),
+    eb('id', 'in', withCutOffChat),
+  ])
+  return eb.or([eb('paused', '=', 1), cutOff, stranded, chatCutOff])
 })
 
 export function listWork(store: Store): Work {

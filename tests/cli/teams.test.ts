@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
-import { testCli } from '../support/cli.ts'
+import { task, testCli } from '../support/cli.ts'
 import { type Script, useTool } from '../support/model-server.ts'
-import { byAgent, delegate, starterScript, steps } from '../support/team-scripts.ts'
+import { byAgent, delegate, speaker, starterScript, steps } from '../support/team-scripts.ts'
+import { heldReply } from '../support/team.ts'
 
 async function starterTeam(script: Script) {
   const cli = await testCli(script)
@@ -45,4 +46,28 @@ test('continue exits with 1 when the chat that it goes on with fails', async () 
     `muster continue ${project.id}`,
   )
   expect(await muster('continue', project.id)).toMatchObject({ status: 1, stdout: expect.stringContaining('Refused') })
+})
+
+test('after a kill in the middle of a handoff, only continue goes on, and repeats no finished call', async () => {
+  const planner = heldReply()
+  const script = byAgent({ Coordinator: steps(delegate('Planner')), Planner: planner.script })
+  const { project, chat, start, muster, server } = await starterTeam(script)
+  const killed = start(['chat', project.id, 'coordinator', 'Go.'])
+  await planner.asked
+  await killed.kill()
+  expect((await chat('tester')).json().reply).toBe('Tester is done.')
+  expect(await muster('continue', project.id)).toMatchObject({ stdout: expect.stringContaining('Handoff') })
+  expect(server.calls.map(speaker)).toEqual(['Coordinator', 'Planner', 'Tester', 'Coordinator'])
+  expect(server.calls.at(-1)!.last).toContain('Muster stopped unexpectedly')
+})
+
+test("chat ends with its reply while another process goes on with the project's run", async () => {
+  const held = heldReply()
+  const { start, muster, plan } = await testCli((call) => (call.task ? held.script(call) : 'Here.'))
+  start(plan(task('a', { role: 'writer' })))
+  await held.asked
+  const [{ id: projectId }] = (await muster('list', '--json')).json()
+  const [{ id: chatId }] = (await muster('call', 'chats.list', JSON.stringify({ projectId }))).json()
+  await muster('call', 'chats.update', JSON.stringify({ chatId, mode: 'ask' }))
+  expect((await muster('chat', projectId, 'writer', 'Hi', '--json')).json().reply).toBe('Here.')
 })

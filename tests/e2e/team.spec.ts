@@ -63,6 +63,12 @@ test('a reply streams, a follow-up queues, and Stop lets it go next', async ({ o
   await expect(messages(page)).toHaveText(/A story\.Once upon.*Stopped by the user\..*Shorter\..*The end\./)
   await page.getByRole('button', { name: 'Write it again' }).click()
   await expect(messages(page).getByText('The end.')).toHaveCount(2)
+
+  await page.getByRole('button', { name: 'Actions for this conversation' }).click()
+  await page.getByRole('menuitem', { name: 'Delete' }).click()
+  await expect(page.getByText('No conversations yet')).toBeVisible()
+  await page.getByRole('button', { name: 'Undo' }).click()
+  await expect(messages(page)).toHaveText(/Once upon.*Stopped by the user\./)
 })
 
 test("a colleague's question is answered in place, and Activity retries a failure", async ({ openApp }) => {

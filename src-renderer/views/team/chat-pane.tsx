@@ -1,4 +1,4 @@
-import { Archive, Bookmark, Pencil } from 'lucide-react'
+import { Archive, Bookmark, Pencil, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Agent } from '../../../src-main/contract/crews.ts'
 import { matchKey } from '../../../src-main/contract/names.ts'
@@ -98,11 +98,19 @@ function AgentMenu({ projectId, agent }: { projectId: string; agent: Agent }): R
 
 function ConversationMenu({ chat }: { chat: Chat }): ReactNode {
   const [title, setTitle] = useState<string>()
+  async function remove(): Promise<void> {
+    await call('chats.delete', { chatId: chat.id })
+    toast('Deleted the conversation', { undo: () => call('chats.restore', { chatId: chat.id }) })
+  }
   return (
     <>
       <Menu
         label="Actions for this conversation"
-        items={[{ label: 'Rename…', icon: Pencil, run: () => setTitle(chat.title ?? '') }]}
+        items={[
+          { label: 'Rename…', icon: Pencil, run: () => setTitle(chat.title ?? '') },
+          'separator',
+          { label: 'Delete', icon: Trash2, danger: true, run: remove },
+        ]}
       />
       {title !== undefined && (
         <FormDialog

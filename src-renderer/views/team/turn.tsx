@@ -1,5 +1,5 @@
 import { Copy, RotateCw } from 'lucide-react'
-import { Fragment, memo, type ReactNode, useDeferredValue } from 'react'
+import { memo, type ReactNode, useDeferredValue } from 'react'
 import type { ChatTurn } from '../../../src-main/contract/teams.ts'
 import { call } from '../../app/client.ts'
 import { useLiveText } from '../../app/live.ts'
@@ -23,10 +23,7 @@ export const Turn = memo(function Turn({ turn, retryable, ...place }: TurnProps)
   return (
     <div className="group/turn flex flex-col gap-4">
       {turn.messages.map((message) => (
-        <Fragment key={message.id}>
-          {message.kind === 'stopped' && <Unstored turn={turn} />}
-          <Message message={message} open={turn.open} {...place} />
-        </Fragment>
+        <Message key={message.id} message={message} open={turn.open} {...place} />
       ))}
       {turn.open && <Unstored turn={turn} />}
       {reply !== undefined && (
@@ -49,7 +46,7 @@ export const Turn = memo(function Turn({ turn, retryable, ...place }: TurnProps)
   )
 })
 
-/** The reply that is being written, or as much of one as this window saw before it was stopped. */
+/** The reply that is being written. */
 function Unstored({ turn }: { turn: ChatTurn }): ReactNode {
   // Deferred, so that parsing a long reply again and again never holds up typing.
   const live = useDeferredValue(useLiveText({ jobId: turn.jobId }))

@@ -44,19 +44,32 @@ async function chat(session: Session, id: string, agent: string, text: string): 
 
   const stopProgress = followProgress(session, projectId)
   const { messageId } = await call('chats.send', { chatId, text })
-  const finished = await session.untilInterrupted(session.engine.idle(projectId))
+  const finished = await session.untilInterrupted(settled(session, projectId, messageId))
   stopProgress()
 
   const outcome = await call('chats.outcome', { messageId })
   const { status, reply, error } = outcome
+  const onHold = status === 'unfinished' || !finished
   const signals = status === 'unfinished' ? await call('signals.list', { projectId }) : []
-  session.print({ ...outcome, signals }, () => [
+  session.print({ ...outcome, messageId, signals }, () => [
     reply !== null && `\n${reply}`,
     ...section('Waiting for you', signals.flatMap(signalLines)),
-    status === 'unfinished' && `\n"muster continue ${projectId}" goes on from here.`,
+    onHold && `\n"muster continue ${projectId}" goes on from here.`,
   ])
+  if (onHold) return EXIT.onHold
   if (error !== null) printError(error)
   if (status === 'partial') printError('A handoff ended without a result.')
-  if (status === 'unfinished' || !finished) return EXIT.onHold
   return status === 'completed' ? EXIT.done : EXIT.failed
+}
+
+/** Until nothing more can come of the message. Another process may go on with the project long after that. */
+async function settled({ engine }: Session, projectId: string, messageId: string): Promise<void> {
+  let unsubscribe = (): void => {}
+  const answered = new Promise<void>((resolve, reject) => {
+    async function check(): Promise<void> {
+      if ((await engine.call('chats.outcome', { messageId })).status !== 'unfinished') resolve()
+    }
+    unsubscribe = engine.subscribe(() => void check().catch(reject), ['changed'])
+  })
+  await Promise.race([engine.idle(projectId), answered.then(() => engine.idle())]).finally(unsubscribe)
 }
