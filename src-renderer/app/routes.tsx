@@ -1,5 +1,6 @@
 import { type ComponentType, type ReactNode, Suspense } from 'react'
 import { ErrorBoundary } from '../ui/error-boundary.tsx'
+import { takeIdleFocus } from '../ui/focus.ts'
 import { Loading } from '../ui/states.tsx'
 import { NewProjectView } from '../views/new-project/new-project-view.tsx'
 import { TrashView } from '../views/trash/trash-view.tsx'
@@ -24,6 +25,8 @@ export function CurrentView(): ReactNode {
   const View = view === 'project' ? undefined : PAGES[view]
   return (
     <ErrorBoundary key={projectId ?? view}>
+      {/* After a shortcut or the palette, Tab goes on from here and not from the top of the sidebar. */}
+      <span data-view-start tabIndex={-1} ref={takeIdleFocus} className="sr-only" />
       <Suspense fallback={<Loading />}>{View ? <View /> : projectId && <ProjectView projectId={projectId} />}</Suspense>
     </ErrorBoundary>
   )

@@ -8,3 +8,13 @@ export function takeFocus(box: HTMLElement | null): void {
   const target = firstField(box) ?? box?.querySelector('button')
   target?.focus()
 }
+
+/** Nothing has the focus, or only the mark at the start of a view. */
+function isIdle(): boolean {
+  return document.activeElement?.matches('body, [data-view-start]') ?? true
+}
+
+/** As a `ref`, it focuses the element's first field, or the element itself, unless the user is somewhere else. */
+export function takeIdleFocus(box: HTMLElement | null): void {
+  if (isIdle()) (firstField(box) ?? box)?.focus()
+}

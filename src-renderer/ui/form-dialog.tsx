@@ -24,7 +24,7 @@ export function FormDialog({ action, danger, aside, save, onClose, children, ...
   const { submit, busy, error } = useSubmit()
   const footer = (
     <>
-      {aside && <div className="mr-auto min-w-0">{aside}</div>}
+      {aside && <div className="flex min-w-0 grow">{aside}</div>}
       <Button onClick={onClose}>Cancel</Button>
       <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={busy}>
         {action}

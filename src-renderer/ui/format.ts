@@ -1,4 +1,5 @@
 import { formatUsd } from '../../src-main/contract/format.ts'
+import { matchKey } from '../../src-main/contract/names.ts'
 import type { RunPreview } from '../../src-main/contract/plans.ts'
 
 const MINUTE = 60_000
@@ -64,6 +65,11 @@ export function formatAgo(at: number, now = Date.now()): string {
   if (ms < HOUR) return `${Math.floor(ms / MINUTE)}m ago`
   if (ms < DAY) return `${Math.floor(ms / HOUR)}h ago`
   return ms < 7 * DAY ? `${Math.floor(ms / DAY)}d ago` : formatDay(at)
+}
+
+/** Nothing where the name says it already. */
+export function agentRole({ name, role }: { name: string; role: string }): string | undefined {
+  return matchKey(role) === matchKey(name) ? undefined : role
 }
 
 export function isOverdue(day: string): boolean {

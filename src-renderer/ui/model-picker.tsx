@@ -94,8 +94,11 @@ function ConnectionModels(props: ListProps & { connection: Connection; search: s
 
   return (
     <Autocomplete.Group>
-      <Autocomplete.GroupLabel className="px-2 pt-2 pb-1 text-xs font-medium text-muted">
+      <Autocomplete.GroupLabel className="flex justify-between gap-2 px-2 pt-2 pb-1 text-xs font-medium text-muted">
         {connection.name}
+        {found.some(({ price }) => price && price.input + price.output > 0) && (
+          <span className="shrink-0 pr-5.5 font-normal">In / out, per million tokens</span>
+        )}
       </Autocomplete.GroupLabel>
       {[...found.slice(0, SHOWN_PER_CONNECTION), ...typed].map(({ id, price }) => {
         const model = { connectionId: connection.id, model: id }
@@ -103,7 +106,7 @@ function ConnectionModels(props: ListProps & { connection: Connection; search: s
           <Autocomplete.Item key={id} value={id} onClick={() => onChange(model)} className="popup-item">
             <span className="grow truncate">{typed.length > 0 ? `Use “${id}”` : modelName(id)}</span>
             {price && (
-              <span title="Input and output, per million tokens" className="shrink-0 text-sm text-muted tabular-nums">
+              <span className="shrink-0 text-sm text-muted tabular-nums">
                 {price.input + price.output === 0
                   ? 'Free'
                   : `${formatLimit(price.input)} / ${formatLimit(price.output)}`}

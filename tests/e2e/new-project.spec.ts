@@ -44,6 +44,7 @@ test('a wrong address is explained in set-up, and leaves nothing behind once cor
   await page.getByLabel('API key').fill('sk-test-secret')
   await page.keyboard.press('Enter')
   await expect(page.getByRole('alert')).toContainText(new URL(gone.url).host)
+  expect((await call('connections.list', {})).connections).toEqual([])
 
   await page.getByLabel('Address').fill(server.url)
   await page.keyboard.press('Enter')

@@ -35,7 +35,7 @@ test('the graph is edited by pointer, a cycle is refused, and removals can be un
   await expect.poll(() => middleOf(node('draft'))).toEqual(draft)
 
   await connect(page, node('polish'), node('facts'))
-  await expect(page.getByText('The tasks would form a cycle')).toBeVisible()
+  await expect(page.getByText(/would form a cycle: .*polish → facts/)).toBeVisible()
   await connect(page, node('quote'), node('polish'))
   await dependsOn('polish').toEqual(['draft', 'quote'])
 
@@ -53,6 +53,9 @@ test('the graph is edited by pointer, a cycle is refused, and removals can be un
   await page.keyboard.press('ControlOrMeta+Enter')
   await expect(inspector.getByRole('heading', { name: 'Sign off' })).toBeVisible()
   await dependsOn('sign-off').toEqual(['polish'])
+
+  await connect(page, node('Sign off'), page.getByRole('tab', { name: 'Trace' }))
+  await expect(page.getByRole('checkbox', { name: 'Wait for “Sign off”' })).toBeChecked()
 })
 
 test('the inspector changes a task, and a changed output reruns only what follows', async ({ openApp }) => {

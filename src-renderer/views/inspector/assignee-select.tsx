@@ -3,10 +3,11 @@ import type { TaskSummary } from '../../../src-main/contract/plans.ts'
 import { useQuery } from '../../app/query.ts'
 import { Field, Input } from '../../ui/field.tsx'
 import { FormDialog } from '../../ui/form-dialog.tsx'
+import { agentRole } from '../../ui/format.ts'
 import { type Option, Select } from '../../ui/select.tsx'
 import { changeTask, type TaskChange } from '../project/edits.ts'
 import { useScope } from '../project/scope.tsx'
-import { agentRole, personName } from '../project/task-parts.tsx'
+import { personName } from '../project/task-parts.tsx'
 
 type Choice = TaskChange['assignee'] | 'someone else'
 

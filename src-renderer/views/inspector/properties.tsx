@@ -48,7 +48,7 @@ export function Properties({ task }: { task: TaskSummary }): ReactNode {
       {attempts > 0 && (
         <Property name="Spent">
           <p className="px-2 leading-7 tabular-nums">
-            {formatCost(task.costUsd)}
+            {formatCost(task.costUsd, task.costEstimated)}
             {timed && (
               <>
                 {' '}

@@ -25,7 +25,7 @@ export function DraftDialog({ onClose }: { onClose: () => void }): ReactNode {
       onClose={onClose}
       action="Draft the team"
       save={start}
-      aside={<ModelPicker quiet className="-ml-2 max-w-full" value={model ?? usual} onChange={setModel} />}
+      aside={<ModelPicker quiet className="-ml-2" value={model ?? usual} onChange={setModel} />}
     >
       <Field label="What should the team do?">
         <Textarea

@@ -1,12 +1,12 @@
 import { Plus, Workflow, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
-import { matchKey } from '../../../src-main/contract/names.ts'
 import { PRESET_LIMITS, type PresetAgent } from '../../../src-main/contract/presets.ts'
 import { Avatar } from '../../ui/avatar.tsx'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
 import { Field } from '../../ui/field.tsx'
+import { agentRole } from '../../ui/format.ts'
 import { Select } from '../../ui/select.tsx'
 import { Badge } from '../../ui/status.tsx'
 import { ProfileFields } from '../team/profile-fields.tsx'
@@ -53,7 +53,7 @@ export function TeamEditor({ team, onChange, selected, onSelect }: TeamEditorPro
             <li key={key} className="flex" style={{ paddingLeft: Math.min(depth, 3) * 12 }}>
               <Row
                 title={name || 'New agent'}
-                detail={matchKey(role) === matchKey(name) ? '' : role}
+                detail={agentRole({ name, role })}
                 picture={<Avatar name={name} color={color} />}
                 current={key === agent?.key}
                 onSelect={() => onSelect(key)}
@@ -101,7 +101,7 @@ const supervisorOf = ({ supervisorKey }: PresetAgent): string | null => supervis
 
 interface RowProps {
   title: string
-  detail: string
+  detail: string | undefined
   picture: ReactNode
   current: boolean
   onSelect: () => void

@@ -49,7 +49,7 @@ export function Header({ project }: { project: ProjectSummary }): ReactNode {
             <Elapsed from={startedAt} to={finishedAt} />
           </span>
         )}
-        {due && <Due worded day={due} met={project.status === 'done'} />}
+        {due && <Due worded day={due} met={project.status === 'done' && project.tasksDone === project.tasksTotal} />}
       </div>
       <MainAction project={project} open={open} />
       {!trashed && <ProjectMenu project={project} open={open} />}

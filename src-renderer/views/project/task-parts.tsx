@@ -16,17 +16,12 @@ export function taskState(task: TaskSummary, signals: readonly Signal[]): State 
 }
 
 /** Nothing until the task has cost something. */
-export function taskCost({ costUsd }: TaskSummary): string {
-  return costUsd === 0 ? '' : formatCost(costUsd)
+export function taskCost({ costUsd, costEstimated }: TaskSummary): string {
+  return costUsd === 0 ? '' : formatCost(costUsd, costEstimated)
 }
 
 export function personName(name: string): string {
   return name.toLowerCase() === 'me' ? 'You' : name
-}
-
-/** Nothing where the name says it already. */
-export function agentRole({ name, role }: { name: string; role: string }): string | undefined {
-  return role.toLowerCase() === name.toLowerCase() ? undefined : role
 }
 
 /** The avatar of whoever does the task, with the role, or with the name of a person. */

@@ -39,7 +39,7 @@ export function OutputFile({ projectId, path }: { projectId: string; path: strin
       <div className="flex h-8 items-center border-b px-1">
         <OutputLink projectId={projectId} path={path} />
       </div>
-      <div className="flex h-72 flex-col">
+      <div className="flex max-h-72 flex-col [&_iframe]:h-72 [&_img]:max-h-60">
         <FilePreview file={{ projectId, path }} compact />
       </div>
     </section>

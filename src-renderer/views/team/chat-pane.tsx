@@ -1,7 +1,6 @@
 import { Archive, Bookmark, Pencil, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Agent } from '../../../src-main/contract/crews.ts'
-import { matchKey } from '../../../src-main/contract/names.ts'
 import type { Project } from '../../../src-main/contract/projects.ts'
 import type { Chat } from '../../../src-main/contract/teams.ts'
 import { call } from '../../app/client.ts'
@@ -14,6 +13,7 @@ import { Avatar } from '../../ui/avatar.tsx'
 import { DropZone } from '../../ui/drop-zone.tsx'
 import { Field, Input } from '../../ui/field.tsx'
 import { FormDialog } from '../../ui/form-dialog.tsx'
+import { agentRole } from '../../ui/format.ts'
 import { Menu, type MenuItem } from '../../ui/menu.tsx'
 import { Badge, Notice, Status } from '../../ui/status.tsx'
 import { AgentDialog } from './agent-dialog.tsx'
@@ -38,7 +38,7 @@ export function ChatPane({ project, chat }: { project: Project; chat: Chat }): R
       <div className="flex h-11 shrink-0 items-center gap-2 border-b pr-3 pl-5">
         {agent && <Avatar name={name} color={agent.color} />}
         <h2 className="truncate font-semibold">{name}</h2>
-        {agent && matchKey(agent.role) !== matchKey(name) && <span className="truncate text-muted">{agent.role}</span>}
+        {agent && agentRole(agent) && <span className="truncate text-muted">{agent.role}</span>}
         {agent?.ephemeral && <Badge>Made for this project</Badge>}
         <span className="grow" />
         {state && <Status state={state} className="text-sm" />}

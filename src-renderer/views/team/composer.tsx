@@ -10,6 +10,7 @@ import { attempt } from '../../app/toast.ts'
 import { AttachButton, Attachments } from '../../ui/attachments.tsx'
 import { IconButton } from '../../ui/button.tsx'
 import { Textarea } from '../../ui/field.tsx'
+import { takeIdleFocus } from '../../ui/focus.ts'
 import { ChatOptions } from './chat-options.tsx'
 import { isBusy } from './states.ts'
 
@@ -51,7 +52,10 @@ export function Composer({ project, chat, to, paths, onPaths }: ComposerProps): 
 
   const label = to ? `Message ${to}` : 'Message'
   return (
-    <div className="card flex flex-col gap-1 rounded-xl border-line-strong p-2 has-[textarea:focus]:border-accent">
+    <div
+      ref={takeIdleFocus}
+      className="card flex flex-col gap-1 rounded-xl border-line-strong p-2 has-[textarea:focus]:border-accent"
+    >
       <Attachments paths={paths} onChange={onPaths} />
       <Textarea
         bare

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react'
 import { type Binding, leadsGroup } from '../../../src-main/contract/crews.ts'
 import { count } from '../../../src-main/contract/format.ts'
-import { matchKey } from '../../../src-main/contract/names.ts'
 import type { Project } from '../../../src-main/contract/projects.ts'
 import type { Staffing } from '../../../src-main/contract/work.ts'
 import { call } from '../../app/client.ts'
@@ -9,6 +8,7 @@ import { hrefOf } from '../../app/navigation.ts'
 import { useQuery } from '../../app/query.ts'
 import { attempt } from '../../app/toast.ts'
 import { Field } from '../../ui/field.tsx'
+import { agentRole } from '../../ui/format.ts'
 import { Column, Rows, Section } from '../../ui/page.tsx'
 import { Select } from '../../ui/select.tsx'
 import { Loaded } from '../../ui/states.tsx'
@@ -115,7 +115,7 @@ function Takers({ binding, seats, others }: Staffing): ReactNode {
                 key={role}
                 name={name}
                 color={color}
-                notes={[matchKey(role) !== matchKey(name) && role, SOURCES[source]]}
+                notes={[agentRole({ name, role }) ?? false, SOURCES[source]]}
               >
                 {toDo(tasks)}
               </HolderRow>

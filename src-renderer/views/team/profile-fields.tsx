@@ -60,7 +60,8 @@ export function ProfileFields({ profile, onChange, children }: ProfileFieldsProp
             checked={skills.includes(skill)}
             onChange={(on) => onChange({ skills: on ? [...skills, skill] : skills.filter((other) => other !== skill) })}
           >
-            {skill} <span className="text-muted">· {description}</span>
+            <span className="inline-block first-letter:uppercase">{skill}</span>{' '}
+            <span className="text-muted">· {description}</span>
           </Checkbox>
         ))}
       </fieldset>

@@ -1,7 +1,6 @@
 import { GitFork, Plus, Users } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Agent } from '../../../src-main/contract/crews.ts'
-import { matchKey } from '../../../src-main/contract/names.ts'
 import type { Project } from '../../../src-main/contract/projects.ts'
 import type { Chat } from '../../../src-main/contract/teams.ts'
 import { call } from '../../app/client.ts'
@@ -12,6 +11,7 @@ import { attempt } from '../../app/toast.ts'
 import { Avatar } from '../../ui/avatar.tsx'
 import { IconButton } from '../../ui/button.tsx'
 import { Field } from '../../ui/field.tsx'
+import { agentRole } from '../../ui/format.ts'
 import { Badge, StatusIcon } from '../../ui/status.tsx'
 import { Switch } from '../../ui/switch.tsx'
 import { TeamDropZone } from '../presets/team-drop-zone.tsx'
@@ -48,7 +48,7 @@ export function Roster({ project, chats, selected, onAdd }: RosterProps): ReactN
         <Avatar name={name} color={color} />
         <span className="min-w-0 grow py-1">
           <span className="block truncate">{name}</span>
-          {matchKey(role) !== matchKey(name) && <span className="block truncate text-sm text-muted">{role}</span>}
+          {agentRole(agent) && <span className="block truncate text-sm text-muted">{role}</span>}
         </span>
         {lead && tree.length > 1 && <Badge>Lead</Badge>}
         {state && <StatusIcon state={state} />}

@@ -51,8 +51,8 @@ function describe({ keep, run, held, cost }: RunPreview): string {
 /** A plan to start, or a run to continue. */
 export function ProjectRow({ project }: { project: ProjectSummary }): ReactNode {
   const { id: projectId, title } = project
-  const isNew = project.status === 'draft'
-  const preview = useQuery('projects.resume', { projectId }, ['project']).data
+  const isNew = project.status === 'draft' && project.tasksTotal > 0
+  const preview = useQuery('projects.resume', project.tasksTotal > 0 ? { projectId } : null, ['project']).data
   const open = (): void => openProject(projectId)
   const [run, busy] = useAction(async () => {
     await call(isNew ? 'projects.start' : 'projects.continue', { projectId })
