@@ -28,8 +28,10 @@ const CONTEXT_SIZE = [
 ]
 
 /** Reads an error response, or an error inside a stream, which has a status only if it names one. */
-export function classify(status: number | undefined, body: string, headers: IncomingHttpHeaders = {}): Failure {
-  const detail = messageIn(body) || `status ${status ?? 'unknown'}`
+export function classify(status: number | undefined, text: string, headers: IncomingHttpHeaders = {}): Failure {
+  // A validation error repeats the prompt, which may hold any of the words that are looked for.
+  const [body = ''] = text.split(/["']input["']:/, 1)
+  const detail = messageIn(text) || `status ${status ?? 'unknown'}`
   const afterMs = retryAfter(headers, body)
   status ??= Number(/"(?:code|status|statusCode)":\s*"?([45]\d\d)\b/.exec(body)?.[1] ?? 500)
   if (status < 400) return { kind: 'redirect', detail: headers.location?.split('?')[0] ?? detail }

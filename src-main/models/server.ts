@@ -20,6 +20,8 @@ const SURVEY_MS = { own: 60_000, other: 3_600_000 }
 /** Ollama and LM Studio tell a model's context only once it is loaded, and theirs are small by default. */
 const UNLOADED_CONTEXT = 8192
 const SMALLEST_CONTEXT = 2048
+/** What Anthropic charges, over the input price, for the prompts that Muster marks for its cache. */
+const CACHE_WRITE = 1.25
 
 /** One connection's server, and what has been learnt about it since the process started. */
 export class Server implements Backend {
@@ -33,6 +35,7 @@ export class Server implements Backend {
   readonly #listings = new Map<string, Promise<Listing>>()
   #survey: Promise<Survey> | undefined
   #surveyExpires = 0
+  #lastReplied = false
 
   constructor(row: ConnectionRow, key: string | undefined, http: Http, patience: Patience) {
     this.#row = row
@@ -85,10 +88,11 @@ export class Server implements Backend {
     const limits = limitsFor(choice, Math.min(context, quirks.contextTokens ?? Infinity))
     const free = this.#row.free === 1
     const declaredFree = free || (price?.input === 0 && price.output === 0)
+    const typed = price && this.#row.kind === 'anthropic' ? { ...price, cacheWrite: price.input * CACHE_WRITE } : price
     return {
       contextTokens: limits.contextTokens,
       outputTokens: Math.min(limits.outputTokens, quirks.outputTokens ?? Infinity),
-      tariff: price ? () => price : free || recognised ? FREE : (listing?.tariff ?? null),
+      tariff: typed ? () => typed : free || recognised ? FREE : (listing?.tariff ?? null),
       local: recognised || (this.#loopback && declaredFree && !found?.program),
       // vLLM exists to batch calls. The others slow down, or split their context between them.
       slots: recognised && found.program !== 'vLLM' ? 1 : Infinity,
@@ -105,7 +109,9 @@ export class Server implements Backend {
     if (exchange.abort.aborted) return sent
 
     // The server may have been away at the last look, or has only now loaded the model.
-    if (found && (isAway(found) ? sent.reply : found.program && !contextIn(found, model))) this.#surveyExpires = 0
+    const isBack = sent.reply && !this.#lastReplied
+    this.#lastReplied = sent.reply !== undefined
+    if (found && (isAway(found) ? isBack : found.program && !contextIn(found, model))) this.#surveyExpires = 0
     const hidden = found && hiddenOverflow(exchange, sent, contextIn(await this.#surveyed(), model))
     const failure = hidden ?? sent.failure
     if (!failure) return sent

@@ -12,7 +12,7 @@ interface Delta {
 
 interface Chunk {
   choices?: { delta?: Delta | null; message?: Delta; finish_reason?: string | null }[] | null
-  usage?: { prompt_tokens?: number; completion_tokens?: number } | null
+  usage?: { prompt_tokens?: number; completion_tokens?: number; total_tokens?: number } | null
   error?: unknown
 }
 
@@ -88,8 +88,10 @@ export class ChatStream {
     this.#hasOutput ||= wrote
     if (choice?.finish_reason) this.#finish = choice.finish_reason
     // Usage that lacks either count would be read as zero tokens.
-    const hasUsage = typeof chunk.usage?.completion_tokens === 'number' && Boolean(chunk.usage.prompt_tokens)
-    if (hasUsage) this.#usage = chunk.usage
+    const { prompt_tokens: input = 0, completion_tokens: output, total_tokens: total = 0 } = chunk.usage ?? {}
+    const hasUsage = typeof output === 'number' && input > 0
+    // Some servers count thinking, which they bill as output, only in the total.
+    if (hasUsage) this.#usage = { ...chunk.usage, completion_tokens: Math.max(output, total - input) }
     if (hasUsage || wrote) this.#usageIsLast = hasUsage && !wrote
   }
 

@@ -1,7 +1,16 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import type { Scripted } from '../../../tests/support/model-server.ts'
-import { delta, DONE, inTurn, stream, testModels, WRITE_TOOL, writeEvents } from '../../../tests/support/models.ts'
+import {
+  delta,
+  DONE,
+  inTurn,
+  listen,
+  stream,
+  testModels,
+  WRITE_TOOL,
+  writeEvents,
+} from '../../../tests/support/models.ts'
 import type { Message } from '../types.ts'
 import { ChatStream } from './chat-stream.ts'
 
@@ -39,6 +48,18 @@ test('no usage in the stream: the cost is an estimate, never $0', async () => {
   expect(server.calls[0]!.body.stream_options).toEqual({ include_usage: true })
   expect(spend().estimated).toBe(true)
   expect(spend().costUsd).toBeGreaterThan(0)
+})
+
+test('thinking that is counted only in the total is paid for', async () => {
+  const counts = { prompt_tokens: 20, completion_tokens: 5, total_tokens: 525 }
+  const { ask, spend } = await testModels(() => stream(delta({ content: 'Hi' }, 'stop'), { usage: counts }))
+  await ask()
+  expect(spend()).toMatchObject({ inputTokens: 20, outputTokens: 505, estimated: false })
+})
+
+test('the words of a prompt that an error repeats do not decide its kind', async () => {
+  const detail = [{ msg: 'Field required', input: { content: 'Write on the spending limit of a card.' } }]
+  expect((await (await testModels(() => failing(422, { detail }))).ask()).kind).toBe('refused')
 })
 
 test('usage of zero counts as none', async () => {
@@ -90,6 +111,12 @@ describe('tool calls', () => {
     '{"name": "Ada", "arguments": {"for": "tea"}}',
   ])('text that only looks like one stays text: %s', async (text) => {
     expect((await replyTo(text)).parts).toEqual(said(text))
+  })
+
+  test('are not repaired by dropping a backslash', async () => {
+    const input = String.raw`{"path":"C:\data\q1.md"}`
+    const reply = stream(callDelta({ name: 'write', arguments: input }), delta({}, 'tool_calls'))
+    expect((await replyTo(reply)).parts).toEqual([wrote(input)])
   })
 
   test('cut off by the length limit are not repaired', async () => {
@@ -312,8 +339,26 @@ describe('overflow', () => {
     expect((await ask(prompt(`${'-'.repeat(60)}\n`.repeat(1000)))).kind).toBe('replied')
   })
 
+  test('a single empty 200 teaches nothing about the context', async () => {
+    const { ask, models } = await testModels(inTurn(stream(), 'Hi'))
+    expect((await ask(prompt(LONG))).kind).toBe('replied')
+    expect((await models.limits(models.settings().model!)).contextTokens).toBe(128_000)
+  })
+
   test('an empty 200 is one for a long prompt, and a dropped stream for a short one', async () => {
     expect((await (await testModels(() => stream())).ask(prompt(LONG))).kind).toBe('overflow')
     expect((await (await testModels(inTurn(stream(), 'Hi'))).ask()).kind).toBe('replied')
   })
+})
+
+test('a list of models that always fails is not asked for after every reply', async () => {
+  let lists = 0
+  const url = await listen((request, response) => {
+    lists += Number(request.url === '/v1/models')
+    if (request.method === 'GET') return response.writeHead(403).end()
+    return writeEvents(response, [delta({ content: 'Hi' }, 'stop'), usage]).end()
+  })
+  const { ask } = await testModels(undefined, { env: { OPENAI_BASE_URL: `${url}/v1` } })
+  for (let call = 0; call < 4; call++) expect((await ask()).kind).toBe('replied')
+  expect(lists).toBe(2)
 })

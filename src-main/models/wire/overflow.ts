@@ -6,10 +6,15 @@ const SMALLEST_CUT = 1024
 /** Pieces that all but the rarest tokenizer spends at least one token on. */
 const PIECE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,3}|\p{L}{1,12}|\d{1,3}/gu
 
+/** The prompts that have had an empty reply. A retry sends the same array. */
+const unanswered = new WeakSet<Exchange['messages']>()
+
 /** An overflow that the server did not own up to. `stated` is the context that it says it runs. */
 export function hiddenOverflow(exchange: Exchange, sent: Sent, stated: number | undefined): Failure | undefined {
   const { likely } = exchange.size
   if (sent.failure?.kind === 'empty' && likely > (stated ?? 4096) / 2) {
+    // One may be a gateway's hiccup, and what an overflow teaches is kept.
+    if (!unanswered.has(exchange.messages)) return void unanswered.add(exchange.messages)
     return { kind: 'overflow', detail: 'it sent nothing for a long prompt', contextTokens: stated ?? null }
   }
   const read = sent.reply && sent.usage?.input

@@ -1,4 +1,4 @@
-import { json } from 'node:stream/consumers'
+import { json, text } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
 import { listen, testModels, WRITE_TOOL, writeEvents } from '../../../tests/support/models.ts'
 import type { ConnectionKind, ModelChoice } from '../../contract/models.ts'
@@ -103,6 +103,26 @@ test('Anthropic: prompts are marked for its cache, whose writes cost more', asyn
     body: { cache_control, system: [{ text: 'Be brief.', cache_control }] },
   })
   expect(requests[1]!.body.messages[1].content[0]).toEqual({ type: 'thinking', thinking: 'Hmm', signature: 'sig' })
+})
+
+test('Anthropic: cache writes cost more at a typed price too', async () => {
+  const { ask, spend } = await provider('anthropic', 'new-model', [ANTHROPIC])
+  await ask([], { price: { input: 4, output: 20, cached: 1 } })
+  expect(spend().costUsd).toBe((100 * 4 + 1000 * 5 + 2000 * 1 + 50 * 20) / 1e6)
+})
+
+test.for([
+  ['openai', OPENAI],
+  ['anthropic', ANTHROPIC],
+] as const)('%s: a connection that breaks after the end of a reply loses nothing', async ([kind, events]) => {
+  const url = await listen(async (request, response) => {
+    await text(request)
+    writeEvents(response, events).write('\n', () => response.socket?.end())
+  })
+  const { ask, handlers, states } = await testModels()
+  const { id } = await handlers['connections.save']({ kind, baseUrl: `${url}/v1`, apiKey: 'secret' })
+  expect((await ask({ model: { connectionId: id, model: 'a' }, tools: [WRITE_TOOL] })).kind).toBe('replied')
+  expect(states()).toEqual(['reported'])
 })
 
 test('Anthropic: thinking stays inside the output limit that was reserved', async () => {

@@ -57,7 +57,8 @@ export async function sendRequest(route: Route, exchange: Exchange): Promise<Sen
   }
 
   const { finish, usage, written } = reply
-  if (finish && !wire.failure && reply.error === undefined) {
+  // A reply that has its end is whole, whatever became of the connection afterwards.
+  if (finish && reply.error === undefined) {
     const parts = tidyParts(reply.parts, finish === 'stop')
     return {
       reply: {

@@ -23,13 +23,16 @@ function repaired(text: string): unknown {
   try {
     const parsed: unknown = JSON.parse(jsonrepair(text))
     // Closing a string that was cut off would pass half a file for a whole one.
-    return endsInsideString(text) ? undefined : parsed
+    return endsInsideString(text) || hasStrayBackslash(text) ? undefined : parsed
   } catch {
     return undefined
   }
 }
 
 const endsInsideString = (text: string): boolean => text.replace(/\\./gs, '').split('"').length % 2 === 0
+
+/** The repair would drop it, and so change a pattern, a formula or a path. */
+const hasStrayBackslash = (text: string): boolean => text.replace(/\\["'\\/bfnrtu]/g, '').includes('\\')
 
 /** Splits off the thinking that a server left in the text, with both of its tags or only the closing one. */
 export function splitThinking(text: string): { thinking: string; text: string } {
