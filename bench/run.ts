@@ -4,7 +4,8 @@ import { basename, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { Figure } from './figure.ts'
 
-// `npm run bench -- NAME...` runs only those cases. Each gets a process of its own, so that none warms up another.
+// `npm run bench -- NAME...` runs only those cases, and the long `soak` runs only by name.
+// Each gets a process of its own, so that none warms up another.
 
 const folder = join(import.meta.dirname, 'cases')
 const [first, ...rest] = process.argv.slice(2)
@@ -21,7 +22,7 @@ if (first === '--case') {
   for (const figure of await measure()) console.log(line(figure).trimEnd())
 } else {
   const all = readdirSync(folder).map((file) => basename(file, '.ts'))
-  const names = first ? [first, ...rest] : all
+  const names = first ? [first, ...rest] : all.filter((name) => name !== 'soak')
   const unknown = names.find((name) => !all.includes(name))
   if (unknown) throw new Error(`There is no case "${unknown}". The cases are: ${all.join(', ')}.`)
   for (const name of names) {

@@ -40,11 +40,15 @@ export function describeObstacle(project: ProjectRow, obstacle: Obstacle): Omit<
     }
   }
   const { more, limit } = toFinish(project, project.ceilingUsd, project.budgetUsd + obstacle.by)
+  const uncertain =
+    project.estimatedCalls > 0
+      ? `, or at worst ${formatUsd(project.ceilingUsd)}, since some calls reported no usage`
+      : ''
   const suggestedBudgetUsd = Math.ceil(limit * 100) / 100
   return {
     kind: 'budget',
     question:
-      `The next call could pass the budget of ${formatUsd(project.budgetUsd)}; ${formatUsd(project.spentUsd)} is spent. ` +
+      `The next call could pass the budget of ${formatUsd(project.budgetUsd)}; ${formatUsd(project.spentUsd)} is spent${uncertain}. ` +
       `Finishing should take about ${formatUsd(more)} more, for which a budget of $${suggestedBudgetUsd.toFixed(2)} leaves room.`,
     detail: { suggestedBudgetUsd },
   }

@@ -3,7 +3,6 @@ import {
   type CompiledQuery,
   DummyDriver,
   Kysely,
-  type LimitNode,
   SqliteAdapter,
   SqliteIntrospector,
   SqliteQueryCompiler,
@@ -12,10 +11,12 @@ import {
 export type Query<Row> = Compilable<Row> | (Pick<CompiledQuery<Row>, 'sql' | 'parameters'> & { row?: Row })
 
 class Compiler extends SqliteQueryCompiler {
-  /** SQLite plans a statement anew whenever a bare parameter in LIMIT is bound. The plus sign hides it. */
-  protected override visitLimit({ limit }: LimitNode): void {
-    this.append('limit +')
-    this.visitNode(limit)
+  /**
+   * SQLite plans a statement anew at each binding of a bare parameter that could sway its plan, which takes ten times
+   * as long as running it. The plus sign hides the parameter, so a partial index's condition must be a literal.
+   */
+  protected override getCurrentParameterPlaceholder(): string {
+    return '+?'
   }
 }
 
