@@ -8,12 +8,24 @@ export function formatUsd(usd: number): string {
   return `$${Math.max(usd, 0.0001).toFixed(4)}`
 }
 
-/** Cuts to at most `limit` characters, the ellipsis included, without splitting a surrogate pair. */
+/** At most the first `limit` characters, without splitting a surrogate pair. */
+export const startOf = (text: string, limit: number): string => text.slice(0, limit).replace(/[\uD800-\uDBFF]$/, '')
+
+/** Cuts to at most `limit` characters, the ellipsis included. */
 export function clip(text: string, limit: number): string {
-  return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\uD800-\uDBFF]$/, '')}…`
+  return text.length <= limit ? text : `${startOf(text, limit - 1)}…`
 }
 
 export const oneLine = (text: string): string => text.replaceAll(/\s+/g, ' ').trim()
+
+export const escapeRegExp = (text: string): string => text.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+
+/** The calendar day on this computer, as `2031-12-31`. */
+export function localDay(daysAhead = 0): string {
+  const date = new Date()
+  date.setDate(date.getDate() + daysAhead)
+  return date.toLocaleDateString('sv')
+}
 
 /** Letters and digits of any script, joined by hyphens. Empty where there are none. */
 export function slug(title: string): string {

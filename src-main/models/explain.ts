@@ -1,4 +1,4 @@
-import { clip } from '../contract/format.ts'
+import { clip, oneLine } from '../contract/format.ts'
 import type { Failure } from './failures.ts'
 
 export interface Speaker {
@@ -11,7 +11,7 @@ export interface Speaker {
 export function describeFailure({ name, baseUrl, key }: Speaker, failure: Failure): string {
   const safe = key ? failure.detail.replaceAll(key, '[key]') : failure.detail
   if (failure.kind === 'broken') return safe
-  const detail = clip(safe.replace(/\s+/g, ' ').replace(/\.$/, ''), 400)
+  const detail = clip(oneLine(safe).replace(/\.$/, ''), 400)
   switch (failure.kind) {
     case 'unreachable':
       return `The model server at ${baseUrl} cannot be reached: ${detail}.`

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs'
-import { cp, mkdtemp, rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
+import { cp } from 'node:fs/promises'
 import { basename, extname, join } from 'node:path'
 import type { z } from 'zod'
 import { MusterError } from '../contract/errors.ts'
@@ -13,6 +12,7 @@ import { addTeam, copyTeam } from '../crews/agents.ts'
 import { bindCrew } from '../crews/groups.ts'
 import { getProject, insertProject, type NewProject } from '../projects/projects.ts'
 import { newId } from '../store/ids.ts'
+import { withScratch } from '../workspace/staging.ts'
 import { expandTasks, LAST_RUN, type NewTask } from './expand.ts'
 import { fillPlan, fillTeam, resolveInputs } from './inputs.ts'
 import { listOutputs } from './outputs.ts'
@@ -116,11 +116,10 @@ export async function duplicateProject(services: PlanServices, fromId: string, a
     .filter(({ path }) => path !== `inputs/${LAST_RUN}`)
     .map(({ original, path }) => (existsSync(original) ? original : join(from.folder, path)))
 
-  const scratch = await mkdtemp(join(tmpdir(), 'muster-'))
-  try {
+  return withScratch(services.home, async (scratch) => {
     const outputs = again ? listOutputs(store, fromId).filter(({ path }) => existsSync(join(from.folder, path))) : []
     for (const { path } of outputs) await cp(await workspace.locate(fromId, path), join(scratch, LAST_RUN, path))
-    return await found(services, {
+    return found(services, {
       project: {
         ...options,
         mode,
@@ -146,7 +145,5 @@ export async function duplicateProject(services: PlanServices, fromId: string, a
         else staff(services, projectId, graph)
       },
     })
-  } finally {
-    await rm(scratch, { recursive: true, force: true })
-  }
+  })
 }

@@ -76,7 +76,7 @@ function traceTotals(store: Store, projectId: string, word: string): void {
     costUsd === null
       ? `cost unknown, ${count(tokens, 'token')}`
       : `about $${(costUsd && Math.max(costUsd, 0.0001)).toFixed(4)}`
-  const text = `${word}. ${tasksDone} of ${tasksTotal} tasks finished; ${outputs} output${outputs === 1 ? '' : 's'}; ${cost}.`
+  const text = `${word}. ${tasksDone} of ${tasksTotal} tasks finished; ${count(outputs, 'output')}; ${cost}.`
   trace(store, projectId, { type: 'done', text })
 }
 

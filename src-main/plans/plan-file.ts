@@ -4,13 +4,11 @@ import type { z } from 'zod'
 import { MusterError } from '../contract/errors.ts'
 import { count } from '../contract/format.ts'
 import { checks, type Plan, plan as planSchema, planTask, TASK_LIMIT } from '../contract/plan-file.ts'
+import { isRecord } from '../contract/records.ts'
 import { ranks } from './graph.ts'
 import { checkOutputName } from './output-names.ts'
 
 type Fields = Record<string, unknown>
-
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
 
 const FIELD_NAMES = [planSchema, planTask, checks].flatMap(({ shape }) => Object.keys(shape))
 
@@ -52,12 +50,12 @@ export function checkPlan(value: unknown): Plan {
 
 /** The schema alone. */
 export function parsePlan(value: unknown): Plan {
-  if (!isFields(value)) throw new MusterError('invalid', 'This is not a plan: it needs "tasks", a list of tasks.')
+  if (!isRecord(value)) throw new MusterError('invalid', 'This is not a plan: it needs "tasks", a list of tasks.')
   const tasks: unknown[] = Array.isArray(value.tasks) ? value.tasks : []
   if (tasks.length > TASK_LIMIT) throw tooManyTasks(tasks.length)
   const filled = withoutBlanks(value)
-  if (tasks.length > 0) filled.tasks = tasks.map((task) => (isFields(task) ? withoutBlanks(task) : task))
-  if (isFields(value.inputs)) {
+  if (tasks.length > 0) filled.tasks = tasks.map((task) => (isRecord(task) ? withoutBlanks(task) : task))
+  if (isRecord(value.inputs)) {
     filled.inputs = Object.fromEntries(Object.entries(value.inputs).map(([name, input]) => [name, declared(input)]))
   }
   const parsed = planSchema.safeParse(filled, { reportInput: true })
@@ -82,7 +80,7 @@ function withoutBlanks(fields: Fields): Fields {
 
 /** `default:` with nothing after it gives no default, whereas `default: ""` makes the input optional. */
 function declared(input: unknown): unknown {
-  return isFields(input)
+  return isRecord(input)
     ? Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null))
     : (input ?? {})
 }
@@ -93,7 +91,7 @@ function describeIssue(issue: z.core.$ZodIssue, tasks: unknown[]): string {
   const [first, index, ...within] = issue.path
   const inTask = first === 'tasks' && typeof index === 'number'
   const task = inTask ? tasks[index] : undefined
-  const name = isFields(task) && typeof task.key === 'string' ? `"${task.key}"` : Number(index) + 1
+  const name = isRecord(task) && typeof task.key === 'string' ? `"${task.key}"` : Number(index) + 1
   const owner = inTask ? `Task ${name}` : 'The plan'
   const field = (inTask ? within : issue.path).join('.')
   if (issue.code === 'unrecognized_keys') {
@@ -104,7 +102,7 @@ function describeIssue(issue: z.core.$ZodIssue, tasks: unknown[]): string {
   }
   if (issue.code === 'invalid_type' && issue.input === undefined) return `${owner} has no "${field}".`
   if (issue.code === 'invalid_type' && issue.expected === 'string') {
-    const hint = isFields(issue.input) ? ' Put it in quotes if it starts with a brace or holds a colon.' : ''
+    const hint = isRecord(issue.input) ? ' Put it in quotes if it starts with a brace or holds a colon.' : ''
     return `${owner}, "${field}" must be text.${hint}`
   }
   if (issue.code === 'too_small' && field === 'tasks') return 'The plan has no tasks.'

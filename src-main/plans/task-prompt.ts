@@ -1,4 +1,4 @@
-import { count } from '../contract/format.ts'
+import { count, localDay, startOf } from '../contract/format.ts'
 import type { Checks } from '../contract/plan-file.ts'
 import { fairShares } from '../jobs/fair-share.ts'
 import { CITING_GUIDE, CITING_NOTES, DOCUMENT_GUIDE } from './checks/guide.ts'
@@ -40,7 +40,7 @@ export const section = (heading: string, body: string | false | null | undefined
 export const joinSections = (...sections: (string | false | null | undefined)[]): string =>
   sections.filter(Boolean).join('\n\n')
 
-export const today = (): string => `Today is ${new Date().toLocaleDateString('sv')}.`
+export const today = (): string => `Today is ${localDay()}.`
 
 export function listSome(items: string[], most: number): string {
   const rest = items.length > most ? [`and ${items.length - most} more`] : []
@@ -50,7 +50,7 @@ export function listSome(items: string[], most: number): string {
 /** A cut says how long the whole is and how to read on. */
 export function excerpt(text: string, limit: number, readOn: (offset: number) => string): string {
   if (text.length <= limit) return text
-  const shown = text.slice(0, limit).replace(/[\uD800-\uDBFF]$/, '')
+  const shown = startOf(text, limit)
   return `${shown}\n[Cut at ${shown.length} of ${text.length} characters. Read the rest with ${readOn(shown.length)}.]`
 }
 

@@ -1,4 +1,5 @@
 import { MusterError } from '../contract/errors.ts'
+import { escapeRegExp } from '../contract/format.ts'
 import type { Plan } from '../contract/plan-file.ts'
 import { uniqueNames } from './names.ts'
 
@@ -20,7 +21,7 @@ export function withFields(plan: Plan, fields: FormField[]): Plan {
   const named = fields.map((field) => ({ ...field, name: unique(inputName(field.label)) }))
   // All in one pass and the longest first, so that no phrase is found inside another or inside a placeholder.
   const ordered = named.toSorted((a, b) => b.text.length - a.text.length)
-  const phrases = ordered.map(({ text }) => `(${text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')})`)
+  const phrases = ordered.map(({ text }) => `(${escapeRegExp(text)})`)
   const pattern = new RegExp(String.raw`\{[\w-]+\}|${WORD_EDGE}(?:${phrases.join('|')})${WORD_EDGE}`, 'giu')
 
   const found = new Set<FormField>()

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { setImmediate as breathe } from 'node:timers/promises'
 import { z } from 'zod'
 import { explain } from '../contract/errors.ts'
-import { clip, count } from '../contract/format.ts'
+import { clip, count, escapeRegExp, oneLine } from '../contract/format.ts'
 import { describeRange } from '../workspace/documents/documents.ts'
 import type { DocumentText } from '../workspace/documents/types.ts'
 import { isParsed } from '../workspace/text.ts'
@@ -33,7 +33,7 @@ function* matchesIn(path: string, document: DocumentText, pattern: RegExp): Gene
     const to = pattern.lastIndex + after.search(/\n|$/)
     const where = describeRange(document, match.index, match.index + 1) ?? `line ${line}`
     pattern.lastIndex = to
-    yield `${path}, ${where}, offset ${from}: ${text.slice(from, to).replaceAll(/\s+/g, ' ').trim().toWellFormed()}`
+    yield `${path}, ${where}, offset ${from}: ${oneLine(text.slice(from, to)).toWellFormed()}`
   }
 }
 
@@ -51,7 +51,7 @@ export function filesSearch(workspace: Workspace): Tool {
     describe: ({ query }) => `Searched the files for "${clip(query, 100)}"`,
     async run({ query, path: under, offset = 0 }, { projectId, pageChars, abort }) {
       // A phrase in a document may be broken across lines.
-      const source = query.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&').replaceAll(/\s+/g, '\\s+')
+      const source = escapeRegExp(query).replaceAll(/\s+/g, '\\s+')
       const pattern = new RegExp(source, 'gi')
       const root = workspace.folder(projectId)
       const files = await workspace.list(projectId, under)

@@ -1,4 +1,5 @@
 import { sql } from 'kysely'
+import { localDay } from '../contract/format.ts'
 import type { DueItem, Work } from '../contract/work.ts'
 import type { CrewTables } from '../crews/tables.ts'
 import type { JobTables } from '../jobs/tables.ts'
@@ -59,15 +60,8 @@ export function listWork(store: Store): Work {
   }
 }
 
-/** The calendar day on this computer, as `2031-12-31`. */
-function localDay(daysAhead: number): string {
-  const date = new Date()
-  date.setDate(date.getDate() + daysAhead)
-  return date.toLocaleDateString('sv')
-}
-
 function listDue(store: Store): DueItem[] {
-  const [today, horizon] = [localDay(0), localDay(SOON_DAYS)]
+  const [today, horizon] = [localDay(), localDay(SOON_DAYS)]
   const ofProject = ['projects.id as projectId', 'projects.title as projectTitle'] as const
   const projects = listed
     .select([...ofProject, 'title', 'due', sql<null>`null`.as('taskKey')])

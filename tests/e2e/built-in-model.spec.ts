@@ -1,15 +1,13 @@
-import { once } from 'node:events'
 import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { expectAccessible } from '../support/axe.ts'
 import { expect, test } from '../support/e2e.ts'
 import { hub, sendPart } from '../support/hub.ts'
+import { onLoopback } from '../support/loopback.ts'
 
 test('a first run downloads the built-in model, with a pause on the way', async ({ openApp }) => {
   const server = createServer(hub((response, from) => sendPart(response, from, from === 0 ? 120_000 : undefined)))
-  await once(server.listen(0, '127.0.0.1'), 'listening')
   try {
-    const env = { HF_ENDPOINT: `http://127.0.0.1:${(server.address() as AddressInfo).port}` }
+    const env = { HF_ENDPOINT: await onLoopback(server) }
     const { page, call } = await openApp({ connected: false, env })
     await page.getByRole('button', { name: 'Use the built-in model' }).click()
     await page.getByLabel('Path of a GGUF file').fill(import.meta.filename)

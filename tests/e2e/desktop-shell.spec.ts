@@ -1,10 +1,9 @@
-import { once } from 'node:events'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { inPackage } from '../../src-main/hosts/paths.ts'
 import { expect, test } from '../support/e2e.ts'
+import { onLoopback } from '../support/loopback.ts'
 import { startProcess } from '../support/muster-process.ts'
 import { findElectron } from '../support/programs.ts'
 
@@ -26,8 +25,7 @@ test('the page gets the bridge and nothing else', async ({ openDesktop }) => {
 
   let requests = 0
   const site = createServer((_, response) => (requests++, response.end())).unref()
-  await once(site.listen(0, '127.0.0.1'), 'listening')
-  const url = `http://127.0.0.1:${(site.address() as AddressInfo).port}/`
+  const url = `${await onLoopback(site)}/`
 
   await test.step('no Node, scripts of its own, permissions or network', async () => {
     expect(await page.evaluate('[typeof require, typeof process, Object.keys(muster).sort().join()]')).toEqual([

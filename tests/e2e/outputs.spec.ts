@@ -1,12 +1,11 @@
-import { once } from 'node:events'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import type { Page } from 'playwright'
 import { readDocument } from '../../src-main/workspace/documents/documents.ts'
 import { expectAccessible } from '../support/axe.ts'
 import { expect, test } from '../support/e2e.ts'
+import { onLoopback } from '../support/loopback.ts'
 import { PASSED, type Script, useTool } from '../support/model-server.ts'
 
 const REPORT = `# Market
@@ -69,8 +68,7 @@ test('an output is read with its receipt, changed, compared and restored', async
 test("an agent's page runs no script and loads nothing, and attached files are previewed", async ({ openApp }) => {
   let connections = 0
   const site = createServer((_, response) => response.end()).on('connection', () => connections++)
-  await once(site.unref().listen(0, '127.0.0.1'), 'listening')
-  const url = `http://127.0.0.1:${(site.address() as AddressInfo).port}/`
+  const url = `${await onLoopback(site.unref())}/`
   const html = `<meta http-equiv="refresh" content="0;url=${url}"><link rel="preconnect" href="${url}"><style>h1{background:url(${url})}</style>
     <h1>Offer</h1><img src="${url}" alt=""><a href="${url}">More</a><script>document.querySelector('h1').textContent = 'Ran'</script>`
   const { page, run, scratch } = await openApp({ script: () => html })

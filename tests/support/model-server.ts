@@ -1,8 +1,7 @@
-import { once } from 'node:events'
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { onLoopback } from './loopback.ts'
 
 export interface ModelCall {
   body: any
@@ -71,10 +70,10 @@ export async function startModelServer(script: Script, routes: Record<string, un
     const page = pages[request.url ?? '']
     response.writeHead(page ? 200 : 404, { 'content-type': 'application/json' }).end(JSON.stringify(page ?? {}))
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
+  const origin = await onLoopback(server)
 
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    url: `${origin}/v1`,
     calls,
     billed,
     async close() {

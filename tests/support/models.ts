@@ -1,6 +1,4 @@
-import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { onTestFinished } from 'vitest'
 import { modelsFeature } from '../../src-main/models/feature.ts'
 import { createModels } from '../../src-main/models/models.ts'
@@ -9,6 +7,7 @@ import { spendOf } from '../../src-main/models/spend.ts'
 import type { ModelReply, ModelRequest } from '../../src-main/models/types.ts'
 import { type NewProject, projectRow } from '../../src-main/projects/projects.ts'
 import { addProject, testCore } from './core.ts'
+import { onLoopback } from './loopback.ts'
 import { type Script, type Scripted, startModelServer } from './model-server.ts'
 
 interface Options {
@@ -82,9 +81,8 @@ export async function testModels(script: Script = () => 'Hello', options: Option
 /** A loopback server for the length of the test. Gives its origin. */
 export async function listen(handle: (request: IncomingMessage, response: ServerResponse) => unknown) {
   const server = createServer((request, response) => void handle(request, response))
-  await once(server.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => server.close().closeAllConnections())
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`
+  return onLoopback(server)
 }
 
 /** Writes server-sent events: an object as JSON data, a string as it is. */

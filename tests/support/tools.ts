@@ -1,7 +1,5 @@
-import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
-import { createServer, type RequestListener } from 'node:http'
-import type { AddressInfo } from 'node:net'
+import type { RequestListener } from 'node:http'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { explain } from '../../src-main/contract/errors.ts'
@@ -12,6 +10,7 @@ import { createToolbox } from '../../src-main/tools/toolbox.ts'
 import { workspaceFeature } from '../../src-main/workspace/feature.ts'
 import { createWorkspace } from '../../src-main/workspace/workspace.ts'
 import { addProject, tempFolder, testCore } from './core.ts'
+import { listen } from './models.ts'
 import { writeFiles } from './team-files.ts'
 
 /** An environment with a stand-in home folder, and keys in files. */
@@ -79,12 +78,9 @@ export async function testTools(project: Partial<NewProject> = {}, env: Record<s
 /** A loopback server that notes the URLs it is asked for. */
 export async function testServer(listener: RequestListener) {
   const requests: string[] = []
-  const server = createServer((request, response) => {
+  const url = await listen((request, response) => {
     requests.push(request.url!)
     listener(request, response)
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => server.close().closeAllConnections())
-  const { port } = server.address() as AddressInfo
-  return { port, url: `http://127.0.0.1:${port}`, requests }
+  return { port: Number(new URL(url).port), url, requests }
 }

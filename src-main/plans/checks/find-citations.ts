@@ -1,5 +1,6 @@
+import { escapeRegExp } from '../../contract/format.ts'
 import { columnIndex } from '../../workspace/documents/tables/cells.ts'
-import { escapeRegExp, withoutUrls } from './urls.ts'
+import { withoutUrls } from './urls.ts'
 
 export type Locator = { text: string; from: number; to: number } & (
   | { kind: 'pages' }

@@ -1,9 +1,9 @@
+import { escapeRegExp } from '../../contract/format.ts'
 import { readRows } from '../../workspace/documents/tables/cells.ts'
 import { readNumber, valueOf } from '../../workspace/documents/tables/numbers.ts'
 import type { DocumentText } from '../../workspace/documents/types.ts'
 import type { Citation, Locator } from './find-citations.ts'
 import { visibleText } from './markdown.ts'
-import { escapeRegExp } from './urls.ts'
 
 type Source = DocumentText & { isTable: boolean }
 

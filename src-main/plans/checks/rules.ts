@@ -1,6 +1,6 @@
 import { explain } from '../../contract/errors.ts'
 import type { Preview } from '../../contract/files.ts'
-import { clip, count } from '../../contract/format.ts'
+import { clip, count, oneLine } from '../../contract/format.ts'
 import type { CheckResult } from '../../contract/outputs.ts'
 import type { Checks } from '../../contract/plan-file.ts'
 import { countWords, headings, visibleText } from './markdown.ts'
@@ -71,13 +71,8 @@ function required(what: string, wanted: string[], has: (wanted: string) => boole
 }
 
 function comparable(text: string): string {
-  return visibleText(text)
-    .normalize('NFKC')
-    .toLowerCase()
-    .replaceAll(/[‘’]/g, "'")
-    .replaceAll(/[“”]/g, '"')
-    .replaceAll(/\s+/g, ' ')
-    .trim()
+  const folded = visibleText(text).normalize('NFKC').toLowerCase()
+  return oneLine(folded.replaceAll(/[‘’]/g, "'").replaceAll(/[“”]/g, '"'))
 }
 
 /** With a space on both sides of each word. In scripts without letter case, each character counts as one. */

@@ -1,3 +1,5 @@
+import { escapeRegExp } from '../../contract/format.ts'
+
 const URL_PATTERN = /(?:https?:\/\/|(?<![\w.@/-])www\.(?=\w))(?:[^\s<>"`|()[\]“”，。、；（）「」]|\([^\s()]*\))+/gi
 
 /** The addresses in a text. One in `code` is an example, not a source. */
@@ -36,8 +38,4 @@ export function mentionsUrl(text: string, url: string): boolean {
     .replace(/\/$/, '')
   const letters = Array.from(bare, escapeRegExp).join(String.raw`[\n\\]?`)
   return new RegExp(String.raw`(?<![\w.@-])(?:www\.)?${letters}/?(?![\w/=&%-]|[.?]\w)`, 'i').test(text)
-}
-
-export function escapeRegExp(text: string): string {
-  return text.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 }

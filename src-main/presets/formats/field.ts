@@ -3,6 +3,7 @@ import { isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml'
 import { explain, MusterError } from '../../contract/errors.ts'
 import { count } from '../../contract/format.ts'
 import { BRIEF_LIMIT } from '../../contract/projects.ts'
+import { isRecord } from '../../contract/records.ts'
 import { parseData } from '../../plans/data-file.ts'
 import type { SourceFile } from '../drop.ts'
 
@@ -62,7 +63,7 @@ export class Field {
   }
 
   get isRecord(): boolean {
-    return typeof this.value === 'object' && this.value !== null && !this.isList
+    return isRecord(this.value)
   }
 
   /** It says something: it is not missing, off or empty. */

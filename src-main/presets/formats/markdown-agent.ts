@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import { MusterError } from '../../contract/errors.ts'
 import { count, oneLine } from '../../contract/format.ts'
-import { isFields } from '../../plans/plan-file.ts'
+import { isRecord } from '../../contract/records.ts'
 import type { SourceFile } from '../drop.ts'
 import { inWords } from '../names.ts'
 import { Field, fileError, parseTeamData } from './field.ts'
@@ -104,7 +104,7 @@ function readFrontMatter(file: SourceFile, head: string): Record<string, unknown
 function tryYaml(file: SourceFile, text: string): Record<string, unknown> | undefined {
   try {
     const value = parseTeamData({ ...file, text })
-    return isFields(value) ? value : undefined
+    return isRecord(value) ? value : undefined
   } catch (error) {
     if (error instanceof MusterError && error.code === 'limit') throw error
     return undefined

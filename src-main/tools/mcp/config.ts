@@ -1,6 +1,7 @@
 import { basename } from 'node:path'
 import { z } from 'zod'
 import { describeIssues, MusterError } from '../../contract/errors.ts'
+import { isRecord } from '../../contract/records.ts'
 import { webUrl } from '../web/address.ts'
 
 const MOST_SERVERS = 50
@@ -24,9 +25,6 @@ const entry = z.object({
 export type ServerConfig =
   | { command: string; args: string[]; env: Record<string, string>; cwd?: string }
   | { url: string; headers: Record<string, string>; sse: boolean }
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
 
 /** Reads what servers' instructions and other apps' settings hold: `mcpServers` or `servers`, or just their content. */
 export async function parseServers(json: string): Promise<Map<string, ServerConfig>> {
@@ -54,9 +52,9 @@ export async function parseServers(json: string): Promise<Map<string, ServerConf
     )
   }
 
-  const holder = isObject(root) && isObject(root.mcp) && 'servers' in root.mcp ? root.mcp : root
-  const listed = isObject(holder) ? (holder.mcpServers ?? holder.servers ?? holder) : undefined
-  const entries = isObject(listed) ? Object.entries(listed) : []
+  const holder = isRecord(root) && isRecord(root.mcp) && 'servers' in root.mcp ? root.mcp : root
+  const listed = isRecord(holder) ? (holder.mcpServers ?? holder.servers ?? holder) : undefined
+  const entries = isRecord(listed) ? Object.entries(listed) : []
   if (entries.length > MOST_SERVERS)
     throw new MusterError('limit', `At most ${MOST_SERVERS} servers can be added at once.`)
   const servers = new Map(entries.flatMap(([name, value]) => readServer(name.trim(), value)))

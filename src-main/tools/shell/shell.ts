@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { MusterError } from '../../contract/errors.ts'
-import { clip } from '../../contract/format.ts'
+import { clip, oneLine } from '../../contract/format.ts'
 import { authorOf, defineTool, type Tool, type ToolServices } from '../tool.ts'
 import { checkedAccess, covers, describeAccess, grantedAccess, grantKey, mergeAccess, NO_ACCESS } from './access.ts'
 import type { Sandbox } from './sandbox.ts'
@@ -31,7 +31,7 @@ export function shell(services: ToolServices, sandbox: Sandbox): Tool {
       folders: names,
     }),
     effect: 'outside',
-    describe: ({ command }) => `Ran ${clip(command.replaceAll(/\s+/g, ' '), 200)}`,
+    describe: ({ command }) => `Ran ${clip(oneLine(command), 200)}`,
     async approval(input, { projectId, callKey }) {
       const wanted = checkedAccess(services, input)
       const problem = await sandbox.problem(projectId)

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { localDay } from '../../../src-main/contract/format.ts'
 import type { Plan } from '../../../src-main/contract/plan-file.ts'
 import { Field, Textarea } from '../../ui/field.tsx'
 
@@ -6,7 +7,7 @@ type Values = Record<string, string>
 
 /** What a plan's form starts with. Crews often take today's date as an input, which their code supplied. */
 export function initialValues(inputs: Plan['inputs'] = {}): Values {
-  const today = new Date().toLocaleDateString('sv')
+  const today = localDay()
   const known = new Map([
     ['current_date', today],
     ['current_year', today.slice(0, 4)],
