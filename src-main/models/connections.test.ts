@@ -54,6 +54,15 @@ describe('keys', () => {
     expect(other.server.calls.map(({ headers }) => headers.authorization)).toEqual([undefined])
   })
 
+  test('a refused key is to be changed where it was given', async () => {
+    const { ask, server, handlers } = await testModels(() => ({ status: 401 }), { env: { OPENAI_API_KEY: KEY } })
+    expect(await ask()).toMatchObject({ message: expect.stringMatching(/\. Set OPENAI_API_KEY to a valid key\.$/) })
+    const { id } = await handlers['connections.save']({ kind: 'compatible', baseUrl: server.url, apiKey: KEY })
+    expect(await ask({ model: { connectionId: id, model: 'scripted' } })).toMatchObject({
+      message: expect.stringMatching(/\. Enter a valid key in Settings\.$/),
+    })
+  })
+
   test.each([401, 400, 500])('a key that a %i repeats is taken out', async (status) => {
     const { ask } = await testModels(() => ({ status, text: `Bad: ${KEY}` }), { env: { OPENAI_API_KEY: KEY } })
     const outcome = JSON.stringify(await ask())

@@ -5,18 +5,21 @@ export interface Speaker {
   name: string
   baseUrl: string
   key: string | undefined
+  fromEnvironment: boolean
 }
 
 /** What happened, as a sentence. Every word of a server's passes through here, which takes the key out. */
-export function describeFailure({ name, baseUrl, key }: Speaker, failure: Failure): string {
+export function describeFailure({ name, baseUrl, key, fromEnvironment }: Speaker, failure: Failure): string {
   const safe = key ? failure.detail.replaceAll(key, '[key]') : failure.detail
   if (failure.kind === 'broken') return safe
   const detail = clip(oneLine(safe).replace(/\.$/, ''), 400)
   switch (failure.kind) {
     case 'unreachable':
       return `The model server at ${baseUrl} cannot be reached: ${detail}.`
-    case 'key':
-      return `${name} ${key ? 'did not accept the API key' : 'needs an API key'}: ${detail}.`
+    case 'key': {
+      const next = fromEnvironment ? 'Set OPENAI_API_KEY to a valid key.' : 'Enter a valid key in Settings.'
+      return `${name} ${key ? 'did not accept the API key' : 'needs an API key'}: ${detail}. ${next}`
+    }
     case 'quota':
       return `The quota or credit at ${name} is used up: ${detail}.`
     case 'redirect':
@@ -36,9 +39,9 @@ export function describeFailure({ name, baseUrl, key }: Speaker, failure: Failur
   }
 }
 
+/** The step for a key depends on the connection, so `describeFailure` gives it. */
 export const NEXT_STEP: Partial<Record<Failure['kind'], string>> = {
   unreachable: 'Check that it is running and that the address is right.',
-  key: 'Enter a valid key in Settings, or in OPENAI_API_KEY.',
   quota: 'Add credit there, or choose another model.',
   redirect: "Change the connection's address.",
   rate: 'Try again later, or choose another model.',

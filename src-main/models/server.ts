@@ -31,6 +31,7 @@ export class Server implements Backend {
   readonly #http: Http
   readonly #patience: Patience
   readonly #loopback: boolean
+  readonly #fromEnvironment: boolean
   readonly #quirks = new Map<string, Quirks>()
   readonly #listings = new Map<string, Promise<Listing>>()
   #survey: Promise<Survey> | undefined
@@ -43,6 +44,7 @@ export class Server implements Backend {
     this.#http = http
     this.#patience = patience
     this.#loopback = isLoopback(row.baseUrl)
+    this.#fromEnvironment = row.id.startsWith(ENV_PREFIX)
   }
 
   async describe(): Promise<Connection> {
@@ -56,7 +58,7 @@ export class Server implements Backend {
       hasKey: this.#endpoint.key !== undefined,
       free: free === 1 || recognised,
       local: recognised || (this.#loopback && free === 1),
-      fromEnvironment: id.startsWith(ENV_PREFIX),
+      fromEnvironment: this.#fromEnvironment,
     }
   }
 
@@ -123,7 +125,7 @@ export class Server implements Backend {
   }
 
   explain(failure: Failure): string {
-    return describeFailure({ ...this.#endpoint, name: this.#row.name }, failure)
+    return describeFailure({ ...this.#endpoint, name: this.#row.name, fromEnvironment: this.#fromEnvironment }, failure)
   }
 
   #lacksKey(): boolean {

@@ -56,6 +56,14 @@ test('after two corrections the project fails with the reason, and Continue plan
   expect(await settled(projectId)).toMatchObject({ status: 'done', tasksDone: 2 })
 })
 
+test('a reply without a plan fails in plain words, while the model is told what it lacks', async () => {
+  const { run, server } = await testEngine(() => 'I would rather not.')
+  expect((await run({ brief: 'Go' })).problem).toBe(
+    "Planning failed. The model's reply was not a plan that Muster can read. Try again, or choose another model.",
+  )
+  expect(server.calls[1]!.last).toContain('no JSON object')
+})
+
 test('a revision in words keeps finished tasks that it leaves alone, and their due dates', async () => {
   const revised = planOf({
     research: { role: 'researcher' },

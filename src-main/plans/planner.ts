@@ -24,6 +24,8 @@ import { toPlan } from './task-views.ts'
 /** Set for a revision. */
 type PlanningInput = { request: string } | null
 
+const UNREADABLE = "The model's reply was not a plan that Muster can read."
+
 /** What a project is called until its plan names it. */
 export function titleFromBrief(brief: string): string {
   return clip(oneLine(brief.trim().split('\n', 1)[0] ?? ''), 60)
@@ -77,8 +79,9 @@ export function plannerJob(services: PlanServices): JobKind {
     },
     changed({ projectId, status, error, input }) {
       if (status !== 'error') return
-      if (!input) return failRun(store, projectId, `Planning failed. ${error}`)
-      const problem = `The plan could not be revised, so it is unchanged. ${error}`
+      const cause = error === UNREADABLE ? `${error} Try again, or choose another model.` : error
+      if (!input) return failRun(store, projectId, `Planning failed. ${cause}`)
+      const problem = `The plan could not be revised, so it is unchanged. ${cause}`
       updateProject(store, projectId, { status: 'draft', paused: 0, problem })
       trace(store, projectId, { type: 'error', text: problem })
     },
@@ -90,7 +93,7 @@ async function accept(services: PlanServices, { projectId, input }: Job, reply: 
   let plan: Plan
   let tasks: NewTask[]
   try {
-    plan = checkPlan(withoutSlips(parsePlan(readJson(reply))))
+    plan = checkPlan(withoutSlips(parsePlan(readReply(reply))))
     tasks = await expandTasks(workspace, projectId, plan.tasks)
   } catch (error) {
     if (!(error instanceof MusterError)) throw error
@@ -106,6 +109,15 @@ async function accept(services: PlanServices, { projectId, input }: Job, reply: 
       if (autoStart && !input) beginRun(services, projectId)
       else updateProject(store, projectId, { status: 'draft', paused: 0 })
     },
+  }
+}
+
+/** The user is shown only the first line of a refusal, so what is wrong with the JSON comes second, for the model. */
+function readReply(reply: string): unknown {
+  try {
+    return readJson(reply)
+  } catch (error) {
+    throw new MusterError('invalid', `${UNREADABLE}\n${explain(error)}`)
   }
 }
 
