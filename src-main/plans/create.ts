@@ -94,6 +94,12 @@ export async function createProject(services: PlanServices, request: Request): P
   })
 }
 
+/** Tells the runs of one plan apart. The time is there for two on one day, and takes the place of the last run's. */
+function datedTitle(title: string): string {
+  const now = new Date().toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' })
+  return `${clip(title.replace(/ \(\d{4}-\d\d-\d\d \d\d:\d\d\)$/, ''), 180)} (${now})`
+}
+
 export async function duplicateProject(services: PlanServices, fromId: string, again: boolean): Promise<Project> {
   const { store, workspace, toolbox, lifecycle } = services
   const from = getProject(services, fromId)
@@ -125,7 +131,7 @@ export async function duplicateProject(services: PlanServices, fromId: string, a
         mode,
         brief,
         model: from.model ?? undefined,
-        title: again ? title : `${clip(title, 190)} (copy)`,
+        title: again ? datedTitle(title) : `${clip(title, 190)} (copy)`,
       },
       plan: earlier.size > 0 ? toPlan(store, fromId) : undefined,
       attachments: outputs.length > 0 ? [...attachments, join(scratch, LAST_RUN)] : attachments,

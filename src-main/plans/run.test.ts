@@ -179,6 +179,8 @@ test('Run again takes fresh copies of the attachments and the last outputs', asy
     status: 'draft',
     title: 'Test plan (copy)',
   })
+  const third = await settled((await call('projects.duplicate', { projectId: second.id, again: true })).id)
+  for (const { title } of [second, third]) expect(title).toMatch(/^Test plan \(\d{4}-\d\d-\d\d \d\d:\d\d\)$/)
 })
 
 test('a deleted project can be read in the trash and restored', async () => {
