@@ -23,7 +23,8 @@ export const crews = statements(
   `create table bindings (
     projectId text primary key references projects,
     groupId text not null references groups on delete cascade,
-    includeDescendants integer not null
+    includeDescendants integer not null,
+    createdAt integer not null
   ) strict`,
   `create table agents (
     id text primary key,

@@ -84,7 +84,8 @@ export function bindCrew(store: Store, projectId: string, groupId: string | null
   if (includeDescendants && !leadsGroup(membership)) {
     throw new MusterError('forbidden', `Only the lead or the owner of ${name} can include the groups below it.`)
   }
-  store.run(db.replaceInto('bindings').values({ projectId, groupId, includeDescendants: toFlag(includeDescendants) }))
+  const binding = { projectId, groupId, includeDescendants: toFlag(includeDescendants), createdAt: Date.now() }
+  store.run(db.replaceInto('bindings').values(binding))
 }
 
 /** The seats that can get a project's work, nearest first. Of several with one role, the first gets it. */

@@ -10,7 +10,7 @@ export interface CrewTables {
   savedAgents: ProfileColumns & { id: string }
   groups: { id: string; name: string; parentId: string | null; membership: Membership }
   seats: { id: string; groupId: string; role: string; savedAgentId: string | null; personId: string | null }
-  bindings: { projectId: string; groupId: string; includeDescendants: Flag }
+  bindings: { projectId: string; groupId: string; includeDescendants: Flag; createdAt: number }
   agents: ProfileColumns & {
     id: string
     projectId: string

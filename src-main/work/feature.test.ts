@@ -82,3 +82,12 @@ test("a binding shows who would get work, applies at the run, and ends up in the
     { role: 'legal', name: 'Dana', person: true, tasks: 1, tasksDone: 0, costUsd: 0 },
   ])
 })
+
+test("a group's past holds a run that needed none of its seats, but not one that ended before the binding", async () => {
+  const { call, run } = await testEngine(() => 'Done.')
+  const { id: groupId } = await call('groups.create', { name: 'Studio' })
+  await run({ title: 'With the crew', plan: planOf({ a: [] }), crewId: groupId })
+  const { projectId } = await run({ title: 'Bound too late', plan: planOf({ a: [] }) })
+  await call('crews.bind', { projectId, groupId })
+  expect(await call('groups.history', { groupId })).toMatchObject([{ project: { title: 'With the crew' }, seats: [] }])
+})

@@ -16,7 +16,13 @@ export function groupHistory(store: Store, groupId: string): PastProject[] {
   const placements = db
     .selectFrom('placements')
     .where((eb) => eb.or([eb('groupId', '=', groupId), eb('crewId', '=', groupId)]))
-  const bound = db.selectFrom('bindings').select('projectId').where('groupId', '=', groupId)
+  // A crew that was chosen after the run had ended took no part in it.
+  const bound = db
+    .selectFrom('bindings')
+    .innerJoin('projects', 'projects.id', 'projectId')
+    .select('projectId')
+    .where('groupId', '=', groupId)
+    .where((eb) => eb.or([eb('finishedAt', 'is', null), eb('finishedAt', '>', eb.ref('bindings.createdAt'))]))
   const projects = db
     .selectFrom('projects')
     .selectAll()
