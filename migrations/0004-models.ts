@@ -29,6 +29,5 @@ export const models = statements(
     at integer not null
   ) strict`,
   `create index ledgerByTask on ledger (projectId, taskKey)`,
-  `create index ledgerByJob on ledger (jobId)`,
-  `create index ledgerReserved on ledger (projectId) where state = 'reserved'`,
+  `create index reservedCalls on ledger (projectId) where state = 'reserved'`,
 )

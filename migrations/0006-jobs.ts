@@ -18,7 +18,7 @@ export const jobs = statements(
     startedAt integer,
     finishedAt integer
   ) strict`,
-  `create index jobQueue on jobs (projectId, status, lane, priority desc)`,
+  `create index jobsByStatus on jobs (projectId, status, lane, priority desc)`,
   `create index jobsByChat on jobs (chatId) where chatId is not null`,
   `create table journal (
     id integer primary key,

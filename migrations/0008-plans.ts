@@ -48,7 +48,7 @@ export const plans = statements(
     foreign key (projectId, taskKey) references tasks (projectId, key) on delete cascade,
     foreign key (projectId, dependsOn) references tasks (projectId, key) on delete cascade
   ) strict, without rowid`,
-  `create index dependants on dependencies (projectId, dependsOn)`,
+  `create index dependenciesByTarget on dependencies (projectId, dependsOn)`,
   `create trigger taskAdded after insert on tasks begin
     update projects set tasksTotal = tasksTotal + 1, tasksDone = tasksDone + (new.status = 'done')
     where id = new.projectId;

@@ -40,7 +40,7 @@ export const teams = statements(
   `create index handoffsByRoot on handoffs (rootId)`,
   `create index handoffsBySender on handoffs (senderId, senderJobId)`,
   `create index handoffsByWoken on handoffs (wokenJobId) where wokenJobId is not null`,
-  `create unique index handoffRetries on handoffs (retryOf) where retryOf is not null`,
+  `create unique index handoffsByRetried on handoffs (retryOf) where retryOf is not null`,
   `create index openHandoffs on handoffs (projectId) where finishedAt is null`,
   `create index owedHandoffs on handoffs (senderId) where delivery is not null`,
   // A chat shows its tool calls by their lines in the trace.

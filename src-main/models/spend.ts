@@ -23,20 +23,13 @@ const ofProject = prepare((p: { projectId: string }) => sums.where('projectId', 
 const ofTask = prepare((p: { projectId: string; taskKey: string }) =>
   sums.where('projectId', '=', p.projectId).where('taskKey', '=', p.taskKey),
 )
-const ofJob = prepare((p: { jobId: number }) => sums.where('jobId', '=', p.jobId))
 
 type Sums = Omit<Spend, 'estimated'> & { estimated: number }
 const toSpend = (row: Sums): Spend => ({ ...row, estimated: row.estimated > 0 })
 
-/** The settled calls of a project, or of one of its tasks or jobs. */
-export function spendOf(store: Store, projectId: string, filter: { taskKey?: string; jobId?: number } = {}): Spend {
-  const { taskKey, jobId } = filter
-  const query =
-    jobId !== undefined
-      ? ofJob({ jobId })
-      : taskKey !== undefined
-        ? ofTask({ projectId, taskKey })
-        : ofProject({ projectId })
+/** The settled calls of a project, or of one of its tasks. */
+export function spendOf(store: Store, projectId: string, taskKey?: string): Spend {
+  const query = taskKey === undefined ? ofProject({ projectId }) : ofTask({ projectId, taskKey })
   // An aggregate always has a row.
   return toSpend(store.get(query) as Sums)
 }

@@ -41,7 +41,7 @@ function summarise(store: Store, task: GraphTask, spend: Spend | undefined): Tas
 }
 
 function summariseOne(store: Store, task: TaskRow): TaskSummary {
-  const spend = spendOf(store, task.projectId, { taskKey: task.key })
+  const spend = spendOf(store, task.projectId, task.key)
   return summarise(store, { ...task, dependsOn: directDependencies(store, task) }, spend)
 }
 
