@@ -11,7 +11,7 @@ import { MusterError } from '../contract/errors.ts'
 import { openEngine } from '../engine.ts'
 
 const NAMES = ['A', 'B', 'C', 'D', 'E', 'F', 'G']
-const SEEDS = Number(process.env.MUSTER_SIMULATIONS ?? 4)
+const SEEDS = Number(process.env.MUSTER_TEST_SIMULATIONS ?? 4)
 const MODEL_CALLS = 200
 
 /** The database itself notes each breach, in the transaction that makes it, so none can pass between two looks. */
