@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import { getLlama, LlamaChat, type LlamaContextSequence, LlamaLogLevel, resolveChatWrapper } from 'node-llama-cpp'
 import { explain } from '../../contract/errors.ts'
 import type { ReplyPart } from '../types.ts'
@@ -16,7 +17,9 @@ const post = (message: WorkerMessage): void => void process.send?.(message)
 let loading: Promise<LlamaContextSequence> | undefined
 
 async function load({ path, contextTokens, threads }: LoadOptions): Promise<LlamaContextSequence> {
-  const llama = await getLlama({ build: 'never', logLevel: LlamaLogLevel.error, maxThreads: threads })
+  const llama = await getLlama({ build: 'never', logLevel: LlamaLogLevel.error })
+  // The library takes at least four threads. They spin while they wait, so one too many is many times slower.
+  llama.maxThreads = threads ?? Math.max(1, Math.min(llama.cpuMathCores, availableParallelism() - 1))
   const model = await llama.loadModel({ modelPath: path })
   const context = await model.createContext({ contextSize: { max: contextTokens } })
   post({ type: 'loaded', contextTokens: context.contextSize })
@@ -88,4 +91,4 @@ process.on('message', ({ options, generation }: { options: LoadOptions; generati
 // An orderly exit would wait for the computation under way.
 process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'))
 // Ctrl-C reaches the whole process group, and means a pause: the call in flight may finish.
-process.on('SIGINT', () => {})
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {})
