@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { expect, onTestFinished, test } from 'vitest'
@@ -145,4 +145,43 @@ test('two processes racing to continue one project run it once', async () => {
   loserGone.resolve()
   expect((await Promise.all(racers)).map(({ status }) => status).sort((a, b) => a! - b!)).toEqual([0, 1])
   expect(new Set(server.calls.map(({ body }) => JSON.stringify(body))).size).toBe(server.calls.length)
+})
+
+test("a gate and a person's step outlive a kill and a quit, while another branch finishes", async () => {
+  let asked = Promise.withResolvers<void>()
+  let hang = true
+  const server = await startModelServer(({ task }) => {
+    if (task !== 'aside' || !hang) return `By ${task}`
+    asked.resolve()
+    return new Promise(() => {})
+  })
+  onTestFinished(() => server.close())
+  const home = tempFolder()
+  const muster = (...args: string[]) => startMuster([...args, '--json'], { ...modelEnv(server.url), MUSTER_HOME: home })
+  const file = join(home, 'plan.json')
+  const steps = { draft: { gate: 'Good?' }, quote: { assignee: 'me' }, publish: ['draft', 'quote'], aside: [] }
+  writeFileSync(file, JSON.stringify(planOf(steps)))
+
+  // With one slot, the side branch starts only once the gate has been reached.
+  const killed = muster('run', '--plan', file, '--concurrency', '1', '--no-review')
+  await asked.promise
+  await killed.kill()
+  const [{ id }] = (await muster('list').ended).json()
+  const { status, signals } = (await muster('show', id).ended).json()
+  expect([status, signals.map(({ kind }: any) => kind)]).toEqual(['failed', ['task', 'decision']])
+
+  asked = Promise.withResolvers()
+  const quit = muster('continue', id)
+  await asked.promise
+  quit.child.kill('SIGINT')
+  await quit.prints(/Pausing/)
+  quit.child.kill('SIGINT')
+  expect((await quit.ended).json()).toMatchObject({ hold: 'paused', signals })
+
+  hang = false
+  expect((await muster('continue', id).ended).json()).toMatchObject({ hold: 'signal', outputs: ['aside.md'], signals })
+  await muster('answer', signals[0].id, 'done', '--note', 'They love it').ended
+  await muster('answer', signals[1].id, 'approve').ended
+  expect((await muster('continue', id).ended).json()).toMatchObject({ status: 'done', tasksDone: 4 })
+  expect(server.calls.filter(({ task }) => task === 'draft')).toHaveLength(1)
 })

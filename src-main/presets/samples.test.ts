@@ -13,6 +13,9 @@ const cases: [string, any][] = existsSync(listing)
   : []
 
 describe.skipIf(cases.length === 0)('public team files', () => {
+  // Without the samples there are no other tests here, so this is the one that is reported as skipped.
+  test('cover every format', () => expect(new Set(cases.map(([, { format }]) => format)).size).toBe(5))
+
   test.for(cases)('%s imports as stated', async ([folder, expected]) => {
     const { preset, leftOut } = await readDrop(expected.files.map((file: string) => join(SAMPLES, folder, file)))
     const { agents, plan } = preset
