@@ -128,7 +128,7 @@ async function get(http: Http, endpoint: Endpoint, url: string): Promise<{ json?
   }
 }
 
-function keyHeaders({ kind, key }: Endpoint): Record<string, string> {
+export function keyHeaders({ kind, key }: Endpoint): Record<string, string> {
   if (!key) return {}
   if (kind === 'anthropic') return { 'x-api-key': key, 'anthropic-version': '2023-06-01' }
   return kind === 'google' ? { 'x-goog-api-key': key } : { authorization: `Bearer ${key}` }

@@ -1,13 +1,20 @@
 import { createParser } from 'eventsource-parser'
 import { classify, type Failure } from '../failures.ts'
 import { parseJson } from '../http.ts'
+import { type CallDelta, joinCalls } from './chat-calls.ts'
+import type { ReplyBuilder } from './reply.ts'
 
 interface Delta {
   content?: unknown
   reasoning_content?: string | null
   reasoning?: string | null
   refusal?: unknown
-  tool_calls?: { index?: number; function?: { arguments?: unknown } | null }[] | null
+  tool_calls?: { index?: number; function?: { name?: string; arguments?: unknown } | null }[] | null
+}
+
+interface ContentPart {
+  text?: string
+  thinking?: ContentPart[]
 }
 
 interface Chunk {
@@ -16,39 +23,47 @@ interface Chunk {
   error?: unknown
 }
 
-type Merged = { content?: string; reasoning_content?: string; refusal?: string; tool_calls?: object[] }
-
-/**
- * Turns the chat completions that servers really send into the ones that the provider expects.
- * All that arrives in one read becomes one chunk, because the provider's cost is per chunk.
- */
+/** Gathers the stream that a server really sends into the one completion that the provider expects. */
 export class ChatStream {
   failure: Failure | undefined
-  /** Nothing more will come that matters. */
-  done = false
+  readonly #arrived: ReplyBuilder['arrived']
   readonly #parser = createParser({ onEvent: ({ data, event }) => this.#event(data, event) })
-  #deltas: (Merged | Delta)[] = []
-  #merged: Merged | undefined
+  /** The content before `#text`, for a server that sends it in parts. */
+  readonly #parts: unknown[] = []
+  readonly #calls: CallDelta[] = []
+  #text = ''
+  #reasoning = ''
+  #refusal = ''
+  /** What the read under way has brought: text to show, and the rest. */
+  #fresh = { shown: '', unshown: '' }
   #finish: string | undefined
   #usage: Chunk['usage']
   #usageIsLast = false
   #hasOutput = false
+  #done = false
   /** The body so far, until it proves to be a stream. */
   #body: string | undefined = ''
 
-  read(text: string): string {
-    if (this.#body !== undefined) this.#body += text
-    this.#parser.feed(text)
-    return this.#flush()
+  constructor(arrived: ReplyBuilder['arrived']) {
+    this.#arrived = arrived
   }
 
-  /** `cause` is why the connection broke, if it did. */
-  end(cause?: string): string {
-    if (!this.done) this.#parser.feed('\n\n')
+  /** True once nothing more will come that matters. */
+  read(text: string): boolean {
+    if (this.#body !== undefined) this.#body += text
+    this.#parser.feed(text)
+    this.#report()
+    return this.#done
+  }
+
+  /** The completion, or nothing after a failure. `cause` is why the connection broke, if it did. */
+  end(cause?: string): object | undefined {
+    if (!this.#done) this.#parser.feed('\n\n')
     const body = this.#body?.replace(/^:.*$/gm, '').trim()
     if (body && !cause) this.#whole(body)
+    this.#report()
     // Without a finish reason, only usage after the last delta or [DONE] shows that nothing is missing.
-    const complete = this.#finish !== undefined || (this.#hasOutput && (this.done || this.#usageIsLast))
+    const complete = this.#finish !== undefined || (this.#hasOutput && (this.#done || this.#usageIsLast))
     if (!complete) {
       const isEmpty = !this.#hasOutput && !cause
       this.failure ??= {
@@ -56,8 +71,14 @@ export class ChatStream {
         detail: cause ?? (isEmpty ? 'it was empty' : 'it has no end'),
       }
     }
-    if (this.failure) return this.#flush()
-    return this.#flush() + encode({ choices: [{ finish_reason: this.#finish ?? 'stop' }], usage: this.#usage })
+    if (this.failure) return undefined
+    const message = {
+      content: this.#parts.length > 0 ? [...this.#parts, textPart(this.#text)] : this.#text,
+      reasoning_content: this.#reasoning,
+      refusal: this.#refusal,
+      tool_calls: this.#calls.length > 0 ? joinCalls(this.#calls) : null,
+    }
+    return { choices: [{ message, finish_reason: this.#finish ?? 'stop' }], usage: this.#usage }
   }
 
   /** A server that ignores `stream`, or an address that is no model server. */
@@ -69,8 +90,8 @@ export class ChatStream {
 
   #event(data: string, name?: string): void {
     this.#body = undefined
-    if (this.done || data === '') return
-    if (data.trim() === '[DONE]') return void (this.done = true)
+    if (this.#done || data === '') return
+    if (data.trim() === '[DONE]') return void (this.#done = true)
     if (name === 'error') return this.#fail(classify(undefined, data))
     try {
       this.#chunk(JSON.parse(data) as Chunk, data)
@@ -87,46 +108,62 @@ export class ChatStream {
     const wrote = delta ? this.#add(delta, !choice?.delta) : false
     this.#hasOutput ||= wrote
     if (choice?.finish_reason) this.#finish = choice.finish_reason
-    // Usage that lacks either count would be read as zero tokens.
-    const { prompt_tokens: input = 0, completion_tokens: output, total_tokens: total = 0 } = chunk.usage ?? {}
-    const hasUsage = typeof output === 'number' && input > 0
-    // Some servers count thinking, which they bill as output, only in the total.
-    if (hasUsage) this.#usage = { ...chunk.usage, completion_tokens: Math.max(output, total - input) }
+    const hasUsage = chunk.usage ? this.#count(chunk.usage) : false
     if (hasUsage || wrote) this.#usageIsLast = hasUsage && !wrote
+  }
+
+  #count(usage: NonNullable<Chunk['usage']>): boolean {
+    const { prompt_tokens: input = 0, completion_tokens: output, total_tokens: total = 0 } = usage
+    // Usage that lacks either count would be read as zero tokens.
+    if (typeof output !== 'number' || input <= 0) return false
+    // Some servers count thinking, which they bill as output, only in the total.
+    this.#usage = { ...usage, completion_tokens: Math.max(output, total - input) }
+    return true
   }
 
   #add(delta: Delta, isWhole: boolean): boolean {
     const { content, refusal, tool_calls: calls } = delta
     const reasoning = delta.reasoning_content ?? delta.reasoning
     if (!content && !reasoning && !refusal && !calls?.length) return false
-    if (Array.isArray(content)) {
-      this.#deltas.push({ content })
-      this.#merged = undefined
+    const fresh = this.#fresh
+    if (typeof content === 'string') {
+      this.#text += content
+      fresh.shown += content
+    } else if (Array.isArray(content)) {
+      this.#parts.push(textPart(this.#text), ...(content as unknown[]))
+      this.#text = ''
+      for (const { text, thinking } of content as ContentPart[]) {
+        fresh.shown += text ?? ''
+        if (Array.isArray(thinking)) fresh.unshown += thinking.map((part) => part.text).join('')
+      }
     }
-    if (!this.#merged) this.#deltas.push((this.#merged = {}))
-    const merged = this.#merged
-    if (reasoning) merged.reasoning_content = (merged.reasoning_content ?? '') + reasoning
-    if (typeof content === 'string') merged.content = (merged.content ?? '') + content
-    if (typeof refusal === 'string') merged.refusal = (merged.refusal ?? '') + refusal
-    for (const [position, call] of calls?.entries() ?? []) {
-      const input = call.function?.arguments ?? ''
-      const fn = { ...call.function, arguments: typeof input === 'string' ? input : JSON.stringify(input) }
-      ;(merged.tool_calls ??= []).push({ ...call, index: isWhole ? position : call.index, function: fn })
+    if (reasoning) {
+      this.#reasoning += reasoning
+      fresh.unshown += reasoning
     }
+    if (typeof refusal === 'string') {
+      this.#refusal += refusal
+      fresh.shown += refusal
+    }
+    calls?.forEach((call, position) => {
+      const given = call.function?.arguments ?? ''
+      const input = typeof given === 'string' ? given : JSON.stringify(given)
+      const index = isWhole ? position : call.index
+      this.#calls.push({ ...call, index, function: { name: call.function?.name, arguments: input } })
+      fresh.unshown += input
+    })
     return true
   }
 
   #fail(failure: Failure): void {
     this.failure = failure
-    this.done = true
+    this.#done = true
   }
 
-  #flush(): string {
-    const text = this.#deltas.map((delta) => encode({ choices: [{ delta }] })).join('')
-    this.#deltas = []
-    this.#merged = undefined
-    return text
+  #report(): void {
+    this.#arrived(this.#fresh.shown, this.#fresh.unshown)
+    this.#fresh = { shown: '', unshown: '' }
   }
 }
 
-const encode = (chunk: object): string => `data: ${JSON.stringify(chunk)}\n\n`
+const textPart = (text: string): object => ({ type: 'text', text })

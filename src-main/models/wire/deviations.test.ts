@@ -82,6 +82,17 @@ describe('tool calls', () => {
     expect(new Set(parts!.map((part: any) => part.id)).size).toBe(2)
   })
 
+  test('whose arguments begin before their name', async () => {
+    const { parts } = await replyTo(
+      stream(
+        callDelta({ arguments: '{"path":' }, { index: 0 }),
+        callDelta({ name: 'write', arguments: '"a.md"}' }, { index: 0, id: 'a' }),
+        delta({}, 'tool_calls'),
+      ),
+    )
+    expect(parts).toEqual([{ ...wrote({ path: 'a.md' }), id: 'a' }])
+  })
+
   test.each([
     ['an object', { path: 'a.md' }, { path: 'a.md' }],
     ['broken JSON', "{path: 'a.md', lines: 2,", { path: 'a.md', lines: 2 }],
@@ -151,6 +162,15 @@ describe('thinking', () => {
   test('in the content is split off and never shown', async () => {
     const reply = { text: '<think>Let me see</think>\n\nFour', chunks: 30, chunkDelayMs: 1 }
     expect(await replyTo(reply)).toMatchObject({ parts: thought, shown: 'Four' })
+  })
+
+  test('among content that comes in parts', async () => {
+    const thought = (text: string) => delta({ content: [{ type: 'thinking', thinking: said(text) }] })
+    const events = [thought('Hm'), thought('m'), delta({ content: 'A' }), delta({ content: said('b') })]
+    expect(await replyTo(stream(...events, delta({ content: 'c' }, 'stop')))).toMatchObject({
+      parts: [{ type: 'reasoning', text: 'Hmm' }, ...said('Abc')],
+      shown: 'Abc',
+    })
   })
 
   test('with only its closing tag', async () => {
@@ -234,14 +254,11 @@ describe('the end of a stream', () => {
       fc.property(fc.array(fc.string({ unit: 'grapheme' })), fc.integer({ min: 1, max: 300 }), (pieces, size) => {
         const events = [...pieces.map((content) => delta({ content })), delta({}, 'stop')]
         const wire = events.map((event) => `data: ${JSON.stringify(event)}\r\n\r\n`).join('')
-        const chat = new ChatStream()
-        let out = ''
-        for (let at = 0; at < wire.length; at += size) out += chat.read(wire.slice(at, at + size))
-        const chunks = (out + chat.end()).split('\n\n').filter(Boolean)
-        expect(chat.failure).toBeUndefined()
-        expect(chunks.map((chunk) => JSON.parse(chunk.slice(6)).choices[0].delta?.content).join('')).toBe(
-          pieces.join(''),
-        )
+        let shown = ''
+        const chat = new ChatStream((text) => (shown += text))
+        for (let at = 0; at < wire.length; at += size) chat.read(wire.slice(at, at + size))
+        expect(chat.end()).toMatchObject({ choices: [{ message: { content: pieces.join('') } }] })
+        expect(shown).toBe(pieces.join(''))
       }),
       { seed: 1 },
     )

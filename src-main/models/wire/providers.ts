@@ -1,15 +1,10 @@
-import type {
-  LanguageModelV4,
-  LanguageModelV4CallOptions,
-  LanguageModelV4StreamPart,
-  SharedV4ProviderOptions,
-} from '@ai-sdk/provider'
-import { LONGEST_REPETITION } from '../built-in/grammar.ts'
+import type { IncomingMessage } from 'node:http'
+import type { LanguageModelV4, SharedV4ProviderOptions } from '@ai-sdk/provider'
 import type { Endpoint } from '../discovery.ts'
-import type { Quirks } from './quirks.ts'
+import { follow, type Speak, type Transport } from './transport.ts'
 
 /** Takes a provider's request in place of the network. */
-export type Post = (url: string, headers: Record<string, string>, body: string) => Promise<Response>
+type Post = (url: string, headers: Record<string, string>, body: string) => Promise<Response>
 
 /** A model is costly to make and serves many requests, so each request's `Post` finds its way by its signal. */
 const posts = new WeakMap<object, Post>()
@@ -20,77 +15,58 @@ const fetch: typeof globalThis.fetch = (url, init) => {
   return (posts.get(signal) as Post)(url as string, headers, body)
 }
 
-export async function streamFrom(
-  { endpoint, quirks, model }: { endpoint: Endpoint; quirks: Quirks; model: string },
-  options: LanguageModelV4CallOptions & { maxOutputTokens: number },
-  post: Post,
-): Promise<ReadableStream<LanguageModelV4StreamPart>> {
+/** The APIs of OpenAI, Anthropic and Google, whose providers read the stream themselves. */
+export const speakNative: Speak = async ({ endpoint, model, options }, transport, reply) => {
   const models = made.get(endpoint) ?? new Map<string, Promise<LanguageModelV4>>()
-  const key = `${model} ${quirks.noStreamOptions} ${quirks.maxCompletionTokens}`
-  const provider = models.get(key) ?? makeModel(endpoint, model, quirks)
-  made.set(endpoint, models.set(key, provider))
+  const provider = models.get(model) ?? makeModel(endpoint, model)
+  made.set(endpoint, models.set(model, provider))
 
   const { signal } = new AbortController()
-  posts.set(signal, (url, headers, body) =>
-    post(url, headers, endpoint.kind === 'anthropic' ? forAnthropic(body, options.maxOutputTokens) : body),
-  )
-  return (await (await provider).doStream({ ...options, abortSignal: signal })).stream
+  posts.set(signal, async (url, headers, body) => {
+    const sent = endpoint.kind === 'anthropic' ? forAnthropic(body, options.maxOutputTokens) : body
+    return new Response(relay(await transport.post(url, headers, sent), transport))
+  })
+  const reader = (await (await provider).doStream({ ...options, abortSignal: signal })).stream.getReader()
+  for (let next = await reader.read(); !next.done; next = await reader.read()) reply.addStreamed(next.value)
+}
+
+/** The response as the provider reads it. It always ends cleanly: what went wrong is left in `transport`. */
+function relay(response: IncomingMessage, transport: Transport): ReadableStream<Uint8Array> {
+  let cancelled = false
+  return new ReadableStream({
+    start(controller) {
+      void follow(response, (text) => {
+        if (!cancelled) controller.enqueue(Buffer.from(text))
+        return cancelled
+      }).then((cause) => {
+        if (cancelled) return
+        if (cause) transport.failure = { kind: 'dropped', detail: cause }
+        controller.close()
+      })
+    },
+    cancel() {
+      cancelled = true
+      response.destroy()
+    },
+  })
 }
 
 /** Strict schemas are off throughout, because they forbid optional fields. */
-async function makeModel({ kind, baseUrl, key }: Endpoint, model: string, quirks: Quirks): Promise<LanguageModelV4> {
+async function makeModel({ kind, baseUrl, key }: Endpoint, model: string): Promise<LanguageModelV4> {
   // Without a key of ours, a provider would take one from the process's environment.
   const settings = { baseURL: baseUrl, apiKey: key ?? 'none', fetch }
-  switch (kind) {
-    case 'compatible':
-      return (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({
-        ...settings,
-        apiKey: key,
-        name: 'compatible',
-        includeUsage: !quirks.noStreamOptions,
-        supportsStructuredOutputs: true,
-        transformRequestBody: (body) => forChat(body, quirks),
-      })(model)
-    case 'openai': {
-      const { createOpenAI } = await import('@ai-sdk/openai')
-      return withOptions(createOpenAI(settings)(model), { openai: { store: false, strictJsonSchema: false } })
-    }
-    case 'anthropic': {
-      const { createAnthropic } = await import('@ai-sdk/anthropic')
-      return withOptions(createAnthropic(settings)(model), { anthropic: { cacheControl: EPHEMERAL } })
-    }
-    case 'google':
-      return (await import('@ai-sdk/google')).createGoogle(settings)(model)
+  if (kind === 'google') return (await import('@ai-sdk/google')).createGoogle(settings)(model)
+  if (kind === 'anthropic') {
+    const { createAnthropic } = await import('@ai-sdk/anthropic')
+    return withOptions(createAnthropic(settings)(model), { anthropic: { cacheControl: EPHEMERAL } })
   }
+  const { createOpenAI } = await import('@ai-sdk/openai')
+  return withOptions(createOpenAI(settings)(model), { openai: { store: false, strictJsonSchema: false } })
 }
 
 async function withOptions(model: LanguageModelV4, providerOptions: SharedV4ProviderOptions): Promise<LanguageModelV4> {
   const { defaultSettingsMiddleware, wrapLanguageModel } = await import('ai')
   return wrapLanguageModel({ model, middleware: defaultSettingsMiddleware({ settings: { providerOptions } }) })
-}
-
-interface ChatBody {
-  max_tokens?: number
-  tools?: { function: { parameters: object } }[]
-  response_format?: { json_schema?: { strict: boolean; schema: object } }
-}
-
-function forChat(body: ChatBody, quirks: Quirks): object {
-  const format = body.response_format?.json_schema
-  if (format) Object.assign(format, { strict: false, schema: withoutLargeBounds(format.schema) })
-  for (const tool of body.tools ?? []) tool.function.parameters = withoutLargeBounds(tool.function.parameters)
-  return quirks.maxCompletionTokens ? { ...body, max_tokens: undefined, max_completion_tokens: body.max_tokens } : body
-}
-
-const loosened = new WeakMap<object, object>()
-
-/** One such bound makes llama.cpp drop its whole grammar, without a word, and calls then come out malformed. */
-function withoutLargeBounds(schema: object): object {
-  const drop = (key: string, value: unknown): unknown =>
-    /^max(Length|Items)$/.test(key) && typeof value === 'number' && value > LONGEST_REPETITION ? undefined : value
-  const result = loosened.get(schema) ?? (JSON.parse(JSON.stringify(schema, drop)) as object)
-  loosened.set(schema, result)
-  return result
 }
 
 const EPHEMERAL = { type: 'ephemeral' }

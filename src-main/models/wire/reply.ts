@@ -1,10 +1,15 @@
-import type { LanguageModelV4StreamPart, LanguageModelV4Usage, SharedV4ProviderMetadata } from '@ai-sdk/provider'
+import type {
+  LanguageModelV4GenerateResult,
+  LanguageModelV4StreamPart,
+  LanguageModelV4Usage,
+  SharedV4ProviderMetadata,
+} from '@ai-sdk/provider'
 import type { Usage } from '../cost.ts'
 import type { ModelReply, ModelRequest, ReplyPart } from '../types.ts'
 
 type Prose = Extract<ReplyPart, { text: string }>
 
-/** Gathers a provider's stream. The `input` of its calls is still text. */
+/** Gathers a provider's reply. The `input` of its calls is still text. */
 export class ReplyBuilder {
   readonly parts: ReplyPart[] = []
   /** Undefined until the provider says that the reply is whole. */
@@ -20,7 +25,28 @@ export class ReplyBuilder {
     this.#show = liveText(onText)
   }
 
-  add(part: LanguageModelV4StreamPart): void {
+  /** Counts what the model has just written, and passes on the part that is for the reader. */
+  readonly arrived = (shown: string, unshown = ''): void => {
+    this.written += Buffer.byteLength(shown) + Buffer.byteLength(unshown)
+    if (shown) this.#show(shown)
+  }
+
+  addStreamed(part: LanguageModelV4StreamPart): void {
+    if (part.type === 'text-delta') this.arrived(part.delta)
+    if (part.type === 'reasoning-delta' || part.type === 'tool-input-delta') this.arrived('', part.delta)
+    this.#add(part)
+  }
+
+  /** A reply that `arrived` has been told of already. */
+  addWhole({ content, finishReason, usage }: LanguageModelV4GenerateResult): void {
+    for (const part of content) {
+      if (part.type === 'text' || part.type === 'reasoning') this.#prose(part.type, { id: '', delta: part.text })
+      if (part.type === 'tool-call') this.#add(part)
+    }
+    this.#add({ type: 'finish', finishReason, usage })
+  }
+
+  #add(part: LanguageModelV4StreamPart): void {
     switch (part.type) {
       case 'text-start':
       case 'text-delta':
@@ -30,9 +56,6 @@ export class ReplyBuilder {
       case 'reasoning-delta':
       case 'reasoning-end':
         return this.#prose('reasoning', part)
-      case 'tool-input-delta':
-        this.written += Buffer.byteLength(part.delta)
-        return
       case 'tool-call': {
         const { toolCallId: id, toolName: name, input, providerMetadata: meta } = part
         this.parts.push({ type: 'call', id, name, input, ...(meta && { meta }) })
@@ -63,10 +86,7 @@ export class ReplyBuilder {
     for (const [provider, values] of Object.entries(part.providerMetadata ?? {})) {
       prose.meta = { ...prose.meta, [provider]: { ...prose.meta?.[provider], ...values } }
     }
-    if (!part.delta) return
-    prose.text += part.delta
-    this.written += Buffer.byteLength(part.delta)
-    if (type === 'text') this.#show(part.delta)
+    prose.text += part.delta ?? ''
   }
 }
 
