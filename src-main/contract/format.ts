@@ -24,7 +24,7 @@ export const escapeRegExp = (text: string): string => text.replaceAll(/[\\^$.*+?
 export function localDay(daysAhead = 0): string {
   const date = new Date()
   date.setDate(date.getDate() + daysAhead)
-  return date.toLocaleDateString('sv')
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
 }
 
 /** Letters and digits of any script, joined by hyphens. Empty where there are none. */

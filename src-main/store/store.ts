@@ -27,10 +27,12 @@ export class Store {
   /** Called after each commit that changed something a view shows. */
   onChange: () => void = () => {}
   readonly #statements = new Map<string, Statement>()
+  readonly #savepoint: (work: () => unknown) => unknown
   #transaction: Transaction | undefined
 
   constructor(sqlite: Database) {
     this.sqlite = sqlite
+    this.#savepoint = sqlite.transaction((work: () => unknown) => work())
   }
 
   get<Row>(query: Query<Row>): Row | undefined {
@@ -82,7 +84,7 @@ export class Store {
     const { afterCommit } = this.#open()
     const kept = afterCommit.length
     try {
-      return this.sqlite.transaction(work)()
+      return this.#savepoint(work) as Result
     } catch (error) {
       afterCommit.length = kept
       throw error

@@ -33,11 +33,12 @@ export function place(home: string, projectId: string, given: string): Place {
   const clean = cleanPath(given)
   const wanted = join(root, clean)
   if (!existsSync(root)) return { projectId, path: clean, file: wanted }
+  const realRoot = realpathSync.native(root)
   let known = wanted
   let file: string
   try {
-    while (!lstatSync(known, { throwIfNoEntry: false })) known = dirname(known)
-    file = join(realpathSync.native(known), wanted.slice(known.length))
+    while (known !== root && !lstatSync(known, { throwIfNoEntry: false })) known = dirname(known)
+    file = join(known === root ? realRoot : realpathSync.native(known), wanted.slice(known.length))
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException
     if (code === 'ENAMETOOLONG') throw new MusterError('invalid', 'The name is too long.', 'Use a shorter one.')
@@ -46,7 +47,6 @@ export function place(home: string, projectId: string, given: string): Place {
     // A link to nowhere, or a loop of links.
     throw outside(given)
   }
-  const realRoot = realpathSync.native(root)
   if (file === realRoot || !contains(realRoot, file)) throw outside(given)
   return { projectId, path: relative(realRoot, file).split(sep).join('/'), file }
 }

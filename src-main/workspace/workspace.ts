@@ -4,7 +4,7 @@ import { join, posix } from 'node:path'
 import { toErrorShape } from '../contract/errors.ts'
 import { projectFolder } from '../projects/projects.ts'
 import type { Core } from '../store/core.ts'
-import { queryBuilder } from '../store/query.ts'
+import { prepare, queryBuilder } from '../store/query.ts'
 import { attach } from './attach.ts'
 import { hasSource, renderDocument } from './documents/documents.ts'
 import type { DocumentText } from './documents/types.ts'
@@ -30,6 +30,9 @@ import { pathsWrittenBy, pathsWrittenByJobs, versionsOf } from './versions.ts'
 const MOST_ADOPTED = 200
 
 const db = queryBuilder<WorkspaceTables>()
+const attachments = prepare((p: { projectId: string }) =>
+  db.selectFrom('attachments').select(['original', 'path']).where('projectId', '=', p.projectId),
+)
 
 export function createWorkspace(core: Core): Workspace {
   const { store, home } = core
@@ -76,8 +79,7 @@ export function createWorkspace(core: Core): Workspace {
       for (const copy of attached) store.run(db.replaceInto('attachments').values({ projectId, ...copy }))
       if (attached.length > 0) store.changed('files', projectId)
     },
-    attached: (projectId) =>
-      store.all(db.selectFrom('attachments').select(['original', 'path']).where('projectId', '=', projectId)),
+    attached: (projectId) => store.all(attachments({ projectId })),
     async discard(projectId) {
       for (const folder of [projectFolder(home, projectId), privateFolder(home, projectId)])
         await rm(folder, { recursive: true, force: true })
