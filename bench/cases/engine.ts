@@ -3,13 +3,17 @@ import { type Figure, median } from '../figure.ts'
 import { fan, PEERS, runLoad, toolThenAnswer, type Usage } from '../load/load.ts'
 
 const TASKS = 1000
-const ROUNDS = 3
+const ROUNDS = 5
 const CONTENDERS = {
   Muster: 'muster',
   'Bare doStream loop': join(import.meta.dirname, '../load/bare-loop.js'),
   ...PEERS,
 }
-const CPU_TARGETS: Record<string, number> = { 'Bare doStream loop': 1.4, 'LangGraph JS': 0.5, Mastra: 0.25 }
+const CPU_TARGETS: Record<string, number> = {
+  'LangGraph JS, storing each call': 0.5,
+  'LangGraph JS, storing each task': 0.5,
+  Mastra: 0.25,
+}
 
 /** Whole-process CPU and memory for 1,000 standard tasks. Contenders take turns, so that all meet the same noise. */
 export async function measure(): Promise<Figure[]> {

@@ -27,7 +27,11 @@ const peers = join(import.meta.dirname, '../peers')
 
 /** They take part once `npm install` has been run in `bench/peers`. */
 export const PEERS: Record<string, string> = existsSync(join(peers, 'node_modules'))
-  ? { 'LangGraph JS': join(peers, 'langgraph.js'), Mastra: join(peers, 'mastra.js') }
+  ? {
+      'LangGraph JS, storing each call': join(peers, 'langgraph-calls.js'),
+      'LangGraph JS, storing each task': join(peers, 'langgraph-tasks.js'),
+      Mastra: join(peers, 'mastra.js'),
+    }
   : {}
 
 export const fan = (size: number): Load['tasks'] =>
