@@ -14,7 +14,7 @@ test('the sidebar renames, runs again, deletes with undo and restores from the t
   await choose('Rename')
   await page.getByLabel('Title').fill('Wasp report')
   await page.keyboard.press('Enter')
-  await expect(rows).toHaveText(['DoneWasp report'])
+  await expect(rows).toHaveText(['Wasp reportDone'])
   await choose('Run again')
   await expect(rows).toHaveCount(2)
 

@@ -1,8 +1,8 @@
 import type { ELK, ElkNode } from 'elkjs/lib/elk-api.js'
 import { depths, type Structure } from './structure.ts'
 
-export const NODE = { width: 224, height: 64 }
-const GAP = { column: 48, row: 20 }
+export const NODE = { width: 224, height: 84 }
+const GAP = { column: 48, row: 16 }
 
 /**
  * ELK's time grows faster than the number of tasks and column crossings. Up to this many it answers within a second;

@@ -1,8 +1,8 @@
 import { Handle, type NodeProps, Position } from '@xyflow/react'
-import { Check, Stamp } from 'lucide-react'
+import { Stamp } from 'lucide-react'
 import { createContext, memo, type ReactNode, use } from 'react'
 import { cx } from '../../ui/cx.ts'
-import { StatusIcon } from '../../ui/status.tsx'
+import { Status } from '../../ui/status.tsx'
 import { useScope, useTask } from '../project/scope.tsx'
 import { Assignee, Due, taskCost, taskState } from '../project/task-parts.tsx'
 
@@ -36,7 +36,6 @@ export const TaskNode = memo(function TaskNode({ id: key }: NodeProps): ReactNod
   const selected = lineage?.selected === key
   const related = lineage !== null && (lineage.before.has(key) || lineage.after.has(key))
   const grey = task.status === 'blocked' || task.status === 'cancelled'
-  const Gate = task.approved ? Check : Stamp
   const gate = `${task.approved ? 'Gate, approved' : 'Gate'}: ${task.gate}`
   return (
     <div className="group size-full">
@@ -46,31 +45,28 @@ export const TaskNode = memo(function TaskNode({ id: key }: NodeProps): ReactNod
         tabIndex={-1}
         aria-pressed={selected}
         className={cx(
-          'flex size-full flex-col justify-center gap-1.5 rounded-lg border px-3 text-left',
+          'flex size-full flex-col justify-center gap-1 rounded-lg border px-3 text-left',
           grey ? 'border-dashed bg-sunken text-muted' : selected ? 'bg-accent-soft' : 'bg-raised',
           related && (state.tone === 'idle' || state.tone === 'done') ? 'border-accent' : BORDERS[state.tone],
           selected ? 'outline-2 -outline-offset-1 outline-accent' : 'outline-none hover:border-faint',
         )}
       >
-        <span className="flex w-full items-center gap-2">
-          <StatusIcon state={state} />
-          <span title={task.title} className="grow truncate font-medium">
-            {task.title}
-          </span>
-        </span>
-        <span className="flex h-5 w-full items-center gap-2 text-sm text-muted">
-          <Assignee task={task} className="grow" />
-
-          <span className="shrink-0 tabular-nums empty:hidden">{taskCost(task)}</span>
-        </span>
-        <span className="absolute -top-2 right-2 z-1 flex gap-1 *:h-4 *:rounded-full *:border *:border-line-strong *:bg-raised *:px-1.5 *:text-xs">
-          {task.due && <Due day={task.due} met={task.status === 'done'} />}
+        <span className="flex w-full items-center justify-between gap-2 text-sm">
+          <Status state={state} />
           {task.gate && (
-            <span title={gate} className={cx('flex items-center gap-1', task.approved ? 'text-done' : 'text-muted')}>
-              <Gate className="size-3" />
+            <span title={gate} className="flex items-center gap-1 text-muted">
+              <Stamp className={cx('size-3', task.approved && 'text-done')} />
               {task.approved ? 'Approved' : 'Gate'}
             </span>
           )}
+        </span>
+        <span title={task.title} className="w-full truncate font-medium">
+          {task.title}
+        </span>
+        <span className="flex h-5 w-full items-center gap-2 text-sm text-muted">
+          <Assignee task={task} className="grow" />
+          {task.due && <Due day={task.due} met={task.status === 'done'} />}
+          <span className="shrink-0 tabular-nums empty:hidden">{taskCost(task)}</span>
         </span>
       </button>
       {state.tone === 'run' && (

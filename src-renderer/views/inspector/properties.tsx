@@ -7,7 +7,7 @@ import { IconButton } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
 import { formatCost } from '../../ui/format.ts'
 import { Menu } from '../../ui/menu.tsx'
-import { Status, STATES, StatusIcon } from '../../ui/status.tsx'
+import { Status, STATES, WithStatus } from '../../ui/status.tsx'
 import { Elapsed } from '../../ui/time.tsx'
 import { reach } from '../graph/structure.ts'
 import { changeTask, link, unlink } from '../project/edits.ts'
@@ -29,7 +29,7 @@ export function Properties({ task }: { task: TaskSummary }): ReactNode {
   const { startedAt, finishedAt, attempts, status } = task
   const timed = startedAt !== null && (status === 'running' || (finishedAt ?? 0) - startedAt >= 1000)
   return (
-    <dl className="grid grid-cols-[5rem_minmax(0,1fr)] gap-y-0.5">
+    <dl className="grid max-w-md grid-cols-[4rem_minmax(0,1fr)] gap-y-0.5">
       <Property name="Status">
         <StatusMenu task={task} />
       </Property>
@@ -128,17 +128,21 @@ function Dependency({ from, to }: { from: string; to: string }): ReactNode {
   const task = useTask(from)
   if (!task) return null
   return (
-    <div className="group flex items-center">
-      <button type="button" className={cx(QUIET, 'flex items-center gap-1.5')} onClick={() => selectTask(from)}>
-        <StatusIcon state={taskState(task, scope.signals)} />
-        <span className="truncate">{task.title}</span>
+    <div className="group flex w-full items-center">
+      <button
+        type="button"
+        title={task.title}
+        className={cx(QUIET, 'flex grow items-center gap-1.5')}
+        onClick={() => selectTask(from)}
+      >
+        <WithStatus state={taskState(task, scope.signals)}>{task.title}</WithStatus>
       </button>
       {!scope.readOnly && (
         <IconButton
           size="sm"
           icon={X}
           label={`Stop waiting for “${task.title}”`}
-          className="opacity-0 group-hover:opacity-100 focus-visible:opacity-100"
+          className="not-group-focus-within:not-group-hover:w-0 overflow-hidden"
           onClick={() => unlink(scope, from, to)}
         />
       )}

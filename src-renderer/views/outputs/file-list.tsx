@@ -4,9 +4,10 @@ import type { Project } from '../../../src-main/contract/projects.ts'
 import { useProgress } from '../../app/live.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
+import { takeIdleFocus } from '../../ui/focus.ts'
 import { ContextMenu } from '../../ui/menu.tsx'
 import { ProgressBar } from '../../ui/states.tsx'
-import { StatusIcon } from '../../ui/status.tsx'
+import { WithStatus } from '../../ui/status.tsx'
 import { dragOut, fileActions } from './file-actions.ts'
 import { type FileGroup, type ListedFile, REPO } from './file-groups.ts'
 import { outputState } from './output-state.ts'
@@ -36,7 +37,7 @@ export function FileList({
   const { id, trashed } = list.project
   const copying = useProgress(`attach:${id}`)
   return (
-    <nav aria-label="Files" className="hidden w-56 shrink-0 flex-col border-r @2xl:flex">
+    <nav aria-label="Files" className="hidden w-60 shrink-0 flex-col border-r @2xl:flex">
       <div className="relative flex grow flex-col gap-3 overflow-y-auto p-2">
         {groups.map((group) => {
           if (group.title === 'Working files' && group.files.length === 0) return null
@@ -96,6 +97,7 @@ function Row({ file: { path, name, output }, project, current, onShow }: ListPro
   const row = (
     <button
       type="button"
+      ref={path === current ? takeIdleFocus : undefined}
       title={name}
       aria-current={path === current}
       onClick={() => onShow(path)}
@@ -106,9 +108,14 @@ function Row({ file: { path, name, output }, project, current, onShow }: ListPro
       )}
       {...(path !== REPO && dragOut(file))}
     >
-      <Icon className="size-3.5 text-muted" />
-      <span className="grow truncate">{name}</span>
-      {output && <StatusIcon state={outputState(output, project)} />}
+      {output ? (
+        <WithStatus state={outputState(output, project)}>{name}</WithStatus>
+      ) : (
+        <>
+          <Icon className="mx-px size-3.5 text-muted" />
+          <span className="grow truncate">{name}</span>
+        </>
+      )}
     </button>
   )
   return path === REPO ? row : <ContextMenu items={fileActions(file)}>{row}</ContextMenu>

@@ -1,6 +1,6 @@
 import { Autocomplete } from '@base-ui/react/autocomplete'
 import { Dialog } from '@base-ui/react/dialog'
-import { ArrowRight, FileText, Search } from 'lucide-react'
+import { ArrowRight, FileText, type LucideIcon, Search } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { isGeneral, useCommands } from '../../app/commands.ts'
 import { openProject } from '../../app/navigation.ts'
@@ -8,19 +8,27 @@ import { useProjects } from '../../app/projects.ts'
 import { useQuery } from '../../app/query.ts'
 import { attempt } from '../../app/toast.ts'
 import { Keys } from '../../ui/keys.tsx'
-import { projectState, StatusIcon } from '../../ui/status.tsx'
+import { projectState, WithStatus } from '../../ui/status.tsx'
 
 interface Result {
   id: string
-  label: string
-  icon: ReactNode
-  detail?: ReactNode
+  content: ReactNode
   run: () => unknown
 }
 
 interface Group {
   name: string
   items: Result[]
+}
+
+function Line({ icon: Icon, label, detail }: { icon: LucideIcon; label: string; detail: ReactNode }): ReactNode {
+  return (
+    <>
+      <Icon className="mx-px size-3.5 text-faint" />
+      <span className="grow truncate">{label}</span>
+      <span className="max-w-48 shrink-0 truncate text-xs text-muted">{detail}</span>
+    </>
+  )
 }
 
 function useResults(search: string): Group[] {
@@ -35,11 +43,11 @@ function useResults(search: string): Group[] {
       name: 'Commands',
       items: commands
         .filter(({ id, label }) => id !== 'palette' && matches(label))
-        .sort((a, b) => Number(isGeneral(b)) - Number(isGeneral(a)))
-        .map(({ keys, ...command }) => ({
-          ...command,
-          icon: <ArrowRight className="size-3.5 text-faint" />,
-          detail: keys && <Keys keys={keys} />,
+        .sort((a, b) => Number(isGeneral(a)) - Number(isGeneral(b)))
+        .map(({ id, label, keys, run }) => ({
+          id,
+          content: <Line icon={ArrowRight} label={label} detail={keys && <Keys keys={keys} />} />,
+          run,
         })),
     },
     {
@@ -50,8 +58,7 @@ function useResults(search: string): Group[] {
         .slice(0, search ? 20 : 5)
         .map((project) => ({
           id: project.id,
-          label: project.title,
-          icon: <StatusIcon state={projectState(project)} />,
+          content: <WithStatus state={projectState(project)}>{project.title}</WithStatus>,
           run: () => openProject(project.id),
         })),
     },
@@ -59,9 +66,7 @@ function useResults(search: string): Group[] {
       name: 'Outputs',
       items: outputs.map(({ projectId, projectTitle, path }) => ({
         id: `${projectId}/${path}`,
-        label: path,
-        icon: <FileText className="size-3.5 text-muted" />,
-        detail: <span className="max-w-48 truncate text-sm text-muted">{projectTitle}</span>,
+        content: <Line icon={FileText} label={path} detail={projectTitle} />,
         run: () => openProject(projectId, { tab: 'outputs', at: path }),
       })),
     },
@@ -118,9 +123,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
                       onClick={() => choose(item)}
                       className="popup-item h-8 gap-2.5"
                     >
-                      {item.icon}
-                      <span className="grow truncate">{item.label}</span>
-                      {item.detail}
+                      {item.content}
                     </Autocomplete.Item>
                   ))}
                 </Autocomplete.Group>

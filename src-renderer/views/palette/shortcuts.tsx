@@ -6,10 +6,11 @@ import { Keys } from '../../ui/keys.tsx'
 
 const EVERYWHERE = [
   { label: 'Submit or send', keys: 'Mod+Enter' },
-  { label: 'Move in a list', keys: '↑+↓' },
+  { label: 'Move in a list or graph', keys: '↑+↓' },
+  { label: 'Go to the side pane', keys: 'Enter' },
   { label: 'Close the top layer', keys: 'Esc' },
   { label: 'Rename in the sidebar', keys: 'F2' },
-  { label: 'Delete in the sidebar', keys: 'Delete' },
+  { label: 'Delete a project or task', keys: 'Delete' },
   { label: 'Go to the latest Undo', keys: 'F6' },
 ]
 

@@ -1,7 +1,7 @@
 import { Autocomplete } from '@base-ui/react/autocomplete'
 import { type ReactElement, type ReactNode, useState } from 'react'
 import { Popover } from '../../ui/popover.tsx'
-import { StatusIcon } from '../../ui/status.tsx'
+import { WithStatus } from '../../ui/status.tsx'
 import { useScope, useTasks } from './scope.tsx'
 import { taskState } from './task-parts.tsx'
 
@@ -20,7 +20,7 @@ export function TaskPicker({ trigger, except, onPick }: ChoiceProps & { trigger:
     onPick(key)
   }
   return (
-    <Popover label="Choose a task" trigger={trigger} open={open} onOpenChange={setOpen} className="w-72">
+    <Popover label="Choose a task" trigger={trigger} open={open} onOpenChange={setOpen} className="w-80">
       <Choices except={except} onPick={pick} />
     </Popover>
   )
@@ -44,8 +44,7 @@ function Choices({ except, onPick }: ChoiceProps): ReactNode {
       <Autocomplete.List aria-label="Tasks" className="max-h-72 overflow-y-auto p-1 empty:hidden">
         {found.slice(0, SHOWN).map((task) => (
           <Autocomplete.Item key={task.key} value={task.title} onClick={() => onPick(task.key)} className="popup-item">
-            <StatusIcon state={taskState(task, signals)} />
-            <span className="truncate">{task.title}</span>
+            <WithStatus state={taskState(task, signals)}>{task.title}</WithStatus>
           </Autocomplete.Item>
         ))}
       </Autocomplete.List>

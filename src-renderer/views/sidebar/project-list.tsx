@@ -40,7 +40,6 @@ export function ProjectList(): ReactNode {
     <section aria-label="Projects" className="grow">
       <Virtuoso
         ref={list}
-
         className="-outline-offset-2"
         data={ids}
         fixedItemHeight={ROW_HEIGHT}

@@ -9,7 +9,7 @@ import { Button } from '../../ui/button.tsx'
 import { Field, Input } from '../../ui/field.tsx'
 import { FormDialog } from '../../ui/form-dialog.tsx'
 import { ContextMenu, Menu, type MenuItem } from '../../ui/menu.tsx'
-import { projectState, StatusIcon } from '../../ui/status.tsx'
+import { projectState, WithStatus } from '../../ui/status.tsx'
 import { TeamDropZone } from '../presets/team-drop-zone.tsx'
 import { NavLink } from './nav-link.tsx'
 
@@ -17,7 +17,6 @@ export function ProjectRow({ projectId, current }: { projectId: string; current:
   const project = useProjectSummary(projectId)
   const [renaming, setRenaming] = useState(false)
   if (!project) return null
-  const state = projectState(project)
   const rename = { label: 'Rename', icon: Pencil, keys: 'F2', run: () => setRenaming(true) }
   const items: MenuItem[] = [rename, ...copyItems(project), 'separator', deleteItem(project)]
 
@@ -37,13 +36,7 @@ export function ProjectRow({ projectId, current }: { projectId: string; current:
                 if (key === 'Delete') attempt(() => deleteProject(project))
               }}
             >
-              <StatusIcon state={state} className="p-px" />
-              <span className="grow truncate">{project.title}</span>
-              {state.tone === 'run' && project.tasksTotal > 0 && (
-                <span className="text-xs text-muted tabular-nums">
-                  {project.tasksDone}/{project.tasksTotal}
-                </span>
-              )}
+              <WithStatus state={projectState(project)}>{project.title}</WithStatus>
             </NavLink>
             <div className="invisible absolute top-0.5 right-0.5 flex group-focus-within:visible group-hover:visible has-data-popup-open:visible">
               <Menu

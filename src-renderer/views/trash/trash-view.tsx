@@ -11,7 +11,7 @@ import { Button } from '../../ui/button.tsx'
 import { formatDay } from '../../ui/format.ts'
 import { Page } from '../../ui/page.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
-import { projectState, StatusIcon } from '../../ui/status.tsx'
+import { projectState, Status } from '../../ui/status.tsx'
 
 export function TrashView(): ReactNode {
   const trashed = useQuery('projects.list', { trashed: true }, [isMilestone])
@@ -40,11 +40,11 @@ function Row({ project }: { project: ProjectSummary }): ReactNode {
   const [restore, restoring] = useAction(() => call('projects.restore', { projectId: project.id }))
   return (
     <div className="flex h-10 items-center gap-3 border-b pr-3 pl-5">
-      <StatusIcon state={projectState(project)} />
       <a href={hrefOf({ view: 'project', projectId: project.id })} className="truncate hover:underline">
         {project.title}
       </a>
-      <span className="ml-auto shrink-0 text-sm text-muted">Created {formatDay(project.createdAt)}</span>
+      <Status state={projectState(project)} className="ml-auto text-sm" />
+      <span className="shrink-0 text-sm text-muted">Created {formatDay(project.createdAt)}</span>
       <Button size="sm" icon={Undo2} busy={restoring} onClick={restore}>
         Restore
       </Button>
