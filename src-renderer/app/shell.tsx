@@ -87,12 +87,15 @@ export function Shell(): ReactNode {
 
 function Disconnected({ refused }: { refused: boolean }): ReactNode {
   return (
-    <main role="alert" className="h-full">
-      <Empty icon={Unplug} title={refused ? 'This address is no longer valid' : 'The connection to Muster is lost'}>
-        {refused
-          ? 'Muster has restarted. Open the new address that it printed.'
-          : 'This page keeps trying. If Muster has stopped, start it again: nothing stored is lost.'}
-      </Empty>
+    <main className="h-full">
+      <h1 className="sr-only">Muster</h1>
+      <div role="alert" className="h-full">
+        <Empty icon={Unplug} title={refused ? 'This address is no longer valid' : 'The connection to Muster is lost'}>
+          {refused
+            ? 'Muster has restarted. Open the new address that it printed.'
+            : 'This page keeps trying. If Muster has stopped, start it again: nothing stored is lost.'}
+        </Empty>
+      </div>
     </main>
   )
 }

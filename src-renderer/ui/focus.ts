@@ -18,3 +18,18 @@ function isIdle(): boolean {
 export function takeIdleFocus(box: HTMLElement | null): void {
   if (isIdle()) (firstField(box) ?? box)?.focus()
 }
+
+let centre: HTMLElement | null = null
+
+/** As a `ref`, it makes a view's graph or list the place where the keyboard starts, and to which it returns. */
+export function asCentre(box: HTMLElement | Window | null): void {
+  centre = box instanceof HTMLElement ? box : null
+  if (isIdle()) centre?.focus({ preventScroll: true })
+}
+
+/** As a `ref`, it hands the focus back to the centre when the element goes with the focus in it. */
+export function returnsFocus(box: HTMLElement | null): () => void {
+  return () => {
+    if (box?.contains(document.activeElement)) centre?.focus({ preventScroll: true })
+  }
+}

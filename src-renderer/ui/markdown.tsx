@@ -57,7 +57,7 @@ interface MarkdownProps {
 /** Raw HTML is shown as text. */
 export const Markdown = memo(function Markdown({ text, compact, className }: MarkdownProps): ReactNode {
   return (
-    <div className={cx('prose', !compact && 'prose-measure text-prose', className)}>
+    <div className={cx('prose', compact ? 'prose-lines' : 'prose-measure text-prose', className)}>
       <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
         {text}
       </ReactMarkdown>

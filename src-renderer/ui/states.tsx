@@ -16,8 +16,8 @@ interface EmptyProps {
 
 export function Empty({ icon: Icon, title, action, children }: EmptyProps): ReactNode {
   return (
-    <div className="flex h-full grow flex-col items-center justify-center px-6 py-10 text-center">
-      <div className="card mb-3 grid size-10 place-items-center rounded-xl text-muted">
+    <div className="flex h-full min-h-0 grow flex-col items-center justify-center-safe overflow-y-auto p-6 text-center">
+      <div className="card mb-3 grid size-10 shrink-0 place-items-center rounded-xl text-muted">
         <Icon className="size-5" />
       </div>
       <p className="max-w-md font-medium wrap-break-word">{title}</p>

@@ -15,6 +15,8 @@ import { useEscape } from '../../app/commands.ts'
 import { selectTask } from '../../app/navigation.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
+import { asCentre } from '../../ui/focus.ts'
+import { enterPane } from '../inspector/pane.tsx'
 import { link, removeTask, unlink } from '../project/edits.ts'
 import { useScope, useSelection, useTasks } from '../project/scope.tsx'
 import { Blocks, Lines } from './drawing.tsx'
@@ -69,13 +71,15 @@ export function Canvas({ layout, opening, onMoved, onAddAfter }: CanvasProps): R
   const chosen = clicked && lines.includes(clicked) ? clicked : undefined
   useEscape(() => setClicked(undefined), chosen !== undefined)
 
+  useEffect(() => asCentre(frame.current), [])
+
   const place = selected === null ? undefined : layout.places.get(selected)
   const reveal = useEffectEvent(() => place && flow.setViewport(revealing(flow.getViewport(), size, place)))
   const placed = place !== undefined
-  // Selecting opens the inspector, which may cover the task, so the width counts too.
+  // Selecting opens the inspector, which may cover the task, so the size counts too.
   useEffect(() => {
     if (placed && size.width > 0) void reveal()
-  }, [selected, placed, size.width])
+  }, [selected, placed, size])
 
   function select(key: string | null): void {
     setClicked(undefined)
@@ -88,7 +92,8 @@ export function Canvas({ layout, opening, onMoved, onAddAfter }: CanvasProps): R
     if (isDirection(event.key)) {
       const next = selected === null ? structure.keys[0] : neighbour(structure, layout, selected, event.key)
       if (next !== undefined) select(next)
-    } else if ((event.key === 'Delete' || event.key === 'Backspace') && !scope.readOnly) {
+    } else if (event.key === 'Enter') enterPane()
+    else if ((event.key === 'Delete' || event.key === 'Backspace') && !scope.readOnly) {
       if (chosen) unlink(scope, chosen.from, chosen.to)
       else if (selected !== null) removeTask(scope, selected)
     }

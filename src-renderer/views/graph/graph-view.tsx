@@ -92,6 +92,7 @@ const viewports = new WeakMap<object, Viewport>()
 function Graph({ onAddAfter }: { onAddAfter: (key: string) => void }): ReactNode {
   const { tasks, signals } = useScope()
   const { layout, error } = useLayout(useTasks((state) => state.structure))
+  const selected = useSelection()
   const [opening, setOpening] = useState(viewports.get(tasks))
   if (error) return <ErrorState error={{ ...error, next: 'The list shows the same tasks.' }} />
   if (!layout) return <Loading label="Laying out the graph" />
@@ -101,7 +102,9 @@ function Graph({ onAddAfter }: { onAddAfter: (key: string) => void }): ReactNode
       if (!frame) return
       const all = [...tasks.getState().byKey.values()]
       const busiest =
-        signals[0]?.taskKey ?? (all.find(({ status }) => status === 'running' || status === 'failed') ?? all[0])?.key
+        selected ??
+        signals.find(({ taskKey }) => taskKey !== null)?.taskKey ??
+        (all.find(({ status }) => status === 'running' || status === 'failed') ?? all[0])?.key
       setOpening(
         openingViewport(layout, frame.getBoundingClientRect(), layout.places.get(busiest ?? '') ?? { x: 0, y: 0 }),
       )

@@ -5,9 +5,11 @@ import { useShallow } from 'zustand/react/shallow'
 import type { TaskSummary } from '../../../src-main/contract/plans.ts'
 import { selectTask } from '../../app/navigation.ts'
 import { cx } from '../../ui/cx.ts'
+import { asCentre } from '../../ui/focus.ts'
 import { formatDuration } from '../../ui/format.ts'
 import { Status, type Tone } from '../../ui/status.tsx'
 import { useNow } from '../../ui/time.tsx'
+import { enterPane } from '../inspector/pane.tsx'
 import { removeTask } from '../project/edits.ts'
 import { useScope, useSelection, useTask, useTasks } from '../project/scope.tsx'
 import { Assignee, Due, taskCost, taskState } from '../project/task-parts.tsx'
@@ -69,7 +71,8 @@ export function TaskList(): ReactNode {
     if (move !== undefined) {
       event.preventDefault()
       selectTask(keys[Math.max(0, Math.min(keys.length - 1, index + move))] ?? null)
-    } else if ((event.key === 'Delete' || event.key === 'Backspace') && selected !== null && !scope.readOnly) {
+    } else if (event.key === 'Enter') enterPane()
+    else if ((event.key === 'Delete' || event.key === 'Backspace') && selected !== null && !scope.readOnly) {
       removeTask(scope, selected)
     }
   }
@@ -77,6 +80,7 @@ export function TaskList(): ReactNode {
   return (
     <Virtuoso
       ref={list}
+      scrollerRef={asCentre}
       role="listbox"
       aria-label="Tasks"
       aria-activedescendant={selected === null ? undefined : nodeId(selected)}

@@ -24,10 +24,10 @@ test('a graph of any size opens with the task that matters in view, and drawn', 
   )
 })
 
-test('revealing a task brings it into view, and moves nothing once it is', async () => {
+test('revealing a task brings all of it into view at any zoom, and moves nothing once it is', async () => {
   await fc.assert(
-    fc.property(size, point, point, (size, from, place) => {
-      const viewport = revealing({ x: -from.x, y: -from.y, zoom: 1 }, size, place)
+    fc.property(size, point, point, fc.constantFrom(0.5, 1, 1.5), (size, from, place, zoom) => {
+      const viewport = revealing({ x: -from.x, y: -from.y, zoom }, size, place)
       expect(shows(viewport, size, place)).toBe(true)
       expect(revealing(viewport, size, place)).toEqual(viewport)
     }),

@@ -11,6 +11,7 @@ export interface Size {
 }
 
 const MARGIN = 24
+const BUTTONS = 48
 const READABLE_ZOOM = 0.75
 /** The drawn area grows in steps of this size, so that panning rarely draws anything anew. */
 const TILE = 400
@@ -34,17 +35,19 @@ export function openingViewport(layout: Layout, size: Size, focus: Point): Viewp
   }
 }
 
-/** The smallest move that brings the task at `place` into view. */
+/** The smallest move that shows the whole task at `place`, clear of the buttons that float above and below. */
 export function revealing(viewport: Viewport, size: Size, place: Point): Viewport {
-  const { zoom } = viewport
-  function offset(now: number, room: number, start: number, length: number): number {
-    if (now + start * zoom < 0) return MARGIN - start * zoom
-    return now + (start + length) * zoom > room ? room - MARGIN - (start + length) * zoom : now
+  const zoom = Math.min(viewport.zoom, (size.width - 2 * MARGIN) / NODE.width)
+  function offset(now: number, room: number, start: number, length: number, covered: number): number {
+    const [least, most] = [covered - start * zoom, room - covered - (start + length) * zoom]
+    const spare = Math.min(MARGIN, (most - least) / 2)
+    if (now < least) return least + spare
+    return now > most ? most - spare : now
   }
   return {
     zoom,
-    x: offset(viewport.x, size.width, place.x, NODE.width),
-    y: offset(viewport.y, size.height, place.y, NODE.height),
+    x: offset(viewport.x, size.width, place.x, NODE.width, 0),
+    y: offset(viewport.y, size.height, place.y, NODE.height, BUTTONS),
   }
 }
 

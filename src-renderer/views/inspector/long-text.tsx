@@ -32,9 +32,11 @@ interface EditableTextProps {
   /** Keeps what is typed across a restart. */
   draftKey: string
   save: (text: string) => Promise<unknown>
+  /** Shown above the text. */
+  children?: ReactNode
 }
 
-export function EditableText({ title, text, limit, draftKey, save }: EditableTextProps): ReactNode {
+export function EditableText({ title, text, limit, draftKey, save, children }: EditableTextProps): ReactNode {
   const { projectId, readOnly } = useScope()
   const [draft, setDraft] = useStored<{ text: string } | null>(`draft:${projectId}:${draftKey}`, null)
   const [asked, setAsked] = useState(false)
@@ -52,6 +54,7 @@ export function EditableText({ title, text, limit, draftKey, save }: EditableTex
     )
     return (
       <Part title={title} action={action}>
+        {children}
         <LongText text={text} limit={limit} />
       </Part>
     )

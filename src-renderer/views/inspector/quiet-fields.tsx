@@ -1,5 +1,5 @@
 import { Plus } from 'lucide-react'
-import { type ComponentProps, type ReactNode, useState } from 'react'
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useState } from 'react'
 import type { TaskSummary } from '../../../src-main/contract/plans.ts'
 import { call } from '../../app/client.ts'
 import { attempt } from '../../app/toast.ts'
@@ -23,18 +23,26 @@ export function GateField({ task: { key, gate } }: { task: TaskSummary }): React
     if (typed !== undefined && next !== gate) changeTask(projectId, key, { gate: next }, undo)
     setTyped(undefined)
   }
+  function onKeyDown(event: KeyboardEvent): void {
+    const takesBack = event.key === 'Escape' && typed !== undefined
+    if ((event.key !== 'Enter' && !takesBack) || event.nativeEvent.isComposing) return
+    event.preventDefault()
+    if (takesBack) setTyped(undefined)
+    else commit()
+  }
   return (
-    <input
+    <textarea
+      rows={1}
       aria-label="Gate"
       placeholder={readOnly ? 'None' : 'Add a question to stop at'}
       maxLength={2000}
       disabled={readOnly}
-      title={gate ?? 'When this task is done, the run stops and asks you this.'}
+      title="When this task is done, the run stops and asks you this."
       value={typed ?? gate ?? ''}
       onChange={(event) => setTyped(event.target.value)}
       onBlur={commit}
-      onKeyDown={(event) => event.key === 'Enter' && !event.nativeEvent.isComposing && commit()}
-      className={cx(QUIET, 'w-full text-ellipsis')}
+      onKeyDown={onKeyDown}
+      className={cx(QUIET, 'field-sizing-content h-auto max-h-32 w-full resize-none py-1')}
     />
   )
 }

@@ -15,6 +15,7 @@ import { AddTaskDialog } from '../project/add-task-dialog.tsx'
 import { changeTask, removeTask } from '../project/edits.ts'
 import { InlineTitle } from '../project/inline-title.tsx'
 import { useScope, useTask } from '../project/scope.tsx'
+import { OutputLinks } from '../signals/material.tsx'
 import { SignalCard } from '../signals/signal-card.tsx'
 import { TraceLine } from '../trace/trace-line.tsx'
 import { useTrace } from '../trace/use-trace.ts'
@@ -95,7 +96,11 @@ function Texts({ task, atGate }: { task: Task; atGate: boolean }): ReactNode {
         save={(next) => call('tasks.update', { projectId, key, instructions: next })}
       />
       {status === 'done' && !atGate && (
-        <EditableText title="Output" draftKey={`${key}:output`} text={output ?? ''} limit={3000} save={saveOutput} />
+        <EditableText title="Output" draftKey={`${key}:output`} text={output ?? ''} limit={3000} save={saveOutput}>
+          <div className="flex flex-wrap gap-1 *:border empty:hidden">
+            <OutputLinks projectId={projectId} taskKey={key} />
+          </div>
+        </EditableText>
       )}
     </>
   )

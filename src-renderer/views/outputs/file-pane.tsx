@@ -72,7 +72,15 @@ export function FilePane({ project, file: { path, entry, output }, picker }: Pan
             </span>
           )}
         </div>
-        {tabs.length > 1 && <Tabs label="About this file" value={tab} onChange={setChosen} tabs={tabs} />}
+        {tabs.length > 1 && (
+          <Tabs
+            className="@max-lg:order-last @max-lg:w-full"
+            label="About this file"
+            value={tab}
+            onChange={setChosen}
+            tabs={tabs}
+          />
+        )}
         <div className="flex items-center gap-1.5">
           {askedAt !== undefined && working && <Status state={{ ...STATES.running, word: 'Making your changes' }} />}
           {canAsk && (
@@ -86,7 +94,7 @@ export function FilePane({ project, file: { path, entry, output }, picker }: Pan
             disabled={!entry}
             onClick={() => attempt(() => (isDesktop ? call('host.open', file) : exportFile(project.id, path)))}
           >
-            {isDesktop ? 'Open' : 'Download'}
+            <span className="@max-sm:sr-only">{isDesktop ? 'Open' : 'Download'}</span>
           </Button>
           {entry && <Menu label="More for this file" items={fileActions(file)} />}
         </div>

@@ -1,5 +1,5 @@
 import { FileText, FolderOpen, Paperclip } from 'lucide-react'
-import { type ReactNode, useEffect } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import type { FileEntry } from '../../../src-main/contract/files.ts'
 import type { Output } from '../../../src-main/contract/outputs.ts'
 import { type Project, UNDER_WAY } from '../../../src-main/contract/projects.ts'
@@ -14,6 +14,7 @@ import { IconButton } from '../../ui/button.tsx'
 import { DropZone } from '../../ui/drop-zone.tsx'
 import { Select } from '../../ui/select.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
+import { useSelection } from '../project/scope.tsx'
 import { RepoChanges } from '../repo/repo-changes.tsx'
 import { attachFiles } from './file-actions.ts'
 import { groupFiles, REPO } from './file-groups.ts'
@@ -46,8 +47,17 @@ function Files({ project, outputs, files }: { project: Project; outputs: Output[
   const groups = groupFiles(outputs, files)
   const at = useNavigation(({ route }) => route.at)
   const listed = groups.flatMap((group) => group.files)
-  const shown = listed.find(({ path }) => path === at) ?? groups[0]?.files[0]
-  const show = (path: string): void => openProject(projectId, { tab: 'outputs', at: path })
+  const selected = useSelection()
+  const [selectedAtFirst] = useState(selected)
+  const shown =
+    listed.find(({ path }) => path === at) ??
+    listed.find(({ output }) => output?.taskKey === selectedAtFirst) ??
+    groups[0]?.files[0]
+  function show(path: string): void {
+    // An open inspector follows to the task that made the file.
+    const taskKey = selected === null ? undefined : outputs.find((output) => output.path === path)?.taskKey
+    openProject(projectId, { tab: 'outputs', at: path, taskKey })
+  }
   const attach = (): void => attempt(async () => attachFiles(projectId, await pickPaths('files')))
   useCommand({ id: 'files.attach', label: 'Attach files', run: attach }, !project.trashed)
   // Stands in for the list where there is no room for it.

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
 import type { Receipt } from '../../../src-main/contract/outputs.ts'
 import type { Project } from '../../../src-main/contract/projects.ts'
-import { hrefOf, openProject } from '../../app/navigation.ts'
+import { hrefOf, selectTask } from '../../app/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
 import { formatCost } from '../../ui/format.ts'
@@ -33,7 +33,7 @@ export function ReceiptSummary({ receipt, project, onOpen }: ReceiptProps & { on
       <Status state={outputState(receipt, project)} className="font-medium" />
       {failed > 0 && <span className="text-need">{count(failed, 'check')} failed</span>}
       {failed === 0 && receipt.checks.length > 0 && <span>{count(receipt.checks.length, 'check')} passed</span>}
-      {missed > 0 && <span className="text-need">{missed} not read</span>}
+      {missed > 0 && <span className="text-need">{count(missed, 'file')} not read</span>}
       {receipt.sources.length > 0 && <span>{count(receipt.sources.length, 'source')}</span>}
       {receipt.costUsd !== null && <span>{formatCost(receipt.costUsd, project.costEstimated)} for this output</span>}
       <span className="ml-auto flex items-center gap-0.5">
@@ -101,7 +101,7 @@ export function ReceiptView({ receipt, project }: ReceiptProps): ReactNode {
           {({ key, title, by, models, costUsd }) => (
             <button
               type="button"
-              onClick={() => openProject(project.id, { tab: 'graph', taskKey: key })}
+              onClick={() => selectTask(key)}
               className="flex h-8 w-full items-center gap-3 px-3 text-left -outline-offset-2 hover:bg-hover"
             >
               <span className="grow truncate">{title}</span>

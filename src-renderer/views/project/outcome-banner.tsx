@@ -2,7 +2,7 @@ import { Check, CircleSlash, History, ScanEye, Sparkles, Trash2 } from 'lucide-r
 import { type ReactNode, useState } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
 import { type ProjectSummary, UNDER_WAY } from '../../../src-main/contract/projects.ts'
-import { openProject, type ProjectTab } from '../../app/navigation.ts'
+import { openProject, type ProjectTab, selectTask } from '../../app/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { Notice } from '../../ui/status.tsx'
 import { RunDialog } from './run-preview.tsx'
@@ -47,7 +47,7 @@ export function OutcomeBanner({ project, tab, outputs }: OutcomeProps): ReactNod
   }
   if (problem && !UNDER_WAY.includes(status)) {
     const toFailure = failed !== undefined && selected === null && (
-      <Button size="sm" onClick={() => openProject(project.id, { tab: 'graph', taskKey: failed })}>
+      <Button size="sm" onClick={() => selectTask(failed)}>
         Show the task
       </Button>
     )

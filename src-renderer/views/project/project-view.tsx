@@ -27,6 +27,7 @@ export function ProjectView({ projectId }: { projectId: string }): ReactNode {
   const query = useProject(projectId)
   return (
     <ProjectScope projectId={projectId} readOnly={query.data?.trashed ?? false}>
+      {(query.error ?? !query.data) && <h1 className="sr-only">Project</h1>}
       <Loaded query={query}>
         {(project) => (
           <div className="flex h-full flex-col">
@@ -48,15 +49,13 @@ function Body({ project }: { project: Project }): ReactNode {
   const route = useNavigation((navigation) => navigation.route)
   const tab = tabs.find(({ value }) => route.view === 'project' && value === route.tab)?.value ?? firstTab
 
-  const showsTasks = tab === 'graph' || tab === 'trace'
-  const selection = useSelection()
-  const inspected = showsTasks ? selection : null
-
-  const overview = useOverview(project, showsTasks, inspected !== null)
+  const inspected = useSelection()
+  const overview = useOverview(project, tab === 'graph' || tab === 'trace', inspected !== null)
   const allInSight = signals.every(({ taskKey }) => taskKey !== null && taskKey === inspected)
 
   return (
     <SplitPane
+      needsWidth={tab === 'team'}
       side={
         inspected === null ? (
           overview.open && <Overview soughtSignal={overview.sought} onClose={() => overview.show(false)} />

@@ -67,7 +67,7 @@ function Value({ value }: { value: unknown }): ReactNode {
   if (Array.isArray(value)) return value.map((item, index) => <Value key={index} value={item} />)
   return Object.entries(value).map(([name, item]) => (
     <div key={name} className="grid grid-cols-[4.5rem_minmax(0,1fr)] gap-2 py-0.5">
-      <span className="wrap-anywhere text-muted">{name}</span>
+      <span className="wrap-anywhere text-muted first-letter:uppercase">{name}</span>
       <div>
         <Value value={item} />
       </div>

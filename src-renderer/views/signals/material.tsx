@@ -46,6 +46,13 @@ export function OutputFile({ projectId, path }: { projectId: string; path: strin
   )
 }
 
+/** A link to each file that a task delivered. */
+export function OutputLinks({ projectId, taskKey }: { projectId: string; taskKey: string | null }): ReactNode {
+  return useQuery('outputs.list', { projectId }, ['outputs']).data?.map(
+    ({ path, taskKey: by }) => by === taskKey && <OutputLink key={path} projectId={projectId} path={path} />,
+  )
+}
+
 function OutputLink({ projectId, path }: { projectId: string; path: string }): ReactNode {
   return (
     <Button
@@ -72,7 +79,6 @@ interface TaskOutputProps {
 
 export function TaskOutput({ projectId, taskKey, asNote, action, children }: TaskOutputProps): ReactNode {
   const { data: task, error, reload } = useTask(projectId, taskKey)
-  const outputs = useQuery('outputs.list', { projectId }, ['outputs']).data ?? []
   const [whole, setWhole] = useState(false)
   if (error) return <ErrorNotice error={error} retry={reload} />
   const text = task?.output ?? ''
@@ -85,10 +91,7 @@ export function TaskOutput({ projectId, taskKey, asNote, action, children }: Tas
         <span className="min-w-0 flex-1 truncate text-sm font-medium text-muted">
           {asNote ? 'Note from its author' : task?.title}
         </span>
-        {!asNote &&
-          outputs.map(
-            ({ path, taskKey: by }) => by === taskKey && <OutputLink key={path} projectId={projectId} path={path} />,
-          )}
+        {!asNote && <OutputLinks projectId={projectId} taskKey={taskKey} />}
         {task && action}
       </div>
       <div className={cx('min-h-10 px-3 py-2.5', cut && 'pb-1')}>

@@ -63,7 +63,7 @@ export function Actions({ answering: { signal, send, sending }, lacking = {}, ch
     // An answered card gives way to the next, which the second half of a double click would answer unread.
     <div
       onClickCapture={(event) => event.detail > 1 && event.stopPropagation()}
-      className="flex flex-wrap items-center gap-2"
+      className="flex flex-wrap items-center gap-1.5"
     >
       {usual}
       {children}
