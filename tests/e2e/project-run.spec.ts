@@ -90,7 +90,7 @@ test('the trace follows a run, opens failures, filters, and pages back to its st
   await choose('Agent', 'Writer')
   await expect(log).not.toContainText('Finished notes')
   await choose('Type', 'Messages')
-  await expect(log.getByRole('button', { name: /gone|Finished/ })).toHaveText(['Finished draft'])
+  await expect(log.getByText(/gone|Finished/)).toHaveText(['Finished draft'])
   await button('Clear').click()
   await main.getByRole('searchbox').fill('WORK/42.md')
   await expect(log.getByRole('button', { name: /work\// })).toHaveText([/^Wrote work\/42\.md/])

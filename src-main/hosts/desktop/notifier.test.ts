@@ -94,7 +94,7 @@ test('a call can be allowed from the notification only if all of it is shown', (
   const { notifier, notices } = notifierOn('darwin')
   const approval = (command: string) =>
     signal(command, { kind: 'approval', detail: { call: { tool: 'shell', input: { command } } } })
-  notifier.update([approval('ls'), approval('ls; '.repeat(100))])
-  expect(notices[0]!.options.body).toContain('"ls"')
+  notifier.update([approval('ls\npwd'), approval('ls; '.repeat(100))])
+  expect(notices[0]!.options.body).toBe('Good?\ncommand: ls ↵ pwd')
   expect(notices.map(({ options }) => options.actions!.length)).toEqual([2, 0])
 })

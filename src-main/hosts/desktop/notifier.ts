@@ -1,4 +1,5 @@
 import type { NotificationActionEventParams, NotificationConstructorOptions } from 'electron'
+import { inWords } from '../../contract/call-words.ts'
 import { clip, count } from '../../contract/format.ts'
 import type { HostEvent } from '../../contract/host.ts'
 import type { Call } from '../../contract/methods.ts'
@@ -65,7 +66,10 @@ export class Notifier {
 
   #raise({ id: signalId, projectId, projectTitle, kind, question, detail }: Signal): Notice {
     const { platform, call, open } = this.#desktop
-    const text = detail.call ? `${question}\n${JSON.stringify(detail.call.input)}` : question
+    // On one line, since a system shows only the first few.
+    const text = detail.call
+      ? `${question}\n${inWords(detail.call.input).replaceAll(/[\n\r\v\f\x85\u2028\u2029]/g, ' ↵ ')}`
+      : question
     // Nobody should allow a call of which they have seen only the start.
     const hasButtons = platform !== 'linux' && (!detail.call || text.length <= BODY_LIMIT)
     const buttons = hasButtons ? (Object.entries(SIGNAL_ACTIONS[kind]) as [SignalAction, string][]) : []

@@ -1,7 +1,8 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import type { TraceEvent, TraceType } from '../../../src-main/contract/projects.ts'
-import { joinRows, matches, readDetail, toRows } from './rows.ts'
+import type { Signal } from '../../../src-main/contract/signals.ts'
+import { awaitedSignal, joinRows, matches, readDetail, sentence, toRows } from './rows.ts'
 
 const event = (seq: number, type: TraceType, callKey: string | null = null, more = {}) =>
   ({ seq, type, callKey, text: '', detail: null, ...more }) as TraceEvent
@@ -50,4 +51,29 @@ test('an input reads as names and values, and other text stays as it is', () => 
   ])
   expect(readDetail('{"content":"One\\nTw…')).toEqual([{ name: 'content', text: 'One\nTw…' }])
   expect(readDetail('42')).toEqual([{ name: null, text: '42' }])
+})
+
+test('a call reads as done only once it has succeeded', () => {
+  const call = event(1, 'tool.call', 'a', { text: 'Wrote a.md' })
+  const result = event(2, 'tool.result', 'a', { text: 'Wrote a.md, 3 words' })
+  const rows = [{ event: call }, { event: call, result: { ...result, failed: true } }, { event: call, result }]
+  expect(rows.map(sentence)).toEqual(['Write a.md', 'Write a.md', 'Wrote a.md, 3 words'])
+})
+
+test('a call waits only for the Signal that asks about it', () => {
+  const who = { taskKey: 'x', agentId: 'ann' }
+  const call = (detail: string, more = {}) => ({ event: event(1, 'tool.call', 'a', { ...who, detail, ...more }) })
+  const signals = [
+    { ...who, id: 'allow', kind: 'approval', detail: { call: { tool: 'files_write', input: { path: 'a.md' } } } },
+    { ...who, id: 'ask', kind: 'question', question: 'Where?', detail: {} },
+  ] as Signal[]
+  const rows = [
+    call('{"path":"a.md"}'),
+    call('{"path":"a…'),
+    call('{"question":"Where?"}'),
+    call('{"path":"b.md"}'),
+    call('{"path":"a.md"}', { taskKey: 'y' }),
+    { ...call('{"path":"a.md"}'), result: event(2, 'tool.result', 'a') },
+  ]
+  expect(rows.map((row) => awaitedSignal(row, signals)?.id ?? '')).toEqual(['allow', 'allow', 'ask', '', '', ''])
 })

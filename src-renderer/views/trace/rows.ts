@@ -1,5 +1,7 @@
 import { jsonrepair } from 'jsonrepair'
+import { asIntent, inWords } from '../../../src-main/contract/call-words.ts'
 import type { TraceEvent, TraceType } from '../../../src-main/contract/projects.ts'
+import type { Signal } from '../../../src-main/contract/signals.ts'
 
 /** One line of the trace. A tool call shares it with its result. */
 export interface Row {
@@ -53,6 +55,24 @@ export function hasFailed({ event, result }: Row): boolean {
   return event.failed || result?.failed === true
 }
 
+/** Only a call that has succeeded is told in the past tense. */
+export function sentence({ event, result }: Row): string {
+  if (result && !result.failed) return result.text
+  return event.type === 'tool.call' ? asIntent(event.text) : event.text
+}
+
+/** The open Signal that this row's call waits for. */
+export function awaitedSignal({ event, result }: Row, signals: readonly Signal[]): Signal | undefined {
+  const { type, detail, taskKey, agentId } = event
+  if (type !== 'tool.call' || result || detail === null) return undefined
+  // A long input is stored cut short.
+  const input = detail.replace(/…$/, '')
+  return signals.find(({ kind, question, detail: { call }, ...signal }) => {
+    const asked = kind === 'question' ? { question } : call?.input
+    return signal.taskKey === taskKey && signal.agentId === agentId && JSON.stringify(asked ?? null).startsWith(input)
+  })
+}
+
 /** A tool's input as names and values, so that it is read as words and not as JSON. Anything else stays as it is. */
 export function readDetail(detail: string): { name: string | null; text: string }[] {
   try {
@@ -65,12 +85,4 @@ export function readDetail(detail: string): { name: string | null; text: string 
     // It is prose.
   }
   return [{ name: null, text: detail }]
-}
-
-function inWords(value: unknown): string {
-  if (Array.isArray(value)) return value.map(inWords).join(', ')
-  if (typeof value !== 'object' || value === null) return String(value)
-  return Object.entries(value)
-    .map(([name, part]) => `${name}: ${inWords(part)}`)
-    .join('\n')
 }

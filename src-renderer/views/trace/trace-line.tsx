@@ -10,11 +10,14 @@ import {
   Wrench,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { clip } from '../../../src-main/contract/format.ts'
 import type { TraceType } from '../../../src-main/contract/projects.ts'
 import { cx } from '../../ui/cx.ts'
 import { formatDuration } from '../../ui/format.ts'
 import { Markdown } from '../../ui/markdown.tsx'
-import { hasFailed, readDetail, type Row } from './rows.ts'
+import { STATES } from '../../ui/status.tsx'
+import { useScope } from '../project/scope.tsx'
+import { awaitedSignal, hasFailed, readDetail, type Row, sentence } from './rows.ts'
 
 const ICONS: Record<TraceType, LucideIcon> = {
   plan: Workflow,
@@ -26,6 +29,11 @@ const ICONS: Record<TraceType, LucideIcon> = {
   error: CircleX,
   done: Flag,
 }
+
+/** A message of one line, up to this long, has nothing to expand to. */
+const SHOWN_WHOLE = 80
+/** The browser lays out all of a line, also what it then cuts off. */
+const WIDEST_LINE = 200
 
 interface TraceLineProps {
   row: Row
@@ -39,23 +47,27 @@ export function TraceLine({ row, onToggle, ...props }: TraceLineProps): ReactNod
   const { event, result } = row
   const failed = hasFailed(row)
   const written = event.type === 'think' || event.type === 'message'
-  const expands = written || result !== undefined || event.detail !== null
+  const words = written ? firstWords(event.text) : sentence(row)
+  const hasMore = written && (words !== event.text || words.length > SHOWN_WHOLE)
+  const expands = hasMore || result !== undefined || event.detail !== null
   const open = expands && (props.open ?? failed)
-  const Icon = failed ? CircleX : ICONS[event.type]
+  const waits = awaitedSignal(row, useScope().signals) !== undefined
+  const Icon = failed ? CircleX : waits ? STATES.signal.icon : ICONS[event.type]
   const took = result && result.at - event.at
   const line = (
     <>
-      <Icon className={cx('mt-0.75 size-3.5', failed ? 'text-fail' : 'text-faint')} />
-      {failed && <span className="sr-only">Failed:</span>}
+      <Icon className={cx('mt-0.75 size-3.5', failed ? 'text-fail' : waits ? 'text-need-mark' : 'text-faint')} />
+      {failed && <span className={event.type === 'error' ? 'sr-only' : 'shrink-0 text-fail'}>Failed:</span>}
+      {waits && <span className="shrink-0 text-need">Needs you:</span>}
       <span
         className={cx(
           'min-w-0',
           expands ? 'truncate' : 'wrap-break-word',
-          event.type === 'think' && 'text-muted',
+          (event.type === 'think' || (event.type === 'tool.call' && !result && !waits)) && 'text-muted',
           event.type === 'done' && 'font-medium',
         )}
       >
-        {written ? firstWords(event.text) : sentence(row)}
+        {words}
       </span>
       {took !== undefined && took >= 1000 && (
         <span className="shrink-0 text-sm leading-5 text-muted tabular-nums">{formatDuration(took)}</span>
@@ -94,13 +106,9 @@ export function TraceLine({ row, onToggle, ...props }: TraceLineProps): ReactNod
   )
 }
 
-function sentence({ event, result }: Row): string {
-  return result && !result.failed ? result.text : event.text
-}
-
 /** The first line of prose that an agent wrote, without its Markdown marks. */
 function firstWords(text: string): string {
-  return (/^(?!#|```).*\p{L}.*/mu.exec(text)?.[0] ?? text).replaceAll(/\*\*|`/g, '')
+  return clip(/^(?!#|```).*\p{L}.*/mu.exec(text)?.[0] ?? text, WIDEST_LINE).replaceAll(/\*\*|`/g, '')
 }
 
 function Detail({ text }: { text: string }): ReactNode {

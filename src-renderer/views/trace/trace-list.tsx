@@ -1,15 +1,17 @@
 import { ArrowDown } from 'lucide-react'
-import { memo, type ReactNode, useCallback, useEffect, useRef, useState } from 'react'
-import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
+import { memo, type ReactNode, useCallback, useEffect, useState } from 'react'
+import { Virtuoso } from 'react-virtuoso'
 import mark from '../../app/mark.svg'
 import { selectTask, useNavigation } from '../../app/navigation.ts'
 import { Avatar } from '../../ui/avatar.tsx'
 import { Button } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
+import { asCentre } from '../../ui/focus.ts'
 import { formatClock, formatDay } from '../../ui/format.ts'
 import { useScope, useTasks } from '../project/scope.tsx'
 import type { Row } from './rows.ts'
 import { TraceLine } from './trace-line.tsx'
+import { useFollowing } from './use-following.ts'
 
 /** While the end is followed, a list that has grown this long starts again from its last page. */
 const LONGEST = 5000
@@ -24,16 +26,19 @@ interface TraceListProps {
 }
 
 export function TraceList({ rows, prepended, loadEarlier, reload }: TraceListProps): ReactNode {
-  const list = useRef<VirtuosoHandle>(null)
+  const [scroller, setScroller] = useState<HTMLElement | null>(null)
+  const [following, setFollowing] = useFollowing(scroller)
   const [atEnd, setAtEnd] = useState(true)
-  // Following would carry away a line that the user has just opened.
-  const [reading, setReading] = useState(false)
-  const following = atEnd && !reading
   const [opened, setOpened] = useState<Record<number, boolean>>({})
-  const toggle = useCallback((seq: number, open: boolean) => {
-    setReading(open)
-    setOpened((before) => ({ ...before, [seq]: open }))
-  }, [])
+  const toggle = useCallback(
+    (seq: number, open: boolean) => {
+      // Following would carry away a line that the user has just opened.
+      if (open) setFollowing(false)
+      setOpened((before) => ({ ...before, [seq]: open }))
+    },
+    [setFollowing],
+  )
+  useEffect(() => asCentre(scroller), [scroller])
   const overgrown = following && rows.length > LONGEST
   useEffect(() => {
     if (overgrown) reload()
@@ -41,30 +46,25 @@ export function TraceList({ rows, prepended, loadEarlier, reload }: TraceListPro
   return (
     <div className="relative min-h-0 grow">
       <Virtuoso
-        ref={list}
+        scrollerRef={setScroller as (box: unknown) => void}
         role="log"
         aria-live="off"
         aria-label="Trace"
-        className="-outline-offset-1 focus-visible:outline-1"
+        className="contain-strict -outline-offset-1 focus-visible:outline-1"
         data={rows}
         defaultItemHeight={28}
         firstItemIndex={FIRST_INDEX - prepended}
         initialTopMostItemIndex={{ index: 'LAST', align: 'end' }}
-        followOutput={!reading}
-        atBottomThreshold={40}
-        atBottomStateChange={(reached) => {
-          setAtEnd(reached)
-          if (reached) setReading(false)
-        }}
+        atBottomStateChange={setAtEnd}
         startReached={loadEarlier}
         computeItemKey={(_, { event }) => event.seq}
         itemContent={(_, row) => <TraceRow row={row} open={opened[row.event.seq]} onToggle={toggle} />}
       />
-      {!atEnd && (
+      {!following && !atEnd && (
         <Button
           icon={ArrowDown}
           className="absolute right-5 bottom-4 animate-late shadow-pop hover:bg-sunken"
-          onClick={() => list.current?.scrollToIndex({ index: 'LAST', align: 'end' })}
+          onClick={() => setFollowing(true)}
         >
           Latest
         </Button>
@@ -85,7 +85,12 @@ const TraceRow = memo(function TraceRow({ row, open, onToggle }: TraceRowProps):
   const title = useTasks(({ byKey }) => byKey.get(taskKey ?? '')?.title)
   const selected = useNavigation((navigation) => taskKey !== null && navigation.taskKey === taskKey)
   return (
-    <div className={cx('flex items-start gap-3 px-5', selected ? 'bg-accent-soft' : 'hover:bg-hover')}>
+    <div
+      className={cx(
+        'flex items-start gap-3 px-5 @max-md:gap-2 @max-md:px-3',
+        selected ? 'bg-accent-soft' : 'hover:bg-hover',
+      )}
+    >
       <time
         title={formatDay(at)}
         className="w-14 shrink-0 text-sm leading-7 whitespace-nowrap text-muted tabular-nums @max-lg:hidden"
@@ -105,7 +110,7 @@ const TraceRow = memo(function TraceRow({ row, open, onToggle }: TraceRowProps):
         <button
           type="button"
           onClick={() => selectTask(taskKey)}
-          className="h-7 max-w-[25%] shrink-0 truncate rounded-md text-sm text-muted -outline-offset-2 hover:text-ink hover:underline"
+          className="h-7 max-w-[25%] @max-sm:hidden shrink-0 truncate rounded-md text-sm text-muted -outline-offset-2 hover:text-ink hover:underline"
         >
           {title}
         </button>
