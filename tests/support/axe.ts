@@ -2,16 +2,17 @@ import { AxeBuilder } from '@axe-core/playwright'
 import { expect } from '@playwright/test'
 import type { Page } from 'playwright'
 
-/** Fails on anything serious that axe finds on the page as it is now, in light or in dark. */
-export async function expectAccessible(page: Page) {
+/** Fails on anything serious that axe finds on the page as it is now, in light or in dark. `strict` fails on the rest too. */
+export async function expectAccessible(page: Page, { strict = false } = {}) {
   for (const colorScheme of ['dark', 'light'] as const) {
     // Without motion, no colour is caught halfway through a transition.
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' })
     await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme)
     const axe = new AxeBuilder({ page }).setLegacyMode()
     const { violations } = await (colorScheme === 'dark' ? axe.withRules('color-contrast') : axe).analyze()
+    // Open menus and tooltips stand outside the landmarks, which is all that `region` would report.
     const found = violations
-      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .filter(({ id, impact }) => impact === 'serious' || impact === 'critical' || (strict && id !== 'region'))
       .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`))
     expect(found).toEqual([])
   }
