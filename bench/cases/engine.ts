@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { type Figure, median } from '../figure.ts'
-import { fan, PEERS, runLoad, toolThenAnswer, type Usage } from '../load/load.ts'
+import { CREWAI, fan, PEERS, runLoad, toolThenAnswer, type Usage } from '../load/load.ts'
 
 const TASKS = 1000
 const ROUNDS = 5
@@ -8,6 +8,7 @@ const CONTENDERS = {
   Muster: 'muster',
   'Bare doStream loop': join(import.meta.dirname, '../load/bare-loop.js'),
   ...PEERS,
+  ...CREWAI,
 }
 const CPU_TARGETS: Record<string, number> = {
   'LangGraph JS, storing each call': 0.5,
@@ -20,6 +21,8 @@ export async function measure(): Promise<Figure[]> {
   const runs = new Map(Object.keys(CONTENDERS).map((name) => [name, [] as Usage[]]))
   for (let round = 0; round < ROUNDS; round++) {
     for (const [name, contender] of Object.entries(CONTENDERS)) {
+      // One of its runs takes longer than all the others together.
+      if (name in CREWAI && round > 0) continue
       const { calls, ...usage } = await runLoad(contender, toolThenAnswer, { slots: 8, tasks: fan(TASKS) })
       if (calls.length !== TASKS * 2) throw new Error(`${name} made ${calls.length} calls.`)
       runs.get(name)!.push(usage)

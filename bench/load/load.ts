@@ -6,7 +6,7 @@ import { promisify } from 'node:util'
 import { modelEnv, type Script, startModelServer, useTool } from '../../tests/support/model-server.ts'
 import { BUILT_MUSTER, isolatedEnv } from '../../tests/support/muster-process.ts'
 
-/** What a contender is given. It prints nothing; `usage.js` reports on its process. */
+/** What a contender is given. Its last line is its `Usage`, which `usage.js` prints for those on Node. */
 export interface Load {
   url: string
   folder: string
@@ -34,6 +34,10 @@ export const PEERS: Record<string, string> = existsSync(join(peers, 'node_module
     }
   : {}
 
+const python = join(peers, '.venv/bin/python')
+/** It takes part once its requirements are in that environment, and only where the tasks are independent. */
+export const CREWAI: Record<string, string> = existsSync(python) ? { CrewAI: join(peers, 'crew.py') } : {}
+
 export const fan = (size: number): Load['tasks'] =>
   Array.from({ length: size }, (_, at) => ({ key: `t${at}`, instructions: `Do t${at}.`, dependsOn: [] }))
 
@@ -57,11 +61,10 @@ export async function runLoad(contender: string, script: Script, { slots, tasks 
       : [contender, file]
     const env = isolatedEnv({ ...modelEnv(server.url), MUSTER_HOME: folder, ...NO_TELEMETRY })
     const start = performance.now()
-    const { stderr } = await promisify(execFile)(
-      process.execPath,
-      ['--import', new URL('./usage.js', import.meta.url).href, ...command],
-      { env, maxBuffer: Infinity },
-    )
+    const [program, ...preload] = contender.endsWith('.py')
+      ? [python]
+      : [process.execPath, '--import', new URL('./usage.js', import.meta.url).href]
+    const { stderr } = await promisify(execFile)(program, [...preload, ...command], { env, maxBuffer: Infinity })
     const usage: Usage = { ...JSON.parse(stderr.trim().split('\n').at(-1)!), wallMs: performance.now() - start }
     return { ...usage, calls: server.calls }
   } finally {
