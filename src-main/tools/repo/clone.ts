@@ -65,12 +65,29 @@ export async function clone(
     history,
     '.',
   ])
-  await inClone(['checkout', '--quiet', '-B', 'muster-work', base])
+  await inClone(['read-tree', base])
+  const attributes = await keepLineEndings(inClone)
+  for (const folder of [history, join(tree, '.git')]) {
+    await mkdir(join(folder, 'info'), { recursive: true })
+    await writeFile(join(folder, 'info', 'attributes'), attributes)
+  }
+  await inClone(['checkout', '--quiet', '--force', '-B', 'muster-work', base])
   await inClone(['remote', 'remove', 'origin'])
   await cp(join(tree, '.git', 'index'), join(history, 'index'), { preserveTimestamps: true })
-  await mkdir(join(history, 'info'), { recursive: true })
   await writeFile(join(history, 'info', 'exclude'), [...MACHINE_MADE, '.pytest_cache'].join('\n'))
   return { origin, base, baseTree: await inClone(['rev-parse', `${base}^{tree}`]), wasDirty }
+}
+
+/**
+ * Attributes for the files that were committed with CRLF although the repository says to normalise them. Git would
+ * show every line of those as changed, touched or not.
+ */
+async function keepLineEndings(git: Git): Promise<string> {
+  const lines = fields(await git(['ls-files', '--eol', '-z'])).flatMap((entry) => {
+    const path = /^i\/(?:crlf|mixed) +w\/\S* +attr\/text[^\t]*\t([^\n]+)$/.exec(entry)?.[1]
+    return path ? `"/${path.replaceAll(/[\\*?[]/g, '\\$&').replaceAll(/["\\]/g, '\\$&')}" -text\n` : []
+  })
+  return lines.join('')
 }
 
 /** Stores the clone's files as they are now, ignored ones aside, and gives that git tree. */

@@ -111,3 +111,23 @@ test('a missing git is named', async () => {
   const { toolbox } = await testTools({}, { PATH: tempFolder() })
   await expect(toolbox.cloneRepo('p', tempFolder())).rejects.toThrow('Git is not installed')
 })
+
+test('line endings that git normalises show no change that nobody made', async () => {
+  const { run, put, methods, projectId, store, toolbox } = await testTools()
+  const lines = 'one\r\ntwo\r\nthree\r\n'
+  // The attributes came later, so the history holds CRLF in files that they call text.
+  const origin = commitAll(writeFiles(tempFolder(), { 'a [1].txt': lines, 'b.txt': lines, 'mixed.bat': `${lines}x\n` }))
+  writeFiles(origin, { '.gitattributes': '*.txt text\n*.bat text eol=crlf\n', 'c.bat': lines })
+  git(origin, '-c', 'core.safecrlf=false', 'add', '.gitattributes', 'c.bat')
+  git(origin, 'commit', '--quiet', '--message=Attributes')
+  store.write(await toolbox.cloneRepo(projectId, origin))
+  const changes = async () => (await methods['repo.get']({ projectId }))!.files
+
+  put({ 'repo/b.txt': lines })
+  expect(await changes()).toEqual([])
+  for (const path of ['repo/a [1].txt', 'repo/c.bat', 'repo/mixed.bat'])
+    await run('files_edit', { path, old: 'two', new: '2' })
+  expect(await changes()).toMatchObject(
+    ['a [1].txt', 'c.bat', 'mixed.bat'].map((path) => ({ path, added: 1, removed: 1 })),
+  )
+})
