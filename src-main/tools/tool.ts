@@ -43,7 +43,7 @@ export interface ApprovalRequest {
   question: string
   /** What the user may allow for the rest of the project. Without it, each call asks. */
   grant?: { key: string; label: string }
-  /** Asks even under the policy "never ask". */
+  /** Asks even under the policy "never ask", which covers only what stays inside the project and its sandbox. */
   always?: boolean
 }
 

@@ -66,7 +66,10 @@ test('trust and grants do not pass to another program of the same name', async (
   const { approval, methods, add } = await withStubborn()
   const { grant } = (await approval('mcp__s__env', {}))!
   await methods['mcp.trust']({ name: 's', tool: 'env', trusted: true })
-  expect([await approval('mcp__s__env', {}), await approval('mcp__s__die', {})]).toEqual([undefined, expect.anything()])
+  expect([await approval('mcp__s__env', {}), await approval('mcp__s__die', {})]).toEqual([
+    undefined,
+    expect.objectContaining({ always: true }),
+  ])
   await add('another-token')
   expect((await approval('mcp__s__env', {}))!.grant!.key).not.toBe(grant!.key)
 })

@@ -58,7 +58,7 @@ export function mcpTools(
       approval() {
         if (fromJson(findServer(store, row.name)?.trusted ?? null)?.includes(name)) return undefined
         const grant = { key: `${row.configRef}:${name}`, label: `Use ${name} of ${row.name}` }
-        return { question: `Use ${name} of the ${row.name} server?`, grant }
+        return { question: `Use ${name} of the ${row.name} server?`, grant, always: true }
       },
       async run(input, context) {
         const { projectId, abort } = context

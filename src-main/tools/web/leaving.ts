@@ -27,14 +27,14 @@ export async function approvalToLeave(
   url: URL,
   composed: 'search' | 'address' | undefined,
 ): Promise<ApprovalRequest | undefined> {
-  const always = isNewHost(store, projectId, url)
+  const isNew = isNewHost(store, projectId, url)
   const mayLeak = composed !== undefined && (await workspace.holdsUserFiles(projectId))
-  if (!always && !mayLeak) return undefined
+  if (!isNew && !mayLeak) return undefined
   const question = [
     composed === 'search' ? `Send this search to ${url.host}?` : `Fetch this page from ${url.host}?`,
-    always && 'The project is local only, so it asks once for each host.',
+    isNew && 'The project is local only, so it asks once for each host.',
     mayLeak && `The agent wrote the ${composed} itself, so it could hold content from your files.`,
   ]
   const grant = { key: `web:${url.host}`, label: `Send any request to ${url.host}` }
-  return { question: question.filter(Boolean).join(' '), grant, always }
+  return { question: question.filter(Boolean).join(' '), grant, always: true }
 }

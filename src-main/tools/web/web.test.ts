@@ -129,6 +129,7 @@ describe('web_fetch', () => {
     expect(await asks(at('site.test', '/next?a=1'))).toBeUndefined()
     expect(await asks(at('site.test', '/next?a=private'))).toMatchObject({
       grant: { key: expect.stringContaining('web:site.test') },
+      always: true,
     })
   })
 
