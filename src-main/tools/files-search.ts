@@ -16,6 +16,17 @@ const CONTEXT_CHARS = 100
 /** Anything larger is read without blocking. */
 const SMALL_FILE_BYTES = 2_000_000
 const SLICE_MS = 10
+const ALIKE = [/\s+/, /['‘’]/, /["“”]/, /\\?\*/]
+
+/** In a document, a phrase may run across lines, be partly in bold, or have typographic quotes. */
+function patternFor(query: string): RegExp {
+  const signs = Array.from(
+    oneLine(query),
+    (sign) => ALIKE.find((kind) => kind.test(sign))?.source ?? escapeRegExp(sign),
+  )
+  // Optional stars between the query's own would make the search backtrack.
+  return new RegExp(signs.join(query.includes('*') ? '' : String.raw`\*{0,3}`), 'gi')
+}
 
 /** One line for each line of the text that matches, with the offset that `files_read` takes. */
 function* matchesIn(path: string, document: DocumentText, pattern: RegExp): Generator<string> {
@@ -50,9 +61,7 @@ export function filesSearch(workspace: Workspace): Tool {
     effect: 'read',
     describe: ({ query }) => `Searched the files for "${clip(query, 100)}"`,
     async run({ query, path: under, offset = 0 }, { projectId, pageChars, abort }) {
-      // A phrase in a document may be broken across lines.
-      const source = escapeRegExp(query).replaceAll(/\s+/g, '\\s+')
-      const pattern = new RegExp(source, 'gi')
+      const pattern = patternFor(query)
       const root = workspace.folder(projectId)
       const files = await workspace.list(projectId, under)
       const found: string[] = []

@@ -95,3 +95,10 @@ test('a job gets the default skills and its own, but none that is turned off', a
   expect(await names(['shell', 'web'])).toEqual(['ask_user', 'run_js', 'web_fetch'])
   expect(toolbox.skills().find(({ name }) => name === 'web')?.description).toContain('Search is not set up')
 })
+
+test('a phrase is found in a document as a reader sees it', async () => {
+  const { run, put } = await testTools()
+  put({ 'inputs/a.html': '<p>The <b>R&amp;D</b> team’s [draft] says 5*3.' })
+  for (const query of ["the r&d team's [draft]", 'says 5*3'])
+    expect((await run('files_search', { query })).text).toMatch(/^inputs\/a.html, line 1/)
+})
