@@ -59,7 +59,7 @@ test(
       'heat pump market 7',
       'interview-30.pdf, p. 2',
     ]) {
-      expect(printed.text).toContain(text)
+      expect(printed.text.replaceAll(/ +/g, ' ')).toContain(text)
     }
 
     expect(JSON.parse(await readTablesJson(attachments.at(-1)!))).toMatchObject([

@@ -91,6 +91,7 @@ test('a file that cannot be read is named with its cause', async () => {
     [save('old.docx', compound), 'old.docx is in the old Office format.'],
     [save('big.xlsx', declaresTooMuch), 'big.xlsx unpacks to more than 400 MB.'],
     [save('latin.csv', Buffer.from('Süd', 'latin1')), 'latin.csv is not UTF-8 text.'],
+    [save('deck.pptx', compound), 'deck.pptx is in a format that Muster does not read.'],
     [huge, 'huge.txt is larger than 200 MB.'],
   ] as const) {
     await expect(readDocument(file)).rejects.toThrow(message)
@@ -101,17 +102,25 @@ test('a file that cannot be read is named with its cause', async () => {
 test('a Word file has real styles, a table, a chart, footnotes and page numbers', async () => {
   const bytes = await renderDocument('a.docx', REPORT)
   expect(part(bytes, 'word/document.xml')).toMatch(/w:val="Heading1".*<w:footnoteReference.*<w:tblHeader.*<c:chart/s)
+  expect(part(bytes, 'word/charts/chart1.xml')).toMatch(/<c:catAx>.*tickLblPos val="low".*<\/c:catAx>/s)
   expect(part(bytes, 'word/footer1.xml')).toContain('PAGE')
   expect(part(bytes, 'word/_rels/document.xml.rels')).not.toMatch(/javascript|example\.org/)
   const { text } = await readDocument(save('a.docx', bytes))
-  for (const kept of ['# Market', '**grew** in Ελλάδα', '| Sweden | 215,300 |', 'q3.pdf, p. 4', 'script>alert(1)'])
+  for (const kept of [
+    '# Market',
+    '**grew** in Ελλάδα',
+    '| Sweden | 215,300 |',
+    'q3.pdf, p. 4',
+    'script>alert(1)',
+    '| A & B | 41 |',
+  ])
     expect(text).toContain(kept)
 })
 
 test('a PDF has its table, chart, footnotes and page numbers, and text stays text', async () => {
   const { text } = await roundTrip('a.pdf', REPORT)
   for (const kept of ['Ελλάδα', '#read("x")', 'Sweden 215,300', 'A & B', '<C>', 'q3.pdf, p. 4', 'Market 1'])
-    expect(text).toContain(kept)
+    expect(text.replaceAll(/ +/g, ' ')).toContain(kept)
 })
 
 test('what cannot be drawn is refused by name', async () => {
@@ -151,14 +160,14 @@ test.for([
 })
 
 test('a page with a relative base is read', async () => {
-  expect((await readDocument(save('a.html', '<base href="/"><a href="x">More</a>'))).text).toBe('[More](x)\n')
+  expect((await readDocument(save('a.html', '<base href="/"><a href="x">More</a>'))).text).toBe('[More](/x)\n')
 })
 
 test('raised figures and the lines of a cell do not run together', async () => {
   const html =
     '<p>10<sup>6</sup> on the 2<sup>nd</sup></p><table><tr><th>A<th>B<tr><td><p>10<p>20<td><ul><li>x<li>y</ul><table><tr><td>1<td>2</table></table>'
   expect((await readDocument(save('a.html', html))).text).toBe(
-    '10^6 on the 2nd\n\n| A | B |\n| - | - |\n| 10 20 | x y 1 2 |\n',
+    '10^6 on the 2nd\n\n| A | B |\n| - | - |\n| 10 20 | • x • y 1 2 |\n',
   )
 })
 
@@ -205,4 +214,22 @@ test("a cell is not written in its neighbour's unit", async () => {
 
 test("in a PDF, a footnote's mark does not join the figure before it", async () => {
   expect((await roundTrip('a.pdf', 'Sales were 120[^a] in all.\n\n[^a]: Roughly.')).text).toContain('120^1 in all')
+})
+
+test('in a PDF, a figure stays below its heading when the cell before it is empty', async () => {
+  const { text } = await roundTrip('a.pdf', '|Region|2030|2031|\n|-|:-|:-|\n|North|1 200|300|\n|South||450|')
+  const [, header = '', north = '', south = ''] = text.split('\n')
+  expect([north.indexOf('1 200'), north.indexOf('300'), south.indexOf('450')]).toEqual(
+    ['2030', '2031', '2031'].map((year) => header.indexOf(year)),
+  )
+})
+
+test("a PDF's form fields and comments are read", async () => {
+  const annotations = [
+    '<</Subtype/Widget/FT/Tx/T(Name)/V(Ana Ruiz)/Rect[0 0 9 9]>>',
+    '<</Subtype/Text/T(Bo)/Contents(Check this)/Rect[0 0 9 9]>>',
+  ]
+  const pdf = pdfOf('BT /F 12 Tf 20 100 Td <65e5> Tj ET').replace('/Contents', `/Annots[${annotations.join('')}]$&`)
+  const { text } = await readDocument(save('a.pdf', pdf))
+  for (const kept of ['(Form field Name: Ana Ruiz)', '(Comment by Bo: Check this)']) expect(text).toContain(kept)
 })

@@ -12,6 +12,21 @@ export interface Table {
   notes: string[]
 }
 
+/** Text in one style. */
+export interface Span {
+  /** A line break is `\n`. */
+  text: string
+  bold?: boolean
+  italic?: boolean
+  strike?: boolean
+  code?: boolean
+  link?: string
+  /** It stands for this footnote, counted from 1. */
+  note?: number
+  /** The footnote was already cited earlier. */
+  again?: boolean
+}
+
 /** A page or a sheet. It runs from `start` to the start of the next. */
 export interface Part {
   kind: 'page' | 'sheet'

@@ -1,17 +1,109 @@
-import mammoth from 'mammoth'
 import type { Parsed } from '../types.ts'
-import { htmlToMarkdown } from './html.ts'
-import { unpackOffice } from './office.ts'
+import { createNumbering } from './docx-numbering.ts'
+import { spansOf, type Surroundings } from './docx-text.ts'
+import { joinBlocks, writeSpans, writeTable } from './markdown.ts'
+import { type OfficePart, openOffice } from './office.ts'
+import { all, child, type Element, valueAt } from './xml.ts'
 
-export async function readDocx(bytes: Buffer, name: string): Promise<Parsed> {
-  const { value } = await mammoth.convertToHtml(
-    { buffer: unpackOffice(bytes, name) },
-    {
-      styleMap: ["p[style-name='Title'] => h1:fresh"],
-      convertImage: mammoth.images.imgElement(async () => ({ src: '' })),
+/** Styles can be based on each other in a circle. */
+const STYLE_DEPTH = 20
+
+export function readDocx(bytes: Buffer, name: string): Parsed {
+  const main = openOffice(bytes, name)
+  const body = child(main.tree(), 'body')
+  if (!body) throw new Error('The document has no body.')
+
+  const index = (type: string, tag: string, key: string): Map<string | undefined, Element> =>
+    new Map(all(main.related(type)[0]?.tree(), tag).map((one) => [one.attributes[key], one]))
+  const styles = index('styles', 'style', 'styleId')
+  const notes = { footnotes: index('footnotes', 'footnote', 'id'), endnotes: index('endnotes', 'endnote', 'id') }
+  const cited: { type: keyof typeof notes; id: string | undefined }[] = []
+  const shared: Shared = {
+    numberOf: createNumbering(main.related('numbering')[0]?.tree()),
+    comments: index('comments', 'comment', 'id'),
+    commented: new Map(),
+    cite: ({ name, attributes: { id } }) =>
+      cited.push({ type: name === 'footnoteReference' ? 'footnotes' : 'endnotes', id }),
+    styled(styleId, ...path) {
+      for (let style = styles.get(styleId), depth = 0; style && depth < STYLE_DEPTH; depth++) {
+        const found = child(style, ...path)
+        if (found) return found
+        style = styles.get(valueAt(style, 'basedOn'))
+      }
+      return undefined
     },
+  }
+  const read = (part: OfficePart | undefined, parent: Element | undefined): string[] =>
+    blocksOf(parent, part ?? main, shared)
+
+  const blocks = read(main, body)
+  const noteParts = { footnotes: main.related('footnotes')[0], endnotes: main.related('endnotes')[0] }
+  const footnotes = cited.map(
+    ({ type, id }, at) => `[^${at + 1}]: ${read(noteParts[type], notes[type].get(id)).join(' ')}`,
   )
-  // Markdown tables need a header, and Word's first row rarely says that it is one.
-  const html = value.replaceAll(/<table><tr>.*?<\/tr>/g, (row) => row.replaceAll(/(<\/?)td\b/g, '$1th'))
-  return { text: htmlToMarkdown(html), parts: [] }
+  const margins = ['header', 'footer'].flatMap((type) =>
+    main.related(type).map((part) => {
+      const text = read(part, part.tree()).join(' ')
+      return /\p{L}/u.test(text) ? `(Page ${type}: ${text.replaceAll(/\s+/g, ' ')})` : ''
+    }),
+  )
+  return { text: `${joinBlocks([...blocks, ...footnotes, ...new Set(margins)])}\n`, parts: [] }
+}
+
+type Shared = Omit<Surroundings, 'part' | 'asides' | 'blocksOf'> & { numberOf: ReturnType<typeof createNumbering> }
+
+function blocksOf(top: Element | undefined, part: OfficePart, shared: Shared): string[] {
+  const around: Surroundings = { ...shared, part, asides: [], blocksOf: (inner) => blocksOf(inner, part, shared) }
+  /** How many levels of a Markdown list are open. An item indented further than that would be code. */
+  let openLevels = 0
+
+  function paragraph(element: Element): string {
+    const text = writeSpans(spansOf(element, around))
+    const styleId = valueAt(element, 'pPr', 'pStyle')
+    const setting = (...path: string[]): string | undefined =>
+      valueAt(child(element, 'pPr', ...path) ?? shared.styled(styleId, 'pPr', ...path))
+    const [listId = '0', level] = [setting('numPr', 'numId'), Math.min(Number(setting('numPr', 'ilvl')) || 0, 8)]
+    const isDeleted = child(element, 'pPr', 'rPr', 'del') ?? child(element, 'pPr', 'rPr', 'moveFrom')
+    const label = listId === '0' || isDeleted ? '' : shared.numberOf(listId, level)
+    if (!text) return ''
+
+    const line = label ? `${label} ${text}` : text
+    const [styleName, digit = 1] = /^(?:title|heading (\d))$/i.exec(valueAt(shared.styled(styleId, 'name')) ?? '') ?? []
+    const rank = styleName ? Number(digit) : Number(setting('outlineLvl') ?? 9) + 1
+    const isItem = rank > 9 && /^(?:-|\d+[.)])$/.test(label)
+    const depth = isItem ? Math.min(level, openLevels) : 0
+    openLevels = isItem ? depth + 1 : 0
+    return rank <= 9 ? `${'#'.repeat(Math.min(rank, 6))} ${line.replaceAll('  \n', ' ')}` : '    '.repeat(depth) + line
+  }
+
+  function table(element: Element): string[] {
+    const blanks = (count: string | undefined, less: number): string[][] =>
+      Array.from({ length: Math.min(Number(count ?? 0) - less, 64) }, () => [])
+    const rows = all(element, 'tr').flatMap((row) => {
+      const cells = all(row, 'tc').flatMap((cell) => [
+        inside(cell, false),
+        ...blanks(valueAt(cell, 'tcPr', 'gridSpan'), 1),
+      ])
+      return child(row, 'trPr', 'del') ? [] : [[...blanks(valueAt(row, 'trPr', 'gridBefore'), 0), ...cells]]
+    })
+    // A single column is a frame around ordinary text.
+    if (rows.every((row) => row.length < 2)) return rows.flat(2)
+    return [writeTable(rows)]
+  }
+
+  /** The asides of a table's cells wait for its end. */
+  function inside(parent: Element | undefined, withAsides: boolean): string[] {
+    return (parent?.children ?? []).flatMap((element) => {
+      if (element.name === 'altChunk')
+        return '(An embedded document, which is not read. Saving the file in Word merges it in.)'
+      if (element.name === 'commentRangeStart') shared.commented.set(element.attributes.id, '')
+      if (element.name !== 'p' && element.name !== 'tbl') return inside(element, withAsides)
+      const blocks = element.name === 'p' ? [paragraph(element)] : table(element)
+      const asides = withAsides ? around.asides.splice(0) : []
+      if (asides.length > 0 || element.name === 'tbl') openLevels = 0
+      return blocks.concat(asides).filter(Boolean)
+    })
+  }
+
+  return inside(top, true)
 }

@@ -1,47 +1,166 @@
-import type { Root, RootContent } from 'hast'
-import rehypeParse from 'rehype-parse'
-import rehypeRemark from 'rehype-remark'
-import remarkGfm from 'remark-gfm'
-import remarkStringify from 'remark-stringify'
-import { unified } from 'unified'
-import type { Parsed } from '../types.ts'
+import { type DefaultTreeAdapterTypes, parse } from 'parse5'
+import type { Parsed, Span } from '../types.ts'
+import { joinBlocks, picture, raised, writeSpans, writeTable } from './markdown.ts'
 import { decodeText } from './text.ts'
 
-const BLOCK = /^(?:p|div|h[1-6]|ul|ol|li|dl|dt|dd|blockquote|pre|table|thead|tbody|tfoot|caption|tr|td|th|br)$/
+type Node = DefaultTreeAdapterTypes.ChildNode
+type Element = DefaultTreeAdapterTypes.Element
+type Style = Omit<Span, 'text'>
 
-const converter = unified()
-  .use(rehypeParse)
-  .use(() => (tree: Root) => keepApart(tree, false))
-  .use(rehypeRemark, {
-    nodeHandlers: { comment: () => undefined },
-    handlers: {
-      // The converter throws on a relative base, and on any link that it cannot resolve against one.
-      base: () => undefined,
-      // An embedded picture's address would be pages of base64.
-      img: (_, { properties: { alt } }) => ({ type: 'text', value: alt ? `(Picture: ${String(alt)})` : '(Picture)' }),
-    },
-  })
-  .use(remarkGfm, { tablePipeAlign: false })
-  .use(remarkStringify, { bullet: '-' })
-
-/** Markdown has no raised text and no blocks inside a cell, so 10⁶, or 10 above 6, would come out as 106. */
-function keepApart(node: Root | RootContent, inCell: boolean): void {
-  if (!('children' in node)) return
-  const tag = node.type === 'element' ? node.tagName : ''
-  for (const child of node.children) keepApart(child, inCell || tag === 'td' || tag === 'th')
-  if (node.type !== 'element') return
-  if (tag === 'sup' && node.children[0]?.type === 'text' && /^[-−+]?\d/.test(node.children[0].value)) {
-    node.children.unshift({ type: 'text', value: '^' })
-  } else if (inCell && BLOCK.test(tag)) {
-    node.tagName = 'span'
-    node.children = [{ type: 'text', value: ' ' }, ...node.children, { type: 'text', value: ' ' }]
-  }
+interface Page {
+  base: string | undefined
+  /** They go last, so that the first part of a long page is its content. */
+  menus: string[]
+  tables: number
 }
 
-export function htmlToMarkdown(html: string): string {
-  return String(converter.processSync(html))
-}
+const words = (list: string): Set<string> => new Set(list.split(' '))
+const UNSEEN = words('script style template iframe noembed noframes datalist desc annotation annotation-xml')
+const BLOCKS = words(
+  'title p div section article aside main header footer address figure figcaption details summary dialog form fieldset legend center hr dl dt dd li caption tr td th',
+)
+/** They stand apart on the screen with no space between them in the source. */
+const APART = words('button option label textarea text mi mn mo')
+const STYLES = new Map<string, Style>([
+  ...['b', 'strong'].map((tag) => [tag, { bold: true }] as const),
+  ...['i', 'em'].map((tag) => [tag, { italic: true }] as const),
+  ...['s', 'del', 'strike'].map((tag) => [tag, { strike: true }] as const),
+  ['code', { code: true }],
+])
+/** No page has this origin, so it can stand in for the page's own. */
+const HERE = 'http://page.invalid'
 
 export function readHtml(bytes: Buffer, name: string): Parsed {
-  return { text: htmlToMarkdown(decodeText(bytes, name)), parts: [] }
+  const page: Page = { base: undefined, menus: [], tables: 0 }
+  // Without scripts, as here, a browser shows what is in <noscript>.
+  const blocks = blocksOf(parse(decodeText(bytes, name), { scriptingEnabled: false }).childNodes, {}, page)
+  const text = joinBlocks([...blocks, ...page.menus])
+  return { text: text && `${text}\n`, parts: [] }
+}
+
+const attribute = ({ attrs }: Element, name: string): string | undefined =>
+  attrs.find((one) => one.name === name)?.value
+
+const childrenOf = ({ childNodes }: Element, tags: RegExp): Element[] =>
+  childNodes.filter((node): node is Element => tags.test(node.nodeName))
+
+function textOf(node: Node): string {
+  if ('value' in node) return node.value
+  if (!('childNodes' in node)) return ''
+  return node.tagName === 'br' ? '\n' : node.childNodes.map(textOf).join('')
+}
+
+function blocksOf(nodes: Node[], outer: Style, page: Page): string[] {
+  const blocks: string[] = []
+  let spans: Span[] = []
+
+  function endLine(): void {
+    const line = spans.length > 0 && writeSpans(spans)
+    if (line) blocks.push(line)
+    spans = []
+  }
+
+  function visit(node: Node, style: Style): void {
+    if ('value' in node) spans.push({ ...style, text: node.value.replaceAll(/\s+/g, ' ') })
+    if (!('tagName' in node) || UNSEEN.has(node.tagName)) return
+    const tag = node.tagName
+    if (tag === 'base') page.base ??= attribute(node, 'href')
+    const whole = asBlock(node, style, page)
+    if (whole !== undefined || BLOCKS.has(tag)) endLine()
+    if (whole) blocks.push(whole)
+    if (whole !== undefined) return
+
+    const own = tag === 'a' ? { link: linkOf(node, page) } : STYLES.get(tag)
+    const inner = own ? { ...style, ...own } : style
+    const first = spans.push({ ...style, text: leadOf(node) })
+    for (const one of node.childNodes) visit(one, inner)
+    if (tag === 'sup' && spans[first]) spans[first].text = raised(spans[first].text)
+    if (APART.has(tag)) spans.push({ ...style, text: ' ' })
+    if (BLOCKS.has(tag)) endLine()
+  }
+
+  for (const node of nodes) visit(node, outer)
+  endLine()
+  return blocks
+}
+
+/** What an element shows before its children, or instead of them. */
+function leadOf(element: Element): string {
+  const tag = element.tagName
+  if (tag === 'br') return '\n'
+  // An empty description marks a picture as decoration.
+  if (tag === 'img') return attribute(element, 'alt') === '' ? '' : picture(attribute(element, 'alt'))
+  if (tag !== 'input') return APART.has(tag) ? ' ' : ''
+  const type = attribute(element, 'type') ?? ''
+  if (/checkbox|radio/i.test(type)) return attribute(element, 'checked') === undefined ? '☐ ' : '☑ '
+  return /hidden|password/i.test(type) ? '' : ` ${attribute(element, 'value') ?? ''} `
+}
+
+function linkOf(element: Element, { base }: Page): string | undefined {
+  const href = attribute(element, 'href')?.trim()
+  if (!href || /^(?:#|javascript:|data:)/i.test(href)) return undefined
+  if (!base || !/^(?:https?:|\/(?!\/))/i.test(base) || href.startsWith('//')) return href
+  return URL.parse(href, URL.parse(base, HERE)?.href)?.href.replace(HERE, '') ?? href
+}
+
+/** The Markdown of an element that shapes all that is inside it. */
+function asBlock(element: Element, style: Style, page: Page): string | undefined {
+  const tag = element.tagName
+  const inside = (): string[] => blocksOf(element.childNodes, style, page)
+  if (tag === 'nav') {
+    page.menus.push(joinBlocks(inside()))
+    return ''
+  }
+  if (/^h[1-6]$/.test(tag)) {
+    const title = inside().join(' ').replaceAll(/\s+/g, ' ')
+    return title && `${'#'.repeat(Number(tag[1]))} ${title}`
+  }
+  if (tag === 'pre') {
+    const code = textOf(element).trimEnd()
+    const fence = '`'.repeat((code.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length + 1), 3))
+    return `${fence}\n${code}\n${fence}`
+  }
+  if (tag === 'blockquote') return joinBlocks(inside()).replaceAll(/^(?=.)/gm, '> ')
+  if (tag === 'ul' || tag === 'ol') return list(element, style, page)
+  return tag === 'table' ? table(element, style, page) : undefined
+}
+
+function list(element: Element, style: Style, page: Page): string {
+  let number = Number.parseInt(attribute(element, 'start') ?? '') || 1
+  const items = element.childNodes.flatMap((node) => {
+    const text = blocksOf([node], style, page).join('\n')
+    if (node.nodeName !== 'li') return text ? text.replaceAll(/^/gm, '  ') : []
+    const mark = element.tagName === 'ol' ? `${number++}. ` : '- '
+    return text ? mark + text.replaceAll('\n', `\n${' '.repeat(mark.length)}`) : []
+  })
+  return items.join('\n')
+}
+
+function table(element: Element, style: Style, page: Page): string {
+  const number = ++page.tables
+  const caption = blocksOf(childrenOf(element, /^caption$/), style, page)
+  const rows = childrenOf(element, /^t(?:head|body|foot)$/)
+    .flatMap((group) => childrenOf(group, /^tr$/))
+    .map((row) => childrenOf(row, /^t[dh]$/).map((cell) => ({ cell, blocks: blocksOf([cell], style, page) })))
+  const cells = rows.flat()
+  // Emails and older pages are laid out with tables inside tables.
+  const isFrame = page.tables > number || rows.every((row) => row.length < 2)
+  if (isFrame && !cells.some(({ cell }) => cell.tagName === 'th'))
+    return joinBlocks([...caption, ...cells.flatMap(({ blocks }) => blocks)])
+
+  /** For each column, the first row that no cell from above reaches into. */
+  const freeFrom: number[] = []
+  const grid = rows.map((row, index) => {
+    const texts: string[][] = []
+    for (const { cell, blocks } of row) {
+      const span = (name: string): number => Math.min(Number.parseInt(attribute(cell, name) ?? '') || 1, 1000)
+      while ((freeFrom[texts.length] ?? 0) > index) texts.push([])
+      for (let column = 0; column < span('colspan'); column++) {
+        freeFrom[texts.length] = index + span('rowspan')
+        texts.push(column === 0 ? blocks : [])
+      }
+    }
+    return texts
+  })
+  return joinBlocks([...caption, writeTable(grid)])
 }

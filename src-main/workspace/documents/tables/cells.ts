@@ -4,12 +4,9 @@ export function columnLetters(index: number): string {
 }
 
 export function columnIndex(letters: string): number {
-  return (
-    letters
-      .toUpperCase()
-      .split('')
-      .reduce((index, letter) => index * 26 + letter.charCodeAt(0) - 64, 0) - 1
-  )
+  let index = 0
+  for (const letter of letters) index = index * 26 + (letter.charCodeAt(0) % 32)
+  return index - 1
 }
 
 /** One row of a sheet's text: `7: North | 1250`. */

@@ -147,3 +147,13 @@ test('the locale that saved a table does not change it', async () => {
   )
   await fc.assert(property, { seed: 7, numRuns: 300 })
 })
+
+test('a header of two rows gives each column its whole name', () => {
+  expect(table('Region,2030,,2031,\n,Units,Sales,Units,Sales\nNorth,1,2,3,4\nSouth,5,6,7,8').columns).toEqual([
+    'Region',
+    '2030 Units',
+    '2030 Sales',
+    '2031 Units',
+    '2031 Sales',
+  ])
+})

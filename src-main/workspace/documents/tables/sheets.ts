@@ -15,6 +15,12 @@ export interface Sheet {
   grid: Cell[][]
   /** What to assume where no number settles it. */
   decimalMark?: DecimalMark
+  /** By row and column, the text of the numbers that have a unit. */
+  shown?: string[][]
+  /** What a calculation should know. */
+  cautions?: string[]
+  /** What the sheet holds besides its cells, a line each. */
+  remarks?: string[]
 }
 
 export function parseSheets(sheets: Sheet[]): Parsed {
@@ -22,27 +28,38 @@ export function parseSheets(sheets: Sheet[]): Parsed {
   const csv = read.find(({ name }) => name === '')
   return {
     ...(csv ? { text: csv.text, parts: [] } : joinParts('sheet', read)),
-    tablesJson: JSON.stringify(read.map(({ table }) => table)),
-    preview: { kind: 'tables', tables: read.map(({ preview }) => preview) },
+    tablesJson: JSON.stringify(read.flatMap(({ table }) => table ?? [])),
+    preview: { kind: 'tables', tables: read.flatMap(({ preview }) => preview ?? []) },
   }
 }
 
 interface ReadSheet {
   name: string
   text: string
-  table: Table
-  preview: { name: string; rows: string[][]; totalRows: number }
+  table?: Table
+  preview?: { name: string; rows: string[][]; totalRows: number }
 }
 
-function readSheet({ name, grid, decimalMark }: Sheet): ReadSheet | undefined {
+function readSheet({ name, grid, decimalMark, shown = [], cautions = [], remarks = [] }: Sheet): ReadSheet | undefined {
   const { above, header, body, below } = findLayout(grid)
   const used = usedColumns(header ? [header, ...body] : body)
-  if (used.length === 0) return undefined
-  const names = uniqueNames(used.map((index) => String(header?.cells[index] ?? columnLetters(index))))
+  if (used.length === 0) return remarks.length > 0 ? { name, text: remarks.join('\n') } : undefined
+  const names = columnNames(
+    used,
+    header,
+    above.find(({ number }) => number + 1 === header?.number),
+  )
   const columns = readColumns(
     used.map((index) => body.map(({ cells }) => cells[index] ?? null)),
     decimalMark,
   )
+  for (const [at, column] of columns.entries()) {
+    for (const [row, { number }] of body.entries()) {
+      const text = shown[number - 1]?.[used[at] ?? 0]
+      if (text) column.shown[row] = text
+      if (text?.endsWith('%') && Number.parseFloat(text) !== column.values[row]) column.unit = '%'
+    }
+  }
   const doubts = columns.flatMap((column, at) => doubtsAbout(names[at] ?? '', column))
   const lastTitled = header?.cells.findLastIndex((cell) => cell !== null) ?? Infinity
   const tooLong = body.find(({ cells }) => cells.findLastIndex((cell) => cell !== null) > lastTitled)
@@ -59,20 +76,23 @@ function readSheet({ name, grid, decimalMark }: Sheet): ReadSheet | undefined {
   const asWritten = ({ number, cells }: Row): string =>
     writeRow(
       number,
-      cells.map((cell) => String(cell ?? '')),
+      cells.map((cell, index) => shown[number - 1]?.[index] ?? String(cell ?? '')),
     )
-  const asRead = ({ number }: Row, row: number): string => {
-    const cells = Array<string>((used.at(-1) ?? 0) + 1).fill('')
-    for (const [at, index] of used.entries()) cells[index] = columns[at]?.shown[row] ?? ''
+  const asRead = ({ number, cells: { length } }: Row, row: number): string => {
+    // Only as long as this row, since one stray cell can lie thousands of columns to the right.
+    const cells = Array<string>(Math.min(length, (used.at(-1) ?? 0) + 1)).fill('')
+    for (const [at, index] of used.entries()) if (index < length) cells[index] = columns[at]?.shown[row] ?? ''
     return writeRow(number, cells)
   }
   const legend = used.map((index, at) => `${columnLetters(index)}=${names[at]}`.replaceAll('\n', ' ')).join(', ')
   const text = [
     `${count(body.length, 'row')} of data, each after its row number. Columns: ${legend}`,
     ...doubts,
+    ...cautions,
     ...(header ? [...above, header].sort((a, b) => a.number - b.number) : above).map(asWritten),
     ...body.map(asRead),
     ...below.map(asWritten),
+    ...remarks,
   ].join('\n')
 
   const asides = [...above, ...below].map((row) => `Row ${row.number} is not data: ${filled(row).join(' | ')}`)
@@ -80,12 +100,12 @@ function readSheet({ name, grid, decimalMark }: Sheet): ReadSheet | undefined {
   const room = Math.min(PREVIEW_ROWS, Math.ceil(PREVIEW_CELLS / used.length))
   const firstRows = [
     ...body.slice(0, room).map((_, row) => columns.map(({ shown }) => shown[row] ?? '')),
-    ...below.map(({ cells }) => used.map((index) => String(cells[index] ?? ''))),
+    ...below.map(({ number, cells }) => used.map((index) => shown[number - 1]?.[index] ?? String(cells[index] ?? ''))),
   ].slice(0, room)
   return {
     name,
     text,
-    table: { name, columns: names, rows, notes: [...asides, ...units, ...doubts] },
+    table: { name, columns: names, rows, notes: [...asides, ...units, ...doubts, ...cautions] },
     preview: { name, rows: [names, ...firstRows], totalRows: 1 + body.length + below.length },
   }
 }
@@ -110,6 +130,22 @@ function usedColumns(rows: Row[]): number[] {
   const used = new Set<number>()
   for (const { cells } of rows) cells.forEach((cell, index) => cell !== null && used.add(index))
   return [...used].sort((a, b) => a - b)
+}
+
+/** A header can have two rows, with "2030" above both "Units" and "Sales". The upper one tells repeated names apart. */
+function columnNames(used: number[], header: Row | undefined, upper: Row | undefined): string[] {
+  const titles = used.map((index) => header?.cells[index] ?? null)
+  const alike = Map.groupBy(titles, (title) => title)
+  const groups = upper && filled(upper).length > 1 ? upper.cells : []
+  let group: Cell = null
+  return uniqueNames(
+    used.map((index, at) => {
+      const title = titles[at] ?? null
+      group = groups[index] ?? group
+      if (title === null) return String(groups[index] ?? columnLetters(index))
+      return group !== null && alike.get(title)?.length !== 1 ? `${group} ${title}` : String(title)
+    }),
+  )
 }
 
 /** Code reads rows by column name, so a repeated one would hide a column. */

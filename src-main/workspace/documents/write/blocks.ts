@@ -4,20 +4,7 @@ import remarkParse from 'remark-parse'
 import { unified } from 'unified'
 import { type Chart, parseChart, textWidth } from '../../../contract/chart.ts'
 import { readNumber } from '../tables/numbers.ts'
-
-export interface Span {
-  /** A line break is `\n`. */
-  text: string
-  bold?: boolean
-  italic?: boolean
-  strike?: boolean
-  code?: boolean
-  link?: string
-  /** It stands for this footnote, counted from 1. */
-  note?: number
-  /** The footnote was already cited earlier. */
-  again?: boolean
-}
+import type { Span } from '../types.ts'
 
 export interface TableBlock {
   kind: 'table'
@@ -57,7 +44,8 @@ export function outline(markdown: string): Outline {
   const footnotes = new Map(
     root.children.flatMap((node) => (node.type === 'footnoteDefinition' ? [[node.identifier, node]] : [])),
   )
-  const cited: string[] = []
+  /** The number of each footnote. */
+  const cited = new Map<string, number>()
 
   function spans(nodes: PhrasingContent[], style: Omit<Span, 'text'> = {}): Span[] {
     return nodes.flatMap((node): Span | Span[] => {
@@ -75,9 +63,9 @@ export function outline(markdown: string): Outline {
         }
         case 'footnoteReference': {
           if (style.again || !footnotes.has(node.identifier)) return []
-          const again = cited.includes(node.identifier)
-          if (!again) cited.push(node.identifier)
-          return { text: '', note: cited.indexOf(node.identifier) + 1, again }
+          const again = cited.has(node.identifier)
+          if (!again) cited.set(node.identifier, cited.size + 1)
+          return { text: '', note: cited.get(node.identifier), again }
         }
         case 'inlineCode':
           return { ...style, code: true, text: node.value }
@@ -128,10 +116,10 @@ export function outline(markdown: string): Outline {
   const body = blocks(root.children)
   // A source that was listed and never cited is still part of the text.
   for (const identifier of footnotes.keys()) {
-    if (!cited.includes(identifier)) body.push({ kind: 'paragraph', spans: noteSpans(identifier) })
+    if (!cited.has(identifier)) body.push({ kind: 'paragraph', spans: noteSpans(identifier) })
   }
   const title = plainText(body.find((block) => block.kind === 'heading')?.spans ?? [])
-  return { title, blocks: body, notes: cited.map(noteSpans) }
+  return { title, blocks: body, notes: [...cited.keys()].map(noteSpans) }
 }
 
 function phrasing(node: Nodes | undefined): PhrasingContent[] {

@@ -1,4 +1,5 @@
 import { ChartRun } from 'docx/charts'
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate'
 import { type Chart, chartColor, describeChart, isSideways, showsValues } from '../../../contract/chart.ts'
 import { FONT, hex } from './docx-styles.ts'
 import { LOOK } from './look.ts'
@@ -44,4 +45,14 @@ export function chartRun(chart: Chart): ChartRun {
   }
   if (chart.type === 'line') return new ChartRun({ ...plot, type: 'line', markers: chart.labels.length <= 24 })
   return new ChartRun({ ...plot, type: sideways ? 'bar' : 'column', gapWidth: 60, overlap: -5 })
+}
+
+/** The library has no setting for this, and puts labels on the zero line, where negative bars cover them. */
+export function withLabelsAtEdge(docx: Uint8Array): Uint8Array {
+  const entries = unzipSync(docx)
+  for (const [path, xml] of Object.entries(entries)) {
+    if (/^word\/charts\/[^/]+\.xml$/.test(path))
+      entries[path] = strToU8(strFromU8(xml).replace('<c:tickLblPos val="nextTo"', '<c:tickLblPos val="low"'))
+  }
+  return zipSync(entries)
 }

@@ -18,26 +18,28 @@ import {
 } from 'docx'
 import { chartHeading } from '../../../contract/chart.ts'
 import { clip } from '../../../contract/format.ts'
-import { type Block, outline, type Span, type TableBlock } from './blocks.ts'
-import { chartRun } from './docx-chart.ts'
+import type { Span } from '../types.ts'
+import { type Block, outline, type TableBlock } from './blocks.ts'
+import { chartRun, withLabelsAtEdge } from './docx-chart.ts'
 import { documentStyles, hex, INDENT, leading, line, listLevels, twips } from './docx-styles.ts'
 import { LOOK } from './look.ts'
 import { eastAsianLanguage, isRightToLeft, splitByDirection } from './scripts.ts'
 
 const TEXT_WIDTH = twips(LOOK.page.width - 2 * LOOK.page.margin)
+const BULLETS = 'bullets'
 const LOCALES = { ja: 'ja-JP', ko: 'ko-KR', zh: 'zh-CN' }
 
 interface Place {
   /** How many lists are around it. */
   depth: number
   options: IParagraphOptions
-  /** The document's lists, each with a numbering of its own. */
+  /** One numbering for all bullets, and one for each numbered list. */
   lists: { reference: string; levels: ILevelsOptions[] }[]
 }
 
-export function writeDocx(markdown: string): Promise<Uint8Array> {
+export async function writeDocx(markdown: string): Promise<Uint8Array> {
   const { title, blocks, notes } = outline(markdown)
-  const lists: Place['lists'] = []
+  const lists: Place['lists'] = [{ reference: BULLETS, levels: listLevels(null) }]
   const children = blocks.flatMap((block) => write(block, { depth: 0, options: {}, lists }))
   const margin = twips(LOOK.page.margin)
   const footer = new Paragraph({
@@ -49,7 +51,7 @@ export function writeDocx(markdown: string): Promise<Uint8Array> {
       new TextRun({ children: [PageNumber.CURRENT] }),
     ],
   })
-  return Packer.toBuffer(
+  const bytes = await Packer.toBuffer(
     new Document({
       title,
       creator: 'Muster',
@@ -71,6 +73,7 @@ export function writeDocx(markdown: string): Promise<Uint8Array> {
       ],
     }),
   )
+  return markdown.includes('chart') ? withLabelsAtEdge(bytes) : bytes
 }
 
 function write(block: Block, place: Place): (Paragraph | Table)[] {
@@ -94,8 +97,9 @@ function write(block: Block, place: Place): (Paragraph | Table)[] {
       return heading ? [paragraph([{ text: heading }], { style: 'Caption' }), figure] : [figure]
     }
     case 'list': {
-      const numbering = { reference: `list-${place.lists.length}`, level: Math.min(place.depth, 8) }
-      place.lists.push({ reference: numbering.reference, levels: listLevels(block.start) })
+      const reference = block.start === null ? BULLETS : `list-${place.lists.length}`
+      const numbering = { reference, level: Math.min(place.depth, 8) }
+      if (block.start !== null) place.lists.push({ reference, levels: listLevels(block.start) })
       const depth = place.depth + 1
       const further = { style: 'ListParagraph', indent: { left: INDENT * depth } }
       return block.items.flatMap((item) =>

@@ -22,6 +22,9 @@ export const TEMPLATE = `
   block(sticky: true, above: if it.level < 3 { 26pt } else { 20pt }, below: if it.level == 1 { 18pt } else { 11pt }, it.body)
 }
 
+// A long address may break anywhere, or it would run off the page.
+#let long-word = regex("[!-~]{32,}")
+
 #let inline(spans) = for span in spans {
   let has(key) = span.at(key, default: false) != false
   if has("note") {
@@ -29,14 +32,15 @@ export const TEMPLATE = `
     if has("again") { footnote(name) } else [#footnote(h(3pt) + inline(notes.at(span.note - 1)))#name]
     continue
   }
-  // A long address may break anywhere, or it would run off the page.
-  show regex("[!-~]{32,}"): it => it.text.clusters().map(box).join()
   let body = if has("code") { raw(span.text) } else { span.text }
   if has("bold") { body = strong(body) }
   if has("italic") { body = emph(body) }
   if has("strike") { body = strike(body) }
   if has("link") { body = link(span.link, text(fill: rgb(look.link), body)) }
-  [#body]
+  if span.text.contains(long-word) {
+    show long-word: it => it.text.clusters().map(box).join()
+    [#body]
+  } else [#body]
 }
 
 #let set-table(it) = {
