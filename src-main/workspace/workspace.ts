@@ -111,8 +111,8 @@ export function createWorkspace(core: Core): Workspace {
     writtenBy: (projectId, taskKey) => pathsWrittenBy(store, projectId, taskKey),
     async editedByUser(projectId, path) {
       const at = place(home, projectId, path)
-      const written = versionsOf(store, at).find(({ jobId }) => jobId !== null)
-      return statFile(at) !== undefined && hashOf(readFileSync(at.file)) !== written?.hash
+      if (!statFile(at)) return false
+      return hashOf(readFileSync(at.file)) !== versionsOf(store, at).find(({ jobId }) => jobId !== null)?.hash
     },
     async adopt(projectId, author, since) {
       const files = await walk(rootOf(home, projectId), '', { skip: ['inputs', 'work', 'repo'] })
