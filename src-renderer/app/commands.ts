@@ -6,6 +6,7 @@ import { call, isDesktop } from './client.ts'
 import { attempt } from './toast.ts'
 
 export interface ActiveCommand {
+  /** With a dot, such as `task.add`, if it acts on the open view. */
   id: string
   label: string
   /** Such as `Mod+Shift+P`. */

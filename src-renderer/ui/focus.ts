@@ -24,7 +24,8 @@ let centre: HTMLElement | null = null
 /** As a `ref`, it makes a view's graph or list the place where the keyboard starts, and to which it returns. */
 export function asCentre(box: HTMLElement | Window | null): void {
   centre = box instanceof HTMLElement ? box : null
-  if (isIdle()) centre?.focus({ preventScroll: true })
+  // The ring around a whole view waits until a key is pressed in it.
+  if (isIdle()) centre?.focus({ preventScroll: true, focusVisible: false })
 }
 
 /** As a `ref`, it hands the focus back to the centre when the element goes with the focus in it. */

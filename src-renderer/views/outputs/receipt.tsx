@@ -105,7 +105,7 @@ export function ReceiptView({ receipt, project }: ReceiptProps): ReactNode {
               className="flex h-8 w-full items-center gap-3 px-3 text-left -outline-offset-2 hover:bg-hover"
             >
               <span className="grow truncate">{title}</span>
-              <span className="truncate text-muted">{[by, ...models].join(' · ')}</span>
+              <span className="truncate text-muted @max-md:hidden">{[by, ...models].join(' · ')}</span>
               <span className="min-w-16 shrink-0 text-right tabular-nums">{cost(costUsd)}</span>
             </button>
           )}

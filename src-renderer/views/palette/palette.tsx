@@ -2,7 +2,7 @@ import { Autocomplete } from '@base-ui/react/autocomplete'
 import { Dialog } from '@base-ui/react/dialog'
 import { ArrowRight, FileText, type LucideIcon, Search } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { isGeneral, useCommands } from '../../app/commands.ts'
+import { type ActiveCommand, isGeneral, useCommands } from '../../app/commands.ts'
 import { openProject } from '../../app/navigation.ts'
 import { useProjects } from '../../app/projects.ts'
 import { useQuery } from '../../app/query.ts'
@@ -31,6 +31,12 @@ function Line({ icon: Icon, label, detail }: { icon: LucideIcon; label: string; 
   )
 }
 
+/** What the open view can do, then the command table, then the rest. */
+function rank(command: ActiveCommand): number {
+  if (command.id.includes('.')) return 0
+  return isGeneral(command) ? 1 : 2
+}
+
 function useResults(search: string): Group[] {
   const commands = useCommands(({ active }) => active)
   const { ids = [], byId } = useProjects()
@@ -43,7 +49,7 @@ function useResults(search: string): Group[] {
       name: 'Commands',
       items: commands
         .filter(({ id, label }) => id !== 'palette' && matches(label))
-        .sort((a, b) => Number(isGeneral(a)) - Number(isGeneral(b)))
+        .sort((a, b) => rank(a) - rank(b))
         .map(({ id, label, keys, run }) => ({
           id,
           content: <Line icon={ArrowRight} label={label} detail={keys && <Keys keys={keys} />} />,

@@ -29,8 +29,8 @@ function Changes({ projectId, repo }: { projectId: string; repo: Repo }): ReactN
   const [apply, applying] = useAction(() => call('repo.apply', { projectId }))
   return (
     <section aria-label="Code changes" className="flex flex-col gap-4">
-      <header className="flex items-center gap-4">
-        <div className="min-w-0 grow">
+      <header className="flex flex-wrap items-center gap-x-4 gap-y-2">
+        <div className="min-w-0 grow basis-56">
           <h2 title={origin} className="truncate text-prose font-semibold">
             Changes to {baseName(origin)}
           </h2>

@@ -48,11 +48,11 @@ export function TestResult({ projectId, repo, disabled }: Props): ReactNode {
           label="Test command"
           hint="Muster runs it in the sandbox after each change, and shows the real result here."
         >
-          <div className="flex gap-2">
+          <div className="flex flex-wrap gap-2">
             <Input
               required
               spellCheck={false}
-              className="grow font-mono text-sm"
+              className="grow basis-40 font-mono text-sm"
               value={command}
               onChange={({ target }) => setTyped(target.value)}
             />
@@ -69,12 +69,12 @@ export function TestResult({ projectId, repo, disabled }: Props): ReactNode {
   const unsandboxed = test?.outcome === 'unsandboxed'
   return (
     <div className="card divide-y">
-      <div className="flex items-center gap-3 py-2 pr-2 pl-4">
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-1 py-2 pr-2 pl-4">
         <Status
           state={running ? { ...STATES.running, word: 'Tests running' } : stateOf(test)}
           className="font-medium"
         />
-        <code className="min-w-0 grow truncate font-mono text-sm text-muted">{testCommand}</code>
+        <code className="min-w-0 grow basis-24 truncate font-mono text-sm text-muted">{testCommand}</code>
         {test && <Ago at={test.at} className="shrink-0 text-sm text-muted" />}
         <IconButton
           icon={Pencil}

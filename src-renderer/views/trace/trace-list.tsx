@@ -38,7 +38,10 @@ export function TraceList({ rows, prepended, loadEarlier, reload }: TraceListPro
     },
     [setFollowing],
   )
-  useEffect(() => asCentre(scroller), [scroller])
+  const scrollerRef = useCallback((box: HTMLElement | Window | null) => {
+    asCentre(box)
+    setScroller(box as HTMLElement | null)
+  }, [])
   const overgrown = following && rows.length > LONGEST
   useEffect(() => {
     if (overgrown) reload()
@@ -46,7 +49,7 @@ export function TraceList({ rows, prepended, loadEarlier, reload }: TraceListPro
   return (
     <div className="relative min-h-0 grow">
       <Virtuoso
-        scrollerRef={setScroller as (box: unknown) => void}
+        scrollerRef={scrollerRef}
         role="log"
         aria-live="off"
         aria-label="Trace"
