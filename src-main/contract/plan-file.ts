@@ -1,13 +1,17 @@
 import { z } from 'zod'
+import { count } from './format.ts'
+import { jsonSchema } from './json-schema.ts'
 import { BRIEF_LIMIT } from './projects.ts'
 
 export const TASK_LIMIT = 10_000
+
+export const overLimit = (limit: number): string => `it is over the limit of ${count(limit, 'character')}`
 
 /** YAML reads `key: 1` and `title: 2024` as numbers. */
 const text = (limit: number): z.ZodType<string, string | number> =>
   z.preprocess(
     (value: string | number) => (typeof value === 'number' ? String(value) : value),
-    z.string().trim().min(1).max(limit),
+    z.string().trim().min(1).max(limit, overLimit(limit)),
   )
 
 /** One item may stand without its brackets. */
@@ -22,7 +26,7 @@ export const checks = z.strictObject({
   headings: list(500).optional(),
   phrases: list(500).optional(),
   columns: list(500).optional(),
-  schema: z.record(z.string(), z.unknown()).optional(),
+  schema: jsonSchema.optional(),
 })
 export type Checks = z.infer<typeof checks>
 

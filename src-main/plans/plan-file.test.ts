@@ -132,3 +132,22 @@ test("an input within an output's name makes no folder", async () => {
   const { outputs } = await run({ plan, inputs: { to: 'Porto / Braga: 2', path: 'notes/b.md' } })
   expect(outputs.map(({ path }) => path)).toEqual(['trips/Porto - Braga- 2.md', 'notes/b.md'])
 })
+
+const withSchema = (schema: object) => () =>
+  checkPlan({ tasks: [{ key: 'a', instructions: 'Go', checks: { schema } }] })
+
+test.each([
+  [{ type: 'objekt' }, '"checks.schema.type": give one of object, array'],
+  [{ requierd: ['name'] }, '"checks.schema.requierd": JSON Schema has no such keyword'],
+  [{ properties: { name: 'string' } }, '"checks.schema.properties.name": give a schema'],
+  [{ items: { required: true } }, '"checks.schema.items.required"'],
+  [{ anyOf: [{ pattern: '(' }] }, '"checks.schema.anyOf.0.pattern": not a regular expression'],
+  [{ $ref: '#/$defs/row' }, '"checks.schema.$ref": it leads nowhere'],
+])('the schema %j is refused with the plan', (schema, cause) => {
+  expect(withSchema(schema)).toThrow(`Task "a", ${cause}`)
+})
+
+test('a schema may refer to its own parts, and name a property like a keyword', () => {
+  const row = { type: ['object', 'null'], properties: { type: { const: 1 }, next: { $ref: '#' } }, 'x-note': 1 }
+  expect(withSchema({ type: 'array', items: { $ref: '#/$defs/row' }, $defs: { row } })).not.toThrow()
+})
