@@ -16,7 +16,7 @@ export interface Output {
   taskKey: string
   /** The task's reply, where the task wrote the file itself. */
   note: string | null
-  /** Null until it is reviewed, and when review is off. */
+  /** Null until it is reviewed. With review off, only a failed check sets it. */
   verdict: Verdict | null
   reasons: string[]
   checks: CheckResult[]

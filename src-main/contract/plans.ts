@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { id, method } from './method.ts'
 import { modelChoice } from './models.ts'
-import { type Checks, type Plan, planTask } from './plan-file.ts'
+import { type Checks, overLimit, type Plan, planTask } from './plan-file.ts'
 import { preset } from './presets.ts'
 import { BRIEF_LIMIT, day, type Project, projectOptions } from './projects.ts'
 import { budgetUsd } from './settings.ts'
@@ -66,7 +66,7 @@ export const planMethods = {
    * `start` runs the plan without stopping at it; by default Settings decides.
    */
   'projects.create': method({
-    brief: z.string().trim().min(1).max(BRIEF_LIMIT).optional(),
+    brief: z.string().trim().min(1).max(BRIEF_LIMIT, overLimit(BRIEF_LIMIT)).optional(),
     plan: z.unknown().optional(),
     planFile: z.string().optional(),
     inputs: z.record(z.string(), z.string().max(BRIEF_LIMIT)).default({}),
@@ -88,6 +88,8 @@ export const planMethods = {
   'projects.continue': method({
     ...project,
     stale: z.boolean().default(false),
+    /** Goes on with the chats too. While one is unfinished, a plan that is a draft, done or cancelled is left alone. */
+    chats: z.boolean().default(false),
     budgetUsd: budgetUsd.optional(),
     model: modelChoice.optional(),
   }).returns<Project>(),

@@ -1,6 +1,11 @@
 import type { Answer, Signal } from '../contract/signals.ts'
+import { graphHasJobs } from '../jobs/queue.ts'
+import { projectRow } from '../projects/projects.ts'
 import { trace } from '../projects/trace.ts'
-import { setOutputs } from './outputs.ts'
+import { openKinds } from '../signals/signals.ts'
+import type { Store } from '../store/store.ts'
+import { finishRun } from './ending.ts'
+import { nextToReview, setOutputs } from './outputs.ts'
 import { markDone, passOn, reopen, setOutput, settleAtCommit, stopBehind } from './progress.ts'
 import type { PlanServices } from './services.ts'
 import type { TaskRow } from './tables.ts'
@@ -13,6 +18,13 @@ export function applyAnswer(services: PlanServices, { projectId, kind, taskKey, 
   const task = getTask(services.store, { projectId, key: taskKey })
   const what = kind === 'decision' ? decide(services, task, answer) : finishStep(services, task, answer)
   trace(services.store, projectId, { type: 'message', taskKey, text: joinSections(what, answer.note) })
+  if (answer.action === 'reject' && isOver(services.store, projectId)) finishRun(services.store, projectId)
+}
+
+/** With nothing left to run, ask or check, the run needs no process to go on with it. */
+function isOver(store: Store, projectId: string): boolean {
+  if (projectRow(store, projectId).status !== 'running' || graphHasJobs(store, projectId)) return false
+  return openKinds(store, projectId).length === 0 && nextToReview(store, projectId).length === 0
 }
 
 function decide(services: PlanServices, task: TaskRow, { action, note, output }: Answer): string {

@@ -2,9 +2,10 @@ import { MusterError } from '../contract/errors.ts'
 import type { Job, JobKind } from '../jobs/types.ts'
 import { trace } from '../projects/trace.ts'
 import { fromJson } from '../store/query.ts'
+import { renderDocument } from '../workspace/documents/documents.ts'
 import { isOutsideOutputs, numbered } from './output-names.ts'
 import { findOutput, setOutputs } from './outputs.ts'
-import { failTask } from './progress.ts'
+import { settleAtCommit } from './progress.ts'
 import type { PlanServices } from './services.ts'
 import type { TaskRow } from './tables.ts'
 import { taskOf, watchesTask } from './task-of.ts'
@@ -38,10 +39,16 @@ export async function deliver(services: PlanServices, job: Job, task: TaskRow, r
   if (!replyIsNote) paths.unshift(keptReplyFile(services, task) ?? (await writeReply(services, job, task, reply)))
   return () => {
     setOutputs(store, task, paths, replyIsNote ? reply : null)
-    updateTask(store, getTask(store, task), { delivered: 1 })
+    updateTask(store, getTask(store, task), { delivered: 1, error: null })
     const { projectId, key: taskKey, agentId } = task
     for (const path of paths) trace(store, projectId, { type: 'output', taskKey, agentId, text: `Delivered ${path}` })
   }
+}
+
+/** Throws if the reply cannot be made into its file, which is the only failure of a delivery that its agent can mend. */
+export async function assertDeliverable(services: PlanServices, task: TaskRow, reply: string): Promise<void> {
+  if (task.fileName === null || ownFiles(services, task).replyIsNote) return
+  await renderDocument(task.fileName, fileText(reply, task.fileName))
 }
 
 async function writeReply({ store, workspace }: PlanServices, job: Job, task: TaskRow, reply: string): Promise<string> {
@@ -78,7 +85,7 @@ function fileText(reply: string, path: string): string {
   return /^```/m.test(body) ? reply : body
 }
 
-/** Delivers a leaf whose output did not come straight from its agent: an approved one, a person's or an edited one. */
+/** Delivers a leaf whose output did not come straight from its agent: approved, edited, a person's or tried again. */
 export function deliverJob(services: PlanServices): JobKind {
   return {
     async run({ job }) {
@@ -86,7 +93,13 @@ export function deliverJob(services: PlanServices): JobKind {
       return { kind: 'completed', commit: await deliver(services, job, task, task.output ?? '') }
     },
     changed: watchesTask(services, (task, job) => {
-      if (job.status === 'error') failTask(services, task, job.error ?? '')
+      if (job.status !== 'error') return
+      // The task stays done, so Continue repeats the write and not the work.
+      const { projectId, key: taskKey } = task
+      const error = `${task.fileName} could not be written. ${job.error}`
+      updateTask(services.store, task, { error })
+      trace(services.store, projectId, { type: 'error', taskKey, text: error })
+      settleAtCommit(services, projectId)
     }),
   }
 }

@@ -20,10 +20,12 @@ export function finishRun(store: Store, projectId: string): void {
   const graph = loadGraph(store, projectId)
   if (outputs.length === 0) {
     const failed = graph.find(({ status }) => status === 'failed')
-    const cause = failed ? `"${failed.title}" failed. ${failed.error}` : shortfall(graph, outputs)
+    const cause = failed
+      ? `"${failed.title}" failed. ${failed.error}`
+      : (graph.find(awaitsDelivery)?.error ?? shortfall(graph, outputs))
     return failRun(store, projectId, `The run ended with no output. ${cause ?? ''}`.trim())
   }
-  const verdict = projectRow(store, projectId).review ? overallVerdict(outputs) : null
+  const verdict = overallVerdict(outputs, projectRow(store, projectId).review === 1)
   const problem = shortfall(graph, outputs)
   updateProject(store, projectId, { status: 'done', verdict, problem, paused: 0, finishedAt: Date.now() })
   traceTotals(store, projectId, 'Done')
@@ -35,6 +37,8 @@ export function failRun(store: Store, projectId: string, problem: string): void 
   traceTotals(store, projectId, 'Failed')
 }
 
+export const awaitsDecision = (task: TaskRow): boolean => task.status === 'done' && !isCleared(task) && !task.decision
+
 /** Why a run that is done is not clean, if it is not. */
 export function shortfall(graph: TaskRow[], outputs: Output[]): string | null {
   const inStatus = (...statuses: string[]): number => graph.filter(({ status }) => statuses.includes(status)).length
@@ -45,11 +49,7 @@ export function shortfall(graph: TaskRow[], outputs: Output[]): string | null {
     [inStatus('cancelled'), 'task', 'cancelled'],
     [inStatus('pending', 'ready', 'running'), 'task', 'still to run'],
     [graph.filter(({ decision }) => decision === 'rejected').length, 'task', 'rejected'],
-    [
-      graph.filter((task) => task.status === 'done' && !isCleared(task) && !task.decision).length,
-      'task',
-      'not yet approved',
-    ],
+    [graph.filter(awaitsDecision).length, 'task', 'not yet approved'],
     [graph.filter(awaitsDelivery).length, 'output', 'not yet written'],
     [outputs.filter(failsCheck).length, 'output', 'failed a check'],
     [
@@ -64,8 +64,9 @@ export function shortfall(graph: TaskRow[], outputs: Output[]): string | null {
   return found.length > 0 ? `${found.join(', ')}.` : null
 }
 
-function overallVerdict(outputs: Output[]): Verdict {
+function overallVerdict(outputs: Output[], reviewed: boolean): Verdict | null {
   if (outputs.some(({ verdict }) => verdict === 'changes')) return 'changes'
+  if (!reviewed) return null
   return outputs.every(({ verdict }) => verdict === 'passed') ? 'passed' : 'unreviewed'
 }
 

@@ -46,12 +46,12 @@ export function plansFeature(services: PlanServices): Feature<Handlers<typeof pl
           if (projectRow(store, projectId).status !== 'draft') {
             throw new MusterError('conflict', 'This project has already been started.', 'Continue it instead.')
           }
-          continueRun(services, projectId, false, {})
+          continueRun(services, projectId)
         }),
       'projects.pause': ({ projectId }) => change(projectId, () => pauseRun(services, projectId)),
       'projects.resume': ({ projectId, stale }) => previewRun(services, projectId, stale),
-      'projects.continue': ({ projectId, stale, ...options }) =>
-        change(projectId, () => continueRun(services, projectId, stale, options)),
+      'projects.continue': ({ projectId, ...request }) =>
+        change(projectId, () => continueRun(services, projectId, request)),
       'plans.read': async ({ path }) => checkPlan(await readPlanFile(path)),
       'plans.get': ({ projectId }) => toPlan(store, projectId),
       'plans.revise': (request) => change(request.projectId, () => revisePlan(services, request)),

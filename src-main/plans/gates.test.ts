@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs'
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { tempFolder } from '../../tests/support/core.ts'
@@ -123,4 +123,37 @@ test('a file that a gated leaf rewrites is no output until it is approved again'
   const asked = await answer('approve')
   expect([asked.read('post.md'), asked.hold, asked.outputs]).toEqual(['Lively', 'signal', []])
   expect(await answer('approve')).toMatchObject({ status: 'done', outputs: [{ path: 'post.md', verdict: 'passed' }] })
+})
+
+test.each([
+  ['an approved leaf', { gate: 'Good?' }],
+  ['any other leaf', {}],
+])('when the file of %s cannot be written, Continue writes it and pays for nothing', async (_, gate) => {
+  const { call, settled, server } = await testEngine(() => 'The report')
+  const input = { plan: planOf({ a: { ...gate, output: 'reports/a.md' } }), review: false, start: false }
+  const { id: projectId, folder } = await call('projects.create', input)
+  mkdirSync(folder, { recursive: true })
+  writeFileSync(join(folder, 'reports'), 'A file where the folder should be')
+  await call('projects.start', { projectId })
+  for (const { id } of (await settled(projectId)).signals)
+    await call('signals.answer', { signalId: id, action: 'approve' })
+  expect(await settled(projectId)).toMatchObject({
+    status: 'failed',
+    problem: expect.stringContaining('reports/a.md could not be written'),
+  })
+
+  rmSync(join(folder, 'reports'))
+  expect(await call('projects.resume', { projectId })).toMatchObject({ keep: ['a'], run: [] })
+  await call('projects.continue', { projectId })
+  const done = await settled(projectId)
+  expect(done).toMatchObject({ status: 'done', problem: null, tasks: { a: { error: null } } })
+  expect([done.read('reports/a.md'), server.calls.length]).toEqual(['The report', 1])
+})
+
+test('a reply that cannot be made into its file goes back to the agent before the gate asks', async () => {
+  const { project, server } = await atGate({ plan: planOf({ a: { gate: 'Good?', output: 'a.docx' } }) }, ({ prompt }) =>
+    prompt.includes('last attempt failed') ? 'No chart' : '```chart\nnot a chart\n```',
+  )
+  expect(project).toMatchObject({ hold: 'signal', tasks: { a: { attempts: 2 } } })
+  expect(server.calls[1]!.prompt).toMatch(/last attempt failed[^]*chart/)
 })

@@ -1,12 +1,16 @@
 import { type Selectable, sql } from 'kysely'
 import type { MethodResult } from '../contract/methods.ts'
 import type { Output } from '../contract/outputs.ts'
+import { projectRow } from '../projects/projects.ts'
 import type { ProjectTables } from '../projects/tables.ts'
 import { fromJson, prepare, queryBuilder, toJson } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
 import type { PlanTables, TaskId } from './tables.ts'
 
 type OutputRow = Selectable<PlanTables['outputs']>
+
+/** A verdict on more outputs than this at once would be one on text that the reviewer has hardly seen. */
+const BATCH = 12
 
 const db = queryBuilder<PlanTables & ProjectTables>()
 const current = db
@@ -35,10 +39,11 @@ export function listOutputs(store: Store, projectId: string): Output[] {
   return store.all(current.where('outputs.projectId', '=', projectId)).map(toOutput)
 }
 
-/** The first outputs that have no verdict. */
-export function unjudgedOutputs(store: Store, projectId: string, limit: number): Output[] {
+/** What the review takes next. An output keeps its checks and its verdict until it is delivered again. */
+export function nextToReview(store: Store, projectId: string): Output[] {
   const unjudged = current.where('outputs.projectId', '=', projectId).where('verdict', 'is', null)
-  return store.all(unjudged.limit(limit)).map(toOutput)
+  const { review } = projectRow(store, projectId)
+  return store.all(review ? unjudged.limit(BATCH) : unjudged.where('outputs.checks', '=', toJson([]))).map(toOutput)
 }
 
 export function findOutput(store: Store, projectId: string, path: string): (Output & { retired: boolean }) | undefined {

@@ -11,6 +11,7 @@ import { projectRow, readBrief, updateProject } from '../projects/projects.ts'
 import { trace } from '../projects/trace.ts'
 import { failRun } from './ending.ts'
 import { expandTasks, type NewTask } from './expand.ts'
+import { NEEDS_PROGRAM } from './output-names.ts'
 import { checkPlan, parsePlan } from './plan-file.ts'
 import { planGrammar } from './plan-grammar.ts'
 import { PLANNER_SYSTEM, plannerOpening, plannerSchema } from './planner-prompt.ts'
@@ -121,12 +122,16 @@ function readReply(reply: string): unknown {
   }
 }
 
-/** Planners often name a file for every task, or repeat the role as the assignee. Neither is worth a second call. */
+/**
+ * Planners often name a file for every task, or one that the task has no means to make, or repeat the role as the
+ * assignee. None of that is worth a second call.
+ */
 function withoutSlips(plan: Plan): Plan {
   const inner = new Set(plan.tasks.flatMap(({ dependsOn = [] }) => dependsOn))
   const tasks = plan.tasks.map(({ output, assignee, ...task }) => {
     const isRole = assignee !== undefined && assignee !== ME && matchKey(assignee) === matchKey(task.role ?? '')
-    return { ...task, output: inner.has(task.key) ? undefined : output, assignee: isRole ? undefined : assignee }
+    const file = task.skills?.length ? output : output?.replace(/\.(doc|xls)$/i, '.$1x').replace(NEEDS_PROGRAM, '.md')
+    return { ...task, output: inner.has(task.key) ? undefined : file, assignee: isRole ? undefined : assignee }
   })
   return { ...plan, tasks }
 }

@@ -23,7 +23,8 @@ export async function previewRun(services: PlanServices, projectId: string, stal
   const again = new Set(stale ? staleTasks(graph) : [])
   const kept = (task: GraphTask): boolean => task.status === 'done' && !again.has(task)
   const ended = ({ status }: GraphTask): boolean => ['failed', 'blocked', 'cancelled'].includes(status)
-  const open = graph.filter((task) => !kept(task) && (triesAgain(project) || !ended(task)))
+  const retries = triesAgain(services, project, graph)
+  const open = graph.filter((task) => !kept(task) && (retries || !ended(task)))
 
   const asking = new Set(openSignals(store, projectId).map(({ taskKey }) => taskKey))
   const needUser = open.filter(({ key, personId }) => personId !== null || asking.has(key)).map(({ key }) => key)
@@ -36,7 +37,7 @@ export async function previewRun(services: PlanServices, projectId: string, stal
     run: keys(open.filter(({ key }) => !held.has(key))),
     held: keys(open.filter(({ key }) => held.has(key))),
     cost: await costRange(services, projectId, byAgents),
-    warnings: skillWarnings(services, projectId, byAgents),
+    warnings: warningsOn(services, projectId, byAgents),
   }
 }
 
@@ -64,12 +65,13 @@ async function costRange(services: PlanServices, projectId: string, tasks: Graph
   return range
 }
 
-function skillWarnings({ store, toolbox }: PlanServices, projectId: string, tasks: GraphTask[]): string[] {
+function warningsOn({ store, toolbox }: PlanServices, projectId: string, tasks: GraphTask[]): string[] {
   const skills = new Map(toolbox.skills().map((skill) => [skill.name, skill]))
   const agents = new Map(listAgents(store, projectId).map((agent) => [agent.id, agent]))
   const warnings = new Set<string>()
   for (const task of tasks) {
     const agent = agents.get(task.agentId ?? '')
+    if (task.checks && task.rank > 0) warnings.add(`"${task.title}" writes no output, so its checks do not apply.`)
     for (const name of fromJson(task.skills)) {
       const skill = skills.get(name)
       if (!skill) warnings.add(`The skill "${name}" does not exist or is turned off, so tasks that name it go without.`)

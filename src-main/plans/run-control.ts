@@ -62,9 +62,21 @@ export function staleTasks(graph: GraphTask[]): GraphTask[] {
 }
 
 /** A run that has ended tries again what failed or was stopped. One that only stood still just goes on. */
-export const triesAgain = ({ status }: ProjectRow): boolean => ['failed', 'cancelled', 'done'].includes(status)
+const hasEnded = ({ status }: ProjectRow): boolean => ['failed', 'cancelled', 'done'].includes(status)
 
-export function continueRun(services: PlanServices, projectId: string, stale: boolean, options: ProjectOptions): void {
+/** A rejection has left no task to run, and nobody has been there to review the other outputs and end the run. */
+function endsOnRejection(services: PlanServices, project: ProjectRow, graph: GraphTask[]): boolean {
+  if (!UNDER_WAY.includes(project.status) || openStage(services, project.id)?.kind !== 'review') return false
+  return graph.some(({ decision }) => decision === 'rejected')
+}
+
+export const triesAgain = (services: PlanServices, project: ProjectRow, graph: GraphTask[]): boolean =>
+  hasEnded(project) || endsOnRejection(services, project, graph)
+
+type ContinueOptions = ProjectOptions & { stale?: boolean; chats?: boolean }
+
+export function continueRun(services: PlanServices, projectId: string, request: ContinueOptions = {}): void {
+  const { stale, chats, ...options } = request
   const { store, jobs, models } = services
   const project = liveProjectRow(store, projectId)
   const claim = claimOn(store, projectId)
@@ -77,9 +89,12 @@ export function continueRun(services: PlanServices, projectId: string, stale: bo
   updateProject(store, projectId, { paused: 0 })
   withdrawSignals(store, projectId, { kinds: STOPPING })
   jobs.wake(projectId)
-  if (!stale && (project.status === 'done' || (project.status === 'draft' && project.tasksTotal === 0))) {
+  const hasNoRun = project.status === 'done' || (project.status === 'draft' && project.tasksTotal === 0)
+  if (chats || (hasNoRun && !stale)) {
     jobs.continue(projectId)
-    if (unfinishedJobs(store, projectId).some(({ lane }) => lane !== 'graph')) return
+    // Answering an agent's question must not set off a plan that the user has left standing.
+    const standing = ['draft', 'done', 'cancelled'].includes(project.status)
+    if (standing && unfinishedJobs(store, projectId).some(({ lane }) => lane !== 'graph')) return
   }
 
   if (openStage(services, projectId)?.kind === 'plan' || project.tasksTotal === 0) {
@@ -87,13 +102,18 @@ export function continueRun(services: PlanServices, projectId: string, stale: bo
       throw new MusterError('conflict', 'This project has no brief and no tasks to run.')
     }
     // A revision that was cut off ended the tasks too, and Start would not try them again.
-    if (triesAgain(project)) revive(store, loadGraph(store, projectId))
+    if (hasEnded(project)) revive(store, loadGraph(store, projectId))
     return beginPlanning(services, projectId)
   }
   const graph = loadGraph(store, projectId)
   if (stale) rerunStale(services, projectId, graph)
-  if (triesAgain(project)) tryAgain(services, project, graph)
-  if (graph.some((task) => !isCleared(task)) && triesAgain(project)) dropStage(services, projectId)
+  else if (endsOnRejection(services, project, graph)) {
+    // No review starts while a gate is open, so this one goes first, and asks again at its end.
+    revive(store, graph)
+    return enterStage(services, projectId, 'review')
+  }
+  if (hasEnded(project)) tryAgain(services, project, graph)
+  if (graph.some((task) => !isCleared(task)) && hasEnded(project)) dropStage(services, projectId)
   beginRun(services, projectId)
 }
 

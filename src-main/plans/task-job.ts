@@ -7,7 +7,7 @@ import { projectRow, readBrief } from '../projects/projects.ts'
 import { trace } from '../projects/trace.ts'
 import { fromJson } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
-import { deliver, keptReplyFile, ownFiles } from './deliver.ts'
+import { assertDeliverable, deliver, keptReplyFile, ownFiles } from './deliver.ts'
 import { type AttemptInput, failTask, makeReady, markDone, passOn, setOutput } from './progress.ts'
 import type { PlanServices } from './services.ts'
 import type { TaskRow } from './tables.ts'
@@ -117,7 +117,10 @@ async function accept(services: PlanServices, job: Job, task: TaskRow, given: st
   if (path && !ownFiles(services, task).replyIsNote && reply.length < (task.output?.length ?? 0) / 2) {
     return { kind: 'again', message: `${path} has not been changed.\nMake the changes with files_edit, then reply.` }
   }
-  const recordOutputs = task.rank === 0 && task.gate === null ? await deliver(services, job, task, reply) : undefined
+  // A write that fails here is left to a job of its own, like one that waits for a gate.
+  const delivers = task.rank === 0 && task.gate === null
+  const recordOutputs = delivers ? await deliver(services, job, task, reply).catch(() => undefined) : undefined
+  if (!recordOutputs) await assertDeliverable(services, task, reply)
   return {
     kind: 'completed',
     commit() {

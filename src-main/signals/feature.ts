@@ -49,7 +49,11 @@ function assertAnswerable(signal: Signal, { action, note, files }: Answer): Sign
   }
   const actions = Object.keys(SIGNAL_ACTIONS[signal.kind])
   if (!actions.includes(action)) {
-    throw new MusterError('invalid', `"${action}" does not answer this Signal.`, `Use ${actions.join(' or ')}.`)
+    throw new MusterError(
+      'invalid',
+      `"${action}" does not answer this Signal.`,
+      `Use ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(actions)}.`,
+    )
   }
   if (files?.length && signal.kind !== 'task') throw new MusterError('invalid', "Only a person's step takes files.")
   if (action === 'changes' && !note?.trim()) {

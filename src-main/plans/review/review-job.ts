@@ -5,27 +5,21 @@ import { projectRow, readBrief, updateProject } from '../../projects/projects.ts
 import { trace } from '../../projects/trace.ts'
 import type { Store } from '../../store/store.ts'
 import { checkOutput } from '../checks/check-output.ts'
-import { finishRun } from '../ending.ts'
-import { recordReview, unjudgedOutputs } from '../outputs.ts'
+import { awaitsDecision, finishRun } from '../ending.ts'
+import { nextToReview, recordReview } from '../outputs.ts'
 import { reopen, settleAtCommit } from '../progress.ts'
+import { beginRun } from '../run-control.ts'
 import type { PlanServices } from '../services.ts'
 import type { TaskRow } from '../tables.ts'
 import { projectModel } from '../task-job.ts'
 import { taskOutputTool } from '../task-output-tool.ts'
 import { listSome } from '../task-prompt.ts'
-import { getTask, isCleared, updateTask } from '../tasks.ts'
+import { getTask, isCleared, loadGraph, updateTask } from '../tasks.ts'
 import { checksFor } from './checks-for.ts'
 import { failedChecks, type Reviewed, REVIEWER_SYSTEM, reviewOpening } from './review-prompt.ts'
-import { readVerdicts, verdictSchema } from './verdict.ts'
+import { readVerdicts, verdictGrammar, verdictSchema } from './verdict.ts'
 
 const ROUNDS = 2
-/** A verdict on more outputs than this at once would be one on text that the reviewer has hardly seen. */
-const BATCH = 12
-
-/** An output keeps its verdict until it is delivered again, so nothing unchanged is reviewed twice. */
-function nextBatch(store: Store, projectId: string): Output[] {
-  return projectRow(store, projectId).review ? unjudgedOutputs(store, projectId, BATCH) : []
-}
 
 /** Follows a graph that has settled: checks a batch of outputs, has it reviewed, and sends leaves back or ends the run. */
 export function reviewJob(services: PlanServices): JobKind {
@@ -33,27 +27,27 @@ export function reviewJob(services: PlanServices): JobKind {
   return {
     async run(run) {
       const { projectId } = run.job
-      const outputs = nextBatch(store, projectId)
+      const outputs = nextToReview(store, projectId)
       const { brief } = readBrief(store, projectId)
       for (const output of outputs) {
         const checks = checksFor(services, leafOf(store, projectId, output), output.path)
         output.checks = await checkOutput({ workspace, projectId, path: output.path, note: output.note, checks, brief })
       }
-      if (outputs.length > 0) {
-        run.write(() => {
-          updateProject(store, projectId, { status: 'review' })
-          for (const output of outputs) recordReview(store, projectId, output)
-        })
-      }
+      const reviews = outputs.length > 0 && projectRow(store, projectId).review
+      if (!reviews) return { kind: 'completed', commit: () => conclude(services, projectId, outputs) }
+      run.write(() => {
+        updateProject(store, projectId, { status: 'review' })
+        for (const output of outputs) recordReview(store, projectId, output)
+      })
       // No reviewer is paid to read what has to be redone anyway.
       const redo = outputs.filter((o) => failedChecks(o, false).length > 0 && canRework(leafOf(store, projectId, o)))
-      if (redo.length === 0 && outputs.length > 0) return askReviewer(services, run, outputs)
+      if (redo.length === 0) return askReviewer(services, run, outputs)
       return { kind: 'completed', commit: () => conclude(services, projectId, redo) }
     },
     changed({ projectId, status, error }) {
       if (status !== 'error') return
       const reasons = [`The review failed. ${error}`]
-      const outputs = nextBatch(store, projectId)
+      const outputs = nextToReview(store, projectId)
       conclude(
         services,
         projectId,
@@ -81,6 +75,7 @@ async function askReviewer(services: PlanServices, { job, loop }: JobRun, output
     },
     tools: [taskOutputTool(store), ...tools],
     schema: verdictSchema(outputs),
+    grammar: verdictGrammar(outputs),
     mode: 'ask',
     policy: 'changes',
     writes: 'scratch',
@@ -113,6 +108,7 @@ function conclude(services: PlanServices, projectId: string, judged: Output[]): 
   for (const output of outputs) {
     recordReview(store, projectId, output)
     const { path, taskKey, verdict, reasons } = output
+    if (verdict === null) continue
     const found = verdict === 'passed' ? 'passed review' : verdict === 'changes' ? 'needs changes' : 'is unreviewed'
     const type = verdict === 'unreviewed' ? 'error' : 'message'
     trace(store, projectId, { type, taskKey, text: `${path} ${found}. ${reasons.join(' ')}`.trim() })
@@ -131,7 +127,12 @@ function conclude(services: PlanServices, projectId: string, judged: Output[]): 
     })
   }
   if (reworking) updateProject(store, projectId, { status: 'running' })
-  else if (nextBatch(store, projectId).length === 0) finishRun(store, projectId)
+  else if (nextToReview(store, projectId).length === 0) {
+    // Continue has taken back a rejection, and left the asking until the other outputs were reviewed.
+    const asksAgain = loadGraph(store, projectId).some((task) => awaitsDecision(task) && task.unmet === 0)
+    if (asksAgain) beginRun(services, projectId)
+    else finishRun(store, projectId)
+  }
   settleAtCommit(services, projectId)
 }
 

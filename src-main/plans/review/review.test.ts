@@ -5,6 +5,8 @@ import { tempFolder } from '../../../tests/support/core.ts'
 import { testEngine } from '../../../tests/support/engine.ts'
 import { PASSED, useTool } from '../../../tests/support/model-server.ts'
 import { planOf } from '../../../tests/support/plans.ts'
+import type { Output } from '../../contract/outputs.ts'
+import { verdictGrammar } from './verdict.ts'
 
 const verdicts = (byPath: Record<string, string>) =>
   JSON.stringify({
@@ -131,4 +133,31 @@ test('changes to a file beside the reply leave the reply, and your edits of it, 
   expect(project).toMatchObject({ problem: null, outputs: [{ path: 'data.csv' }, { path: 'report.md' }] })
   expect([project.read('data.csv'), project.read('report.md')]).toEqual(['a\n1\n2\n', 'Mine'])
   expect((await call('tasks.replies', { projectId })).a).toContain('The report')
+})
+
+test('with review off no reviewer is called, and the checks by code still hold', async () => {
+  const { run, server } = await testEngine(({ task, prompt }) =>
+    task === 'mended' && prompt.includes('The review found') ? '# Sources' : 'Text',
+  )
+  const checks = { headings: ['Sources'] }
+  expect(await run({ plan: planOf({ mended: { checks }, plain: [] }) })).toMatchObject({
+    verdict: null,
+    problem: null,
+    tasks: { mended: { attempts: 2 }, plain: { attempts: 1 } },
+  })
+  expect(await run({ plan: planOf({ a: { checks } }) })).toMatchObject({ problem: '1 output failed a check.' })
+  expect(server.calls.filter(({ kind }) => kind !== 'task')).toEqual([])
+})
+
+test('text under the name of a format that only a program can make fails its check', async () => {
+  const { run } = await testEngine(() => '# Slide one')
+  expect((await run({ plan: planOf({ a: { output: 'slides.pptx' } }) })).outputs).toMatchObject([
+    { verdict: 'changes', reasons: [expect.stringContaining('holds plain text')] },
+  ])
+})
+
+test("the built-in model's review has one entry for each output, in order", () => {
+  const { properties }: any = verdictGrammar([{ path: 'a.md' }, { path: 'b.md' }] as Output[])
+  expect(properties.outputs.minItems).toBe(2)
+  expect(properties.outputs.items.map((entry: any) => entry.properties.path.enum)).toEqual([['a.md'], ['b.md']])
 })

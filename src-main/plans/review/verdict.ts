@@ -17,14 +17,23 @@ const reply = z.object({
   outputs: z.array(z.object({ path: z.string(), verdict: verdict.nullish(), reasons })).nullish(),
 })
 
-/** What the reviewer is asked for. What it may answer is looser. */
-export function verdictSchema(outputs: Output[]): JSONSchema7 {
-  const entry = z.strictObject({
+const entryOn = (outputs: Output[], mostReasons: number): z.ZodType =>
+  z.strictObject({
     path: z.enum(outputs.map(({ path }) => path)),
-    reasons: z.array(z.string().max(300)).min(1).max(5),
+    reasons: z.array(z.string().max(300)).min(1).max(mostReasons),
     verdict: z.enum(['passed', 'changes']),
   })
-  return jsonSchemaOf(z.strictObject({ outputs: z.array(entry).length(outputs.length) }))
+
+/** What the reviewer is asked for. What it may answer is looser. */
+export function verdictSchema(outputs: Output[]): JSONSchema7 {
+  return jsonSchemaOf(z.strictObject({ outputs: z.array(entryOn(outputs, 5)).length(outputs.length) }))
+}
+
+/** For the built-in model: an entry for each output in turn, short enough for all of them to fit in one reply. */
+export function verdictGrammar(outputs: Output[]): JSONSchema7 {
+  const items = outputs.map((output) => jsonSchemaOf(entryOn([output], Math.ceil(5 / outputs.length))))
+  const list: JSONSchema7 = { type: 'array', items, minItems: items.length }
+  return { type: 'object', properties: { outputs: list }, required: ['outputs'] }
 }
 
 /** Gives every output its verdict, or throws: what cannot be understood is never a pass. */
