@@ -62,8 +62,8 @@ test('bad usage and bad input exit with 2, name the cause and create nothing', a
   const { muster, start, plan, server } = await testCli()
   const cases: [ReturnType<typeof muster>, string][] = [
     [muster(...plan(task('a', { depends_on: ['b'] })), '--json'), 'depends_on'],
+    [muster('run', 'Brief', '--budget', 'lots', '--json'), '--budget'],
     [muster('run'), 'nothing to run'],
-    [muster('run', 'Brief', '--budget', 'lots'), '--budget'],
     [muster('run', 'Brief', '--price', '3'), 'price'],
     [muster('run', 'Brief', '--attach', 'missing.txt'), 'missing.txt'],
     [muster('run', 'Brief', '--out', 'plan.json/below'), '--out needs a folder'],
@@ -74,7 +74,7 @@ test('bad usage and bad input exit with 2, name the cause and create nothing', a
   ]
   for (const [ended, cause] of cases)
     expect(await ended).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) })
-  expect((await cases[0]![0]).json()).toMatchObject({ error: { code: 'invalid' } })
+  for (const [ended] of cases.slice(0, 2)) expect((await ended).json()).toMatchObject({ error: { code: 'invalid' } })
   expect((await muster('list', '--json')).json()).toEqual([])
   expect(server.calls).toEqual([])
 })
@@ -162,4 +162,52 @@ test('call reaches any method, and waits for the work that it starts', async () 
   const input = { plan: { tasks: [task('a')] }, start: true, review: false }
   const { id } = (await muster('call', 'projects.create', JSON.stringify(input))).json()
   expect((await muster('call', 'projects.get', JSON.stringify({ projectId: id }))).json().status).toBe('done')
+})
+
+test("continue keeps a run's flags over the variables that they stood in for, until one is changed", async () => {
+  const { muster, start, plan, server } = await testCli()
+  const chain = [task('a', { gate: 'Go on?' }), task('b', { gate: 'Go on?', dependsOn: ['a'] })]
+  const flags = ['--model', 'flagged', '--price', '3,4', '--json']
+  const held = (await muster(...plan(...chain, task('c', { dependsOn: ['b'] })), ...flags)).json()
+  await muster('answer', held.signals[0].id, 'approve')
+  const kept = (await muster('continue', held.id, '--json')).json()
+  expect(kept.model).toMatchObject({ model: 'flagged', price: { input: 3, output: 4 } })
+  await muster('answer', kept.signals[0].id, 'approve')
+  await start(['continue', held.id], { MUSTER_MODEL: 'changed' }).ended
+  expect(server.calls.map(({ body }) => body.model)).toEqual(['flagged', 'flagged', 'changed'])
+})
+
+test('after reject, continue reviews the other outputs and asks again, and a second reject ends the run', async () => {
+  const { muster, plan, server, cwd } = await testCli(({ kind }) => (kind === 'review' ? PASSED : 'Text'))
+  plan(task('draft', { gate: 'Good?' }), task('final', { dependsOn: ['draft'] }), task('aside'))
+  const { id, signals } = (await muster('run', '--plan', 'plan.json', '--out', 'out', '--json')).json()
+  expect(readdirSync(join(cwd, 'out'))).toEqual(['aside.md'])
+  await muster('answer', signals[0].id, 'reject')
+  expect((await muster('resume', id, '--json')).json()).toMatchObject({ run: [], held: ['final'] })
+
+  const asked = await muster('continue', id, '--json')
+  expect([asked.status, asked.json().signals]).toMatchObject([3, [{ question: 'Good?' }]])
+  await muster('answer', asked.json().signals[0].id, 'reject')
+  expect((await muster('show', id, '--json')).json()).toMatchObject({
+    status: 'done',
+    tasks: [{ status: 'done' }, { status: 'cancelled' }, { status: 'done' }],
+    review: { verdict: 'passed' },
+  })
+  expect(server.calls.map(({ kind }) => kind)).toEqual(['task', 'task', 'review'])
+})
+
+test('a rejection stands while continue runs what another answer has let go', async () => {
+  const { muster, plan } = await testCli()
+  const branch = (key: string) => [task(key, { gate: key }), task(`after-${key}`, { dependsOn: [key] })]
+  const { id, signals } = (await muster(...plan(...branch('approve'), ...branch('reject')), '--json')).json()
+  for (const signal of signals) await muster('answer', signal.id, signal.question)
+  const continued = await muster('continue', id, '--json')
+  expect([continued.status, continued.json()]).toMatchObject([1, { status: 'done', outputs: ['after-approve.md'] }])
+})
+
+test('run points out what a plan names in vain', async () => {
+  const { muster, plan } = await testCli()
+  const first = task('a', { skills: ['juggling'], checks: { words: [1, 2] } })
+  const { stdout } = await muster(...plan(first, task('b', { dependsOn: ['a'] })))
+  expect(stdout).toMatch(/"a" writes no output, so its checks do not apply.\nThe skill "juggling" does not exist/)
 })

@@ -71,3 +71,17 @@ test("chat ends with its reply while another process goes on with the project's 
   await muster('call', 'chats.update', JSON.stringify({ chatId, mode: 'ask' }))
   expect((await muster('chat', projectId, 'writer', 'Hi', '--json')).json().reply).toBe('Here.')
 })
+
+test('continue goes on with a chat without starting the plan, and prints its whole reply', async () => {
+  const reply = `First line.\n${'More. '.repeat(600)}The end.`
+  const { muster, plan } = await testCli(({ kind, turn }) =>
+    kind === 'chat' && turn === 0 ? useTool('ask_user', { question: 'Which one?' }) : reply,
+  )
+  const { id } = (await muster(...plan(task('a', { role: 'writer' })), '--plan-only', '--json')).json()
+  const [signal] = (await muster('chat', id, 'writer', 'Hi', '--json')).json().signals
+  await muster('answer', signal.id, 'done', '--note', 'Both')
+  const continued = await muster('continue', id, '--json')
+  expect(continued.status).toBe(0)
+  expect(continued.json()).toMatchObject({ status: 'draft', replies: [{ from: 'Writer', reply }] })
+  expect((await muster('continue', id, '--json')).json()).toMatchObject({ status: 'done', replies: [] })
+})

@@ -11,7 +11,7 @@ import { addTeamCommands } from './commands/teams.ts'
 import { addWorkCommands } from './commands/work.ts'
 import { followLauncher } from './interrupts.ts'
 import { numberFrom } from './options.ts'
-import { EXIT, type ExitStatus, type Flags } from './session.ts'
+import { EXIT, type ExitStatus } from './session.ts'
 import { printError, writeJson } from './terminal.ts'
 
 const BAD_INPUT: ErrorCode[] = ['invalid', 'not_found', 'limit']
@@ -30,12 +30,13 @@ export async function main(): Promise<never> {
     outlet.on('error', ({ code }: NodeJS.ErrnoException) => (outputLost ||= code !== 'EPIPE'))
 
   const program = createProgram()
+  const words = process.argv.slice(2)
   try {
-    const words = process.argv.slice(2)
     const { operands, unknown } = program.parseOptions(words)
     await program.parseAsync(operands.length + unknown.length > 0 ? words : ['open', ...words], { from: 'user' })
   } catch (error) {
-    process.exitCode = explainFailure(error, program.opts<Flags>())
+    // Parsing may have stopped at a bad option, before it reached --json.
+    process.exitCode = explainFailure(error, words.includes('--json'))
   }
   // Exiting would cut off what a pipe has not taken yet.
   await Promise.all(outlets.map((outlet) => new Promise((resolve) => outlet.write('', resolve))))
@@ -67,7 +68,7 @@ function createProgram(): Command {
   return program
 }
 
-function explainFailure(error: unknown, { json }: Flags): ExitStatus {
+function explainFailure(error: unknown, json: boolean): ExitStatus {
   if (error instanceof CommanderError) {
     if (error.exitCode === 0) return EXIT.done
     // Commander has said it on standard error already.

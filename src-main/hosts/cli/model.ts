@@ -4,7 +4,8 @@ import type { ModelChoice } from '../../contract/models.ts'
 import { DEFAULT_SETTINGS } from '../../contract/settings.ts'
 import { ENV_PREFIX, withEnvironment } from '../../models/environment.ts'
 import { findProject } from './find.ts'
-import { environmentOf, type ExitStatus, type Session, withSession } from './session.ts'
+import { addNotes, readNotes } from './run-notes.ts'
+import { environmentOf, type ExitStatus, modelFlags, type Session, withSession } from './session.ts'
 
 /** Refuses, in the command line's own terms, when a new project would have no model. */
 export async function requireModel({ call, env, flags }: Session): Promise<void> {
@@ -21,6 +22,17 @@ export async function requireModel({ call, env, flags }: Session): Promise<void>
   )
 }
 
+/** A variable that a flag stood in for must not take over at `continue`, unless it has been changed since. */
+export async function keepModelFlags({ home, flags }: Session, projectId: string): Promise<void> {
+  const changes = Object.entries(modelFlags(flags)).flatMap(([name, given]) => {
+    const value = process.env[name]
+    return given !== undefined && value ? [[name, given === value ? undefined : value] as const] : []
+  })
+  if (changes.length === 0) return
+  const { outranked } = await readNotes(home, projectId)
+  await addNotes(home, projectId, { outranked: { ...outranked, ...Object.fromEntries(changes) } })
+}
+
 /**
  * A commander action for a command whose first argument is a project to go on with. A run's `--base-url` is put
  * back into the environment, unless that names another, since OPENAI_API_KEY is sent only to the address there.
@@ -31,7 +43,12 @@ export function withRunConnection<Args extends unknown[]>(
   return async function (id, ...args) {
     const env = environmentOf(this)
     await withSession(this, 'none', async (session) => {
-      const { model } = await session.call('projects.get', { projectId: await findProject(session, id) })
+      const projectId = await findProject(session, id)
+      const { model } = await session.call('projects.get', { projectId })
+      for (const [name, value] of Object.entries((await readNotes(session.home, projectId)).outranked ?? {})) {
+        if (env[name] === value && modelFlags(session.flags)[name] === undefined) env[name] = undefined
+      }
+      await keepModelFlags(session, projectId)
       const ranAt = model?.connectionId.startsWith(ENV_PREFIX) ? model.connectionId.slice(ENV_PREFIX.length) : undefined
       if (ranAt ?? session.flags.baseUrl) env.MUSTER_MODEL ||= model?.model
       env.OPENAI_BASE_URL ||= ranAt

@@ -6,6 +6,7 @@ import type { TaskSummary } from '../../contract/plans.ts'
 import { type Project, UNDER_WAY } from '../../contract/projects.ts'
 import type { Signal } from '../../contract/signals.ts'
 import type { Repo } from '../../contract/tools.ts'
+import type { ChatReply } from './chat-replies.ts'
 import { EXIT, type ExitStatus, type Session } from './session.ts'
 import { signalLinesWithOutput } from './signal-lines.ts'
 import { projectState, spent, state } from './status.ts'
@@ -14,8 +15,19 @@ import { bold, dim, printError, styled, table, type Text } from './terminal.ts'
 /** Of a larger graph, people are shown the tasks that went wrong first. `--json` has them all. */
 const TASKS_SHOWN = 40
 
-/** Prints the project as `run`, `continue`, `show`, `cancel` and `new` do. `copied` are the files that `--out` made. */
-export async function printProject(session: Session, projectId: string, copied?: string[]): Promise<void> {
+interface Extras {
+  /** The files that `--out` made. */
+  copied?: string[]
+  /** Of the chats that `continue` went on with. */
+  replies?: ChatReply[]
+}
+
+/** Prints the project as `run`, `continue`, `show`, `cancel` and `new` do. */
+export async function printProject(
+  session: Session,
+  projectId: string,
+  { copied, replies }: Extras = {},
+): Promise<void> {
   const { call, flags } = session
   const project = await call('projects.get', { projectId })
   const agents = await call('agents.list', { projectId })
@@ -23,19 +35,20 @@ export async function printProject(session: Session, projectId: string, copied?:
   const outputs = await call('outputs.list', { projectId })
   const signals = await call('signals.list', { projectId })
   const repo = await call('repo.get', { projectId }).catch((error: unknown) => printError(explain(error)))
-  const replies = flags.json ? await call('tasks.replies', { projectId }) : {}
+  const texts = flags.json ? await call('tasks.replies', { projectId }) : {}
   const waiting = await Promise.all(signals.map((signal) => signalLinesWithOutput(call, signal)))
   const team = agents.filter((agent) => !agent.archived)
 
   const value = {
     ...project,
     agents: team.map(({ id, name, role, lead }) => ({ id, name, role, lead })),
-    tasks: tasks.map((task) => ({ ...task, output: replies[task.key] ?? null })),
+    tasks: tasks.map((task) => ({ ...task, output: texts[task.key] ?? null })),
     outputs: outputs.map(({ path }) => path),
     signals,
     review: project.verdict && { verdict: project.verdict },
     repo,
     copied,
+    replies,
   }
   session.print(value, () => [
     ...heading(project),
@@ -56,6 +69,7 @@ export async function printProject(session: Session, projectId: string, copied?:
     ),
     ...section('Repository', repo ? repoLines(repo, projectId) : []),
     ...section('Copied to', copied?.map((path) => `  ${path}`) ?? []),
+    ...(replies ?? []).flatMap(({ from, reply }) => section(oneLine(from), [reply])),
     ...waiting.flatMap((lines) => ['', ...lines]),
     ...nextStep(project, signals),
   ])
@@ -101,7 +115,7 @@ function taskLines(tasks: TaskSummary[], names: Map<string, string>): Text[] {
 }
 
 function remark({ status, error, stale, dependsOn }: TaskSummary): Text {
-  if (status === 'failed') return styled('red', oneLine(error ?? ''))
+  if (error && (status === 'failed' || status === 'done')) return styled('red', oneLine(error))
   if (stale) return styled('yellow', 'stale')
   return status === 'pending' && dependsOn.length > 0 && dim(clip(`after ${dependsOn.join(', ')}`, 60))
 }

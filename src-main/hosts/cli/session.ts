@@ -39,13 +39,16 @@ export interface Session {
   untilInterrupted: (work: Promise<unknown>) => Promise<boolean>
 }
 
+/** The flags that choose the model, by the variables that they stand in for. */
+export function modelFlags({ baseUrl, model, price }: Flags): NodeJS.ProcessEnv {
+  return { OPENAI_BASE_URL: baseUrl, MUSTER_MODEL: model, MUSTER_PRICE: price }
+}
+
 export function environmentOf(command: Command): NodeJS.ProcessEnv {
   const flags = command.optsWithGlobals<Flags>()
   const named = Object.entries({
+    ...modelFlags(flags),
     MUSTER_HOME: flags.home,
-    OPENAI_BASE_URL: flags.baseUrl,
-    MUSTER_MODEL: flags.model,
-    MUSTER_PRICE: flags.price,
     LLM_BUDGET_PER_PROJECT_USD: flags.budget?.toString(),
   })
   return { ...process.env, ...Object.fromEntries(named.filter(([, value]) => value !== undefined)) }

@@ -1,16 +1,17 @@
 import type { Command } from 'commander'
 import { explain, MusterError, toErrorShape } from '../../../contract/errors.ts'
 import { oneLine } from '../../../contract/format.ts'
-import type { Chat } from '../../../contract/teams.ts'
+import { UNDER_WAY } from '../../../contract/projects.ts'
+import { type ChatReply, isUnfinished, lastReplies } from '../chat-replies.ts'
 import { findProject } from '../find.ts'
-import { modelOverride, requireModel, withRunConnection } from '../model.ts'
+import { keepModelFlags, modelOverride, requireModel, withRunConnection } from '../model.ts'
 import { eachPair, eachPath, numberFrom, path } from '../options.ts'
-import { checkOutFolder, copyOutputs, outFolderOf } from '../out-folder.ts'
+import { checkOutFolder, copyOutputs, keepOutFolder } from '../out-folder.ts'
 import { followProgress } from '../progress.ts'
 import { exitStatus, printProject } from '../project-report.ts'
 import { action, EXIT, type ExitStatus, type Session } from '../session.ts'
 import { resolveTeam } from '../team-option.ts'
-import { bold, dim, printError } from '../terminal.ts'
+import { bold, dim, printError, styled } from '../terminal.ts'
 import { readTrace } from '../trace-lines.ts'
 
 interface RunOptions {
@@ -38,7 +39,7 @@ export function addRunCommands(program: Command): void {
     .option('--input <key=value>', "one of the plan's inputs; repeat for more", eachPair)
     .option('--concurrency <n>', 'how many tasks run at once', numberFrom(1, 64, 'whole number'))
     .option('--team <preset>', 'a preset by name or path, or "starter"')
-    .option('--no-review', 'skip the review')
+    .option('--no-review', 'skip the reviewer; the checks by code still run')
     .option('--plan-only', 'stop at the plan; "continue" starts it')
     .option('--repo <dir>', 'work in a clone of this git repository', path)
     .option('--test <command>', "the repository's tests, which Muster runs after each change")
@@ -77,7 +78,17 @@ async function run(session: Session, brief: string | undefined, options: RunOpti
   })
   if (test) await call('repo.setTest', { projectId, command: test })
   session.report([bold(oneLine(title)), '  ', dim(projectId)])
-  return follow(session, projectId, followProgress(session, projectId, await readTrace(call, projectId)), out)
+  const stopProgress = followProgress(session, projectId, await readTrace(call, projectId))
+  // The run is moving already, so Ctrl-C is listened for before anything else is waited on.
+  await Promise.all([follow(session, projectId, stopProgress), afterStart(session, projectId, out)])
+  return conclude(session, projectId, exitStatus(await call('projects.get', { projectId })))
+}
+
+async function afterStart(session: Session, projectId: string, out: string | undefined): Promise<void> {
+  const { warnings } = await session.call('projects.resume', { projectId })
+  session.report(...warnings.map((warning) => styled('yellow', warning)))
+  await keepModelFlags(session, projectId)
+  if (out) await keepOutFolder(session, projectId, out)
 }
 
 async function continueProject(session: Session, id: string, { out }: { out?: string }): Promise<ExitStatus> {
@@ -86,47 +97,49 @@ async function continueProject(session: Session, id: string, { out }: { out?: st
   const project = await call('projects.get', { projectId })
   if (out) await checkOutFolder(out)
   if (!project.model) await requireModel(session)
+  if (out) await keepOutFolder(session, projectId, out)
   const model = project.model ? modelOverride(project.model, session.env) : undefined
   const stopProgress = followProgress(session, projectId)
-  await call('projects.continue', { projectId, budgetUsd: flags.budget, model }).catch((error: unknown) => {
+  const request = { projectId, chats: true, budgetUsd: flags.budget, model }
+  const continued = await call('projects.continue', request).catch((error: unknown) => {
     // An open app may have finished it since, which is no failure.
     const finished = project.status === 'done' && exitStatus(project) === EXIT.done
     if (!finished || toErrorShape(error).code !== 'conflict') throw error
+    return project
   })
   const unfinished = (await call('chats.list', { projectId })).filter(isUnfinished).map((chat) => chat.id)
-  const status = await follow(session, projectId, stopProgress, out)
+  await follow(session, projectId, stopProgress)
 
-  // A project's status says nothing of the chats that have gone on with it.
   const chats = (await call('chats.list', { projectId })).filter((chat) => unfinished.includes(chat.id))
-  if (status === EXIT.onHold || chats.some(isUnfinished)) return EXIT.onHold
-  if (!chats.some(({ state }) => state === 'failed')) return status
-  printError(`A chat ended with an error. "muster trace ${projectId}" tells why.`)
-  return EXIT.failed
-}
-
-const isUnfinished = ({ state }: Chat): boolean => state !== 'idle' && state !== 'failed'
-
-async function follow(
-  session: Session,
-  projectId: string,
-  stopProgress: () => void,
-  out: string | undefined,
-): Promise<ExitStatus> {
-  const [outFolder] = await Promise.all([
-    outFolderOf(session, projectId, out),
-    session.untilInterrupted(session.engine.idle(projectId)),
-  ])
-  stopProgress()
-  let status = exitStatus(await session.call('projects.get', { projectId }))
-  let copied: string[] | undefined
-  try {
-    // On hold, the outputs are drafts that a gate or the review may still send back.
-    if (outFolder && status !== EXIT.onHold) copied = await copyOutputs(session, projectId, outFolder)
-  } catch (error) {
-    printError(`The outputs were not copied: ${explain(error)}`)
+  const ended = await call('projects.get', { projectId })
+  // A plan that was left alone has no part in the status.
+  let status = UNDER_WAY.includes(continued.status) || ended.hold ? exitStatus(ended) : EXIT.done
+  if (chats.some(isUnfinished)) status = EXIT.onHold
+  else if (status !== EXIT.onHold && chats.some(({ state }) => state === 'failed')) {
+    printError(`A chat ended with an error. "muster trace ${projectId}" tells why.`)
     status = EXIT.failed
   }
+  return conclude(session, projectId, status, await lastReplies(call, projectId, chats))
+}
+
+async function follow(session: Session, projectId: string, stopProgress: () => void): Promise<void> {
+  await session.untilInterrupted(session.engine.idle(projectId))
+  stopProgress()
+}
+
+/** Copies the outputs so far and prints the project. Gives `status`, unless the copying fails. */
+async function conclude(
+  session: Session,
+  projectId: string,
+  status: ExitStatus,
+  replies?: ChatReply[],
+): Promise<ExitStatus> {
+  const copied = await copyOutputs(session, projectId).catch((error: unknown) => {
+    printError(`The outputs were not copied: ${explain(error)}`)
+    if (status === EXIT.done) status = EXIT.failed
+    return undefined
+  })
   if (!session.flags.json) session.report('')
-  await printProject(session, projectId, copied)
+  await printProject(session, projectId, { copied, replies })
   return status
 }

@@ -1,0 +1,29 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+
+/** The options of a run that only the command line knows, kept for `continue`. */
+export interface RunNotes {
+  out?: OutFolder
+  /** The variables that a flag stood in for, with the values that they had then. */
+  outranked?: NodeJS.ProcessEnv
+}
+
+export interface OutFolder {
+  folder: string
+  /** The digest of each copy, by its path. */
+  copies: Record<string, string>
+}
+
+const fileOf = (home: string, projectId: string): string => join(home, 'run-notes', `${projectId}.json`)
+
+export function readNotes(home: string, projectId: string): Promise<RunNotes> {
+  return readFile(fileOf(home, projectId), 'utf8')
+    .then((text) => JSON.parse(text) as RunNotes)
+    .catch(() => ({}))
+}
+
+export async function addNotes(home: string, projectId: string, notes: RunNotes): Promise<void> {
+  const all = { ...(await readNotes(home, projectId)), ...notes }
+  await mkdir(dirname(fileOf(home, projectId)), { recursive: true })
+  await writeFile(fileOf(home, projectId), JSON.stringify(all))
+}
