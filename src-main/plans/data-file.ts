@@ -9,6 +9,7 @@ import {
   type visitor,
 } from 'yaml'
 import { explain, MusterError } from '../contract/errors.ts'
+import { clip } from '../contract/format.ts'
 
 interface YamlOptions extends ParseOptions, DocumentOptions, ToJSOptions {
   /** Numbers that would read back otherwise, such as `3.10` and `007`, stay text. Those of a JSON schema do not. */
@@ -24,9 +25,16 @@ const SPELLING: visitor = {
 
 /** JSON, with comments and trailing commas, for `.json` and `.jsonc`; YAML otherwise. Errors name file and line. */
 export function parseData(source: string, fileName: string, { keepSpelling, ...options }: YamlOptions = {}): unknown {
-  const text = source.replace(/^\uFEFF/, '')
-  const broken = (offset: number, cause: string): MusterError =>
-    new MusterError('invalid', `${fileName}, line ${text.slice(0, offset).split('\n').length}: ${cause}.`)
+  const text = source.replace(/^\uFEFF/, '').replaceAll(/\r\n?/g, '\n')
+  function broken(offset: number, cause: string): MusterError {
+    const number = text.slice(0, offset).split('\n').length
+    const line = text.split('\n', number).at(-1)?.replaceAll('\u00A0', '<no-break space>').trim()
+    return new MusterError(
+      'invalid',
+      `${fileName}, line ${number}: ${cause}.`,
+      line ? `The line is: ${clip(line, 100)}` : undefined,
+    )
+  }
   try {
     if (!/\.jsonc?$/i.test(fileName)) {
       const document = parseDocument(text, { merge: true, prettyErrors: false, logLevel: 'error', ...options })

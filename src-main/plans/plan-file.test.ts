@@ -38,6 +38,7 @@ test('a bad plan file is refused by name, and nothing is created', async () => {
     'tasks:\n  - key: a\n': 'Task "a" has no "instructions"',
     'tasks:\n  - key: a\n   instructions: [': 'plan.yaml, line 3',
     '': 'This is not a plan',
+    'tasks:\r  - key: a\r': 'Task "a" has no "instructions"',
     [stringify(planOf(Object.fromEntries(Array.from({ length: 33 }, (_, at) => [`t${at}`, { role: `r${at}` }]))))]:
       '32',
   }
@@ -150,4 +151,9 @@ test.each([
 test('a schema may refer to its own parts, and name a property like a keyword', () => {
   const row = { type: ['object', 'null'], properties: { type: { const: 1 }, next: { $ref: '#' } }, 'x-note': 1 }
   expect(withSchema({ type: 'array', items: { $ref: '#/$defs/row' }, $defs: { row } })).not.toThrow()
+})
+
+test('a syntax error shows its line, with what cannot be seen in it', () => {
+  const next = 'The line is: title:<no-break space>Bees'
+  expect(() => parseData('title:\u00A0Bees\ntasks: []', 'plan.yaml')).toThrow(expect.objectContaining({ next }))
 })
