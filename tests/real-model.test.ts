@@ -44,6 +44,7 @@ async function expectOutput(env: Record<string, string | undefined>, brief: stri
   console.log(trace)
   expect(await call('projects.get', { projectId })).toMatchObject({ status: 'done', costUsd: 0, costEstimated: false })
   expect(trace).not.toMatch(/Trying again in|refused the request/)
+  expect(trace).not.toContain('gives no verdict')
   const [output] = await call('outputs.list', { projectId })
   expect(readFileSync(join(folder, output!.path)).length).toBeGreaterThan(0)
 }

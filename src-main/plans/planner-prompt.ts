@@ -1,12 +1,15 @@
 import type { JSONSchema7 } from '@ai-sdk/provider'
 import { z } from 'zod'
+import { oneLine } from '../contract/format.ts'
 import type { Plan } from '../contract/plan-file.ts'
 import type { Skill } from '../contract/tools.ts'
 import { cutToBytes } from '../jobs/context.ts'
 import { jsonSchemaOf } from '../jobs/tool-schema.ts'
 import { joinSections, listSome, section, today } from './task-prompt.ts'
 
-export const PLANNER_SYSTEM = `You are the planner. You turn a brief into a plan of tasks for a team of AI agents. You do not do the work.
+export const plannerSystem = (
+  skills: Skill[],
+): string => `You are the planner. You turn a brief into a plan of tasks for a team of AI agents. You do not do the work.
 
 Reply with one JSON object and nothing else:
 {"title": "<a short name for the project>", "tasks": [<task>, ...]}
@@ -19,7 +22,7 @@ A task has:
 - "dependsOn": the keys of the tasks whose results it needs
 
 and, only where needed:
-- "skills": skills beyond the default ones, from the list that you are given
+- "skills": ${skillsOnOffer(skills)}
 - "output": a file name, only on a task that no other task depends on. Such a task's reply is what the user gets. The extension picks the format: .md, .docx, .pdf, .xlsx, .csv, .json or any text format
 - "checks": on such a task, limits that the brief sets, such as {"words": [800, 1000], "headings": ["Sources"]}
 - "gate": a question that the user answers about this task's result before the work goes on. Only where the brief asks for approval or a decision
@@ -28,11 +31,23 @@ and, only where needed:
 
 Make the plan as small as the job allows: a simple request is one task. Tasks that do not need each other's results must not depend on each other, so that they run in parallel. End in one task per deliverable. Add no task to review or proofread: every output is reviewed anyway.`
 
+/** In one line and far from the brief, since a small model takes the items of a list for the tasks to plan. */
+function skillsOnOffer(skills: Skill[]): string {
+  const defaults = skills.flatMap(({ name, isDefault }) => (isDefault ? name : []))
+  const others = skills.flatMap(({ name, description, isDefault }) =>
+    isDefault ? [] : `${name} (${oneLine(description)})`,
+  )
+  const more =
+    others.length > 0
+      ? `Name another only if the task cannot be done without it: ${others.join(', ')}`
+      : 'There are no others'
+  return `every agent has ${defaults.join(', ')}. ${more}`
+}
+
 export interface PlanningMaterial {
   brief: string
   instructions: string
   files: { path: string; bytes: number }[]
-  skills: Skill[]
   /** Of the project's team and its crew. */
   roles: string[]
   repo: string | undefined
@@ -40,14 +55,10 @@ export interface PlanningMaterial {
 }
 
 export function plannerOpening(material: PlanningMaterial, room: number): string {
-  const { brief, instructions, files, skills, roles, repo, revision } = material
+  const { brief, instructions, files, roles, repo, revision } = material
   const size = (bytes: number): string => `${Math.ceil(bytes / 1024)} kB`
-  const skillLines = skills.map(
-    ({ name, description, isDefault }) => `- ${name}${isDefault ? ' (default)' : ''}: ${description}`,
-  )
   const before = joinSections(
     today(),
-    section('Skills', skillLines.join('\n')),
     section(
       'Roles on the team',
       roles.length > 0 && `Use these roles, spelt like this, wherever they fit:\n${listSome(roles, 64)}`,
@@ -57,7 +68,7 @@ export function plannerOpening(material: PlanningMaterial, room: number): string
       listSome(
         files.map(({ path, bytes }) => `${path} (${size(bytes)})`),
         60,
-      ) || 'None.',
+      ),
     ),
     section('Repository', repo),
     section("The project's instructions", instructions),
@@ -70,7 +81,7 @@ export function plannerOpening(material: PlanningMaterial, room: number): string
           `${revision.request}\n\nReply with the whole new plan. Keep every task that the change does not concern exactly as it is.`,
         ),
       )
-    : 'Reply with the plan for this brief.'
+    : ''
   const left = Math.max(room * 1.6 - before.length - after.length, room / 4)
   return joinSections(before, section('The brief', cutToBytes(brief, left)), after)
 }

@@ -115,3 +115,15 @@ test('a revision that was cancelled and continued leaves tasks that Start runs',
   await call('projects.start', { projectId })
   expect(await settled(projectId)).toMatchObject({ status: 'done', problem: null })
 })
+
+test("a plan's slips are mended without a second call", async () => {
+  const reply = planOf({ deck: { output: 'deck.pptx' }, letter: { output: 'letter.doc' }, look: { skills: ['Web'] } })
+  const { run, call, server } = await testEngine(() => JSON.stringify(reply))
+  const { projectId } = await run({ brief: 'Go', start: false })
+  expect((await call('plans.get', { projectId })).tasks).toMatchObject([
+    { output: 'deck.md' },
+    { output: 'letter.docx' },
+    { skills: ['web'] },
+  ])
+  expect(server.calls).toMatchObject([{ system: expect.stringMatching(/has files, compute\..* web \(Read web pages/) }])
+})

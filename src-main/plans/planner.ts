@@ -14,7 +14,7 @@ import { expandTasks, type NewTask } from './expand.ts'
 import { NEEDS_PROGRAM } from './output-names.ts'
 import { checkPlan, parsePlan } from './plan-file.ts'
 import { planGrammar } from './plan-grammar.ts'
-import { PLANNER_SYSTEM, plannerOpening, plannerSchema } from './planner-prompt.ts'
+import { plannerOpening, plannerSchema, plannerSystem } from './planner-prompt.ts'
 import { beginRun } from './run-control.ts'
 import type { PlanServices } from './services.ts'
 import { storePlan } from './structure.ts'
@@ -33,7 +33,14 @@ export function titleFromBrief(brief: string): string {
 }
 
 export function adoptPlan(services: PlanServices, projectId: string, tasks: NewTask[]): void {
-  storePlan(services, projectId, tasks)
+  const known = services.toolbox.skills().map(({ name }) => name)
+  const spelt = (name: string): string =>
+    known.includes(name) ? name : (known.find((other) => matchKey(other) === matchKey(name)) ?? name)
+  storePlan(
+    services,
+    projectId,
+    tasks.map((task) => ({ ...task, skills: task.skills?.map(spelt) })),
+  )
   const detail = listSome(
     tasks.map(({ key, title }) => title ?? key),
     50,
@@ -52,14 +59,13 @@ export function plannerJob(services: PlanServices): JobKind {
       const skills = toolbox.skills()
       return loop({
         model: projectModel(store, projectId),
-        system: PLANNER_SYSTEM,
+        system: plannerSystem(skills),
         opening: (room) =>
           plannerOpening(
             {
               brief,
               instructions,
               files,
-              skills,
               roles: [
                 ...new Set([...crewSeats(store, projectId), ...activeAgents(store, projectId)].map(({ role }) => role)),
               ],

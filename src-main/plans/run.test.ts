@@ -227,3 +227,9 @@ test('on Run again, `each` does not take the last outputs for attached files', a
   const second = await settled((await call('projects.duplicate', { projectId: first.id, again: true })).id)
   expect(second.statuses).toEqual({ 'read:news.txt': 'done', sum: 'done' })
 })
+
+test("a task's prompt names the plan's output, and ends in its instructions", async () => {
+  const { run, server } = await testEngine(() => 'Text')
+  await run({ brief: 'Be brief.', plan: planOf({ a: { output: 'one.md' } }) })
+  expect(server.calls[0]!.prompt).toMatch(/Be brief.[^]*saved as one.md[^]*Do a.$/)
+})

@@ -13,7 +13,7 @@ import type { PlanServices } from './services.ts'
 import type { TaskRow } from './tables.ts'
 import { taskOf, watchesTask } from './task-of.ts'
 import { taskOutputTool } from './task-output-tool.ts'
-import { joinSections, section, TASK_RULES, taskOpening } from './task-prompt.ts'
+import { joinSections, RESULT_RULES, section, TASK_RULES, taskOpening } from './task-prompt.ts'
 import { directDependencies, getTask, updateTask } from './tasks.ts'
 
 const RETRIES = 1
@@ -52,6 +52,7 @@ export function taskJob(services: PlanServices): JobKind {
           repo?.guidance,
           section("The project's instructions", instructions),
           agentProfile(agent),
+          RESULT_RULES,
         ),
         opening(room) {
           const written = task.attempts > 1 && task.rank === 0 ? ownFiles(services, task) : undefined
