@@ -1,7 +1,7 @@
 import { toErrorShape } from '../../contract/errors.ts'
 
 /** What an entry weighs at least, so that their number is bounded too. */
-const OVERHEAD = 10_000
+const OVERHEAD = 2000
 
 /**
  * Remembers results, and refusals that would only repeat, until their weights pass `limit`; then the least recently
@@ -13,11 +13,17 @@ export function createCache<Value>(
 ): (key: string, load: () => Promise<Value>) => Promise<Value> {
   const entries = new Map<string, { value: Promise<Value>; weight: number }>()
 
+  let total = 0
+
   function settle(key: string, weight: number): void {
-    let total = weight
-    for (const [other, entry] of [...entries].reverse()) {
-      if (other === key) entry.weight = weight
-      else if (entry.weight > 0 && (total += entry.weight) > limit) entries.delete(other)
+    const settled = entries.get(key)
+    if (settled) settled.weight = weight
+    total += weight
+    for (const [other, entry] of entries) {
+      if (total <= limit) break
+      if (other === key || entry.weight === 0) continue
+      entries.delete(other)
+      total -= entry.weight
     }
   }
 

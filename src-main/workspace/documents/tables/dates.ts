@@ -5,7 +5,7 @@ const TIME = /(?:T|,? )(\d{1,2}):(\d\d)(?::(\d\d)(?:\.0+)?)? ?([ap]m)?$/i
 
 /** A date, with its time if it has one, as ISO text. `order` settles only spellings such as `01/02/2031`. */
 export function readDate(text: string, order: DateOrder): string | undefined {
-  if (text.length < 6 || text.length > 40) return undefined
+  if (text.length < 6 || text.length > 40 || /^[\d,]*\.?\d*$/.test(text)) return undefined
   const time = TIME.exec(text)
   const [year = '', month = '', day = ''] = splitDate(text.slice(0, time?.index), order) ?? []
   if (!year) return undefined

@@ -3,14 +3,25 @@ import { commonest } from './layout.ts'
 
 /** The comma comes last: where it splits no more evenly than another, it is a decimal mark or prose. */
 const DELIMITERS = ['\t', ';', '|', ',']
+const SAMPLE_CHARS = 100_000
 
 export function splitCsv(text: string): { rows: string[][]; delimiter: string; brokenRow: number | undefined } {
   const [declaration = '', declared] = /^sep=(.)\r?\n/i.exec(text) ?? []
   const body = text.slice(declaration.length).replaceAll(/\r\n?/g, '\n')
-  const delimiter = declared ?? findDelimiter(body.slice(0, 100_000))
+  const delimiter = declared ?? findDelimiter(body.slice(0, SAMPLE_CHARS))
   const { data, errors } = Papa.parse<string[]>(body, { delimiter, newline: '\n' })
   const broken = errors.find(({ code }) => code === 'MissingQuotes')
   return { rows: data, delimiter, brokenRow: broken && (broken.row ?? 0) + 1 }
+}
+
+/** Counts separators and line ends, which is far quicker than splitting. */
+export function hasMoreCells(text: string, limit: number): boolean {
+  if (text.length <= limit) return false
+  let cells = 0
+  for (const mark of [findDelimiter(text.slice(0, SAMPLE_CHARS)), '\n']) {
+    for (let at = text.indexOf(mark); at !== -1 && cells <= limit; at = text.indexOf(mark, at + 1)) cells++
+  }
+  return cells > limit
 }
 
 /** The one that gives the most rows of one width. The parser's own guess is misled by a title or by decimal commas. */

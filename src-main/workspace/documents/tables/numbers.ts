@@ -12,6 +12,8 @@ const AMOUNT = new RegExp(
   String.raw`^([-−+(]?)(${CURRENCY})?\s?([-−]?)([\d.,][\d.,'’\s]*?)(e[-+]?\d+)?\s?(%|${CURRENCY})?([-)]?)$`,
   'iu',
 )
+/** Most cells of a large table, which need none of the work below. */
+const PLAIN = /^-?(?:0|[1-9]\d{0,14})(?:\.\d{1,20})?$/
 const DIGITS: Record<DecimalMark, RegExp> = {
   '.': /^(0|[1-9]\d*|[1-9]\d{0,2}(?:(?:,\d{2})*,\d{3}|(?:[,'’\s]\d{3})+))?(?:\.(\d+))?$/,
   ',': /^(0|[1-9]\d*|[1-9]\d{0,2}(?:[.'’\s]\d{3})+)?(?:,(\d+))?$/,
@@ -19,6 +21,7 @@ const DIGITS: Record<DecimalMark, RegExp> = {
 
 /** Reads `1.234,50 €`, `(1,200)` or `12%`. A leading zero or more than 15 digits makes it a code, not a number. */
 export function readNumber(text: string, mark: DecimalMark): WrittenNumber | undefined {
+  if (mark === '.' && PLAIN.test(text)) return { digits: text, unit: '' }
   const amount = text.length <= 40 && AMOUNT.exec(text)
   if (!amount) return undefined
   const [, open = '', before, minus, body = '', exponent = '', after, close] = amount
@@ -39,7 +42,9 @@ export function valueOf({ digits, unit }: WrittenNumber): number {
 /** The mark that these cells prove, by holding more numbers that can be read only with it. */
 export function provenMark(texts: string[]): DecimalMark | undefined {
   let lead = 0
-  for (const text of texts) {
+  for (const [index, text] of texts.entries()) {
+    // The cells that are left cannot turn it any more.
+    if (Math.abs(lead) > texts.length - index) break
     if (/[.,]/.test(text)) lead += Number(!!readNumber(text, '.')) - Number(!!readNumber(text, ','))
   }
   if (lead === 0) return undefined
