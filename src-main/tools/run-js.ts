@@ -9,7 +9,7 @@ import type { Workspace } from '../workspace/types.ts'
 import type { Question, Setup, WorkerMessage } from './run-js.worker.ts'
 import { authorOf, defineTool, type Tool, type ToolContext, type ToolReply } from './tool.ts'
 
-const DESCRIPTION = `Run JavaScript for arithmetic and data work. The result is what it logs and its last expression. No network, imports or writing.
+const DESCRIPTION = `Run JavaScript for arithmetic and data work. The result is what it logs and its last expression. No network, imports, Intl or writing.
 readTable(path, sheet?) gives the rows of a CSV or XLSX file as objects keyed by column, with real numbers and ISO dates.
 readTables(path) gives every sheet as {name, columns, rows, notes}, readFile(path) a file's text, listFiles(folder?) the paths.`
 

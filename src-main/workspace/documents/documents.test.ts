@@ -92,6 +92,7 @@ test('a file that cannot be read is named with its cause', async () => {
     [save('big.xlsx', declaresTooMuch), 'big.xlsx unpacks to more than 400 MB.'],
     [save('latin.csv', Buffer.from('Süd', 'latin1')), 'latin.csv is not UTF-8 text.'],
     [save('deck.pptx', compound), 'deck.pptx is in a format that Muster does not read.'],
+    [save('cells.csv', '1,2\n'.repeat(5_000_001)), 'cells.csv has more than 10,000,000 cells.'],
     [huge, 'huge.txt is larger than 200 MB.'],
   ] as const) {
     await expect(readDocument(file)).rejects.toThrow(message)
@@ -232,4 +233,8 @@ test("a PDF's form fields and comments are read", async () => {
   const pdf = pdfOf('BT /F 12 Tf 20 100 Td <65e5> Tj ET').replace('/Contents', `/Annots[${annotations.join('')}]$&`)
   const { text } = await readDocument(save('a.pdf', pdf))
   for (const kept of ['(Form field Name: Ana Ruiz)', '(Comment by Bo: Check this)']) expect(text).toContain(kept)
+})
+
+test('text is not saved under the name of a format that Muster cannot write', async () => {
+  await expect(renderDocument('deck.PPTX', '# Slide')).rejects.toThrow('Muster cannot write .pptx files.')
 })

@@ -3,7 +3,7 @@ import { basename } from 'node:path'
 import { explain, MusterError } from '../../contract/errors.ts'
 import type { Preview } from '../../contract/files.ts'
 import { createCache } from './cache.ts'
-import { extensionOf, formatOf, hasSource } from './formats.ts'
+import { extensionOf, formatOf, hasSource, isForeign } from './formats.ts'
 import { decodeText } from './read/text.ts'
 import { inWorker } from './thread.ts'
 import type { DocumentText, Parsed } from './types.ts'
@@ -68,6 +68,11 @@ export function previewSource(source: string): Preview {
 
 /** The bytes to store under `name`. */
 export async function renderDocument(name: string, content: string): Promise<Uint8Array> {
+  // Text under such a name would pass for a deliverable, and open in no program.
+  if (isForeign(name) || extensionOf(name) === '.xlsm') {
+    const next = 'Write .docx, .pdf, .xlsx or a text format, such as .md, .csv, .html or .svg.'
+    throw new MusterError('invalid', `Muster cannot write ${extensionOf(name)} files.`, next)
+  }
   return hasSource(name) || formatOf(name) === 'csv' ? inWorker('render', name, content) : Buffer.from(content)
 }
 

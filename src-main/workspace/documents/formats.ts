@@ -13,6 +13,8 @@ const FORMATS: Record<string, Format> = {
   '.htm': 'html',
 }
 
+const FOREIGN = /\.(?:doc|xls|xlsb|pptx?|od[tsp]|pages|numbers|epub|zip|png|jpe?g|gif|webp|heic|tiff?)$/i
+
 export function extensionOf(name: string): string {
   return extname(name).toLowerCase()
 }
@@ -29,4 +31,9 @@ export function hasSource(name: string): boolean {
 /** Whether reading it takes a parser. Anything else is read as plain text. */
 export function isDocument(name: string): boolean {
   return formatOf(name) !== 'text'
+}
+
+/** Whether the name is that of a binary format which Muster neither reads nor writes. */
+export function isForeign(name: string): boolean {
+  return FOREIGN.test(name)
 }

@@ -1,13 +1,13 @@
 import { MusterError } from '../../../contract/errors.ts'
+import { isForeign } from '../formats.ts'
 
-const OTHER_FORMATS = /\.(?:doc|xls|xlsb|pptx?|od[tsp]|pages|numbers|key|msg|epub|zip|png|jpe?g|gif|heic|tiff?)$/i
 const utf8 = new TextDecoder('utf-8', { fatal: true })
 
 export function decodeText(bytes: Uint8Array, name: string): string {
   try {
     return utf8.decode(bytes)
   } catch {
-    if (OTHER_FORMATS.test(name))
+    if (isForeign(name))
       throw new MusterError(
         'invalid',
         `${name} is in a format that Muster does not read.`,
