@@ -107,6 +107,8 @@ export const projectMethods = {
     taskKey: id.optional(),
     agentId: id.optional(),
     types: z.array(traceType).optional(),
+    /** Only errors and failed tool calls. */
+    problems: z.boolean().default(false),
     search: z.string().max(200).optional(),
   }).returns<{ events: TraceEvent[]; /** Pass it as `after` (or `before`) for the rest. */ cursor: number | null }>(),
 }

@@ -94,11 +94,16 @@ test('under the strictest policy a change asks first: deny, allow once, allow fo
   ].entries()) {
     const { signals, trace } = await settled(projectId)
     const [signal] = signals
-    expect(trace.at(-1)!.text).toContain('has not run yet')
+    expect(trace.at(-1)!.text).toBe(`Write work/${turn}`)
     expect(signal).toMatchObject({ kind: 'approval', detail: { call: { input: { path: `work/${turn}` } } } })
     await call('signals.answer', { signalId: signal!.id, ...(answer as any) })
   }
-  expect((await settled(projectId)).status).toBe('done')
+  const { status, trace } = await settled(projectId)
+  expect(status).toBe('done')
+  expect(trace.filter(({ type }) => type === 'tool.result').slice(0, 2)).toMatchObject([
+    { text: 'Denied: Write work/0' },
+    { text: 'Wrote work/1' },
+  ])
   expect(server.calls.at(-1)!.results[0]).toBe('The user denied this call.')
   expect((await call('files.list', { projectId })).map(({ path }) => path)).toEqual([
     'a.md',
@@ -165,4 +170,11 @@ test.each([
   const project = await run({ plan, attachments: [file] })
   expect(project.tasks.a).toMatchObject({ status: 'done', attempts: 1 })
   expect(project.read('a.md')).toBe(facts.join(' '))
+})
+
+test("the trace's problems include failed tool calls", async () => {
+  const { run, call } = await testEngine(({ turn }) => (turn === 0 ? useTool('files_read', { path: 'no.md' }) : 'Text'))
+  const { projectId } = await run({ plan })
+  const { events } = await call('trace.list', { projectId, problems: true })
+  expect(events).toMatchObject([{ type: 'tool.result', text: expect.stringContaining('There is no file no.md') }])
 })

@@ -3,6 +3,7 @@ import { readSettings } from '../store/settings.ts'
 import { checkConduct } from './conduct.ts'
 import { Conversation } from './conversation.ts'
 import { describeObstacle, raiseHold } from './holds.ts'
+import { asIntent } from './intent.ts'
 import { callKeyOf, callsOf, type Stored, textOf } from './journal.ts'
 import type { Session } from './session.ts'
 import { describeCall, type PendingCall, runToolCall, toolContext } from './tool-calls.ts'
@@ -74,7 +75,7 @@ function traceReply(setup: LoopSetup, conversation: Conversation, reply: Stored<
   if (text && (calls.length > 0 || !setup.quiet))
     conversation.trace({ type: calls.length > 0 ? 'think' : 'message', text })
   for (const [index, call] of calls.entries()) {
-    const [sentence, callKey] = [describeCall(setup.tools, call), callKeyOf(reply, index)]
+    const [sentence, callKey] = [asIntent(describeCall(setup.tools, call)), callKeyOf(reply, index)]
     conversation.trace({ type: 'tool.call', text: sentence, detail: JSON.stringify(call.input), callKey })
   }
 }

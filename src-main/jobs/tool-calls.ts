@@ -5,6 +5,7 @@ import { ask } from '../signals/signals.ts'
 import { type ApprovalRequest, type Tool, type ToolContext, type ToolReply, WAIT } from '../tools/tool.ts'
 import { approvalFor } from './approvals.ts'
 import type { Conversation } from './conversation.ts'
+import { asIntent } from './intent.ts'
 import type { ToolCall } from './journal.ts'
 import type { Session } from './session.ts'
 import type { LoopSetup } from './types.ts'
@@ -60,9 +61,6 @@ export async function runToolCall(
     return write(() => {
       const given = ask(store, { projectId, jobId, taskKey, agentId, ref, kind: 'approval', question, detail })
       if (given) return given
-      // The line for the call reads as if it had been made.
-      if (starts === 0)
-        conversation.trace({ type: 'message', text: 'That call has not run yet: it needs your approval.' })
       session.park()
       return undefined
     })
@@ -74,17 +72,18 @@ export async function runToolCall(
   const context = toolContext(session, setup, callKey, conversation.pageChars)
 
   try {
+    const intent = asIntent(tool.describe(input))
     const request =
       starts > 0
         ? {
-            question: `This call was cut off, and may or may not have taken effect: ${tool.describe(input)}. Run it again?`,
+            question: `This call was cut off, and may or may not have taken effect: ${intent}. Run it again?`,
           }
-        : approvalFor(tool, tool.describe(input), await tool.approval?.(input, context), setup.policy)
+        : approvalFor(tool, intent, await tool.approval?.(input, context), setup.policy)
     if (request && !(request.grant && hasGrant(store, job.projectId, request.grant.key))) {
       // The question is part of the name, since after a restart the same call may need consent to something else.
       const given = askUser(`${callKey} ${starts} ${request.question}`, request)
       if (!given) return 'parked'
-      if (given.action !== 'approve') return keep(() => answer(denial(starts > 0, given.note)))
+      if (given.action !== 'approve') return keep(() => answer(denial(intent, starts > 0, given.note)))
     }
     if (tool.effect === 'outside') write(() => conversation.append({ role: 'started', action: tool.describe(input) }))
 
@@ -106,9 +105,12 @@ export async function runToolCall(
   }
 }
 
-function denial(cutOff: boolean, note: string | undefined): ToolReply {
+function denial(intent: string, cutOff: boolean, note: string | undefined): ToolReply {
   const what = cutOff
     ? 'This call was cut off, so its outcome is unknown, and the user chose not to run it again.'
     : 'The user denied this call.'
-  return { text: note ? `${what} Their note: ${note}` : what, summary: cutOff ? 'Not run again' : 'Denied' }
+  return {
+    text: note ? `${what} Their note: ${note}` : what,
+    summary: `${cutOff ? 'Not run again' : 'Denied'}: ${intent}`,
+  }
 }

@@ -40,7 +40,7 @@ export function traceEvent(store: Store, seq: number): TraceEvent | undefined {
 type PageRequest = z.output<(typeof projectMethods)['trace.list']['input']>
 
 export function tracePage(store: Store, request: PageRequest): { events: TraceEvent[]; cursor: number | null } {
-  const { projectId, after, before, limit, taskKey, agentId, types, search } = request
+  const { projectId, after, before, limit, taskKey, agentId, types, problems, search } = request
   const backwards = request.last || (before !== undefined && after === undefined)
   let query = db.selectFrom('trace').selectAll().where('projectId', '=', projectId)
   if (after !== undefined) query = query.where('seq', '>', after)
@@ -48,6 +48,7 @@ export function tracePage(store: Store, request: PageRequest): { events: TraceEv
   if (taskKey) query = query.where('taskKey', '=', taskKey)
   if (agentId) query = query.where('agentId', '=', agentId)
   if (types) query = query.where('type', 'in', types)
+  if (problems) query = query.where((eb) => eb('failed', '=', 1).or('type', '=', 'error'))
   if (search) query = query.where(sql<boolean>`contains(text || ' ' || coalesce(detail, ''), ${search})`)
   const rows = store.all(query.orderBy('seq', backwards ? 'desc' : 'asc').limit(limit + 1))
   const events = rows.slice(0, limit).map(toEvent)

@@ -1,7 +1,7 @@
 import type { NotificationActionEventParams, NotificationConstructorOptions } from 'electron'
-import { inWords } from '../../contract/call-words.ts'
 import { clip, count } from '../../contract/format.ts'
 import type { HostEvent } from '../../contract/host.ts'
+import { inWords } from '../../contract/in-words.ts'
 import type { Call } from '../../contract/methods.ts'
 import { type ProjectSummary, UNDER_WAY } from '../../contract/projects.ts'
 import { type Signal, SIGNAL_ACTIONS, type SignalAction } from '../../contract/signals.ts'

@@ -39,7 +39,14 @@ test('the rows are the same wherever the pages break', async () => {
 test('a live event is filtered by task, type and words in any letter case', () => {
   const read = event(1, 'tool.result', 'a', { taskKey: 'x', text: 'Read it', detail: 'Über uns' })
   expect(matches(read, { taskKey: 'x', types: ['tool.result'], search: 'über' })).toBe(true)
-  for (const filter of [{ taskKey: 'y' }, { agentId: 'z' }, { types: ['error' as const] }, { search: 'wrote' }]) {
+  expect(matches({ ...read, failed: true }, { problems: true })).toBe(true)
+  for (const filter of [
+    { problems: true },
+    { taskKey: 'y' },
+    { agentId: 'z' },
+    { types: ['error' as const] },
+    { search: 'wrote' },
+  ]) {
     expect(matches(read, filter)).toBe(false)
   }
 })
@@ -54,7 +61,7 @@ test('an input reads as names and values, and other text stays as it is', () => 
 })
 
 test('a call reads as done only once it has succeeded', () => {
-  const call = event(1, 'tool.call', 'a', { text: 'Wrote a.md' })
+  const call = event(1, 'tool.call', 'a', { text: 'Write a.md' })
   const result = event(2, 'tool.result', 'a', { text: 'Wrote a.md, 3 words' })
   const rows = [{ event: call }, { event: call, result: { ...result, failed: true } }, { event: call, result }]
   expect(rows.map(sentence)).toEqual(['Write a.md', 'Write a.md', 'Wrote a.md, 3 words'])

@@ -1,5 +1,5 @@
 import { jsonrepair } from 'jsonrepair'
-import { asIntent, inWords } from '../../../src-main/contract/call-words.ts'
+import { inWords } from '../../../src-main/contract/in-words.ts'
 import type { TraceEvent, TraceType } from '../../../src-main/contract/projects.ts'
 import type { Signal } from '../../../src-main/contract/signals.ts'
 
@@ -13,15 +13,17 @@ export interface TraceFilter {
   taskKey?: string
   agentId?: string
   types?: TraceType[]
+  problems?: boolean
   search?: string
 }
 
 /** The same test that `trace.list` makes, for events that arrive later. */
-export function matches(event: TraceEvent, { taskKey, agentId, types, search }: TraceFilter): boolean {
+export function matches(event: TraceEvent, { taskKey, agentId, types, problems, search }: TraceFilter): boolean {
   return (
     (!taskKey || event.taskKey === taskKey) &&
     (!agentId || event.agentId === agentId) &&
     (!types || types.includes(event.type)) &&
+    (!problems || event.failed || event.type === 'error') &&
     (!search || `${event.text} ${event.detail ?? ''}`.toLowerCase().includes(search.toLowerCase()))
   )
 }
@@ -57,8 +59,7 @@ export function hasFailed({ event, result }: Row): boolean {
 
 /** Only a call that has succeeded is told in the past tense. */
 export function sentence({ event, result }: Row): string {
-  if (result && !result.failed) return result.text
-  return event.type === 'tool.call' ? asIntent(event.text) : event.text
+  return result && !result.failed ? result.text : event.text
 }
 
 /** The open Signal that this row's call waits for. */

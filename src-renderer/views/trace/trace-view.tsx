@@ -22,7 +22,7 @@ const KINDS: { value: string; label: string; types?: TraceType[] }[] = [
   { value: 'messages', label: 'Messages', types: ['message'] },
   { value: 'thinking', label: 'Thinking', types: ['think'] },
   { value: 'outputs', label: 'Outputs', types: ['output'] },
-  { value: 'errors', label: 'Errors', types: ['error'] },
+  { value: 'errors', label: 'Errors' },
   { value: 'plan', label: 'Plan and totals', types: ['plan', 'done'] },
 ]
 
@@ -39,6 +39,7 @@ export function TraceView(): ReactNode {
       taskKey,
       agentId: agentId === ALL ? undefined : agentId,
       types: KINDS.find(({ value }) => value === kind)?.types,
+      problems: kind === 'errors',
       search: search || undefined,
     }),
     [taskKey, agentId, kind, search],

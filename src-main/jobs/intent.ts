@@ -22,12 +22,3 @@ const PRESENT = new Map(
 export function asIntent(sentence: string): string {
   return sentence.replace(/^\w+/, (verb) => PRESENT.get(verb) ?? verb)
 }
-
-/** A call's input as names and values, without JSON's marks. */
-export function inWords(value: unknown): string {
-  if (Array.isArray(value)) return value.map(inWords).join(', ')
-  if (typeof value !== 'object' || value === null) return String(value)
-  return Object.entries(value)
-    .map(([name, part]) => `${name}: ${inWords(part)}`)
-    .join('\n')
-}
