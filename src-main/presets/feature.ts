@@ -9,6 +9,7 @@ import { currentTeam } from './current-team.ts'
 import { type DraftServices, Drafts } from './drafts.ts'
 import { listGenerators, removeGenerator, saveGenerator } from './generators.ts'
 import { findPreset, listPresets, removePreset, savePreset } from './library.ts'
+import { readInWorker } from './read-in-worker.ts'
 
 export function presetsFeature(services: DraftServices): Feature<Handlers<typeof presetMethods>> {
   const { store } = services
@@ -17,7 +18,7 @@ export function presetsFeature(services: DraftServices): Feature<Handlers<typeof
     handlers: {
       'presets.list': ({ search }) => listPresets(store).filter(({ preset }) => matchesSearch(preset, search)),
       'presets.find': ({ name }) => findPreset(store, name),
-      'presets.read': async ({ paths }) => (await import('./read-drop.ts')).readDrop(paths),
+      'presets.read': ({ paths }) => readInWorker(paths),
       'presets.fromProject': ({ projectId }) => currentTeam(store, projectId),
       'presets.save': ({ id, preset }) => savePreset(store, preset, id),
       'presets.remove': ({ id }) => removePreset(store, id),

@@ -6,6 +6,7 @@ import { testEngine } from '../../tests/support/engine.ts'
 import { CREW, teamOf, writeFiles } from '../../tests/support/team-files.ts'
 import { type Preset, preset as presetSchema } from '../contract/presets.ts'
 import { BUILT_IN_PRESETS } from './built-in.ts'
+import { readDrop } from './read-drop.ts'
 
 const open = () => testEngine(() => 'Done.')
 
@@ -114,9 +115,7 @@ test('a team that is saved, exported and imported is the same team, and its file
       const { id: projectId } = await call('teams.create', { team })
       const { id } = await call('presets.save', { preset: await call('presets.fromProject', { projectId }) })
       const file = await call('presets.export', { id })
-      const { preset } = await call('presets.read', {
-        paths: [join(writeFiles(folder, { [file.name]: file.text }), file.name)],
-      })
+      const { preset } = await readDrop([join(writeFiles(folder, { [file.name]: file.text }), file.name)])
       const { id: copyId } = await call('teams.create', {})
       await call('presets.import', { projectId: copyId, preset })
       expect(await teamIn(copyId)).toEqual(await teamIn(projectId))
