@@ -44,6 +44,18 @@ test('what holds no team says so', async () => {
   await expect(read({ 'agents.yaml': Buffer.from(`\uFEFF${CREW_AGENTS}`, 'utf16le') })).rejects.toThrow(/not UTF-8/)
 })
 
+test.for([
+  [`\`\`\`yaml\n${CREW_AGENTS}\`\`\`\n`, /code fence/],
+  [CREW_AGENTS.replace('goal: ', 'goal:\u00A0'), /no-break spaces/],
+  [CREW_AGENTS.replace('  goal', '\tgoal'), /tabs/],
+  [CREW_AGENTS.replace('goal: Find', 'goal: {city} Find'), /Correct the file/],
+] as const)('a slip from copying is named (%#)', async ([text, next]) => {
+  await expect(read({ 'agents.yaml': text })).rejects.toMatchObject({
+    message: expect.stringMatching(/agents\.yaml, line \d/),
+    next: expect.stringMatching(next),
+  })
+})
+
 test.skipIf(process.platform === 'win32')('a file dropped twice and a link in a circle count once', async () => {
   const folder = writeFiles(tempFolder(), { 'a.md': subagent('a') })
   symlinkSync(folder, join(folder, 'loop'))

@@ -62,3 +62,14 @@ test('a team that cannot be used is refused with its line', async () => {
   await expect(read(team('T', agent('AssistantAgent', {})))).rejects.toThrow(/line 6: This participant has no "name"/)
   await expect(read('{\n"component_type": "team"\n"config": {}}')).rejects.toThrow(/team\.json, line 3: comma expected/)
 })
+
+test('a team dumped from code is named after its folder, and its code executor can run commands', async () => {
+  const team = {
+    provider: 'autogen_agentchat.teams.SelectorGroupChat',
+    label: 'SelectorGroupChat',
+    description: 'What the class does.',
+    config: { participants: [{ provider: 'autogen_agentchat.agents.CodeExecutorAgent', config: { name: 'runner' } }] },
+  }
+  const { preset } = await readDrop([writeFiles(tempFolder(), { 'data_lab/team.json': team })])
+  expect(preset).toMatchObject({ name: 'Data lab', description: undefined, agents: [{ skills: ['shell'] }] })
+})

@@ -12,6 +12,9 @@ const configOf = (component: Field): Field => (component.at('config').isRecord ?
 const isTeam = (component: Field): boolean =>
   component.at('component_type').value === 'team' || configOf(component).at('participants').isList
 
+const classOf = (component: Field): string =>
+  (component.at('provider').text() || component.at('agent_type').text()).split('.').at(-1) ?? ''
+
 /** An AutoGen Studio team or single agent, also inside a gallery or a database row. Undefined for any other data. */
 export function readAutogen(root: Field): Part | undefined {
   const [first, ...others] = root.at('components', 'teams').children()
@@ -26,13 +29,14 @@ export function readAutogen(root: Field): Part | undefined {
   }))
   const agents = readComponent(team, omissions)
   if (agents.length === 0) configOf(team).at('participants').refuse('The team has no participant that is an AI agent.')
+  const part = { source: 'AutoGen Studio', agents, omissions }
+  // A team that nobody named has its class for a label, and that class's docstring for a description.
+  if (team.has('provider') && team.at('label').text() === classOf(team)) return part
   return {
-    source: 'AutoGen Studio',
+    ...part,
     // Studio appends a number to the label of every copy.
     name: (team.at('label').text() || configOf(team).at('name').text()).replace(/_\d{4,}$/, ''),
     description: oneLine(team.at('description').text()),
-    agents,
-    omissions,
   }
 }
 
@@ -49,12 +53,12 @@ function readComponent(component: Field, omissions: Omission[]): PartAgent[] {
   if (isTeam(config.at('team'))) return readComponent(config.at('team'), omissions)
 
   const name = oneLine(config.at('name').text()) || component.refuse('This participant has no "name".')
-  const kind = (component.at('provider').text() || component.at('agent_type').text()).split('.').at(-1) ?? ''
+  const kind = classOf(component)
   if (/userproxy/i.test(kind)) {
     omissions.push({ what: 'The human proxy, since agents can ask you directly', items: [name] })
     return []
   }
-  const { skills, omission } = skillsFor([...(kind.endsWith('Surfer') ? [kind] : []), ...toolNames(config)])
+  const { skills, omission } = skillsFor([...(/Surfer$|^CodeExecutor/.test(kind) ? [kind] : []), ...toolNames(config)])
   const used = ['name', 'description', 'system_message', 'tools', 'workbench', 'agent_type', 'component_type']
   omissions.push(...omission, ...unusedSettings(config, used))
   const systemPrompt =

@@ -1,6 +1,6 @@
 import { findNodeAtLocation, parseTree } from 'jsonc-parser'
 import { isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml'
-import { explain, MusterError } from '../../contract/errors.ts'
+import { MusterError, toErrorShape } from '../../contract/errors.ts'
 import { count } from '../../contract/format.ts'
 import { BRIEF_LIMIT } from '../../contract/projects.ts'
 import { isRecord } from '../../contract/records.ts'
@@ -9,8 +9,10 @@ import type { SourceFile } from '../drop.ts'
 
 type Path = (string | number)[]
 
+const CORRECT_IT = 'Correct the file, then try again.'
+
 export function fileError(file: SourceFile, line: number, cause: string): MusterError {
-  return new MusterError('invalid', `${file.name}, line ${line}: ${cause}`, 'Correct the file, then try again.')
+  return new MusterError('invalid', `${file.name}, line ${line}: ${cause}`, CORRECT_IT)
 }
 
 /** Python's YAML readers take the last of two equal keys. */
@@ -33,11 +35,21 @@ function asStrictYaml(text: string): string {
 
 const isJson = (name: string): boolean => /\.jsonc?$/i.test(name)
 
+/** What copying from a page or a chat leaves in a file, and a parser's message does not name. */
+const SLIPS: [sign: RegExp, next: string][] = [
+  [/^\s*```/, 'Remove the first and the last line, which are a Markdown code fence.'],
+  [/(^ *|:)\u00A0/m, 'The file has no-break spaces. Replace them with plain ones.'],
+  [/^ *\t+[\w-]/m, 'The file is indented with tabs. Use spaces.'],
+]
+
 export function parseTeamData({ name, text }: SourceFile): unknown {
   try {
     return parseData(isJson(name) ? text : asStrictYaml(text), name, YAML_OPTIONS)
   } catch (error) {
-    if (!explain(error).includes('Excessive alias count')) throw error
+    const { code, message } = toErrorShape(error)
+    if (!message.includes('Excessive alias count')) {
+      throw new MusterError(code, message, SLIPS.find(([sign]) => sign.test(text))?.[1] ?? CORRECT_IT)
+    }
     throw new MusterError('limit', `${name} has YAML aliases that expand too far.`, 'Write the values out instead.')
   }
 }

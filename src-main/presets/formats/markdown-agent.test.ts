@@ -47,6 +47,19 @@ test.for([
   expect((await read('x.md', subagent('x', `${matter}\n`))).preset.agents[0]!.skills).toEqual(skills)
 })
 
+test.for([
+  ['', [/^Access to every tool.*: x/]],
+  ['tools: ["*"]', [/^Access to every tool/]],
+  ['disallowedTools: Write, Edit', [/^Access to every tool/, /^The limit to reading.*: x/]],
+  ['tools: Read, Grep', [/^The limit to reading/]],
+  ['tools: []', [/^The limit to reading/]],
+  ['tools: Read, Bash', []],
+  ["tools: ['search', 'edit/editFiles']", []],
+] as const)('with %j, the review tells how the rights differ here', async ([matter, notes]) => {
+  const { leftOut } = await read('x.md', subagent('x', `${matter}\n`))
+  expect(leftOut).toEqual(notes.map((note) => expect.stringMatching(note)))
+})
+
 test('a Copilot agent needs neither a name nor front matter', async () => {
   const { preset, sources } = await read('Release Notes.AGENT.md', 'Write release notes.')
   expect(preset.agents).toMatchObject([{ name: 'Release Notes', systemPrompt: 'Write release notes.' }])

@@ -5,7 +5,7 @@ import { isRecord } from '../../contract/records.ts'
 import type { SourceFile } from '../drop.ts'
 import { inWords } from '../names.ts'
 import { Field, fileError, parseTeamData } from './field.ts'
-import { type Part, unusedSettings } from './part.ts'
+import { type Omission, type Part, unusedSettings } from './part.ts'
 import { skillsFor } from './skills.ts'
 
 const HEAD_LIMIT = 100_000
@@ -15,6 +15,8 @@ const AGENTS_FOLDER = /agents?\//i
 /** Skills, commands, prompts and rules have front matter too, and often lie beside agents. */
 const OTHER_KIND =
   /\/(skills|commands|rules|output-styles|issue_template)\/|\/(skill|readme)\.md$|\.(prompt|instructions)\.md$/i
+
+const WRITING_TOOL = /^(write|(multi|notebook)?edit|new$|create_?file)/i
 
 /** Claude Code's colour names. */
 const COLORS = new Map([
@@ -43,8 +45,7 @@ export function readMarkdownAgent(file: SourceFile): Part | undefined {
   const name = oneLine(plain(matter.at('name'))) || basename(file.name).replace(/(\.agent|\.chatmode)?\.md$/i, '')
   const description = plain(matter.at('description'))
   if (!body && !description) throw fileError(file, 1, 'The agent has neither a description nor instructions.')
-  const denied = toolNames(matter.at('disallowedTools'))
-  const { skills, omission } = skillsFor(toolNames(matter.at('tools')).filter((tool) => !denied.includes(tool)))
+  const { skills, omissions } = readTools(matter, name)
   const color = plain(matter.at('color')).toLowerCase()
   return {
     source: copilot ? 'GitHub Copilot' : 'Claude Code',
@@ -60,8 +61,24 @@ export function readMarkdownAgent(file: SourceFile): Part | undefined {
         skills,
       },
     ],
-    omissions: [...omission, ...unusedSettings(matter, ['name', 'description', 'tools', 'color'])],
+    omissions: [...omissions, ...unusedSettings(matter, ['name', 'description', 'tools', 'disallowedTools', 'color'])],
   }
+}
+
+/** Both tools give an agent everything unless it lists some, and a list is how an agent is kept from writing. */
+function readTools(matter: Field, name: string): { skills: string[]; omissions: Omission[] } {
+  const [listed, denied] = [toolNames(matter.at('tools')), toolNames(matter.at('disallowedTools'))]
+  const hasAll = listed.includes('*') || !matter.has('tools')
+  const tools = listed.filter((tool) => tool !== '*' && !denied.includes(tool))
+  const writes = hasAll
+    ? !denied.some((tool) => WRITING_TOOL.test(tool))
+    : tools.some((tool) => WRITING_TOOL.test(tool))
+  const { skills, omission: omissions } = skillsFor(tools)
+  if (hasAll) omissions.push({ what: 'Access to every tool, so choose the skills that these need', items: [name] })
+  if (!writes && !skills.includes('shell')) {
+    omissions.push({ what: 'The limit to reading, as here that is a setting of the chat', items: [name] })
+  }
+  return { skills, omissions }
 }
 
 function splitFrontMatter(file: SourceFile): { head: string; body: string } {

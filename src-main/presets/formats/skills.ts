@@ -2,10 +2,13 @@ import type { Omission } from './part.ts'
 
 /** Tools of Claude Code, Copilot, CrewAI and AutoGen, by the skill that does their work. */
 const SKILLS: [tool: RegExp, skill: string][] = [
-  [/^(bash|powershell|shell|execute|terminal|run_?(commands|tasks|tests|in_?terminal))($|[(/])/i, 'shell'],
+  [
+    /^(bash|powershell|shell|execute|codeexecutoragent|terminal|run_?(commands|tasks|tests|in_?terminal))($|[(/])/i,
+    'shell',
+  ],
   [/^(web|fetch)($|[(/])|web_?(fetch|search|site|page|surfer)|(google|bing|brave|exa)_?search/i, 'web'],
   [/serp(er|api|ly)|tavily|scrap(e|ing)|firecrawl|duckduckgo/i, 'web'],
-  [/^(read|write|(multi)?edit(files)?|glob|grep|ls|search|codebase|usages|new)($|[(/])/i, 'files'],
+  [/^(read|write|(multi|notebook)?edit(files)?|glob|grep|ls|search|codebase|usages|new)($|[(/])/i, 'files'],
   [/^(file(read|writer?)|directory(read|search)|(pdf|csv|docx|txt|json)search)tool$|^filesurfer$/i, 'files'],
   [/^calculator|^codeinterpretertool$/i, 'compute'],
 ]
