@@ -116,6 +116,7 @@ export interface Draft {
   error: string | null
   preset: Preset | null
   costUsd: number | null
+  costEstimated: boolean
   createdAt: number
 }
 

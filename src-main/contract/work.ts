@@ -34,7 +34,15 @@ export interface Staffing {
 export interface PastProject {
   project: ProjectSummary
   /** As they were when they got the work. An unknown cost is null. */
-  seats: { role: string; name: string; person: boolean; tasks: number; tasksDone: number; costUsd: number | null }[]
+  seats: {
+    role: string
+    name: string
+    person: boolean
+    tasks: number
+    tasksDone: number
+    costUsd: number | null
+    costEstimated: boolean
+  }[]
 }
 
 export const workMethods = {

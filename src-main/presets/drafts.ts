@@ -146,8 +146,19 @@ export class Drafts {
 
   #toDraft({ id, projectId, jobId, preset }: DraftRow): Draft {
     const { status, error, createdAt } = this.#services.jobs.get(jobId)
-    const { brief: request, model, costUsd } = getProject(this.#services, projectId)
+    const { brief: request, model, costUsd, costEstimated } = getProject(this.#services, projectId)
     const shown = error === TIMED_OUT ? 'timedOut' : STATUSES[status]
-    return { id, projectId, request, model, status: shown, error, preset: fromJson(preset), costUsd, createdAt }
+    return {
+      id,
+      projectId,
+      request,
+      model,
+      status: shown,
+      error,
+      preset: fromJson(preset),
+      costUsd,
+      costEstimated,
+      createdAt,
+    }
   }
 }

@@ -78,8 +78,16 @@ test("a binding shows who would get work, applies at the run, and ends up in the
   await call('seats.remove', { seatId: seat.id })
   const [past] = await call('groups.history', { groupId })
   expect(past!.seats).toEqual([
-    { role: 'writer', name: 'Wren', person: false, tasks: 2, tasksDone: 2, costUsd: expect.closeTo(0.004, 6) },
-    { role: 'legal', name: 'Dana', person: true, tasks: 1, tasksDone: 0, costUsd: 0 },
+    {
+      role: 'writer',
+      name: 'Wren',
+      person: false,
+      tasks: 2,
+      tasksDone: 2,
+      costUsd: expect.closeTo(0.004, 6),
+      costEstimated: false,
+    },
+    { role: 'legal', name: 'Dana', person: true, tasks: 1, tasksDone: 0, costUsd: 0, costEstimated: false },
   ])
 })
 

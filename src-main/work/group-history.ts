@@ -56,13 +56,15 @@ function workBySeat(store: Store, projectId: string, placements: CrewTables['pla
       (task) => task.agentId === holderId || (task.personId === holderId && matchKey(task.role) === matchKey(role)),
     )
     if (own.length === 0 && !spend.has(holderId)) return []
+    const { costUsd, estimated } = spend.get(holderId) ?? { costUsd: 0, estimated: false }
     return {
       role,
       name,
       person: own.some(({ personId }) => personId !== null),
       tasks: own.length,
       tasksDone: own.filter(({ status }) => status === 'done').length,
-      costUsd: (spend.get(holderId) ?? { costUsd: 0 }).costUsd,
+      costUsd,
+      costEstimated: estimated,
     }
   })
 }

@@ -52,7 +52,7 @@ function PastRow({ project, seats }: PastProject): ReactNode {
             </tr>
           </thead>
           <tbody>
-            {seats.map(({ role, name, person, tasks, tasksDone, costUsd }) => (
+            {seats.map(({ role, name, person, tasks, tasksDone, costUsd, costEstimated }) => (
               <tr key={`${role} ${name}`} className="flex h-6 items-center gap-4">
                 <td className="grow truncate">
                   <span className="text-ink">{name}</span> · {role}
@@ -60,7 +60,7 @@ function PastRow({ project, seats }: PastProject): ReactNode {
                 <td className="shrink-0">
                   {tasksDone} of {tasks} done
                 </td>
-                <td className="w-24 shrink-0 text-right">{person ? 'Person' : formatCost(costUsd)}</td>
+                <td className="w-24 shrink-0 text-right">{person ? 'Person' : formatCost(costUsd, costEstimated)}</td>
               </tr>
             ))}
           </tbody>

@@ -1,6 +1,7 @@
 import { CirclePause, Clock, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { clip } from '../../../src-main/contract/format.ts'
+import { modelName } from '../../../src-main/contract/models.ts'
 import type { Draft, DraftStatus } from '../../../src-main/contract/presets.ts'
 import { call } from '../../app/client.ts'
 import { useQuery } from '../../app/query.ts'
@@ -38,7 +39,7 @@ export function DraftRows(): ReactNode {
 }
 
 function DraftRow({
-  draft: { id, request, model, status, error, preset, costUsd, createdAt },
+  draft: { id, request, model, status, error, preset, costUsd, costEstimated, createdAt },
 }: {
   draft: Draft
 }): ReactNode {
@@ -60,8 +61,8 @@ function DraftRow({
         <p className="flex gap-3 text-sm text-muted">
           <Status state={DRAFT_STATES[status]} />
           {status === 'running' ? <Elapsed from={createdAt} to={null} /> : <Ago at={createdAt} />}
-          <span className="truncate">{model?.model}</span>
-          {status !== 'running' && <span className="tabular-nums">{formatCost(costUsd)}</span>}
+          <span className="truncate">{model && modelName(model.model)}</span>
+          {status !== 'running' && <span className="tabular-nums">{formatCost(costUsd, costEstimated)}</span>}
         </p>
         {error && <p className="mt-1 text-sm wrap-break-word">{error}</p>}
       </div>
