@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { type ErrorShape, toErrorShape } from '../../../src-main/contract/errors.ts'
 import type { ModelChoice, RecommendedModel } from '../../../src-main/contract/models.ts'
 import { call } from '../../app/client.ts'
+import { useSettings } from '../../app/data.ts'
 import { useProgress } from '../../app/live.ts'
 import { attempt } from '../../app/toast.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
@@ -26,6 +27,7 @@ export function DownloadRow({ model, memoryGb, onReady }: Props): ReactNode {
     done: partialBytes,
     total: bytes,
   }
+  const hasModel = Boolean(useSettings().data?.model)
   const verb = partialBytes > 0 ? 'Resume' : 'Download'
 
   function start(): void {
@@ -50,7 +52,7 @@ export function DownloadRow({ model, memoryGb, onReady }: Props): ReactNode {
           </p>
         </div>
         <Button
-          variant={best && !downloading ? 'primary' : 'secondary'}
+          variant={best && !downloading && !hasModel ? 'primary' : 'secondary'}
           icon={downloading ? Pause : Download}
           aria-label={`${downloading ? 'Pause' : verb} ${name}`}
           onClick={downloading ? () => attempt(() => call('builtIn.pause', { id })) : start}

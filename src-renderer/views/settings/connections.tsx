@@ -74,8 +74,8 @@ function Row({ connection }: { connection: Connection }): ReactNode {
         <Menu
           label={`Actions for ${name}`}
           items={[
-            { label: 'Edit', icon: Pencil, run: () => open('edit') },
-            { label: 'Remove', icon: Trash2, danger: true, run: () => open('remove') },
+            { label: 'Edit…', icon: Pencil, run: () => open('edit') },
+            { label: 'Remove…', icon: Trash2, danger: true, run: () => open('remove') },
           ]}
         />
       )}

@@ -1,6 +1,7 @@
 import type { ComponentProps, ReactNode } from 'react'
 import { DEFAULT_SETTINGS, type Settings } from '../../../src-main/contract/settings.ts'
 import { Field, NumberInput } from '../../ui/field.tsx'
+import { formatCompact } from '../../ui/format.ts'
 import { Rows, Section } from '../../ui/page.tsx'
 import { Select } from '../../ui/select.tsx'
 import { Switch } from '../../ui/switch.tsx'
@@ -25,7 +26,11 @@ export function General({ settings }: { settings: Settings }): ReactNode {
           <Field inline label="Budget" hint="Never overshot. A project that needs more waits and asks you.">
             <NumberInput unit="$" max={1_000_000} {...number('budgetUsd')} />
           </Field>
-          <Field inline label="Token cap" hint="Guards a project whose model has no known price.">
+          <Field
+            inline
+            label="Token cap"
+            hint={`${formatCompact(settings.tokenCap)} tokens. Guards a project whose model has no known price.`}
+          >
             <NumberInput step={1} min={1000} {...number('tokenCap')} />
           </Field>
         </Rows>

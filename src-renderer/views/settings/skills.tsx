@@ -4,6 +4,7 @@ import { Field } from '../../ui/field.tsx'
 import { Rows, Section } from '../../ui/page.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { Switch } from '../../ui/switch.tsx'
+import { skillLabel } from '../team/skill-label.ts'
 import { updateSettings } from './update.ts'
 
 export function Skills({ disabled }: { disabled: string[] }): ReactNode {
@@ -15,12 +16,7 @@ export function Skills({ disabled }: { disabled: string[] }): ReactNode {
         {(skills) => (
           <Rows>
             {skills.map(({ name, description }) => (
-              <Field
-                key={name}
-                inline
-                label={name.startsWith('mcp:') ? name : name.charAt(0).toUpperCase() + name.slice(1)}
-                hint={description}
-              >
+              <Field key={name} inline label={skillLabel(name)} hint={description}>
                 <Switch checked={!disabled.includes(name)} onChange={(on) => toggle(name, on)} />
               </Field>
             ))}

@@ -1,19 +1,20 @@
-import { type FormEvent, type ReactNode, useState } from 'react'
+import { type FormEvent, type ReactNode, useEffect, useRef, useState } from 'react'
 import type { Connection, ConnectionKind } from '../../../src-main/contract/models.ts'
 import { call } from '../../app/client.ts'
 import { useQuery } from '../../app/query.ts'
-import { useSubmit } from '../../app/toast.ts'
+import { attempt, useSubmit } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
 import { Field, Input } from '../../ui/field.tsx'
+import { takeFocus } from '../../ui/focus.ts'
 import { Select } from '../../ui/select.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
 import { Checkbox } from '../../ui/switch.tsx'
 
 const PROVIDERS = [
-  { value: 'openai', label: 'OpenAI' },
-  { value: 'anthropic', label: 'Anthropic' },
-  { value: 'google', label: 'Google' },
+  { value: 'openai', label: 'OpenAI', prefix: /^sk-(proj|svcacct)-/, keys: 'https://platform.openai.com/api-keys' },
+  { value: 'anthropic', label: 'Anthropic', prefix: /^sk-ant-/, keys: 'https://console.anthropic.com/settings/keys' },
+  { value: 'google', label: 'Google', prefix: /^AIza/, keys: 'https://aistudio.google.com/apikey' },
 ] as const
 
 export const KEY_STORAGE = {
@@ -40,31 +41,48 @@ export function ConnectionForm({ from, onDone }: ConnectionFormProps): ReactNode
   const { submit, busy, error } = useSubmit()
   const isServer = kind === 'compatible'
 
-  function save(): Promise<Connection> {
-    const fields = { kind, name, free, apiKey: apiKey || undefined, baseUrl: isServer ? baseUrl : undefined }
-    return call('connections.save', { id: before?.id, ...fields })
-  }
-  async function connect(): Promise<void> {
+  const form = useRef<HTMLFormElement>(null)
+  const stopWaiting = useRef(() => {})
+  useEffect(() => () => stopWaiting.current(), [])
+
+  async function connect({ list }: { list: boolean }): Promise<void> {
     setUnlisted(false)
-    const connection = await save()
-    try {
-      await call('models.list', { connectionId: connection.id })
-    } catch (failure) {
-      // A new connection that failed leaves neither its name nor its key behind.
-      if (!before) await call('connections.remove', { id: connection.id })
+    const fields = { kind, name, free, apiKey: apiKey || undefined, baseUrl: isServer ? baseUrl : undefined }
+    const saved = call('connections.save', { id: before?.id, ...fields })
+    const listed = saved.then(({ id }) => (list ? call('models.list', { connectionId: id }) : []))
+    const cancelled = new Promise<void>((resolve) => (stopWaiting.current = resolve))
+    /** A new connection that failed or was cancelled leaves neither its name nor its key behind. */
+    async function forget(): Promise<void> {
+      const { id } = await saved
+      if (!before) await call('connections.remove', { id })
+    }
+
+    const models = await Promise.race([listed, cancelled]).catch(async (failure: unknown) => {
+      await forget()
       setUnlisted(true)
       throw failure
-    }
-    onDone(connection)
+    })
+    if (models) onDone(await saved)
+    else attempt(forget)
+  }
+  function cancel(): void {
+    stopWaiting.current()
+    takeFocus(form.current)
   }
   function onSubmit(event: FormEvent): void {
     event.preventDefault()
     event.stopPropagation()
-    submit(connect)
+    submit(() => connect({ list: true }))
+  }
+  /** The focus starts in the key's field, and a key pasted there must not go to another provider. */
+  function typeKey(key: string): void {
+    setApiKey(key)
+    const owner = PROVIDERS.find(({ prefix }) => prefix.test(key.trim()))
+    if (owner && !isServer && !before) setKind(owner.value)
   }
 
   return (
-    <form onSubmit={onSubmit} className="flex flex-col gap-3">
+    <form ref={form} onSubmit={onSubmit} className="flex flex-col gap-3">
       {before && (
         <Field label="Name">
           <Input value={name} maxLength={120} onChange={(event) => setName(event.target.value)} />
@@ -83,7 +101,17 @@ export function ConnectionForm({ from, onDone }: ConnectionFormProps): ReactNode
       )}
       {!isServer && !before && (
         <Field label="Provider">
-          <Select value={kind} onChange={setKind} options={PROVIDERS} className="w-44" />
+          <div className="flex items-center gap-3">
+            <Select value={kind} onChange={setKind} options={PROVIDERS} className="w-44" />
+            <a
+              href={PROVIDERS.find(({ value }) => value === kind)?.keys}
+              target="_blank"
+              rel="noreferrer"
+              className="link"
+            >
+              Get a key
+            </a>
+          </div>
         </Field>
       )}
       <Field label={isServer ? 'API key, if it needs one' : 'API key'} hint={storage && KEY_STORAGE[storage]}>
@@ -93,7 +121,7 @@ export function ConnectionForm({ from, onDone }: ConnectionFormProps): ReactNode
           required={!isServer && !before}
           placeholder={before?.hasKey ? 'Leave empty to keep the saved key' : undefined}
           value={apiKey}
-          onChange={(event) => setApiKey(event.target.value)}
+          onChange={(event) => typeKey(event.target.value)}
         />
       </Field>
       {isServer && (
@@ -107,8 +135,9 @@ export function ConnectionForm({ from, onDone }: ConnectionFormProps): ReactNode
         <Button type="submit" variant="primary" busy={busy}>
           {before ? 'Save' : 'Connect'}
         </Button>
+        {busy && <Button onClick={cancel}>{before ? 'Stop checking' : 'Cancel'}</Button>}
         {unlisted && !before && (
-          <Button onClick={() => submit(() => save().then(onDone))}>Type a model's name instead</Button>
+          <Button onClick={() => submit(() => connect({ list: false }))}>Type a model's name instead</Button>
         )}
       </div>
     </form>

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
 import type { Connection, ModelChoice } from '../../../src-main/contract/models.ts'
 import { call } from '../../app/client.ts'
+import { useEscape } from '../../app/commands.ts'
 import { useQuery } from '../../app/query.ts'
 import { attempt } from '../../app/toast.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
@@ -37,6 +38,7 @@ interface SetupProps {
 /** From nothing to a chosen model. Showing it is what looks for servers on this computer. */
 export function Setup({ onChosen, onConnected }: SetupProps): ReactNode {
   const [step, setStep] = useState<Step | 'back'>()
+  useEscape(() => setStep('back'), step !== undefined && step !== 'back')
   const connected = onConnected ?? setStep
   if (step === undefined || step === 'back') {
     return (

@@ -62,6 +62,8 @@ export function McpServerRow({ server: { name, target, tools, problem } }: { ser
         <FormDialog
           title={`Remove ${name}?`}
           description="Its configuration and keys are deleted, and agents lose its tools."
+          danger
+          size="sm"
           action="Remove"
           save={() => call('mcp.remove', { name })}
           onClose={() => setRemoving(false)}
