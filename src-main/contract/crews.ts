@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { id, method } from './method.ts'
 
 export const AGENT_LIMIT = 32
+export const INSTRUCTIONS_LIMIT = 20_000
 
 /** The user's id among the people. */
 export const ME = 'me'
@@ -30,7 +31,7 @@ const label = z.string().trim().min(1).max(120)
 export const profile = z.strictObject({
   name: label,
   role: label,
-  systemPrompt: z.string().max(20_000),
+  systemPrompt: z.string().max(INSTRUCTIONS_LIMIT),
   skills: z.array(z.string().min(1).max(200)).max(200),
   color: z.string().regex(/^#[0-9a-f]{6}$/i, 'expected a colour such as #5b6ee1'),
 })

@@ -1,12 +1,12 @@
 import { z } from 'zod'
-import { AGENT_COLORS, AGENT_LIMIT, profile } from './crews.ts'
+import { AGENT_COLORS, AGENT_LIMIT, INSTRUCTIONS_LIMIT, profile } from './crews.ts'
 import { slug } from './format.ts'
 import { id, method } from './method.ts'
 import { type ModelChoice, modelChoice } from './models.ts'
 import { type Plan, plan } from './plan-file.ts'
 import { BRIEF_LIMIT, type Project } from './projects.ts'
 
-export const PRESET_LIMITS = { name: 120, description: 1000, systemPrompt: 20_000, agents: AGENT_LIMIT }
+export const PRESET_LIMITS = { name: 120, description: 1000, systemPrompt: INSTRUCTIONS_LIMIT, agents: AGENT_LIMIT }
 export const DROP_LIMITS = { files: 200, megabytes: 2 }
 export const DRAFT_LIMITS = { request: 12_000, atOnce: 2, minutes: 5 }
 
@@ -159,6 +159,7 @@ export const presetMethods = {
   'drafts.cancel': method({ id }).returns<Draft>(),
   /** Takes it off the list. Its trace and its cost are kept. */
   'drafts.dismiss': method({ id }).returns(),
+  'drafts.restore': method({ id }).returns(),
 
   'generators.list': method({}).returns<Generator[]>(),
   /** Saves a plan as a generator. Wherever a field's `text` stands in the plan, the form will ask for a value. */

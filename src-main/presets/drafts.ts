@@ -10,7 +10,7 @@ import { getProject, insertProject } from '../projects/projects.ts'
 import { trace } from '../projects/trace.ts'
 import type { Core } from '../store/core.ts'
 import { newId } from '../store/ids.ts'
-import { fromJson, queryBuilder, toJson } from '../store/query.ts'
+import { type Flag, fromJson, queryBuilder, toJson } from '../store/query.ts'
 import type { Toolbox } from '../tools/tool.ts'
 import { draftPrompt, draftSchema, readDraft } from './draft-reply.ts'
 import type { DraftRow, PresetTables } from './tables.ts'
@@ -79,12 +79,20 @@ export class Drafts {
   }
 
   dismiss(id: string): void {
-    const { store } = this.#services
-    store.write(() => {
+    this.#services.store.write(() => {
       this.cancel(id)
-      store.run(db.updateTable('drafts').set({ dismissed: 1 }).where('id', '=', id))
-      store.changed('drafts')
+      this.#setDismissed(id, 1)
     })
+  }
+
+  restore(id: string): void {
+    this.#services.store.write(() => this.#setDismissed(this.#row(id).id, 0))
+  }
+
+  #setDismissed(id: string, dismissed: Flag): void {
+    const { store } = this.#services
+    store.run(db.updateTable('drafts').set({ dismissed }).where('id', '=', id))
+    store.changed('drafts')
   }
 
   async #run({ job, loop, write }: JobRun): Promise<Outcome> {

@@ -33,6 +33,7 @@ export function presetsFeature(services: DraftServices): Feature<Handlers<typeof
       'drafts.start': ({ request, model }) => drafts.start(request, model),
       'drafts.cancel': ({ id }) => drafts.cancel(id),
       'drafts.dismiss': ({ id }) => drafts.dismiss(id),
+      'drafts.restore': ({ id }) => drafts.restore(id),
       'generators.list': () => listGenerators(store),
       'generators.save': (generator) => saveGenerator(store, generator),
       'generators.remove': ({ id }) => removeGenerator(store, id),

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Route } from 'playwright'
 import { expectAccessible } from '../support/axe.ts'
+import { dropOn } from '../support/drop.ts'
 import { expect, test } from '../support/e2e.ts'
 import { startModelServer, useTool } from '../support/model-server.ts'
 
@@ -44,6 +45,7 @@ test('a wrong address is explained in set-up, and leaves nothing behind once cor
   await page.getByLabel('API key').fill('sk-test-secret')
   await page.keyboard.press('Enter')
   await expect(page.getByRole('alert')).toContainText(new URL(gone.url).host)
+  await expectAccessible(page)
   expect((await call('connections.list', {})).connections).toEqual([])
 
   await page.getByLabel('Address').fill(server.url)
@@ -53,6 +55,47 @@ test('a wrong address is explained in set-up, and leaves nothing behind once cor
   await expect(page.getByRole('button', { name: 'Model: unlisted-model' })).toBeVisible()
   expect((await call('connections.list', {})).connections).toMatchObject([{ baseUrl: server.url, hasKey: true }])
   expect(await page.evaluate('JSON.stringify(localStorage)')).not.toContain('sk-test-secret')
+})
+
+test('set-up stops waiting for a list of models, and keeps nothing of that connection', async ({ openApp }) => {
+  const { page, call, server } = await openApp({ connected: false })
+  const listing = Promise.withResolvers<Route>()
+  await page.route('**/api/call/models.list', listing.resolve)
+  await page.getByRole('button', { name: /Connect to a server/ }).click()
+  await page.getByLabel('Address').fill(server.url)
+  await page.keyboard.press('Enter')
+  const held = await listing.promise
+  await page.getByRole('button', { name: 'Cancel' }).click()
+  await expect(page.getByLabel('Address')).toBeFocused()
+  await expect.poll(async () => (await call('connections.list', {})).connections).toEqual([])
+  await held.continue()
+
+  await page.keyboard.press('Escape')
+  await page.getByRole('button', { name: /Use an API key/ }).click()
+  await page.getByLabel('API key').fill('sk-ant-not-a-key')
+  await expect(page.getByRole('combobox', { name: 'Provider' })).toHaveText('Anthropic')
+  await expectAccessible(page)
+})
+
+test('a preset with a form of its own keeps the files and the budget chosen beside the brief', async ({ openApp }) => {
+  const { page, call, scratch } = await openApp()
+  writeFileSync(join(scratch, 'offer.txt'), 'An offer')
+  await dropOn(page.getByRole('textbox', { name: 'Brief' }), join(scratch, 'offer.txt'))
+  await expect(page.getByRole('button', { name: 'Remove offer.txt' })).toBeVisible()
+  await page.getByRole('button', { name: 'More options' }).click()
+  await expectAccessible(page)
+  await page.keyboard.press('Escape')
+  await page.getByRole('button', { name: 'Budget: $5' }).click()
+  await page.getByLabel('Budget for this project').fill('0.75')
+  await page.keyboard.press('Escape')
+  await page.getByRole('combobox', { name: 'Team' }).click()
+  await page.getByRole('option', { name: 'Decision review' }).click()
+  await page.getByLabel('The proposal').fill('Take the offer')
+  await page.keyboard.press('ControlOrMeta+Enter')
+  await expect(page).toHaveURL(/#\/project\//)
+  const projectId = (await call('projects.list', {}))[0]!.id
+  expect((await call('projects.get', { projectId })).budgetUsd).toBe(0.75)
+  expect(await call('files.list', { projectId })).toMatchObject([{ path: 'inputs/offer.txt' }])
 })
 
 test('a brief keeps its text, files and choices over a reload, and makes the project with them', async ({
@@ -77,6 +120,7 @@ test('a brief keeps its text, files and choices over a reload, and makes the pro
   await page.getByRole('button', { name: 'Remove wrong.txt' }).click()
   await page.getByRole('button', { name: 'Budget: $5' }).click()
   await page.getByLabel('Budget for this project').fill('0.75')
+  await expectAccessible(page)
   await page.keyboard.press('Escape')
   await page.getByRole('combobox', { name: 'Team' }).click()
   await page.getByRole('option', { name: 'Starter team' }).click()

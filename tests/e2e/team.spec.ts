@@ -25,6 +25,7 @@ test('one message goes through the starter team and back, and each chat shows it
   const { page } = await openApp({ script: starterScript })
   await page.getByRole('button', { name: 'Talk to a team' }).click()
   await expect(page.getByText('Talk to Coordinator')).toBeVisible()
+  await expectAccessible(page)
   await send(page, 'Greet me.')
   await expect(messages(page).getByText('All done. The file says: Hello')).toBeVisible()
   await expect(messages(page).getByRole('article')).toHaveText([
@@ -59,11 +60,22 @@ test('a reply streams, a follow-up queues, and Stop lets it go next', async ({ o
   await expect(messages(page).locator('strong').first()).toHaveText('Once')
   await send(page, 'Shorter.')
   await expect(messages(page).getByText('Queued')).toBeVisible()
+  await expectAccessible(page)
+  await page.getByRole('button', { name: 'Take this message back' }).click()
+  await expect(page.getByRole('textbox', { name: 'Message' })).toHaveValue('Shorter.')
+  await page.getByRole('button', { name: 'Send' }).click()
+  await expect(messages(page).getByText('Queued')).toBeVisible()
   await page.getByRole('button', { name: 'Stop' }).click()
   await expect(messages(page)).toHaveText(/A story\.Once upon.*Stopped by the user\..*Shorter\..*The end\./)
   await page.getByRole('button', { name: 'Write it again' }).click()
   await expect(messages(page).getByText('The end.')).toHaveCount(2)
 
+  await page.getByRole('button', { name: 'Actions for this conversation' }).click()
+  await page.getByRole('menuitem', { name: 'Rename' }).click()
+  await page.getByLabel('Title').fill('Bedtime')
+  await expectAccessible(page)
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('heading', { name: 'Bedtime' })).toBeVisible()
   await page.getByRole('button', { name: 'Actions for this conversation' }).click()
   await page.getByRole('menuitem', { name: 'Delete' }).click()
   await expect(page.getByText('No conversations yet')).toBeVisible()
@@ -88,12 +100,70 @@ test("a colleague's question is answered in place, and Activity retries a failur
   await expect(activity.getByRole('listitem')).toContainText(['Failed', 'Needs you'])
   await teamLink(page, 'Coordinator').click()
   await messages(page).getByRole('textbox').fill('Welsh')
+  await expectAccessible(page)
   await messages(page).getByRole('button', { name: 'Answer' }).click()
   await expect(messages(page).getByText('Now I have the plan.')).toBeVisible()
 })
 
-test('a project bound to a crew with one person and one missing role is staffed correctly', async ({ openApp }) => {
+test('an agent is added, edited, tuned and archived', async ({ openApp }) => {
   const { page, call } = await openApp()
+  const dialog = page.getByRole('dialog')
+  const { id: projectId } = await call('teams.create', {})
+  await goTo(page, `#/project/${projectId}/team`)
+  await expect(page.getByText('No agents yet')).toBeVisible()
+  await expectAccessible(page)
+  await page.getByRole('button', { name: 'Add an agent' }).last().click()
+  await dialog.getByLabel('Name').fill('Ada')
+  await dialog.getByLabel('Role').fill('Editor')
+  await dialog.getByLabel('Instructions').fill('x'.repeat(20_005))
+  await expect(dialog).toContainText('5 characters over the limit')
+  await expectAccessible(page)
+  await dialog.getByLabel('Instructions').fill('You edit.')
+  await page.keyboard.press('ControlOrMeta+Enter')
+
+  await page.getByRole('button', { name: 'Actions for Ada' }).click()
+  await page.getByRole('menuitem', { name: 'Edit agent' }).click()
+  await dialog.getByRole('checkbox', { name: /^Web/ }).click()
+  await dialog.getByRole('button', { name: 'Save' }).click()
+  await page.getByRole('button', { name: 'Chat options' }).click()
+  await expectAccessible(page)
+  await choose(page, 'Ask for approval', 'Before every change')
+  await expect.poll(() => call('chats.list', { projectId })).toMatchObject([{ policy: 'changes' }])
+  await page.getByRole('heading', { name: 'Ada' }).click()
+
+  await page.getByRole('button', { name: 'Actions for Ada' }).click()
+  await page.getByRole('menuitem', { name: 'Archive' }).click()
+  await expectAccessible(page)
+  await dialog.getByRole('button', { name: 'Archive' }).click()
+  await expect(page.getByText('Ada is archived')).toBeVisible()
+  await expectAccessible(page)
+  expect(await call('agents.list', { projectId })).toMatchObject([{ skills: ['web'], archived: true }])
+})
+
+test('during a run, a chat says why it waits, and the team shows whose task needs you', async ({ openApp }) => {
+  const { page, call } = await openApp({
+    script({ task }) {
+      if (task === 'ask') return useTool('ask_user', { question: 'Which year?' })
+      return task ? new Promise(() => {}) : 'Half way.'
+    },
+  })
+  const plan = planOf({ ask: { role: 'asker' }, slog: { role: 'worker' } })
+  await goTo(page, `#/project/${(await call('projects.create', { plan, start: true })).id}/team`)
+  await expect(teamLink(page, 'Asker')).toContainText('Needs you')
+  await expect(teamLink(page, 'Asker')).toContainText('Lead')
+  await expectAccessible(page)
+  await teamLink(page, 'Worker').click()
+  await send(page, 'How far are you?')
+  await expect(messages(page)).toContainText('waits for the run')
+  await page.getByRole('button', { name: 'Stop', exact: true }).click()
+  await choose(page, 'Mode', 'Read only')
+  await expect(page.getByRole('combobox', { name: 'Mode' })).toHaveText('Read only')
+  await page.getByRole('button', { name: 'Try again' }).click()
+  await expect(messages(page)).toContainText('Half way.')
+})
+
+test('a project bound to a crew with one person and one missing role is staffed correctly', async ({ openApp }) => {
+  const { page, call } = await openApp({ script: () => ({ text: 'Done.', usage: null }) })
   const dialog = page.getByRole('dialog')
   await page.getByRole('link', { name: 'Crews' }).click()
   await page.getByRole('button', { name: 'Create a group' }).click()
@@ -135,7 +205,7 @@ test('a project bound to a crew with one person and one missing role is staffed 
   expect(await call('signals.list', {})).toMatchObject([{ taskKey: 'clear', detail: { person: 'Dana' } }])
   await page.getByRole('link', { name: 'Manage crews' }).click()
   await expect(page.getByRole('region', { name: 'Past work' }).locator('tbody tr')).toHaveText([
-    /Wren.*1 of 1 done\$0\.0/,
+    /Wren.*1 of 1 done~\$0\.0/,
     /Dana.*0 of 1 done/,
   ])
   await expectAccessible(page)

@@ -60,6 +60,7 @@ test('a gate, a step and a question are answered in Work, and the run goes on wi
   await page.getByRole('button', { name: 'Done', exact: true }).click()
 
   await expect(page.getByText('Nothing is waiting on you')).toBeVisible()
+  await expectAccessible(page)
   await expect.poll(async () => (await call('projects.get', { projectId })).status).toBe('done')
   const { prompt } = server.calls.find(({ task }) => task === 'final')!
   expect(prompt).toContain('My own draft.')

@@ -7,17 +7,20 @@ import { Button } from '../../ui/button.tsx'
 import { FormDialog } from '../../ui/form-dialog.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { Column, Rows, Section } from '../../ui/page.tsx'
+import { useEditor } from '../team/use-editor.ts'
 import { GroupDialog } from './group-dialog.tsx'
 import { SeatRow } from './holder-row.tsx'
 import { PastWork } from './past-work.tsx'
-import { holderInput, SeatDialog } from './seat-dialog.tsx'
+import { holderInput, SeatDialog, type SeatForm, seatForm } from './seat-dialog.tsx'
 import type { Crews } from './use-crews.ts'
 
 const PLACES = { owner: 'You own this group.', lead: 'You lead this group.', member: 'You are a member.' }
 
 export function GroupPage({ group, crews }: { group: Group; crews: Crews }): ReactNode {
   const { id: groupId, name, parentId, membership, seats } = group
-  const [dialog, setDialog] = useState<'edit' | 'remove' | { seat?: Seat }>()
+  const [dialog, setDialog] = useState<'edit' | 'remove'>()
+  const seatEditor = useEditor<SeatForm>(`seat:${groupId}`)
+  const editSeat = (seat?: Seat): void => seatEditor.open(seatForm(seat))
   const close = (): void => setDialog(undefined)
   const parent = crews.groups.find(({ id }) => id === parentId)
 
@@ -29,7 +32,7 @@ export function GroupPage({ group, crews }: { group: Group; crews: Crews }): Rea
   }
 
   const addSeat = (
-    <Button icon={Plus} onClick={() => setDialog({})}>
+    <Button icon={Plus} onClick={() => editSeat()}>
       Add a seat
     </Button>
   )
@@ -55,11 +58,11 @@ export function GroupPage({ group, crews }: { group: Group; crews: Crews }): Rea
         <Rows>
           {seats.length === 0 && <p className="text-muted">No seats yet. A seat holds a saved agent or a person.</p>}
           {seats.map((seat) => (
-            <SeatRow key={seat.id} seat={seat}>
+            <SeatRow key={seat.id} seat={seat} onOpen={() => editSeat(seat)}>
               <Menu
                 label={`Actions for the ${seat.role} seat`}
                 items={[
-                  { label: 'Edit seat…', icon: Pencil, run: () => setDialog({ seat }) },
+                  { label: 'Edit seat…', icon: Pencil, run: () => editSeat(seat) },
                   { label: 'Remove seat', icon: Trash2, danger: true, run: () => removeSeat(seat) },
                 ]}
               />
@@ -68,7 +71,7 @@ export function GroupPage({ group, crews }: { group: Group; crews: Crews }): Rea
         </Rows>
       </Section>
       <PastWork groupId={groupId} />
-      {typeof dialog === 'object' && <SeatDialog groupId={groupId} seat={dialog.seat} crews={crews} onClose={close} />}
+      <SeatDialog groupId={groupId} editor={seatEditor} crews={crews} />
       {dialog === 'edit' && <GroupDialog groups={crews.groups} group={group} onClose={close} />}
       {dialog === 'remove' && (
         <FormDialog

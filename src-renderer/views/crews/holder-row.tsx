@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Seat } from '../../../src-main/contract/crews.ts'
 import { Avatar } from '../../ui/avatar.tsx'
+import { cx } from '../../ui/cx.ts'
 
 interface HolderRowProps {
   name: string
@@ -10,19 +11,22 @@ interface HolderRowProps {
   color?: string
   /** The second line. False leaves a part out. */
   notes: (string | false)[]
+  /** Makes the row a button. */
+  onOpen?: () => void
   /** At the right. */
   children?: ReactNode
 }
 
 /** An agent or a person in a list. */
-export function HolderRow({ name, title = name, color, notes, children }: HolderRowProps): ReactNode {
+export function HolderRow({ name, title = name, color, notes, onOpen, children }: HolderRowProps): ReactNode {
+  const Text = onOpen ? 'button' : 'div'
   return (
     <div className="flex items-center gap-3">
       <Avatar name={name} color={color} size="lg" />
-      <div className="min-w-0 grow">
-        <p className="truncate font-medium">{title}</p>
-        <p className="truncate text-sm text-muted">{notes.filter(Boolean).join(' · ')}</p>
-      </div>
+      <Text onClick={onOpen} className={cx('min-w-0 grow rounded-sm text-left', onOpen && 'group cursor-pointer')}>
+        <span className="block truncate font-medium group-hover:underline">{title}</span>
+        <span className="block truncate text-sm text-muted">{notes.filter(Boolean).join(' · ')}</span>
+      </Text>
       <div className="flex shrink-0 items-center gap-3 text-muted tabular-nums">{children}</div>
     </div>
   )
@@ -32,12 +36,8 @@ export function HolderRow({ name, title = name, color, notes, children }: Holder
 export function SeatRow({
   seat,
   note = false,
-  children,
-}: {
-  seat: Seat
-  note?: string | false
-  children: ReactNode
-}): ReactNode {
+  ...rest
+}: Pick<HolderRowProps, 'onOpen' | 'children'> & { seat: Seat; note?: string | false }): ReactNode {
   const { role, holder } = seat
   const isAgent = holder.kind === 'agent'
   return (
@@ -46,8 +46,7 @@ export function SeatRow({
       title={role}
       color={isAgent ? holder.color : undefined}
       notes={[`${holder.name}, ${isAgent ? 'an agent' : 'a person'}`, note]}
-    >
-      {children}
-    </HolderRow>
+      {...rest}
+    />
   )
 }

@@ -25,6 +25,11 @@ export function People({ people, groups }: Crews): ReactNode {
     })
   }
 
+  function seatCount({ id }: Person): string {
+    const { length } = seatsOf(groups, id)
+    return length > 0 ? count(length, 'seat') : 'No seat yet'
+  }
+
   const add = (
     <Button icon={Plus} onClick={() => setEdited({ name: '' })}>
       Add a person
@@ -42,7 +47,8 @@ export function People({ people, groups }: Crews): ReactNode {
             <HolderRow
               key={person.id}
               name={person.name}
-              notes={[person.id === ME && 'You', count(seatsOf(groups, person.id).length, 'seat')]}
+              notes={[person.id === ME && 'You', seatCount(person)]}
+              onOpen={() => setEdited(person)}
             >
               <Menu
                 label={`Actions for ${person.name}`}

@@ -1,5 +1,5 @@
 import { Pencil, Plus, Trash2 } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { NewProfile, SavedAgent } from '../../../src-main/contract/crews.ts'
 import { call } from '../../app/client.ts'
 import { toast } from '../../app/toast.ts'
@@ -8,11 +8,14 @@ import { FormDialog } from '../../ui/form-dialog.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { Column, Rows, Section } from '../../ui/page.tsx'
 import { editableProfile, ProfileFields } from '../team/profile-fields.tsx'
+import { skillLabel } from '../team/skill-label.ts'
+import { useEditor } from '../team/use-editor.ts'
 import { HolderRow } from './holder-row.tsx'
 import { type Crews, restoreSeats, seatsOf } from './use-crews.ts'
 
 export function SavedAgents({ savedAgents, groups }: Crews): ReactNode {
-  const [edited, setEdited] = useState<NewProfile & { id?: string }>()
+  const editor = useEditor<NewProfile & { id?: string }>('saved-agent')
+  const edited = editor.value
 
   async function remove(agent: SavedAgent): Promise<void> {
     await call('savedAgents.remove', { savedAgentId: agent.id })
@@ -25,7 +28,7 @@ export function SavedAgents({ savedAgents, groups }: Crews): ReactNode {
   }
 
   const add = (
-    <Button icon={Plus} onClick={() => setEdited(editableProfile())}>
+    <Button icon={Plus} onClick={() => editor.open(editableProfile())}>
       New agent
     </Button>
   )
@@ -45,12 +48,13 @@ export function SavedAgents({ savedAgents, groups }: Crews): ReactNode {
               key={agent.id}
               name={agent.name}
               color={agent.color}
-              notes={[agent.role, agent.skills.join(', ')]}
+              notes={[agent.role, agent.skills.map(skillLabel).join(', ')]}
+              onOpen={() => editor.open(agent)}
             >
               <Menu
                 label={`Actions for ${agent.name}`}
                 items={[
-                  { label: 'Edit agent…', icon: Pencil, run: () => setEdited(agent) },
+                  { label: 'Edit agent…', icon: Pencil, run: () => editor.open(agent) },
                   { label: 'Delete', icon: Trash2, danger: true, run: () => remove(agent) },
                 ]}
               />
@@ -63,10 +67,10 @@ export function SavedAgents({ savedAgents, groups }: Crews): ReactNode {
           title={edited.id ? 'Edit the agent' : 'New agent'}
           description={edited.id && 'Projects that already have it keep their own copy.'}
           action="Save"
-          save={() => call('savedAgents.save', edited)}
-          onClose={() => setEdited(undefined)}
+          save={() => editor.save(() => call('savedAgents.save', edited))}
+          onClose={editor.close}
         >
-          <ProfileFields profile={edited} onChange={(change) => setEdited({ ...edited, ...change })} />
+          <ProfileFields profile={edited} onChange={editor.change} />
         </FormDialog>
       )}
     </Column>

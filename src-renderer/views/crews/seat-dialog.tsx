@@ -1,10 +1,11 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { NewProfile, Seat } from '../../../src-main/contract/crews.ts'
 import { call } from '../../app/client.ts'
 import { Field, Input } from '../../ui/field.tsx'
 import { FormDialog } from '../../ui/form-dialog.tsx'
 import { Select } from '../../ui/select.tsx'
 import { editableProfile, ProfileFields } from '../team/profile-fields.tsx'
+import type { Editor } from '../team/use-editor.ts'
 import type { Crews, HolderInput } from './use-crews.ts'
 
 const NEW_AGENT = 'new agent'
@@ -14,18 +15,23 @@ export function holderInput({ kind, id, name }: Seat['holder']): HolderInput {
   return kind === 'agent' ? { savedAgentId: id } : { person: name }
 }
 
-interface SeatDialogProps {
-  groupId: string
-  /** The one to edit. */
-  seat?: Seat
-  crews: Crews
-  onClose: () => void
+/** `choice` is a holder's id, or one of the two for a new holder. */
+export type SeatForm = NewProfile & { seatId?: string; choice: string }
+
+export function seatForm(seat?: Seat): SeatForm {
+  return { ...editableProfile(), role: seat?.role ?? '', seatId: seat?.id, choice: seat?.holder.id ?? NEW_AGENT }
 }
 
-export function SeatDialog({ groupId, seat, crews: { savedAgents, people }, onClose }: SeatDialogProps): ReactNode {
-  const [choice, setChoice] = useState(seat?.holder.id ?? NEW_AGENT)
-  const [profile, setProfile] = useState<NewProfile>({ ...editableProfile(), role: seat?.role ?? '' })
-  const change = (changed: Partial<NewProfile>): void => setProfile({ ...profile, ...changed })
+interface SeatDialogProps {
+  groupId: string
+  editor: Editor<SeatForm>
+  crews: Crews
+}
+
+export function SeatDialog({ groupId, editor, crews: { savedAgents, people } }: SeatDialogProps): ReactNode {
+  if (!editor.value) return null
+  const { seatId, choice, ...profile } = editor.value
+  const { change } = editor
   const options = [
     ...savedAgents.map(({ id, name, role }) => ({ value: id, label: name, hint: role, group: 'Agents' })),
     { value: NEW_AGENT, label: 'A new agent', group: 'Agents' },
@@ -34,8 +40,7 @@ export function SeatDialog({ groupId, seat, crews: { savedAgents, people }, onCl
   ]
 
   function choose(chosen: string): void {
-    setChoice(chosen)
-    if (!profile.role) change({ role: savedAgents.find(({ id }) => id === chosen)?.role ?? '' })
+    change({ choice: chosen, role: profile.role || (savedAgents.find(({ id }) => id === chosen)?.role ?? '') })
   }
 
   async function holder(): Promise<HolderInput> {
@@ -43,6 +48,10 @@ export function SeatDialog({ groupId, seat, crews: { savedAgents, people }, onCl
     if (choice === NEW_PERSON) return { person: profile.name }
     const person = people.find(({ id }) => id === choice)
     return person ? { person: person.name } : { savedAgentId: choice }
+  }
+
+  async function save(): Promise<void> {
+    await call('seats.save', { id: seatId, groupId, role: profile.role, holder: await holder() })
   }
 
   const textField = (label: string, key: 'name' | 'role'): ReactNode => (
@@ -57,10 +66,10 @@ export function SeatDialog({ groupId, seat, crews: { savedAgents, people }, onCl
   )
   return (
     <FormDialog
-      title={seat ? 'Edit the seat' : 'Add a seat'}
-      action={seat ? 'Save' : 'Add'}
-      save={async () => call('seats.save', { id: seat?.id, groupId, role: profile.role, holder: await holder() })}
-      onClose={onClose}
+      title={seatId ? 'Edit the seat' : 'Add a seat'}
+      action={seatId ? 'Save' : 'Add'}
+      save={() => editor.save(save)}
+      onClose={editor.close}
     >
       <Field label="Held by">
         <Select value={choice} options={options} onChange={choose} />

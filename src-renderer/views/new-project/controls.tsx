@@ -23,7 +23,7 @@ export function Controls({ choosing, settings }: { choosing: Choosing; settings:
   function chooseStaff(staff: string): void {
     const preset = staffOptions.find(({ value }) => value === staff)?.team
     // Its roles may hold placeholders, which only its own form fills in.
-    if (preset?.plan?.inputs) openReview({ preset, intent: 'use' })
+    if (preset?.plan?.inputs) openReview({ preset, intent: 'use', options: { ...input, crewId: undefined } })
     else choose({ staff })
   }
 

@@ -10,6 +10,7 @@ import { attempt, useAction } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { GeneratorForm } from '../presets/generator-form.tsx'
 import type { Choosing } from './choices.ts'
+import { startTeam } from './start-team.ts'
 
 /** The ways to begin that need no brief. */
 export function OtherStarts({ choosing: { input, choose } }: { choosing: Choosing }): ReactNode {
@@ -24,14 +25,13 @@ export function OtherStarts({ choosing: { input, choose } }: { choosing: Choosin
   }
 
   const [start] = useAction(async (mode: ProjectMode) => {
-    const { attachments = [], team, crewId, ...options } = input
+    const { team, crewId, ...options } = input
     const staff =
       mode === 'chat'
         ? {}
         : { crewId, team: team ?? (crewId ? undefined : (await call('presets.find', { name: 'starter' })).preset) }
-    const project = await call('teams.create', { mode, ...options, ...staff })
+    const project = await startTeam({ mode, ...options, ...staff })
     openProject(project.id, { tab: 'team' })
-    if (attachments.length > 0) await call('files.attach', { projectId: project.id, paths: attachments })
     choose({ attachments: [], repo: undefined })
   })
 

@@ -1,8 +1,18 @@
 import { create } from 'zustand'
+import type { MethodInput } from '../../../src-main/contract/methods.ts'
 import type { Plan } from '../../../src-main/contract/plan-file.ts'
 import type { Reading } from '../../../src-main/contract/presets.ts'
 import { call } from '../../app/client.ts'
 import { pickPaths } from '../../app/files.ts'
+import type { Editing } from './edits.ts'
+
+export type ProjectChoices = Partial<MethodInput<'projects.create'>>
+
+export interface Edits {
+  team: Editing
+  /** Of the plan's inputs. */
+  values: Record<string, string>
+}
 
 export interface Review extends Pick<Reading, 'preset'>, Partial<Omit<Reading, 'preset'>> {
   /** What the main button does: use the team, or put it in the library. */
@@ -13,6 +23,10 @@ export interface Review extends Pick<Reading, 'preset'>, Partial<Omit<Reading, '
   savedId?: string
   /** The AI draft that it came from. Edits to a draft are kept until it is dismissed. */
   draftId?: string
+  /** What was chosen on New project, for the project that it starts. */
+  options?: ProjectChoices
+  /** Edits to go on with, after the review was closed by mistake. */
+  edits?: Edits
 }
 
 export interface PlanToSave {

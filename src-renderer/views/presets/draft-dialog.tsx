@@ -7,6 +7,7 @@ import { useDraft } from '../../app/stored.ts'
 import { Field, Textarea } from '../../ui/field.tsx'
 import { FormDialog } from '../../ui/form-dialog.tsx'
 import { ModelPicker } from '../../ui/model-picker.tsx'
+import { overlength } from '../team/overlength.ts'
 
 export function DraftDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [request, setRequest] = useDraft('preset-request')
@@ -27,11 +28,10 @@ export function DraftDialog({ onClose }: { onClose: () => void }): ReactNode {
       save={start}
       aside={<ModelPicker quiet className="-ml-2" value={model ?? usual} onChange={setModel} />}
     >
-      <Field label="What should the team do?">
+      <Field label="What should the team do?" error={overlength(request, DRAFT_LIMITS.request)}>
         <Textarea
           required
           rows={6}
-          maxLength={DRAFT_LIMITS.request}
           className="max-h-80"
           placeholder="Answer public tenders for a small engineering firm: find the requirements, write the bid, price it, and check it against the rules."
           value={request}

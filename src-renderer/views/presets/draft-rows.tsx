@@ -6,13 +6,13 @@ import type { Draft, DraftStatus } from '../../../src-main/contract/presets.ts'
 import { call } from '../../app/client.ts'
 import { useQuery } from '../../app/query.ts'
 import { useStored } from '../../app/stored.ts'
-import { attempt, useAction } from '../../app/toast.ts'
+import { attempt, toast, useAction } from '../../app/toast.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { formatCost } from '../../ui/format.ts'
 import { Rows, Section } from '../../ui/page.tsx'
 import { type State, STATES, Status } from '../../ui/status.tsx'
 import { Ago, Elapsed } from '../../ui/time.tsx'
-import { openReview } from './dialogs.ts'
+import { type Edits, openReview } from './dialogs.ts'
 import { Faces } from './preset-card.tsx'
 
 const DRAFT_STATES: Record<DraftStatus, State> = {
@@ -43,7 +43,8 @@ function DraftRow({
 }: {
   draft: Draft
 }): ReactNode {
-  const [, keepEdits] = useStored(`preset-draft:${id}`, null)
+  const [edits, keepEdits] = useStored<Edits | null>(`preset-draft:${id}`, null)
+  const team = edits?.team ?? preset
   const [retry, retrying] = useAction(async () => {
     await call('drafts.start', { request, model: model ?? undefined })
     await dismiss()
@@ -54,10 +55,17 @@ function DraftRow({
     keepEdits(undefined)
   }
 
+  async function dismissByHand(): Promise<void> {
+    await dismiss()
+    toast('Dismissed the draft', {
+      undo: () => call('drafts.restore', { id }).then(() => keepEdits(edits ?? undefined)),
+    })
+  }
+
   return (
     <div className="flex items-center gap-3">
       <div className="min-w-0 grow">
-        <p className="truncate font-medium">{preset?.name ?? clip(request, 300)}</p>
+        <p className="truncate font-medium">{team?.name || clip(request, 300)}</p>
         <p className="flex gap-3 text-sm text-muted">
           <Status state={DRAFT_STATES[status]} />
           {status === 'running' ? <Elapsed from={createdAt} to={null} /> : <Ago at={createdAt} />}
@@ -66,7 +74,7 @@ function DraftRow({
         </p>
         {error && <p className="mt-1 text-sm wrap-break-word">{error}</p>}
       </div>
-      {preset && <Faces agents={preset.agents} />}
+      {team && <Faces agents={team.agents} />}
       {status === 'running' ? (
         <Button onClick={() => attempt(() => call('drafts.cancel', { id }))}>Cancel</Button>
       ) : (
@@ -78,7 +86,7 @@ function DraftRow({
               Try again
             </Button>
           )}
-          <IconButton icon={X} label="Dismiss the draft" onClick={() => attempt(dismiss)} />
+          <IconButton icon={X} label="Dismiss the draft" onClick={() => attempt(dismissByHand)} />
         </>
       )}
     </div>

@@ -17,7 +17,7 @@ const preset = {
 
 test('a task follows its agent while the role is retyped, also through a colleague’s', () => {
   const clashing = changeAgent(startEditing(preset), 'writer', { role: 'Editor' })
-  expect(findFault(clashing)).toMatchObject({ key: 'writer' })
+  expect(findFault(clashing)).toMatchObject({ pane: 'agent:writer' })
   const retyped = changeAgent(clashing, 'writer', { role: 'Editorial writer' })
   expect(findFault(retyped)).toBeUndefined()
   expect(toPreset(retyped).plan!.tasks[0]!.role).toBe('Editorial writer')

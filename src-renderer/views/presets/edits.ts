@@ -1,5 +1,6 @@
 import { matchKey } from '../../../src-main/contract/names.ts'
-import { colorAt, type Preset, type PresetAgent } from '../../../src-main/contract/presets.ts'
+import type { Plan } from '../../../src-main/contract/plan-file.ts'
+import { colorAt, PRESET_LIMITS, type Preset, type PresetAgent } from '../../../src-main/contract/presets.ts'
 
 /** A preset being edited. Tasks point at agents by key here, so that they follow while a role is retyped. */
 export interface Editing extends Preset {
@@ -43,13 +44,32 @@ export function removeAgent(team: Editing, key: string): Editing {
   }
 }
 
-/** The first agent that cannot be saved as it is, and why. */
-export function findFault({ agents, doers }: Editing): { key: string; message: string } | undefined {
+/** What the editor shows beside its list. */
+export type Pane = 'team' | 'plan' | `agent:${string}`
+
+export const paneOf = ({ key }: PresetAgent): Pane => `agent:${key}`
+
+interface Fault {
+  pane: Pane
+  message: string
+}
+
+/** The first thing that cannot be saved as it is, and why. */
+export function findFault({ name: teamName, agents, doers }: Editing): Fault | undefined {
+  if (!teamName.trim()) return { pane: 'team', message: 'The team needs a name.' }
   const unnamed = agents.find(({ name, role }) => !name.trim() || !role.trim())
-  if (unnamed) return { key: unnamed.key, message: 'Every agent needs a name and a role.' }
+  if (unnamed) return { pane: paneOf(unnamed), message: 'Every agent needs a name and a role.' }
+  const wordy = agents.find(({ systemPrompt }) => systemPrompt.length > PRESET_LIMITS.systemPrompt)
+  if (wordy) return { pane: paneOf(wordy), message: `The instructions of ${wordy.name} are too long.` }
   const busy = Object.values(doers)
   const twin = agents.find(
     (agent) => busy.includes(agent.key) && agents.find(({ role }) => sameRole(role, agent.role)) !== agent,
   )
-  return twin && { key: twin.key, message: `Tasks find their agent by role, and two agents are “${twin.role}”.` }
+  return twin && { pane: paneOf(twin), message: `Tasks find their agent by role, and two agents are “${twin.role}”.` }
+}
+
+export function findUnanswered(inputs: Plan['inputs'] = {}, values: Record<string, string>): Fault | undefined {
+  const [name, input] =
+    Object.entries(inputs).find(([key, field]) => field.default !== '' && !values[key]?.trim()) ?? []
+  return input && { pane: 'team', message: `Fill in “${input.label ?? name}” first.` }
 }

@@ -7,7 +7,8 @@ import { useQuery } from '../../app/query.ts'
 import { toast } from '../../app/toast.ts'
 import { Menu } from '../../ui/menu.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
-import { GeneratorForm, type ProjectChoices } from './generator-form.tsx'
+import type { ProjectChoices } from './dialogs.ts'
+import { GeneratorForm } from './generator-form.tsx'
 
 const ICONS: Record<string, LucideIcon> = { article: PenLine, comparison: Scale, digest: Files, report: ChartColumn }
 

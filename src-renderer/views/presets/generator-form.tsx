@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { MusterError } from '../../../src-main/contract/errors.ts'
 import { clip } from '../../../src-main/contract/format.ts'
-import type { MethodInput } from '../../../src-main/contract/methods.ts'
 import type { Generator } from '../../../src-main/contract/presets.ts'
 import { call } from '../../app/client.ts'
 import { assertUploaded } from '../../app/files.ts'
@@ -10,9 +9,8 @@ import { useStored } from '../../app/stored.ts'
 import { AttachButton, Attachments, withPaths } from '../../ui/attachments.tsx'
 import { DropZone } from '../../ui/drop-zone.tsx'
 import { FormDialog } from '../../ui/form-dialog.tsx'
+import type { ProjectChoices } from './dialogs.ts'
 import { InputFields, initialValues } from './input-fields.tsx'
-
-export type ProjectChoices = Partial<MethodInput<'projects.create'>>
 
 interface GeneratorFormProps {
   generator: Generator

@@ -2,6 +2,8 @@ import { lazy, type ReactNode, Suspense, useEffect } from 'react'
 import { isTeamFileName } from '../../../src-main/contract/presets.ts'
 import { useCommand } from '../../app/commands.ts'
 import { droppedPaths } from '../../app/files.ts'
+import { projectOf, useNavigation } from '../../app/navigation.ts'
+import { useProjects } from '../../app/projects.ts'
 import { useEvents } from '../../app/query.ts'
 import { attempt } from '../../app/toast.ts'
 import { importTeam, reviewPaths, useDialogs } from './dialogs.ts'
@@ -46,5 +48,7 @@ function takeTeamFiles(event: DragEvent): void {
   if (inside('[data-takes-teams]') || !names.some(isTeamFileName)) return
   // A drop zone below leaves a claimed drop alone, so a team by itself does not also become an attachment.
   if (names.every(isTeamFileName)) event.preventDefault()
-  attempt(async () => reviewPaths((await droppedPaths(dataTransfer)).filter(isTeamFileName)))
+  const open = useProjects.getState().byId.get(projectOf(useNavigation.getState().route) ?? '')
+  const projectId = open?.mode === 'agents' && !open.trashed && inside('main') ? open.id : undefined
+  attempt(async () => reviewPaths((await droppedPaths(dataTransfer)).filter(isTeamFileName), projectId))
 }

@@ -1,47 +1,58 @@
-import { Info } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { MusterError } from '../../../src-main/contract/errors.ts'
 import { count } from '../../../src-main/contract/format.ts'
-import { inputsIn, inputsOfAgents, PRESET_LIMITS, type Preset } from '../../../src-main/contract/presets.ts'
+import { inputsIn, inputsOfAgents, type Preset } from '../../../src-main/contract/presets.ts'
 import { call } from '../../app/client.ts'
+import { assertUploaded } from '../../app/files.ts'
 import { openProject } from '../../app/navigation.ts'
 import { useProjects } from '../../app/projects.ts'
 import { useStored } from '../../app/stored.ts'
 import { toast, useSubmit } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
-import { Field, Input, Textarea } from '../../ui/field.tsx'
 import { Select } from '../../ui/select.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
-import { Notice } from '../../ui/status.tsx'
-import { closeDialog, type Review } from './dialogs.ts'
-import { type Editing, findFault, startEditing, toPreset } from './edits.ts'
+import { startTeam } from '../new-project/start-team.ts'
+import { offerUndo } from '../team/use-editor.ts'
+import { closeDialog, type Edits, openReview, type Review } from './dialogs.ts'
+import { findFault, findUnanswered, type Pane, startEditing, toPreset } from './edits.ts'
 import { InputFields, initialValues } from './input-fields.tsx'
 import { TeamEditor } from './team-editor.tsx'
+import { TeamOverview } from './team-overview.tsx'
 
 const PROJECTS_OFFERED = 50
 
 /** The one stop before a team is saved or used, wherever it comes from. */
 export function ReviewDialog({ review }: { review: Review }): ReactNode {
-  const { intent, savedId, draftId, sources, leftOut = [] } = review
-  const [kept, keep] = useStored<Editing | null>(`preset-draft:${draftId}`, null)
-  const [team, setTeam] = useState(() => kept ?? startEditing(review.preset))
-  const [selected, select] = useState(team.agents[0]?.key ?? null)
+  const { intent, savedId, draftId, sources, leftOut = [], options = {} } = review
+  const [kept, keep] = useStored<Edits | null>(`preset-draft:${draftId}`, null)
+  const [start] = useState(() => ({
+    team: startEditing(review.preset),
+    values: initialValues(review.preset.plan?.inputs),
+  }))
+  const [edits, setEdits] = useState(review.edits ?? kept ?? start)
+  const { team, values } = edits
+  const [pane, showPane] = useState<Pane>('team')
   const [projectId, setProjectId] = useState(review.projectId ?? '')
-  const [values, setValues] = useState(() => initialValues(team.plan?.inputs))
   const { submit, busy, error } = useSubmit()
   const asked = projectId ? inputsOfAgents(team) : inputsIn(team, team.plan)
 
-  function edit(next: Editing): void {
-    setTeam(next)
-    if (draftId) keep(next)
+  function edit(change: Partial<Edits>): void {
+    setEdits({ ...edits, ...change })
+    if (draftId) keep({ ...edits, ...change })
   }
 
+  function close(): void {
+    closeDialog()
+    if (edits !== start && !draftId) offerUndo(() => openReview({ ...review, projectId, edits }))
+  }
+
+  /** The fields of the panes that are out of sight are checked here. */
   function finish(work: (preset: Preset) => Promise<void>): void {
     submit(async () => {
-      const fault = findFault(team)
+      const fault = findFault(team) ?? (work === put ? findUnanswered(asked, values) : undefined)
       if (fault) {
-        select(fault.key)
+        showPane(fault.pane)
         throw new MusterError('invalid', fault.message)
       }
       await work(toPreset(team))
@@ -60,14 +71,16 @@ export function ReviewDialog({ review }: { review: Review }): ReactNode {
       const inputs = Object.fromEntries(Object.entries(values).filter(([name]) => name in asked))
       await call('presets.import', { projectId, preset, inputs })
       openProject(projectId, { tab: 'team' })
-    } else if (preset.plan) openProject((await call('projects.create', { team: preset, inputs: values })).id)
-    else openProject((await call('teams.create', { team: preset, title: preset.name })).id)
+    } else if (preset.plan) {
+      assertUploaded()
+      openProject((await call('projects.create', { ...options, team: preset, inputs: values })).id)
+    } else openProject((await startTeam({ ...options, team: preset })).id)
   }
 
   const footer =
     intent === 'save' ? (
       <>
-        <Button onClick={closeDialog}>Cancel</Button>
+        <Button onClick={close}>Cancel</Button>
         <Button type="submit" variant="primary" busy={busy}>
           {savedId ? 'Save' : 'Save to presets'}
         </Button>
@@ -90,7 +103,7 @@ export function ReviewDialog({ review }: { review: Review }): ReactNode {
       size="lg"
       title={intent === 'use' ? 'Review the team' : savedId ? 'Edit preset' : 'Save as a preset'}
       description={sources && `Read from ${sources.join(' and ')} files. Nothing is saved until you say so.`}
-      onClose={closeDialog}
+      onClose={close}
       onSubmit={() => finish(intent === 'save' ? save : put)}
       footer={
         <div className="flex min-w-0 grow flex-col gap-3">
@@ -99,34 +112,19 @@ export function ReviewDialog({ review }: { review: Review }): ReactNode {
         </div>
       }
     >
-      {intent === 'use' && Object.keys(asked).length > 0 && (
-        <fieldset className="grid grid-cols-[repeat(auto-fit,minmax(14rem,1fr))] gap-3 rounded-lg bg-accent-soft p-3">
-          <legend className="sr-only">What the team needs to know</legend>
-          <InputFields inputs={asked} values={values} onChange={setValues} />
-        </fieldset>
-      )}
-      <div className="grid grid-cols-[17rem_1fr] gap-4">
-        <Field label="Team name">
-          <Input
-            required
-            maxLength={PRESET_LIMITS.name}
-            value={team.name}
-            onChange={(event) => edit({ ...team, name: event.target.value })}
-          />
-        </Field>
-        <Field label="Description">
-          <Textarea
-            rows={1}
-            className="max-h-20 py-0.75!"
-            placeholder="What this team is for"
-            maxLength={PRESET_LIMITS.description}
-            value={team.description ?? ''}
-            onChange={(event) => edit({ ...team, description: event.target.value })}
-          />
-        </Field>
-      </div>
-      <LeftOut notes={projectId && team.plan ? ['The plan, which only a new project takes.', ...leftOut] : leftOut} />
-      <TeamEditor team={team} onChange={edit} selected={selected} onSelect={select} />
+      <TeamEditor team={team} onChange={(next) => edit({ team: next })} pane={pane} onPane={showPane}>
+        {intent === 'use' && Object.keys(asked).length > 0 && (
+          <fieldset className="flex flex-col gap-3 rounded-lg bg-accent-soft p-3">
+            <legend className="sr-only">What the team needs to know</legend>
+            <InputFields inputs={asked} values={values} onChange={(next) => edit({ values: next })} />
+          </fieldset>
+        )}
+        <TeamOverview
+          team={team}
+          onChange={(next) => edit({ team: next })}
+          leftOut={projectId && team.plan ? ['The plan, which only a new project takes.', ...leftOut] : leftOut}
+        />
+      </TeamEditor>
     </Dialog>
   )
 }
@@ -145,19 +143,5 @@ function Destination({ value, onChange }: { value: string; onChange: (projectId:
       onChange={onChange}
       options={[{ value: '', label: 'A new project' }, ...options]}
     />
-  )
-}
-
-function LeftOut({ notes }: { notes: string[] }): ReactNode {
-  if (notes.length === 0) return null
-  return (
-    <Notice icon={Info}>
-      <p className="font-medium">Left out</p>
-      <ul aria-label="Left out" className="text-sm leading-5 text-muted">
-        {notes.map((note) => (
-          <li key={note}>{note}</li>
-        ))}
-      </ul>
-    </Notice>
   )
 }

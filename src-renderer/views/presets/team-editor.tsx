@@ -1,85 +1,112 @@
-import { Plus, Workflow, X } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { Plus, Users, Workflow, X } from 'lucide-react'
+import { type ReactNode, useRef } from 'react'
+import { flushSync } from 'react-dom'
 import { count } from '../../../src-main/contract/format.ts'
 import { PRESET_LIMITS, type PresetAgent } from '../../../src-main/contract/presets.ts'
 import { Avatar } from '../../ui/avatar.tsx'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
 import { Field } from '../../ui/field.tsx'
+import { takeFocus } from '../../ui/focus.ts'
 import { agentRole } from '../../ui/format.ts'
 import { Select } from '../../ui/select.tsx'
-import { Badge } from '../../ui/status.tsx'
 import { ProfileFields } from '../team/profile-fields.tsx'
+import { rowAtArrow } from '../team/side-list.tsx'
+import { skillLabel } from '../team/skill-label.ts'
 import { inTreeOrder, parentOptions } from '../team/tree.ts'
-import { blankAgent, changeAgent, type Editing, removeAgent } from './edits.ts'
+import { blankAgent, changeAgent, type Editing, type Pane, paneOf, removeAgent } from './edits.ts'
 import { PlanSteps } from './plan-steps.tsx'
 
 interface TeamEditorProps {
   team: Editing
   onChange: (team: Editing) => void
-  /** The key of the agent that is shown. Null shows the plan. */
-  selected: string | null
-  onSelect: (key: string | null) => void
+  pane: Pane
+  onPane: (pane: Pane) => void
+  /** The team's own pane. */
+  children: ReactNode
 }
 
-export function TeamEditor({ team, onChange, selected, onSelect }: TeamEditorProps): ReactNode {
+export function TeamEditor({ team, onChange, pane, onPane, children }: TeamEditorProps): ReactNode {
   const { agents, plan } = team
-  const agent = selected === null && plan ? undefined : (agents.find(({ key }) => key === selected) ?? agents[0])
+  const agent = agents.find((member) => paneOf(member) === pane)
   const members = agents.map((member) => ({ ...member, id: member.key }))
+  const tree = inTreeOrder(members, supervisorOf)
+  const list = useRef<HTMLElement>(null)
+  const fields = useRef<HTMLDivElement>(null)
+
+  function change(next: Editing, nextPane: Pane): void {
+    flushSync(() => {
+      onChange(next)
+      onPane(nextPane)
+    })
+  }
 
   function add(): void {
     const added = blankAgent(agents)
-    onChange({ ...team, agents: [...agents, added] })
-    onSelect(added.key)
+    change({ ...team, agents: [...agents, added] }, paneOf(added))
+    takeFocus(fields.current)
   }
 
+  /** The button that was pressed goes with its row, so the focus moves on to the next. */
+  function remove(next: Editing, neighbour?: PresetAgent): void {
+    change(next, neighbour ? paneOf(neighbour) : 'team')
+    list.current?.querySelector<HTMLElement>('[aria-current=true]')?.focus()
+  }
+
+  const shows = (own: Pane): Pick<RowProps, 'current' | 'onSelect'> => ({
+    current: own === pane,
+    onSelect: () => onPane(own),
+  })
   return (
-    <div className="flex h-120 min-h-64 overflow-hidden rounded-lg border">
-      <div className="flex w-68 shrink-0 flex-col border-r bg-sunken">
-        {plan && (
-          <div className="flex border-b p-1.5">
+    <div className="flex h-124 min-h-64 overflow-hidden rounded-lg border">
+      <nav ref={list} aria-label="Parts of the team" className="flex w-68 shrink-0 flex-col border-r bg-sunken">
+        <div className="flex flex-col gap-px border-b p-1.5">
+          <Row title="Overview" picture={<Users className="mx-1 text-muted" />} {...shows('team')} />
+          {plan && (
             <Row
               title="Plan"
-              detail={count(plan.tasks.length, 'task')}
               picture={<Workflow className="mx-1 text-muted" />}
-              current={!agent}
-              onSelect={() => onSelect(null)}
-              onRemove={() => onChange({ ...team, plan: undefined, doers: {} })}
-            />
-          </div>
-        )}
+              onRemove={() => remove({ ...team, plan: undefined, doers: {} })}
+              {...shows('plan')}
+            >
+              <span className="text-sm text-muted">{count(plan.tasks.length, 'task')}</span>
+            </Row>
+          )}
+        </div>
         <ul aria-label="Agents" className="flex min-h-0 flex-col gap-px overflow-y-auto p-1.5 pb-0">
-          {inTreeOrder(members, supervisorOf).map(({ item: { key, name, role, color, skills }, depth }) => (
-            <li key={key} className="flex" style={{ paddingLeft: Math.min(depth, 3) * 12 }}>
-              <Row
-                title={name || 'New agent'}
-                detail={agentRole({ name, role })}
-                picture={<Avatar name={name} color={color} />}
-                current={key === agent?.key}
-                onSelect={() => onSelect(key)}
-                onRemove={agents.length > 1 ? () => onChange(removeAgent(team, key)) : undefined}
-              >
-                {skills?.slice(0, 2).map((skill) => (
-                  <Badge key={skill}>{skill}</Badge>
-                ))}
-                {skills?.[2] && <Badge>+{skills.length - 2}</Badge>}
-              </Row>
-            </li>
-          ))}
+          {tree.map(({ item, depth }, index) => {
+            const { key, name, color, skills } = item
+            const neighbour = (tree[index + 1] ?? tree[index - 1])?.item
+            return (
+              <li key={key} className="flex" style={{ paddingLeft: Math.min(depth, 3) * 12 }}>
+                <Row
+                  title={name || 'New agent'}
+                  detail={agentRole(item)}
+                  picture={<Avatar name={name} color={color} />}
+                  onRemove={neighbour && (() => remove(removeAgent(team, key), neighbour))}
+                  {...shows(paneOf(item))}
+                >
+                  <span className="max-w-20 shrink-0 truncate text-sm text-muted">
+                    {skills?.map(skillLabel).join(', ')}
+                  </span>
+                </Row>
+              </li>
+            )
+          })}
         </ul>
         <div className="grow p-1.5">
           <Button variant="ghost" icon={Plus} disabled={agents.length >= PRESET_LIMITS.agents} onClick={add}>
             Add an agent
           </Button>
         </div>
-      </div>
-      <div className="relative flex min-w-0 grow flex-col gap-3 overflow-y-auto p-4">
-        {agent ? (
-          <ProfileFields
-            key={agent.key}
-            profile={agent}
-            onChange={(change) => onChange(changeAgent(team, agent.key, change))}
-          >
+      </nav>
+      <div key={pane} ref={fields} className="relative flex min-w-0 grow flex-col gap-3 overflow-y-auto p-4">
+        {pane === 'team' && children}
+        {pane === 'plan' && plan && (
+          <PlanSteps plan={plan} team={team} onChange={(doers) => onChange({ ...team, doers })} />
+        )}
+        {agent && (
+          <ProfileFields profile={agent} onChange={(changed) => onChange(changeAgent(team, agent.key, changed))}>
             <Field inline label="Reports to">
               <Select
                 className="w-64"
@@ -89,8 +116,6 @@ export function TeamEditor({ team, onChange, selected, onSelect }: TeamEditorPro
               />
             </Field>
           </ProfileFields>
-        ) : (
-          plan && <PlanSteps plan={plan} team={team} onChange={(doers) => onChange({ ...team, doers })} />
         )}
       </div>
     </div>
@@ -101,11 +126,11 @@ const supervisorOf = ({ supervisorKey }: PresetAgent): string | null => supervis
 
 interface RowProps {
   title: string
-  detail: string | undefined
+  detail?: string
   picture: ReactNode
   current: boolean
   onSelect: () => void
-  onRemove: (() => void) | undefined
+  onRemove?: () => void
   children?: ReactNode
 }
 
@@ -115,8 +140,15 @@ function Row({ title, detail, picture, current, onSelect, onRemove, children }: 
       <button
         type="button"
         aria-current={current}
+        // One stop for Tab, so that the fields come right after the list.
+        tabIndex={current ? 0 : -1}
         onClick={onSelect}
-        className="flex min-h-9 min-w-0 grow items-center gap-2 rounded-md px-2 py-1 text-left -outline-offset-2"
+        onKeyDown={(event) => {
+          const next = rowAtArrow(event)
+          next?.focus()
+          next?.click()
+        }}
+        className="flex min-h-8 min-w-0 grow items-center gap-2 rounded-md px-2 py-1 text-left -outline-offset-2"
       >
         {picture}
         <span className="min-w-0 grow">

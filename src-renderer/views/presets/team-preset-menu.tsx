@@ -1,8 +1,7 @@
-import { BookmarkPlus, FileUp, FolderUp, ArrowDownUp } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { BookmarkPlus, FileUp, FolderUp } from 'lucide-react'
+import type { ReactElement, ReactNode } from 'react'
 import { useAgents } from '../../app/data.ts'
 import { useQuery } from '../../app/query.ts'
-import { Button } from '../../ui/button.tsx'
 import { Menu, type MenuItem } from '../../ui/menu.tsx'
 import { importTeam, openReview, saveCurrentTeam } from './dialogs.ts'
 
@@ -14,24 +13,15 @@ export function importItems(projectId?: string): MenuItem[] {
 }
 
 /** Does by keyboard what a drop on a team does, and saves the team. */
-export function TeamPresetMenu({ projectId }: { projectId: string }): ReactNode {
+export function TeamPresetMenu({ projectId, trigger }: { projectId: string; trigger: ReactElement }): ReactNode {
   const presets = useQuery('presets.list', {}, ['presets']).data ?? []
   const hasAgents = [...useAgents(projectId).values()].some(({ archived }) => !archived)
   return (
     <Menu
       align="start"
-      trigger={
-        <Button variant="ghost" icon={ArrowDownUp}>
-          Import or save team
-        </Button>
-      }
+      trigger={trigger}
       items={[
-        {
-          label: 'Save current team…',
-          icon: BookmarkPlus,
-          disabled: !hasAgents,
-          run: () => saveCurrentTeam(projectId),
-        },
+        hasAgents && { label: 'Save current team…', icon: BookmarkPlus, run: () => saveCurrentTeam(projectId) },
         ...importItems(projectId),
         'separator',
         ...presets.map(({ preset }) => ({

@@ -9,7 +9,7 @@ import { cx } from '../../ui/cx.ts'
 import { formatClock } from '../../ui/format.ts'
 import { Column, Section } from '../../ui/page.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
-import { Badge, Status } from '../../ui/status.tsx'
+import { Status } from '../../ui/status.tsx'
 import { Ago, Elapsed } from '../../ui/time.tsx'
 import { AgentLink, HandoffAction } from './mirror.tsx'
 import { handoffState } from './states.ts'
@@ -21,32 +21,30 @@ export function Activity({ project }: { project: Project }): ReactNode {
   const [limit, setLimit] = useState(PAGE)
   const query = useQuery('handoffs.list', { projectId: project.id, limit }, ['handoffs'])
   return (
-    <div className="min-w-0 grow">
-      <Loaded query={query}>
-        {({ handoffs, more }) => {
-          const trees = toTrees(handoffs)
-          if (trees.length === 0) {
-            return (
-              <Empty icon={GitFork} title="No handoffs yet">
-                When an agent gives a colleague part of its work, you can follow it here.
-              </Empty>
-            )
-          }
+    <Loaded query={query}>
+      {({ handoffs, more }) => {
+        const trees = toTrees(handoffs)
+        if (trees.length === 0) {
           return (
-            <Column>
-              <Section title="Activity" hint="What the agents have handed to each other.">
-                {trees.map((tree) => (
-                  <div key={tree[0]?.id} className="card px-4 py-1.5">
-                    <Branches project={project} tree={tree} parentId={null} />
-                  </div>
-                ))}
-                {more && <Button onClick={() => setLimit(limit + PAGE)}>Show earlier ones</Button>}
-              </Section>
-            </Column>
+            <Empty icon={GitFork} title="No handoffs yet">
+              When an agent gives a colleague part of its work, you can follow it here.
+            </Empty>
           )
-        }}
-      </Loaded>
-    </div>
+        }
+        return (
+          <Column>
+            <Section title="Activity" hint="What the agents have handed to each other.">
+              {trees.map((tree) => (
+                <div key={tree[0]?.id} className="card px-4">
+                  <Branches project={project} tree={tree} parentId={null} />
+                </div>
+              ))}
+              {more && <Button onClick={() => setLimit(limit + PAGE)}>Show earlier ones</Button>}
+            </Section>
+          </Column>
+        )
+      }}
+    </Loaded>
   )
 }
 
@@ -73,7 +71,7 @@ function Branches({
   const level = tree.filter((handoff) => handoff.parentId === parentId)
   if (level.length === 0) return null
   return (
-    <ul className={cx(parentId && 'ml-2.5 border-l pl-4')}>
+    <ul className={cx('divide-y', parentId && 'mb-3 ml-2.5 border-l pl-4')}>
       {level.map((handoff) => (
         <li key={handoff.id}>
           <Row project={project} handoff={handoff} />
@@ -88,24 +86,25 @@ function Row({ project, handoff }: { project: Project; handoff: Handoff }): Reac
   const { senderId, recipientId, task, status, result, retryOf, deadline, createdAt, finishedAt } = handoff
   const agents = useAgents(project.id)
   return (
-    <div className="flex flex-col gap-0.5 py-2">
-      <div className="flex min-h-6 flex-wrap items-center gap-x-2">
+    <div className="flex flex-col gap-0.5 pt-3 pb-2">
+      <div className="mb-0.5 flex items-center gap-2">
         <AgentLink projectId={project.id} agent={agents.get(senderId)} />
         <ArrowRight className="size-3.5 text-faint" aria-label="to" />
         <AgentLink projectId={project.id} agent={agents.get(recipientId)} />
-        {retryOf && <Badge>Another try</Badge>}
-        <span className="grow" />
-        {!project.trashed && <HandoffAction handoff={handoff} />}
-        <Status state={handoffState(handoff)} className="text-sm" />
+        <Status state={handoffState(handoff)} className="ml-auto text-sm" />
       </div>
       <p className="line-clamp-2 wrap-anywhere">{task}</p>
       {result && (
         <p className={cx('line-clamp-2 wrap-anywhere', status === 'error' ? 'text-fail' : 'text-muted')}>{result}</p>
       )}
-      <p className="text-sm text-muted">
-        <Ago at={createdAt} /> · <Elapsed from={createdAt} to={finishedAt} />
-        {finishedAt === null && deadline !== null && ` · until ${formatClock(deadline)}`}
-      </p>
+      <div className="-mr-2 flex h-6 items-center">
+        <p className="grow truncate text-sm text-muted">
+          {retryOf && 'Another try · '}
+          <Ago at={createdAt} /> · <Elapsed from={createdAt} to={finishedAt} />
+          {finishedAt === null && deadline !== null && ` · until ${formatClock(deadline)}`}
+        </p>
+        {!project.trashed && <HandoffAction handoff={handoff} />}
+      </div>
     </div>
   )
 }

@@ -1,46 +1,47 @@
-import { type ReactNode, useState } from 'react'
-import type { Agent, NewProfile } from '../../../src-main/contract/crews.ts'
+import type { ReactNode } from 'react'
+import type { NewProfile } from '../../../src-main/contract/crews.ts'
 import { call } from '../../app/client.ts'
 import { useAgents } from '../../app/data.ts'
 import { navigate } from '../../app/navigation.ts'
 import { Field } from '../../ui/field.tsx'
 import { FormDialog } from '../../ui/form-dialog.tsx'
 import { Select } from '../../ui/select.tsx'
-import { editableProfile, ProfileFields } from './profile-fields.tsx'
+import { ProfileFields } from './profile-fields.tsx'
 import { teamRoute } from './side-list.tsx'
 import { parentOptions } from './tree.ts'
+import { type Editor, useEditor } from './use-editor.ts'
 
-interface AgentDialogProps {
-  projectId: string
-  /** The one to edit. */
-  agent?: Agent
-  onClose: () => void
-}
+/** A new agent has no `agentId`. */
+type AgentForm = NewProfile & { agentId?: string; supervisorId?: string | null }
 
-export function AgentDialog({ projectId, agent, onClose }: AgentDialogProps): ReactNode {
-  const [profile, setProfile] = useState<NewProfile>(editableProfile(agent))
-  const [supervisorId, setSupervisorId] = useState(agent?.supervisorId ?? null)
-  const team = [...useAgents(projectId).values()].filter(({ archived }) => !archived)
-  const supervisors = parentOptions(team, (other) => other.supervisorId, agent?.id)
+export const useAgentEditor = (projectId: string): Editor<AgentForm> => useEditor(`agent:${projectId}`)
+
+/** Shows whatever `useAgentEditor` has opened. */
+export function AgentDialog({ projectId }: { projectId: string }): ReactNode {
+  const editor = useAgentEditor(projectId)
+  const agents = useAgents(projectId)
+  if (!editor.value) return null
+  const { agentId, ...fields } = editor.value
+  const team = [...agents.values()].filter(({ archived }) => !archived)
 
   async function save(): Promise<void> {
-    if (agent) await call('agents.update', { agentId: agent.id, ...profile, supervisorId })
-    else navigate(teamRoute(projectId, (await call('agents.create', { projectId, ...profile, supervisorId })).id))
+    if (agentId) await call('agents.update', { agentId, ...fields })
+    else navigate(teamRoute(projectId, (await call('agents.create', { projectId, ...fields })).id))
   }
 
   return (
     <FormDialog
-      title={agent ? `Edit ${agent.name}` : 'Add an agent'}
-      action={agent ? 'Save' : 'Add'}
-      save={save}
-      onClose={onClose}
+      title={agentId ? `Edit ${agents.get(agentId)?.name ?? fields.name}` : 'Add an agent'}
+      action={agentId ? 'Save' : 'Add'}
+      save={() => editor.save(save)}
+      onClose={editor.close}
     >
-      <ProfileFields profile={profile} onChange={(change) => setProfile({ ...profile, ...change })}>
+      <ProfileFields profile={fields} onChange={editor.change}>
         <Field label="Reports to">
           <Select
-            value={supervisorId ?? ''}
-            options={[{ value: '', label: 'Nobody' }, ...supervisors]}
-            onChange={(id) => setSupervisorId(id || null)}
+            value={fields.supervisorId ?? ''}
+            options={[{ value: '', label: 'Nobody' }, ...parentOptions(team, (other) => other.supervisorId, agentId)]}
+            onChange={(id) => editor.change({ supervisorId: id || null })}
           />
         </Field>
       </ProfileFields>

@@ -47,7 +47,7 @@ export function ChatOptions({ project, chat }: { project: Project; chat: Chat })
         quiet
         value={model}
         localOnly={project.localOnly}
-        className="max-w-48"
+        className="max-w-48 @max-sm:hidden"
         onChange={(chosen) => update({ model: chosen })}
       />
       <Select

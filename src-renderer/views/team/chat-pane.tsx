@@ -4,6 +4,7 @@ import type { Agent } from '../../../src-main/contract/crews.ts'
 import type { Project } from '../../../src-main/contract/projects.ts'
 import type { Chat } from '../../../src-main/contract/teams.ts'
 import { call } from '../../app/client.ts'
+import { useCommand } from '../../app/commands.ts'
 import { useAgents } from '../../app/data.ts'
 import { navigate } from '../../app/navigation.ts'
 import { useStored } from '../../app/stored.ts'
@@ -16,8 +17,9 @@ import { FormDialog } from '../../ui/form-dialog.tsx'
 import { agentRole } from '../../ui/format.ts'
 import { Menu, type MenuItem } from '../../ui/menu.tsx'
 import { Badge, Notice, Status } from '../../ui/status.tsx'
-import { AgentDialog } from './agent-dialog.tsx'
+import { useAgentEditor } from './agent-dialog.tsx'
 import { Composer } from './composer.tsx'
+import { editableProfile } from './profile-fields.tsx'
 import { CHAT_STATES } from './states.ts'
 import { Transcript } from './transcript.tsx'
 
@@ -39,12 +41,12 @@ export function ChatPane({ project, chat }: { project: Project; chat: Chat }): R
         {agent && <Avatar name={name} color={agent.color} />}
         <h2 className="truncate font-semibold">{name}</h2>
         {agent && agentRole(agent) && <span className="truncate text-muted">{agent.role}</span>}
-        {agent?.ephemeral && <Badge>Made for this project</Badge>}
+        {agent?.ephemeral && !state && <Badge>Made for this project</Badge>}
         <span className="grow" />
         {state && <Status state={state} className="text-sm" />}
         {!readOnly && (agent ? <AgentMenu projectId={project.id} agent={agent} /> : <ConversationMenu chat={chat} />)}
       </div>
-      <Transcript projectId={project.id} chat={chat} readOnly={readOnly} />
+      <Transcript project={project} chat={chat} readOnly={readOnly} />
       <div className="mx-auto w-full max-w-170 px-5 pb-4">
         {readOnly ? (
           <Notice icon={Archive}>
@@ -59,8 +61,11 @@ export function ChatPane({ project, chat }: { project: Project; chat: Chat }): R
 }
 
 function AgentMenu({ projectId, agent }: { projectId: string; agent: Agent }): ReactNode {
-  const [dialog, setDialog] = useState<'edit' | 'archive'>()
-  const close = (): void => setDialog(undefined)
+  const [archiving, setArchiving] = useState(false)
+  const editor = useAgentEditor(projectId)
+  const edit = (): void =>
+    editor.open({ ...editableProfile(agent), agentId: agent.id, supervisorId: agent.supervisorId })
+  useCommand({ id: 'agent.edit', label: `Edit ${agent.name}`, run: edit })
   async function keep(): Promise<void> {
     await call('agents.keep', { agentId: agent.id })
     toast(`Saved ${agent.name} for other projects`, {
@@ -68,20 +73,19 @@ function AgentMenu({ projectId, agent }: { projectId: string; agent: Agent }): R
     })
   }
   const items: MenuItem[] = [
-    { label: 'Edit agent…', icon: Pencil, run: () => setDialog('edit') },
+    { label: 'Edit agent…', icon: Pencil, run: edit },
     {
       label: agent.savedAgentId ? 'Replace the saved agent with this one' : 'Save for other projects',
       icon: Bookmark,
       run: keep,
     },
     'separator',
-    { label: 'Archive…', icon: Archive, danger: true, run: () => setDialog('archive') },
+    { label: 'Archive…', icon: Archive, danger: true, run: () => setArchiving(true) },
   ]
   return (
     <>
       <Menu label={`Actions for ${agent.name}`} items={items} />
-      {dialog === 'edit' && <AgentDialog projectId={projectId} agent={agent} onClose={close} />}
-      {dialog === 'archive' && (
+      {archiving && (
         <FormDialog
           danger
           size="sm"
@@ -89,7 +93,7 @@ function AgentMenu({ projectId, agent }: { projectId: string; agent: Agent }): R
           description="Its work is cancelled and it can never run again. Its chat stays readable."
           action="Archive"
           save={() => call('agents.archive', { agentId: agent.id })}
-          onClose={close}
+          onClose={() => setArchiving(false)}
         />
       )}
     </>

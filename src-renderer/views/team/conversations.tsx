@@ -11,9 +11,15 @@ import { StatusIcon } from '../../ui/status.tsx'
 import { SideLink, teamRoute } from './side-list.tsx'
 import { CHAT_STATES } from './states.ts'
 
-export function NewChatButton({ project: { id: projectId, trashed } }: { project: Project }): ReactNode {
+export function NewChatButton({
+  project: { id: projectId, trashed },
+  unused,
+}: {
+  project: Project
+  unused?: Chat
+}): ReactNode {
   const [start, starting] = useAction(async () => {
-    navigate(teamRoute(projectId, (await call('chats.create', { projectId })).id))
+    navigate(teamRoute(projectId, (unused ?? (await call('chats.create', { projectId }))).id))
   })
   useCommand({ id: 'chat.new', label: 'New conversation', run: start }, !trashed)
   return (
@@ -27,7 +33,7 @@ export function Conversations(props: { project: Project; chats: Chat[]; selected
   const { project, chats, selected } = props
   return (
     <div className="flex w-56 shrink-0 flex-col gap-2 border-r p-2">
-      <NewChatButton project={project} />
+      <NewChatButton project={project} unused={chats.find(({ title }) => title === null)} />
       <nav aria-label="Conversations" className="flex min-h-0 flex-col gap-px overflow-y-auto">
         {chats.toReversed().map(({ id, title, state }) => (
           <SideLink key={id} route={teamRoute(project.id, id)} current={id === selected}>

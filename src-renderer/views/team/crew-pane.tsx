@@ -24,16 +24,14 @@ const toDo = (tasks: number): string => (tasks > 0 ? `${count(tasks, 'task')} to
 export function CrewPane({ project }: { project: Project }): ReactNode {
   const query = useQuery('crews.staffing', { projectId: project.id }, ['crews', 'agents', 'tasks', 'project'])
   return (
-    <div className="min-w-0 grow">
-      <Loaded query={query}>
-        {(staffing) => (
-          <Column>
-            <Choice project={project} binding={staffing.binding} />
-            <Takers {...staffing} />
-          </Column>
-        )}
-      </Loaded>
-    </div>
+    <Loaded query={query}>
+      {(staffing) => (
+        <Column>
+          <Choice project={project} binding={staffing.binding} />
+          <Takers {...staffing} />
+        </Column>
+      )}
+    </Loaded>
   )
 }
 
@@ -54,22 +52,18 @@ function Choice({ project, binding }: { project: Project; binding: Binding | nul
     </a>
   )
   return (
-    <Section
-      title="Crew"
-      hint="A crew's seats take the tasks with their roles. A change takes effect at the next run."
-      actions={manage}
-    >
+    <Section title="Crew" hint="Its seats take the tasks with their roles." actions={manage}>
       <Rows>
-        <Field inline label="Staffed by">
+        <Field inline label="Staffed by" hint="From the next run.">
           <Select
             value={crew?.id ?? ''}
             options={[{ value: '', label: 'Automatic assembly' }, ...options]}
             disabled={project.trashed}
-            className="w-56"
+            className="w-48 shrink-0"
             onChange={(id) => bind(id || null)}
           />
         </Field>
-        {crew && (
+        {crew && groups.some(({ parentId }) => parentId === crew.id) && (
           <Field
             inline
             label="Include the groups below it"

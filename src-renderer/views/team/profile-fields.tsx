@@ -1,10 +1,12 @@
 import { Radio } from '@base-ui/react/radio'
 import { RadioGroup } from '@base-ui/react/radio-group'
 import type { ReactNode } from 'react'
-import { AGENT_COLORS, type NewProfile } from '../../../src-main/contract/crews.ts'
+import { AGENT_COLORS, INSTRUCTIONS_LIMIT, type NewProfile } from '../../../src-main/contract/crews.ts'
 import { useQuery } from '../../app/query.ts'
 import { Field, Input, Textarea } from '../../ui/field.tsx'
 import { Checkbox } from '../../ui/switch.tsx'
+import { overlength } from './overlength.ts'
+import { skillLabel } from './skill-label.ts'
 
 const COLOR_NAMES = ['Indigo', 'Teal', 'Orange', 'Purple', 'Green', 'Pink', 'Blue', 'Olive']
 
@@ -39,10 +41,9 @@ export function ProfileFields({ profile, onChange, children }: ProfileFieldsProp
           <Input required maxLength={120} value={role} onChange={(event) => onChange({ role: event.target.value })} />
         </Field>
       </div>
-      <Field label="Instructions">
+      <Field label="Instructions" error={overlength(systemPrompt, INSTRUCTIONS_LIMIT)}>
         <Textarea
           rows={5}
-          maxLength={20_000}
           placeholder="What it is good at, how it works and what it hands back"
           className="max-h-56"
           value={systemPrompt}
@@ -60,8 +61,7 @@ export function ProfileFields({ profile, onChange, children }: ProfileFieldsProp
             checked={skills.includes(skill)}
             onChange={(on) => onChange({ skills: on ? [...skills, skill] : skills.filter((other) => other !== skill) })}
           >
-            <span className="inline-block first-letter:uppercase">{skill}</span>{' '}
-            <span className="text-muted">· {description}</span>
+            {skillLabel(skill)} <span className="text-muted">· {description}</span>
           </Checkbox>
         ))}
       </fieldset>
@@ -78,7 +78,7 @@ export function ProfileFields({ profile, onChange, children }: ProfileFieldsProp
             value={choice}
             aria-label={COLOR_NAMES[index]}
             style={{ background: choice }}
-            className="size-4.5 rounded-[30%] ring-ink ring-offset-2 ring-offset-raised data-checked:ring-2"
+            className="size-4.5 rounded-[30%] ring-ink ring-offset-2 ring-offset-raised outline-offset-4 data-checked:ring-2"
           />
         ))}
       </RadioGroup>

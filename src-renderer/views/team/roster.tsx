@@ -1,18 +1,18 @@
-import { GitFork, Plus, Users } from 'lucide-react'
+import { ArrowDownUp, GitFork, Plus, Users } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Agent } from '../../../src-main/contract/crews.ts'
 import type { Project } from '../../../src-main/contract/projects.ts'
-import type { Chat } from '../../../src-main/contract/teams.ts'
+import type { Chat, ChatState } from '../../../src-main/contract/teams.ts'
 import { call } from '../../app/client.ts'
 import { useCommand } from '../../app/commands.ts'
-import { useAgents } from '../../app/data.ts'
+import { useAgents, useSignals } from '../../app/data.ts'
 import { useQuery } from '../../app/query.ts'
 import { attempt } from '../../app/toast.ts'
 import { Avatar } from '../../ui/avatar.tsx'
-import { IconButton } from '../../ui/button.tsx'
+import { Button, IconButton } from '../../ui/button.tsx'
 import { Field } from '../../ui/field.tsx'
 import { agentRole } from '../../ui/format.ts'
-import { Badge, StatusIcon } from '../../ui/status.tsx'
+import { StatusIcon } from '../../ui/status.tsx'
 import { Switch } from '../../ui/switch.tsx'
 import { TeamDropZone } from '../presets/team-drop-zone.tsx'
 import { TeamPresetMenu } from '../presets/team-preset-menu.tsx'
@@ -32,6 +32,7 @@ export function Roster({ project, chats, selected, onAdd }: RosterProps): ReactN
   const { id: projectId, trashed } = project
   const agents = [...useAgents(projectId).values()]
   const onTasks = useQuery('agents.onTasks', { projectId }, ['task', 'tasks']).data ?? []
+  const asking = useSignals(projectId).filter(({ kind }) => kind === 'approval' || kind === 'question')
   const archived = agents.filter((agent) => agent.archived)
   const tree = inTreeOrder(
     agents.filter((agent) => !agent.archived),
@@ -39,10 +40,15 @@ export function Roster({ project, chats, selected, onAdd }: RosterProps): ReactN
   )
   useCommand({ id: 'team.add', label: 'Add an agent', run: onAdd }, !trashed)
 
+  /** Its plan tasks count as well as its chat. */
+  function stateOf(id: string): ChatState {
+    if (asking.some(({ agentId }) => agentId === id)) return 'asking'
+    return onTasks.includes(id) ? 'working' : (chats.find((chat) => chat.id === id)?.state ?? 'idle')
+  }
+
   function row(agent: Agent, depth = 0): ReactNode {
     const { id, name, role, color, lead } = agent
-    const ofChat = CHAT_STATES[chats.find((chat) => chat.id === id)?.state ?? 'idle']
-    const state = onTasks.includes(id) ? CHAT_STATES.working : agent.archived ? undefined : ofChat
+    const state = agent.archived ? undefined : CHAT_STATES[stateOf(id)]
     return (
       <SideLink key={id} route={teamRoute(projectId, id)} current={id === selected} depth={depth}>
         <Avatar name={name} color={color} />
@@ -50,7 +56,7 @@ export function Roster({ project, chats, selected, onAdd }: RosterProps): ReactN
           <span className="block truncate">{name}</span>
           {agentRole(agent) && <span className="block truncate text-sm text-muted">{role}</span>}
         </span>
-        {lead && tree.length > 1 && <Badge>Lead</Badge>}
+        {lead && tree.length > 1 && <span className="text-sm text-muted">Lead</span>}
         {state && <StatusIcon state={state} />}
       </SideLink>
     )
@@ -64,7 +70,7 @@ export function Roster({ project, chats, selected, onAdd }: RosterProps): ReactN
       projectId={projectId}
       takes="files"
       label="Add to this team"
-      className="flex w-56 shrink-0 flex-col border-r"
+      className="flex w-56 shrink-0 flex-col border-r @max-xl:hidden"
     >
       <nav aria-label="Team" className="flex min-h-0 grow flex-col gap-px overflow-y-auto p-2 *:shrink-0">
         <SideHeading action={!trashed && <IconButton icon={Plus} size="sm" label="Add an agent" onClick={onAdd} />}>
@@ -88,7 +94,14 @@ export function Roster({ project, chats, selected, onAdd }: RosterProps): ReactN
       </nav>
       {!trashed && (
         <div className="flex flex-col items-start gap-1 border-t p-2">
-          <TeamPresetMenu projectId={projectId} />
+          <TeamPresetMenu
+            projectId={projectId}
+            trigger={
+              <Button variant="ghost" icon={ArrowDownUp}>
+                Import or save team
+              </Button>
+            }
+          />
           <Field inline label="Allow agents to manage the team" className="px-2 py-1 text-sm text-muted">
             <Switch checked={project.allowAgentManagement} onChange={setManagement} />
           </Field>

@@ -7,12 +7,13 @@ const DEEPEST_INDENT = 4
 
 export const teamRoute = (projectId: string, at: string): Route => ({ view: 'project', projectId, tab: 'team', at })
 
-function moveFocus(event: KeyboardEvent<HTMLAnchorElement>): void {
+/** The row above or below, among those of one `nav`, where the key is an arrow. */
+export function rowAtArrow(event: KeyboardEvent<HTMLElement>): HTMLElement | undefined {
   const step = STEPS[event.key]
-  if (!step) return
+  if (!step) return undefined
   event.preventDefault()
-  const links = [...(event.currentTarget.closest('nav')?.querySelectorAll('a') ?? [])]
-  links[links.indexOf(event.currentTarget) + step]?.focus()
+  const rows = [...(event.currentTarget.closest('nav')?.querySelectorAll<HTMLElement>('a, [aria-current]') ?? [])]
+  return rows[rows.indexOf(event.currentTarget) + step]
 }
 
 interface SideLinkProps {
@@ -29,7 +30,7 @@ export function SideLink({ route, current, depth = 0, children }: SideLinkProps)
       href={hrefOf(route)}
       aria-current={current ? 'page' : undefined}
       draggable={false}
-      onKeyDown={moveFocus}
+      onKeyDown={(event) => rowAtArrow(event)?.focus()}
       className={cx('flex min-h-8 items-center gap-2 rounded-md px-2', current ? 'bg-selected' : 'hover:bg-hover')}
     >
       {Array.from({ length: Math.min(depth, DEEPEST_INDENT) }, (_, level) => (

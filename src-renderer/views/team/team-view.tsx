@@ -1,5 +1,5 @@
 import { MessageSquare, Plus, Users } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { Project } from '../../../src-main/contract/projects.ts'
 import type { Chat } from '../../../src-main/contract/teams.ts'
 import { useAgents, useProject } from '../../app/data.ts'
@@ -10,10 +10,11 @@ import { Empty, Loaded } from '../../ui/states.tsx'
 import { TeamDropZone } from '../presets/team-drop-zone.tsx'
 import { TeamPresetMenu } from '../presets/team-preset-menu.tsx'
 import { Activity } from './activity.tsx'
-import { AgentDialog } from './agent-dialog.tsx'
+import { AgentDialog, useAgentEditor } from './agent-dialog.tsx'
 import { ChatPane } from './chat-pane.tsx'
 import { Conversations, NewChatButton } from './conversations.tsx'
 import { CrewPane } from './crew-pane.tsx'
+import { editableProfile } from './profile-fields.tsx'
 import { Roster } from './roster.tsx'
 
 export function TeamView({ projectId }: { projectId: string }): ReactNode {
@@ -54,7 +55,8 @@ function Chats({ project, chats }: ModeProps): ReactNode {
 function Team({ project, chats }: ModeProps): ReactNode {
   const at = useNavigation(({ route }) => route.at)
   const agents = useAgents(project.id)
-  const [adding, setAdding] = useState(false)
+  const editor = useAgentEditor(project.id)
+  const add = (): void => editor.open(editableProfile())
   const tops = [...agents.values()].filter(({ archived, supervisorId }) => !archived && supervisorId === null)
   const isPlace = at === 'activity' || at === 'crew' || agents.has(at ?? '')
   const selected = isPlace ? at : (tops.find(({ lead }) => lead) ?? tops[0])?.id
@@ -63,31 +65,34 @@ function Team({ project, chats }: ModeProps): ReactNode {
   function pane(): ReactNode {
     if (selected === 'activity') return <Activity project={project} />
     if (selected === 'crew') return <CrewPane project={project} />
-    if (chat) return <ChatPane key={chat.id} project={project} chat={chat} />
     // Every agent has a chat, so the agents are still loading.
     if (chats.length > agents.size) return null
     const actions = (
       <>
-        <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
+        <Button variant="primary" icon={Plus} onClick={add}>
           Add an agent
         </Button>
-        <TeamPresetMenu projectId={project.id} />
+        <TeamPresetMenu projectId={project.id} trigger={<Button>Import a team</Button>} />
       </>
     )
     return (
-      <TeamDropZone projectId={project.id} label="Add to this team" className="grow">
-        <Empty icon={Users} title="No agents yet" action={!project.trashed && actions}>
-          Add one, or drop a preset or a team's files here. A plan brings the agents that it needs.
-        </Empty>
-      </TeamDropZone>
+      <Empty icon={Users} title="No agents yet" action={!project.trashed && actions}>
+        Add one, or drop a preset or a team's files here. A plan brings the agents that it needs.
+      </Empty>
     )
   }
 
   return (
-    <TeamDropZone projectId={project.id} takes="cards" label="Add to this team" className="flex h-full">
-      <Roster project={project} chats={chats} selected={selected} onAdd={() => setAdding(true)} />
-      {pane()}
-      {adding && <AgentDialog projectId={project.id} onClose={() => setAdding(false)} />}
+    <TeamDropZone projectId={project.id} takes="cards" label="Add to this team" className="@container flex h-full">
+      <Roster project={project} chats={chats} selected={selected} onAdd={add} />
+      {chat ? (
+        <ChatPane key={chat.id} project={project} chat={chat} />
+      ) : (
+        <TeamDropZone projectId={project.id} takes="files" label="Add to this team" className="min-w-0 grow">
+          {pane()}
+        </TeamDropZone>
+      )}
+      <AgentDialog projectId={project.id} />
     </TeamDropZone>
   )
 }

@@ -1,9 +1,11 @@
-import { Clock, MessageSquare, X } from 'lucide-react'
+import { Clock, MessageSquare, Undo2 } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react'
+import { type Project, UNDER_WAY } from '../../../src-main/contract/projects.ts'
 import type { Signal } from '../../../src-main/contract/signals.ts'
 import type { Chat, ChatTurn } from '../../../src-main/contract/teams.ts'
 import { call } from '../../app/client.ts'
 import { useAgents, useSignals } from '../../app/data.ts'
+import { useDraft } from '../../app/stored.ts'
 import { attempt, useAction } from '../../app/toast.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
@@ -15,12 +17,14 @@ import { Turn } from './turn.tsx'
 import { useChat } from './use-chat.ts'
 
 interface TranscriptProps {
-  projectId: string
+  project: Project
   chat: Chat
   readOnly: boolean
 }
 
-export function Transcript({ projectId, chat, readOnly }: TranscriptProps): ReactNode {
+export function Transcript({ project, chat, readOnly }: TranscriptProps): ReactNode {
+  const projectId = project.id
+  const [draft, setDraft] = useDraft(`chat:${chat.id}`)
   const { query, turns, loadEarlier } = useChat(chat.id)
   const agents = useAgents(projectId)
   const last = turns.at(-1)
@@ -32,8 +36,14 @@ export function Transcript({ projectId, chat, readOnly }: TranscriptProps): Reac
     if (lastSent) scroller.current?.scrollTo({ top: 0 })
   }, [lastSent])
 
+  async function takeBack(messageId: string, text: string): Promise<void> {
+    await call('chats.unsend', { messageId })
+    setDraft([text, draft].filter(Boolean).join('\n\n'))
+  }
+
   const agent = agents.get(chat.id)
   if (query.data && turns.length === 0) {
+    if (readOnly) return <Empty icon={MessageSquare} title="No messages" />
     return (
       <Empty icon={MessageSquare} title={agent ? `Talk to ${agent.name}` : 'Ask anything'}>
         {agent
@@ -68,6 +78,11 @@ export function Transcript({ projectId, chat, readOnly }: TranscriptProps): Reac
               />
             ))}
             {doing && <Status state={doing} />}
+            {chat.state === 'queued' && UNDER_WAY.includes(project.status) && !project.hold && (
+              <p className="-mt-3 text-muted">
+                A message that can edit waits for the run. For an answer now, stop it and try again as Read only.
+              </p>
+            )}
             {signals.map((signal) => (
               <SignalCard key={signal.id} signal={signal} />
             ))}
@@ -75,10 +90,10 @@ export function Transcript({ projectId, chat, readOnly }: TranscriptProps): Reac
               <UserBubble key={id} text={text} attachments={attachments}>
                 <Clock className="size-3" /> Queued
                 <IconButton
-                  icon={X}
+                  icon={Undo2}
                   size="sm"
-                  label="Remove this message"
-                  onClick={() => attempt(() => call('chats.unsend', { messageId: id }))}
+                  label="Take this message back"
+                  onClick={() => attempt(() => takeBack(id, text))}
                 />
               </UserBubble>
             ))}

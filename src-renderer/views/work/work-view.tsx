@@ -4,7 +4,7 @@ import { Virtuoso } from 'react-virtuoso'
 import type { Work } from '../../../src-main/contract/work.ts'
 import { useWork } from '../../app/data.ts'
 import { Page } from '../../ui/page.tsx'
-import { Empty, Loaded } from '../../ui/states.tsx'
+import { Empty, ErrorState, Loading } from '../../ui/states.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
 import { SignalCard } from '../signals/signal-card.tsx'
 import { DueRow, ProjectRow } from './work-rows.tsx'
@@ -31,7 +31,9 @@ function itemsOf(work: Work, part: keyof Work): Item[] {
 }
 
 export function WorkView(): ReactNode {
-  return <Loaded query={useWork()}>{(work) => <WorkPage work={work} />}</Loaded>
+  const { data, error, reload } = useWork()
+  if (data && !error) return <WorkPage work={data} />
+  return <Page title="Work">{error ? <ErrorState error={error} retry={reload} /> : <Loading />}</Page>
 }
 
 function WorkPage({ work }: { work: Work }): ReactNode {
