@@ -65,6 +65,9 @@ export function inputsIn(part: object, plan: Plan | undefined): NonNullable<Plan
   return Object.fromEntries(Object.entries(plan?.inputs ?? {}).filter(([input]) => text.includes(`{${input}}`)))
 }
 
+/** Values for the placeholders in a preset's agents. */
+export const agentInputs = z.record(z.string(), z.string().max(BRIEF_LIMIT)).default({})
+
 /** What a team needs to be told when it is used without its plan. */
 export const inputsOfAgents = ({ agents, plan }: Preset): NonNullable<Plan['inputs']> => inputsIn(agents, plan)
 
@@ -147,7 +150,7 @@ export const presetMethods = {
   'presets.import': method({
     projectId: id,
     preset,
-    inputs: z.record(z.string(), z.string().max(BRIEF_LIMIT)).default({}),
+    inputs: agentInputs,
   }).returns<Project>(),
 
   /** Newest first. */

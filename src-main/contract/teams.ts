@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { type Agent, type ApprovalPolicy, approvalPolicy, type ExecutionMode, executionMode } from './crews.ts'
 import { id, method } from './method.ts'
 import { type ModelChoice, modelChoice } from './models.ts'
-import { preset } from './presets.ts'
+import { agentInputs, preset } from './presets.ts'
 import { BRIEF_LIMIT, type Project, projectOptions, title } from './projects.ts'
 
 export const HANDOFF_LIMITS = { depth: 4, perParent: 8, perRoot: 32, retries: 3, minutes: 10, maxMinutes: 60 } as const
@@ -93,6 +93,7 @@ export const teamMethods = {
   'teams.create': method({
     mode: z.enum(['agents', 'chat']).default('agents'),
     team: preset.optional(),
+    inputs: agentInputs,
     crewId: id.optional(),
     /** A git repository to work in a clone of. */
     repo: z.string().optional(),

@@ -1,10 +1,10 @@
 import type { Handlers } from '../contract/method.ts'
-import { inputsOfAgents, matchesSearch, type presetMethods, toTeamFile } from '../contract/presets.ts'
+import { matchesSearch, type presetMethods, toTeamFile } from '../contract/presets.ts'
 import { addTeam } from '../crews/agents.ts'
 import { assertTakesAgents } from '../crews/team-edits.ts'
-import { fillTeam, resolveInputs } from '../plans/inputs.ts'
 import { getProject } from '../projects/projects.ts'
 import type { Feature } from '../store/core.ts'
+import { presetAgents } from '../teams/preset-agents.ts'
 import { currentTeam } from './current-team.ts'
 import { type DraftServices, Drafts } from './drafts.ts'
 import { listGenerators, removeGenerator, saveGenerator } from './generators.ts'
@@ -26,7 +26,7 @@ export function presetsFeature(services: DraftServices): Feature<Handlers<typeof
       'presets.import': ({ projectId, preset, inputs }) =>
         store.write(() => {
           assertTakesAgents(store, projectId)
-          addTeam(store, projectId, fillTeam(preset.agents, resolveInputs({ inputs: inputsOfAgents(preset) }, inputs)))
+          addTeam(store, projectId, presetAgents(preset, inputs))
           return getProject(services, projectId)
         }),
       'drafts.list': () => drafts.list(),

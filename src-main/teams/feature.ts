@@ -20,6 +20,7 @@ import { retryForUser } from './delegation.ts'
 import { endHandoff, stopChat } from './endings.ts'
 import { handoffRow, isOpen, recentHandoffs, toHandoff } from './handoffs.ts'
 import { cancelQueued, postMessage, takeBack } from './inbox.ts'
+import { presetAgents } from './preset-agents.ts'
 import { outcomeOf, toChat } from './progress.ts'
 import { retryChat } from './retries.ts'
 import { readChat } from './transcript.ts'
@@ -60,9 +61,10 @@ export function teamsFeature(services: PlanServices): Feature<Handlers<typeof te
 
   return {
     handlers: {
-      'teams.create'({ mode, team, crewId, repo, ...options }) {
+      'teams.create'({ mode, team, inputs, crewId, repo, ...options }) {
         if (mode === 'chat' && (team ?? crewId)) throw new MusterError('invalid', 'A chat project has no team.')
         const title = options.title ?? team?.name ?? (mode === 'chat' ? UNTITLED_CHAT : 'New team')
+        const agents = team ? presetAgents(team, inputs) : []
         return found(services, {
           project: { ...options, title, mode },
           plan: undefined,
@@ -70,7 +72,7 @@ export function teamsFeature(services: PlanServices): Feature<Handlers<typeof te
           repo,
           populate(projectId) {
             if (mode === 'chat') insertChat(store, projectId, null)
-            if (team) addTeam(store, projectId, team.agents)
+            addTeam(store, projectId, agents)
             if (crewId) seatCrew(store, projectId, crewId)
           },
         })

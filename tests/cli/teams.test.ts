@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest'
 import { task, testCli } from '../support/cli.ts'
+import { tempFolder } from '../support/core.ts'
 import { type Script, useTool } from '../support/model-server.ts'
+import { CREW, writeFiles } from '../support/team-files.ts'
 import { byAgent, delegate, speaker, starterScript, steps } from '../support/team-scripts.ts'
 import { heldReply } from '../support/team.ts'
 
@@ -20,6 +22,14 @@ test('new makes a team, and chat waits for the reply and its handoffs', async ()
     handoffs: [{ status: 'completed', result: 'Plan: write greeting.txt.' }, {}, {}],
   })
   expect(await chat('nobody')).toMatchObject({ status: 2, stderr: expect.stringContaining('The team is: Coordinator') })
+})
+
+test("new fills the placeholders in a crew's agents, and creates nothing without them", async () => {
+  const { muster } = await testCli(starterScript)
+  const args = ['new', 'Guides', '--team', writeFiles(tempFolder(), CREW), '--json']
+  expect(await muster(...args)).toMatchObject({ status: 2, stderr: expect.stringContaining('Missing input: "city"') })
+  expect((await muster('list', '--json')).json()).toEqual([])
+  expect((await muster(...args, '--input', 'city=Porto')).json().agents[0].role).toBe('Porto Scout')
 })
 
 test('chat exits with 3 at a question and 1 at a failure, and continue goes on after the answer', async () => {

@@ -1,13 +1,13 @@
 import type { Command } from 'commander'
 import { findProject } from '../find.ts'
 import { modelOverride, requireModel, withRunConnection } from '../model.ts'
-import { path } from '../options.ts'
+import { eachPair, path } from '../options.ts'
 import { followProgress } from '../progress.ts'
 import { printProject, section } from '../project-report.ts'
 import { action, EXIT, type ExitStatus, type Session } from '../session.ts'
 import { signalLines } from '../signal-lines.ts'
 import { resolveTeam } from '../team-option.ts'
-import { printError } from '../terminal.ts'
+import { bold, printError } from '../terminal.ts'
 
 export function addTeamCommands(program: Command): void {
   program
@@ -15,6 +15,7 @@ export function addTeamCommands(program: Command): void {
     .description('start a project with a team to talk to, and no brief')
     .argument('<title>', "the project's title")
     .option('--team <preset>', 'a preset by name or path, or "starter"')
+    .option('--input <key=value>', "a placeholder in the team's agents; repeat for more", eachPair)
     .option('--repo <dir>', 'work in a clone of this git repository', path)
     .action(action('none', create))
   program
@@ -26,11 +27,19 @@ export function addTeamCommands(program: Command): void {
     .action(withRunConnection(chat))
 }
 
-async function create(session: Session, title: string, options: { team?: string; repo?: string }): Promise<void> {
+interface NewOptions {
+  team?: string
+  input?: Record<string, string>
+  repo?: string
+}
+
+async function create(session: Session, title: string, options: NewOptions): Promise<void> {
   const { call, flags } = session
   const team = options.team === undefined ? undefined : await resolveTeam(call, options.team)
   if (flags.baseUrl) await requireModel(session)
-  await printProject(session, (await call('teams.create', { title, team, repo: options.repo })).id)
+  const { id } = await call('teams.create', { title, team, inputs: options.input, repo: options.repo })
+  await printProject(session, id)
+  if (team) session.report('', ['Talk to them with: ', bold(`muster chat ${id} AGENT "MESSAGE"`)])
 }
 
 async function chat(session: Session, id: string, agent: string, text: string): Promise<ExitStatus> {
