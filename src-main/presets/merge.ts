@@ -73,12 +73,10 @@ function joinTeams(parts: Part[], omissions: Omission[]): { agents: PresetAgent[
 }
 
 function tell(omissions: Omission[]): string[] {
-  return Array.from(
-    Map.groupBy(omissions, ({ what }) => what),
-    ([what, group]) => {
-      const items = [...new Set(group.flatMap((omission) => omission.items))].map((item) => clip(item, 120))
-      const more = items.length > ITEMS_SHOWN ? ` and ${items.length - ITEMS_SHOWN} more` : ''
-      return items.length > 0 ? `${what}: ${items.slice(0, ITEMS_SHOWN).join(', ')}${more}.` : `${what}.`
-    },
-  )
+  return Array.from(new Set(omissions.map(({ what }) => what)), (what) => {
+    const group = omissions.filter((omission) => omission.what === what)
+    const items = [...new Set(group.flatMap((omission) => omission.items))].map((item) => clip(item, 120))
+    const more = items.length > ITEMS_SHOWN ? ` and ${items.length - ITEMS_SHOWN} more` : ''
+    return items.length > 0 ? `${what}: ${items.slice(0, ITEMS_SHOWN).join(', ')}${more}.` : `${what}.`
+  })
 }

@@ -119,7 +119,8 @@ function pairUp(pieces: Piece[]): { paired: CrewFiles[]; left: Piece[] } {
   const paired: CrewFiles[] = []
   let left = pieces
   for (const place of [prefix, folder]) {
-    for (const group of Map.groupBy(left, place).values()) {
+    for (const spot of new Set(left.map(place))) {
+      const group = left.filter((piece) => place(piece) === spot)
       const crew = join(group)
       if (crew.agents.length === 0 || crew.tasks.length === 0) continue
       paired.push(crew)

@@ -75,7 +75,7 @@ function readAgent([key, agent]: Entry, code: CrewCode, omissions: Omission[]): 
 /** The code's order holds only where it names every task, as it may also make some in ways that are not recognised. */
 function inOrder(tasks: Entry[], { taskOrder }: CrewCode): Entry[] {
   const place = ([key]: Entry): number => taskOrder.indexOf(key)
-  return tasks.every((task) => place(task) >= 0) ? tasks.toSorted((a, b) => place(a) - place(b)) : tasks
+  return tasks.every((task) => place(task) >= 0) ? [...tasks].sort((a, b) => place(a) - place(b)) : tasks
 }
 
 interface Crew {

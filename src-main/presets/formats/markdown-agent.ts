@@ -115,7 +115,7 @@ function readFrontMatter(file: SourceFile, head: string): Record<string, unknown
     const misread = key === 'color' ? !value : key === 'description' && typeof value !== 'string'
     return [[key, value === undefined || misread ? rest : value]]
   })
-  return { ...whole, ...Object.fromEntries(entries.toReversed()) }
+  return { ...whole, ...Object.fromEntries(entries.reverse()) }
 }
 
 function tryYaml(file: SourceFile, text: string): Record<string, unknown> | undefined {
