@@ -13,7 +13,7 @@ import { Checkbox } from '../../ui/switch.tsx'
 
 const PROVIDERS = [
   { value: 'openai', label: 'OpenAI', prefix: /^sk-(proj|svcacct)-/, keys: 'https://platform.openai.com/api-keys' },
-  { value: 'anthropic', label: 'Anthropic', prefix: /^sk-ant-/, keys: 'https://console.anthropic.com/settings/keys' },
+  { value: 'anthropic', label: 'Anthropic', prefix: /^sk-ant-/, keys: 'https://platform.claude.com/settings/keys' },
   { value: 'google', label: 'Google', prefix: /^AIza/, keys: 'https://aistudio.google.com/apikey' },
 ] as const
 

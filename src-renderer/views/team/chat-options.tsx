@@ -22,7 +22,7 @@ const MODES: Option<ExecutionMode>[] = [
 const POLICIES: Option<ApprovalPolicy>[] = [
   { value: 'changes', label: 'Before every change' },
   { value: 'outside', label: 'Before commands and outside actions' },
-  { value: 'never', label: 'Never' },
+  { value: 'never', label: 'Never', hint: 'Still asks before your files could leave, and for untrusted MCP tools' },
 ]
 
 const EFFORTS: Option<NonNullable<ModelChoice['reasoning']> | 'default'>[] = [

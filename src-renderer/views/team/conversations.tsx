@@ -7,7 +7,7 @@ import { useCommand } from '../../app/commands.ts'
 import { navigate } from '../../app/navigation.ts'
 import { useAction } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
-import { StatusIcon } from '../../ui/status.tsx'
+import { WithStatus } from '../../ui/status.tsx'
 import { SideLink, teamRoute } from './side-list.tsx'
 import { CHAT_STATES } from './states.ts'
 
@@ -37,8 +37,11 @@ export function Conversations(props: { project: Project; chats: Chat[]; selected
       <nav aria-label="Conversations" className="flex min-h-0 flex-col gap-px overflow-y-auto">
         {chats.toReversed().map(({ id, title, state }) => (
           <SideLink key={id} route={teamRoute(project.id, id)} current={id === selected}>
-            <span className="grow truncate">{title ?? 'Untitled'}</span>
-            {CHAT_STATES[state] && <StatusIcon state={CHAT_STATES[state]} />}
+            {CHAT_STATES[state] ? (
+              <WithStatus state={CHAT_STATES[state]}>{title ?? 'Untitled'}</WithStatus>
+            ) : (
+              <span className="grow truncate">{title ?? 'Untitled'}</span>
+            )}
           </SideLink>
         ))}
       </nav>

@@ -12,7 +12,7 @@ import { Avatar } from '../../ui/avatar.tsx'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { Field } from '../../ui/field.tsx'
 import { agentRole } from '../../ui/format.ts'
-import { StatusIcon } from '../../ui/status.tsx'
+import { Status } from '../../ui/status.tsx'
 import { Switch } from '../../ui/switch.tsx'
 import { TeamDropZone } from '../presets/team-drop-zone.tsx'
 import { TeamPresetMenu } from '../presets/team-preset-menu.tsx'
@@ -47,17 +47,23 @@ export function Roster({ project, chats, selected, onAdd }: RosterProps): ReactN
   }
 
   function row(agent: Agent, depth = 0): ReactNode {
-    const { id, name, role, color, lead } = agent
+    const { id, name, color, lead } = agent
     const state = agent.archived ? undefined : CHAT_STATES[stateOf(id)]
     return (
       <SideLink key={id} route={teamRoute(projectId, id)} current={id === selected} depth={depth}>
         <Avatar name={name} color={color} />
         <span className="min-w-0 grow py-1">
           <span className="block truncate">{name}</span>
-          {agentRole(agent) && <span className="block truncate text-sm text-muted">{role}</span>}
+          {/* Always one line, so that no row moves when a state changes. */}
+          <span className="flex text-sm font-normal text-muted">
+            {state ? (
+              <Status state={state} />
+            ) : (
+              <span className="truncate">{agentRole(agent) || (agent.archived ? 'Archived' : 'Idle')}</span>
+            )}
+          </span>
         </span>
         {lead && tree.length > 1 && <span className="text-sm text-muted">Lead</span>}
-        {state && <StatusIcon state={state} />}
       </SideLink>
     )
   }

@@ -6,7 +6,7 @@ export const CHAT_STATES: Record<ChatState, State | undefined> = {
   idle: undefined,
   queued: STATES.ready,
   working: { ...STATES.running, word: 'Working' },
-  waiting: { word: 'Waiting for a colleague', tone: 'run', icon: Hourglass },
+  waiting: { word: 'Handed off', tone: 'run', icon: Hourglass },
   asking: STATES.signal,
   failed: STATES.failed,
 }
