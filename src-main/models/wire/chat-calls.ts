@@ -6,8 +6,8 @@ export interface CallDelta extends Omit<StreamingToolCallDelta, 'function'> {
   extra_content?: Record<string, never> | null
 }
 
-/** Joins the deltas of a reply's tool calls, however the server labels them. Throws where a call has no name. */
-export function joinCalls(deltas: CallDelta[]): object[] {
+/** Joins the deltas of a reply's tool calls, however the server labels them. Undefined if one has no name. */
+export function joinCalls(deltas: CallDelta[]): object[] | undefined {
   const calls: object[] = []
   const tracker = new StreamingToolCallTracker<CallDelta>(
     {
@@ -22,18 +22,33 @@ export function joinCalls(deltas: CallDelta[]): object[] {
       buildToolCallProviderMetadata: (metadata) => metadata,
     },
   )
-  const byIndex = Map.groupBy(deltas, ({ index }) => index ?? null)
-  for (const delta of deltas) {
-    // The tracker wants the name first, and some servers begin with the arguments.
-    const ofCall = byIndex.get(delta.index ?? null) ?? []
-    const named = delta === ofCall[0] && ofCall.find(({ function: { name } }) => name)
-    if (named && named !== delta) {
-      delta.function.name = named.function.name
-      delta.id ??= named.id
-      delta.extra_content ??= named.extra_content
-    }
-    tracker.processDelta(delta)
+  try {
+    for (const delta of nameFirst(deltas)) tracker.processDelta(delta)
+  } catch {
+    return undefined
   }
   tracker.flush()
   return calls
+}
+
+/** The tracker wants a call to open with its name, so what some servers send before that is folded into it. */
+function* nameFirst(deltas: CallDelta[]): Generator<CallDelta> {
+  const named = new Set<CallDelta['index']>()
+  const held = new Map<CallDelta['index'], CallDelta>()
+  for (const delta of deltas) {
+    const index = delta.index ?? null
+    const before = held.get(index)
+    const joined = before && {
+      index,
+      id: delta.id || before.id,
+      extra_content: delta.extra_content ?? before.extra_content,
+      function: { name: delta.function.name, arguments: before.function.arguments + delta.function.arguments },
+    }
+    if (delta.function.name) named.add(index)
+    if (named.has(index)) {
+      held.delete(index)
+      yield joined ?? delta
+    } else held.set(index, joined ?? delta)
+  }
+  yield* held.values()
 }

@@ -23,6 +23,8 @@ interface Chunk {
   error?: unknown
 }
 
+export const GARBLED: Failure = { kind: 'dropped', detail: 'a part of it was garbled' }
+
 /** Gathers the stream that a server really sends into the one completion that the provider expects. */
 export class ChatStream {
   failure: Failure | undefined
@@ -56,8 +58,8 @@ export class ChatStream {
     return this.#done
   }
 
-  /** The completion, or nothing after a failure. `cause` is why the connection broke, if it did. */
-  end(cause?: string): object | undefined {
+  /** The completion, which after a failure holds only the usage. `cause` is why the connection broke, if it did. */
+  end(cause?: string): object {
     if (!this.#done) this.#parser.feed('\n\n')
     const body = this.#body?.replace(/^:.*$/gm, '').trim()
     if (body && !cause) this.#whole(body)
@@ -71,14 +73,23 @@ export class ChatStream {
         detail: cause ?? (isEmpty ? 'it was empty' : 'it has no end'),
       }
     }
-    if (this.failure) return undefined
+    const calls = this.#calls.length > 0 ? joinCalls(this.#calls) : []
+    if (!calls) this.failure ??= { kind: 'malformed', detail: 'a tool call has no name' }
+    if (this.failure) return { choices: [{ message: {}, finish_reason: 'stop' }], usage: this.#finalUsage() }
     const message = {
       content: this.#parts.length > 0 ? [...this.#parts, textPart(this.#text)] : this.#text,
       reasoning_content: this.#reasoning,
       refusal: this.#refusal,
-      tool_calls: this.#calls.length > 0 ? joinCalls(this.#calls) : null,
+      tool_calls: calls,
     }
     return { choices: [{ message, finish_reason: this.#finish ?? 'stop' }], usage: this.#usage }
+  }
+
+  /** A running count may be out of date when a stream breaks, and an estimate is then the safer charge. */
+  #finalUsage(): Chunk['usage'] {
+    const ended = this.#done && this.failure !== GARBLED
+    const isFinal = this.#usageIsLast && (ended || this.#finish !== undefined)
+    return isFinal && this.#usage?.completion_tokens ? this.#usage : undefined
   }
 
   /** A server that ignores `stream`, or an address that is no model server. */
@@ -97,19 +108,20 @@ export class ChatStream {
       this.#chunk(JSON.parse(data) as Chunk, data)
     } catch {
       // Skipping it would leave a hole in the reply.
-      if (this.#finish === undefined) this.#fail({ kind: 'dropped', detail: 'a part of it was garbled' })
+      if (this.#finish === undefined) this.#fail(GARBLED)
     }
   }
 
   #chunk(chunk: Chunk, data: string): void {
     const choice = chunk.choices?.[0]
-    if (chunk.error || choice?.finish_reason === 'error') return this.#fail(classify(undefined, data))
     const delta = choice?.delta ?? choice?.message
-    const wrote = delta ? this.#add(delta, !choice?.delta) : false
+    const failed = Boolean(chunk.error) || choice?.finish_reason === 'error'
+    const wrote = delta && !failed ? this.#add(delta, !choice?.delta) : false
     this.#hasOutput ||= wrote
     if (choice?.finish_reason) this.#finish = choice.finish_reason
     const hasUsage = chunk.usage ? this.#count(chunk.usage) : false
     if (hasUsage || wrote) this.#usageIsLast = hasUsage && !wrote
+    if (failed) this.#fail(classify(undefined, data))
   }
 
   #count(usage: NonNullable<Chunk['usage']>): boolean {

@@ -1,7 +1,7 @@
 import { OpenAICompatibleChatLanguageModel } from '@ai-sdk/openai-compatible'
 import { LONGEST_REPETITION } from '../built-in/grammar.ts'
 import { keyHeaders } from '../discovery.ts'
-import { ChatStream } from './chat-stream.ts'
+import { ChatStream, GARBLED } from './chat-stream.ts'
 import type { Quirks } from './quirks.ts'
 import { follow, type Speak } from './transport.ts'
 
@@ -34,8 +34,10 @@ export const speakChat: Speak = async ({ endpoint, quirks, model, options }, tra
   const response = await transport.post(url, headers, JSON.stringify(streamed(body, quirks)))
   const stream = new ChatStream(reply.arrived)
   const completion = stream.end(await follow(response, (text) => stream.read(text)))
-  transport.failure = stream.failure
-  if (completion) reply.addWhole(await provider.convertResponse({ body: completion }))
+  // The provider's error would quote the reply, whose words must not pass for the server's.
+  const result = await provider.convertResponse({ body: completion }).catch(() => undefined)
+  if (result) reply.addWhole(result)
+  reply.error = transport.failure = stream.failure ?? (result ? undefined : GARBLED)
 }
 
 function streamed(body: ChatBody, quirks: Quirks): object {

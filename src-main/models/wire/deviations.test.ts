@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import type { Scripted } from '../../../tests/support/model-server.ts'
@@ -57,6 +58,26 @@ test('thinking that is counted only in the total is paid for', async () => {
   expect(spend()).toMatchObject({ inputTokens: 20, outputTokens: 505, estimated: false })
 })
 
+describe('a reply that fails is charged what the server reported', () => {
+  const billed = { usage: { prompt_tokens: 20, completion_tokens: 3000 } }
+  test.each<[string, Scripted]>([
+    ['beside its error', stream({ error: { code: 429, message: 'Slow down' }, ...billed })],
+    ['before its error', stream(billed, { error: { code: 429, message: 'Slow down' } })],
+    ['for thinking that it did not show', stream(billed, DONE)],
+    ['for a call without a name', stream(callDelta({ arguments: '{}' }), delta({}, 'tool_calls'), billed)],
+  ])('%s', async (_, reply) => {
+    const { ask, spend, states } = await testModels(inTurn(reply, { text: 'Hi', usage: { input: 20, output: 1 } }))
+    expect((await ask()).parts).toEqual(said('Hi'))
+    expect(states()).toEqual(['reported', 'reported'])
+    expect(spend().outputTokens).toBe(3001)
+  })
+})
+
+test('the words of a reply that cannot be read do not decide its kind', async () => {
+  const odd = stream(delta({ content: 'On insufficient funds' }), delta({ content: [{ text: '.' }] }, 'stop'))
+  expect((await (await testModels(inTurn(odd, 'Hi'))).ask()).parts).toEqual(said('Hi'))
+})
+
 test('the words of a prompt that an error repeats do not decide its kind', async () => {
   const detail = [{ msg: 'Field required', input: { content: 'Write on the spending limit of a card.' } }]
   expect((await (await testModels(() => failing(422, { detail }))).ask()).kind).toBe('refused')
@@ -91,6 +112,25 @@ describe('tool calls', () => {
       ),
     )
     expect(parts).toEqual([{ ...wrote({ path: 'a.md' }), id: 'a' }])
+  })
+
+  test.each([
+    { id: '', name: '' },
+    { id: 'b', name: null },
+  ])('that open with a placeholder are one call: %o', async ({ id, name }) => {
+    const { parts } = await replyTo(
+      stream(
+        callDelta({ name, arguments: '' }, { index: 0, id }),
+        callDelta({ name: 'write', arguments: '{"path":"a.md"}' }, { index: 0, id: 'a' }),
+        delta({}, 'tool_calls'),
+      ),
+    )
+    expect(parts).toEqual([wrote({ path: 'a.md' })])
+  })
+
+  test('that never get a name fail the attempt instead of holding', async () => {
+    const reply = stream(callDelta({ arguments: '{}' }, { index: 0 }), delta({}, 'tool_calls'))
+    expect(await replyTo(reply)).toMatchObject({ kind: 'refused', retries: { length: 2 } })
   })
 
   test.each([
@@ -209,9 +249,27 @@ describe('the end of a stream', () => {
     expect(await replyTo(stream(delta({ content: 'Hi' }), end))).toMatchObject({ parts: said('Hi'), retries: [] })
   })
 
-  test('[DONE] completes it though the connection stays open', async () => {
-    const { parts } = await replyTo({ raw: (response) => writeEvents(response, [delta({ content: 'Hi' }), DONE]) })
-    expect(parts).toEqual(said('Hi'))
+  test.each([
+    ['[DONE]', DONE, 'replied'],
+    ['an error', { error: { code: 400, message: 'No' } }, 'refused'],
+  ])('%s ends the call though the server holds the connection, which is then closed', async (_, end, kind) => {
+    let closed: Promise<unknown> | undefined
+    const raw: Scripted['raw'] = (response) => {
+      closed = once(writeEvents(response, [delta({ content: 'Hi' }), end]), 'close')
+    }
+    expect((await replyTo({ raw })).kind).toBe(kind)
+    await closed
+  })
+
+  test('an abort halfway closes the connection, and what was written is paid for', async () => {
+    let closed: Promise<unknown> | undefined
+    const { ask, spend } = await testModels(() => ({
+      raw: (response) => void (closed = once(writeEvents(response, [delta({ content: 'x'.repeat(400) })]), 'close')),
+    }))
+    const stop = new AbortController()
+    expect((await ask({ abort: stop.signal, onText: () => stop.abort() })).kind).toBe('stopped')
+    await closed
+    expect(spend()).toMatchObject({ outputTokens: 100, estimated: true })
   })
 
   test.each<[string, Scripted]>([
