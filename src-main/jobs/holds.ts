@@ -35,7 +35,7 @@ export function describeObstacle(project: ProjectRow, obstacle: Obstacle): Omit<
       kind: 'budget',
       question:
         `The next call could pass the cap of ${count(project.tokenCap, 'token')}, which stands in for the budget ` +
-        `where the cost is not known. Finishing should take about ${count(Math.ceil(more), 'token')} more.`,
+        `where the cost is not known. Finishing should take about ${count(Math.ceil(more / 1000) * 1000, 'token')} more.`,
       detail: { suggestedTokenCap: Math.ceil(limit / 10_000) * 10_000 },
     }
   }

@@ -178,3 +178,14 @@ test("the trace's problems include failed tool calls", async () => {
   const { events } = await call('trace.list', { projectId, problems: true })
   expect(events).toMatchObject([{ type: 'tool.result', text: expect.stringContaining('There is no file no.md') }])
 })
+
+test('once a project is made local only, a running job sends a hosted model nothing more', async () => {
+  const { run, call, server } = await testEngine(async ({ turn }) => {
+    const [project] = await call('projects.list', {})
+    await call('projects.update', { projectId: project!.id, localOnly: true })
+    return turn === 0 ? useTool('files_list', {}) : 'Text'
+  })
+  const { tasks } = await run({ plan })
+  expect(server.calls).toHaveLength(1)
+  expect(tasks.a).toMatchObject({ status: 'failed', error: expect.stringContaining('local only') })
+})

@@ -18,9 +18,8 @@ const LEFT: Outcome = { kind: 'left' }
  * continuing after a crash, a pause or a day's wait are the same code.
  */
 export async function runLoop(session: Session, given: LoopSetup): Promise<Outcome> {
-  const { store, models, job, write } = session
+  const { models, write } = session
   const setup = given.mode === 'agent' ? given : { ...given, tools: given.tools.filter((t) => t.effect === 'read') }
-  if (projectRow(store, job.projectId).localOnly) await models.assertLocal(setup.model)
   const conversation = new Conversation(session, setup, await models.limits(setup.model))
   const { journal } = conversation
 

@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { explain } from '../contract/errors.ts'
+import { projectRow } from '../projects/projects.ts'
 import type { Store } from '../store/store.ts'
 import type { Backend, Sent } from './backend.ts'
 import { likelyTokens, promptSize } from './cost.ts'
-import { NEXT_STEP } from './explain.ts'
+import { NEXT_STEP, notLocal } from './explain.ts'
 import type { Failure } from './failures.ts'
 import { type Charge, type Quote, reserve, settle } from './ledger.ts'
 import { Line } from './line.ts'
@@ -60,8 +62,11 @@ export function createCaller(store: Store, patience: Patience): Caller {
     let reserved = false
     let replied = false
     try {
-      const grant = await budget.join(() => {
+      const grant = await budget.join<ReturnType<typeof reserve> | CallOutcome | undefined>(() => {
         if (request.abort.aborted || request.pause.aborted) return { enters: false, result: undefined }
+        // For each request, since the setting can change while a job runs or waits.
+        if (!facts.local && projectRow(store, payer.projectId).localOnly)
+          return { enters: false, result: { kind: 'refused', message: explain(notLocal(model)) } }
         const result = store.write(() => (request.mayStart() ? reserve(store, quote) : undefined))
         // Calls in flight usually cost less than they reserved, so it pays to wait before asking for more.
         return result?.kind === 'short' && budget.active > 0

@@ -1,4 +1,6 @@
+import { MusterError } from '../contract/errors.ts'
 import { clip, oneLine } from '../contract/format.ts'
+import type { ModelChoice } from '../contract/models.ts'
 import type { Failure } from './failures.ts'
 
 export interface Speaker {
@@ -48,4 +50,12 @@ export const NEXT_STEP: Partial<Record<Failure['kind'], string>> = {
   server: 'Try again later.',
   dropped: 'Try again later.',
   empty: "Look at the server's log.",
+}
+
+export function notLocal({ model }: ModelChoice): MusterError {
+  return new MusterError(
+    'forbidden',
+    `This project is local only, and ${model} is not known to run on this computer.`,
+    'Choose the built-in model or a running local server. Another server on this computer counts once it is marked free.',
+  )
 }

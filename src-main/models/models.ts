@@ -1,4 +1,4 @@
-import { explain, MusterError } from '../contract/errors.ts'
+import { explain } from '../contract/errors.ts'
 import { BUILT_IN, type ModelChoice } from '../contract/models.ts'
 import type { Core } from '../store/core.ts'
 import { readSettings } from '../store/settings.ts'
@@ -7,6 +7,7 @@ import { BuiltIn } from './built-in/built-in.ts'
 import { createCaller } from './call.ts'
 import { type ConnectionRow, findConnection } from './connections.ts'
 import { ENV_PREFIX, environmentUrl, variable, withEnvironment } from './environment.ts'
+import { notLocal } from './explain.ts'
 import { createHttp, type Http } from './http.ts'
 import { createKeys, type Keys } from './keys.ts'
 import { PATIENCE, type Patience } from './retry.ts'
@@ -76,12 +77,7 @@ export function createModels(core: Core, overrides: Partial<Patience> = {}): Mod
     },
     price: async (model) => model.price ?? (await facts(model))?.tariff?.(0) ?? null,
     async assertLocal(model) {
-      if ((await facts(model))?.local) return
-      throw new MusterError(
-        'forbidden',
-        `This project is local only, and ${model.model} is not known to run on this computer.`,
-        'Choose the built-in model or a running local server. Another server on this computer counts once it is marked free.',
-      )
+      if (!(await facts(model))?.local) throw notLocal(model)
     },
   }
 }
