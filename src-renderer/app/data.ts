@@ -1,5 +1,6 @@
 import { useMemo } from 'react'
 import type { Agent } from '../../src-main/contract/crews.ts'
+import type { Task } from '../../src-main/contract/plans.ts'
 import type { Project } from '../../src-main/contract/projects.ts'
 import type { Settings } from '../../src-main/contract/settings.ts'
 import type { Signal } from '../../src-main/contract/signals.ts'
@@ -17,6 +18,14 @@ export function useSettings(): Query<Settings> {
 /** The whole project, in the trash or not. Lists and pills need only `useProjectSummary`. */
 export function useProject(projectId: string): Query<Project> {
   return useQuery('projects.get', { projectId }, ['project'])
+}
+
+/** A task with its instructions and output, which the graph's summaries leave out. */
+export function useTaskDetail(projectId: string, key: string | null): Query<Task> {
+  return useQuery('tasks.get', key === null ? null : { projectId, key }, [
+    'tasks',
+    (event) => event.type === 'task.updated' && event.projectId === projectId && event.task.key === key,
+  ])
 }
 
 /** A project's agents by id, archived ones included. */

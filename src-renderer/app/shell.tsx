@@ -2,6 +2,7 @@ import { Unplug } from 'lucide-react'
 import { type ReactNode, useEffect } from 'react'
 import { create } from 'zustand'
 import { COMMANDS, type CommandId } from '../../src-main/contract/commands.ts'
+import { toCentre } from '../ui/focus.ts'
 import { Empty } from '../ui/states.tsx'
 import { Palette } from '../views/palette/palette.tsx'
 import { Shortcuts } from '../views/palette/shortcuts.tsx'
@@ -30,7 +31,13 @@ function actionOf(id: CommandId, projectId: string | undefined): (() => void) | 
     case 'trace':
     case 'outputs':
     case 'team':
-      return projectId === undefined ? undefined : () => openProject(projectId, { tab: id })
+      if (projectId === undefined) return undefined
+      return () => {
+        const { route } = useNavigation.getState()
+        // Outputs and Team take the focus only as they open.
+        if (route.view !== 'project' || route.tab !== id || id === 'graph' || id === 'trace') toCentre()
+        openProject(projectId, { tab: id })
+      }
     default:
       return () => navigate({ view: id })
   }

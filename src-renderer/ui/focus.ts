@@ -28,6 +28,13 @@ export function asCentre(box: HTMLElement | Window | null): void {
   if (isIdle()) centre?.focus({ preventScroll: true, focusVisible: false })
 }
 
+/** Moves the focus to the centre of this view, or frees it for that of a view that is about to open. */
+export function toCentre(): void {
+  const focused = document.activeElement
+  if (focused instanceof HTMLElement && !focused.closest('[role=dialog]')) focused.blur()
+  asCentre(centre)
+}
+
 /** As a `ref`, it hands the focus back to the centre when the element goes with the focus in it. */
 export function returnsFocus(box: HTMLElement | null): () => void {
   return () => {

@@ -1,5 +1,14 @@
 import { afterEach, expect, test, vi } from 'vitest'
-import { formatAgo, formatBytes, formatCost, formatDuration, formatEstimate, formatLimit, isOverdue } from './format.ts'
+import {
+  excerpt,
+  formatAgo,
+  formatBytes,
+  formatCost,
+  formatDuration,
+  formatEstimate,
+  formatLimit,
+  isOverdue,
+} from './format.ts'
 
 afterEach(() => void vi.useRealTimers())
 
@@ -38,4 +47,14 @@ test('durations and sizes take the unit that fits', () => {
 test('a day is overdue only once it has ended here', () => {
   vi.useFakeTimers({ now: new Date(2031, 11, 31, 23, 59) })
   expect([isOverdue('2031-12-30'), isOverdue('2031-12-31')]).toEqual([true, false])
+})
+
+test('an excerpt never shows half a table', () => {
+  const table = '| a | b |\n|---|---|\n| 1 | 2 |'
+  const text = `Sales\n\n${table}\n| 3 | 4 |\n`
+  expect(excerpt(text, 3)).toBe('Sal…')
+  expect(excerpt(text, 100, 3)).toBe('Sales\n\n…')
+  for (const cut of [excerpt(text, 100, 5), excerpt(text, 37), excerpt(text, 41)])
+    expect(cut).toBe(`Sales\n\n${table}\n\n…`)
+  expect(excerpt(text, 100, 6)).toBe(text)
 })

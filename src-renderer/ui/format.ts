@@ -1,4 +1,4 @@
-import { formatUsd } from '../../src-main/contract/format.ts'
+import { formatUsd, startOf } from '../../src-main/contract/format.ts'
 import { matchKey } from '../../src-main/contract/names.ts'
 import type { RunPreview } from '../../src-main/contract/plans.ts'
 
@@ -74,4 +74,18 @@ export function agentRole({ name, role }: { name: string; role: string }): strin
 
 export function isOverdue(day: string): boolean {
   return new Date(`${day}T23:59:59.999`).getTime() < Date.now()
+}
+
+/** The start of some Markdown. A table is cut between its rows, since half of one would show as bars and dashes. */
+export function excerpt(text: string, characters: number, lines = Infinity): string {
+  const kept = startOf(text, characters).split('\n').slice(0, lines)
+  const start = kept.join('\n')
+  if (start.length >= text.trimEnd().length) return text
+  const table = kept.findLastIndex((line) => !line.startsWith('|')) + 1
+  if (table === kept.length) return `${start.trimEnd()}${start.trimEnd().endsWith('|') ? '\n\n' : ''}…`
+  const whole = text[start.length] === '\n' ? kept.length : kept.length - 1
+  return `${kept
+    .slice(0, whole - table > 2 ? whole : table)
+    .join('\n')
+    .trimEnd()}\n\n…`
 }

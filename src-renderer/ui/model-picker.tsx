@@ -6,6 +6,7 @@ import { useQuery } from '../app/query.ts'
 import { cx } from './cx.ts'
 import { formatLimit } from './format.ts'
 import { Popover } from './popover.tsx'
+import { SearchList } from './search-list.tsx'
 import { triggerClass } from './select.tsx'
 
 const SHOWN_PER_CONNECTION = 50
@@ -61,17 +62,12 @@ export function ModelList({ only, ...choice }: ListProps & { only: (connection: 
   const { data } = useQuery('connections.list', {}, ['connections'])
   const connections = data?.connections.filter(only)
   return (
-    <Autocomplete.Root inline open autoHighlight="always" value={search} onValueChange={setSearch}>
-      <Autocomplete.Input
-        aria-label="Search models"
-        placeholder="Search, or type a model's name"
-        className="h-9 w-full border-b px-3 outline-none"
-      />
-      <Autocomplete.List aria-label="Models" className="max-h-72 overflow-y-auto p-1 empty:hidden">
+    <>
+      <SearchList label="Models" placeholder="Search, or type a model's name" search={search} onSearch={setSearch}>
         {connections?.map((connection) => (
           <ConnectionModels key={connection.id} connection={connection} search={search.trim()} {...choice} />
         ))}
-      </Autocomplete.List>
+      </SearchList>
       {connections?.length === 0 && (
         <p className="p-3 text-muted">
           No suitable model is connected.{' '}
@@ -80,7 +76,7 @@ export function ModelList({ only, ...choice }: ListProps & { only: (connection: 
           </a>
         </p>
       )}
-    </Autocomplete.Root>
+    </>
   )
 }
 

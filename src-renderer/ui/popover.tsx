@@ -18,7 +18,7 @@ export function Popover({ label, trigger, align = 'start', className, children, 
     <Base.Root {...state}>
       <Base.Trigger render={trigger} />
       <Base.Portal>
-        <Base.Positioner align={align} sideOffset={4} collisionPadding={12}>
+        <Base.Positioner align={align} sideOffset={4} collisionPadding={12} collisionAvoidance={{ align: 'shift' }}>
           <Base.Popup
             aria-label={label}
             className={cx('popup max-h-(--available-height) overflow-y-auto', className ?? 'w-72 p-3')}

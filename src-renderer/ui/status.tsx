@@ -143,8 +143,10 @@ export function Notice(props: BadgeProps & { action?: ReactNode }): ReactNode {
       )}
     >
       <Icon className={cx('mt-0.75 size-3.5', INK[tone])} />
-      <div className="min-w-0 grow wrap-break-word">{children}</div>
-      {action && <div className="-my-0.5 flex shrink-0 gap-2">{action}</div>}
+      <div className="flex min-w-0 grow flex-wrap items-start gap-2">
+        <div className="min-w-0 grow basis-48 wrap-break-word">{children}</div>
+        {action && <div className="-my-0.5 flex flex-wrap gap-2">{action}</div>}
+      </div>
     </div>
   )
 }

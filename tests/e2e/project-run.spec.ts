@@ -31,6 +31,33 @@ test("a budget hold, a gate and a person's step are answered in place", async ({
   expect(server.calls.at(-1)?.prompt).toContain('They love it.')
 })
 
+test('Continue raises a token cap that holds the project', async ({ openApp }) => {
+  const app = await openApp({ env: { MUSTER_PRICE: '' } })
+  const { button, header } = await openProjectScreen(app, { plan: planOf({ a: [] }), tokenCap: 1000, start: true })
+  await expect(header).toContainText('Budget reached')
+  await button('Continue').click()
+  const dialog = app.page.getByRole('dialog')
+  await dialog.getByLabel('Token cap').fill('50000')
+  await dialog.getByRole('button', { name: 'Continue' }).click()
+  await expect(dialog).toBeHidden()
+  await expect(header).toContainText(/Done.*Cost unknown/)
+})
+
+test("a view's shortcut takes the focus there, also in a narrow window", async ({ openApp }) => {
+  const app = await openApp({ page: { viewport: { width: 900, height: 700 } } })
+  const { main, graph, button } = await openProjectScreen(app, { plan: planOf({ a: [] }), start: true })
+  await expect(button('Open the output')).toBeVisible()
+  for (const [key, target] of [
+    ['1', graph],
+    ['2', main.getByRole('log')],
+    ['3', main.getByRole('combobox', { name: 'File' })],
+  ] as const) {
+    await button('Project menu').focus()
+    await app.page.keyboard.press(`ControlOrMeta+${key}`)
+    await expect(target).toBeFocused()
+  }
+})
+
 test('an edit during a run offers to pause, and Continue shows what is kept', async ({ openApp }) => {
   const slow = Promise.withResolvers<string>()
   const app = await openApp({ script: ({ task }) => (task === 'facts' ? slow.promise : 'Text') })
@@ -82,6 +109,8 @@ test('the trace follows a run, opens failures, filters, and pages back to its st
   }
 
   await main.getByRole('tab', { name: 'Trace' }).click()
+  await expect(main.getByRole('searchbox')).toBeVisible()
+  await expect(button('Clear')).toBeHidden()
   await button('Start').click()
   await expect(log.getByText(/^Done\. 2 of 2 tasks/)).toBeInViewport()
   await expect(log.getByRole('button', { expanded: true })).toHaveText(/Failed.*gone\.md/)

@@ -1,10 +1,10 @@
 /* oxlint-disable jsx-a11y/no-autofocus -- The focus only follows the user's press on Edit, Save or Cancel. */
 import { type ReactNode, useState } from 'react'
-import { clip } from '../../../src-main/contract/format.ts'
 import { onSubmitKey } from '../../app/commands.ts'
 import { useStored } from '../../app/stored.ts'
 import { Button } from '../../ui/button.tsx'
 import { Textarea } from '../../ui/field.tsx'
+import { excerpt } from '../../ui/format.ts'
 import { Markdown } from '../../ui/markdown.tsx'
 import { edit } from '../project/edits.ts'
 import { useScope } from '../project/scope.tsx'
@@ -13,10 +13,11 @@ import { Part } from './pane.tsx'
 /** Shows the first `limit` characters, and ten times as many at each request. */
 export function LongText({ text, limit }: { text: string; limit: number }): ReactNode {
   const [shown, setShown] = useState(limit)
+  const start = excerpt(text, shown)
   return (
     <>
-      <Markdown compact text={clip(text, shown)} />
-      {text.length > shown && (
+      <Markdown compact text={start} />
+      {start !== text && (
         <Button size="sm" className="self-start" onClick={() => setShown(shown * 10)}>
           Show more
         </Button>

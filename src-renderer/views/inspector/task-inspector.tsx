@@ -2,9 +2,9 @@ import { Ban, History, ListTree, Plus, Trash2 } from 'lucide-react'
 import { memo, type ReactNode, useDeferredValue, useMemo, useState } from 'react'
 import type { Task } from '../../../src-main/contract/plans.ts'
 import { call } from '../../app/client.ts'
+import { useTaskDetail } from '../../app/data.ts'
 import { useLiveText } from '../../app/live.ts'
 import { openProject, selectTask } from '../../app/navigation.ts'
-import { useQuery } from '../../app/query.ts'
 import { toast } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Markdown } from '../../ui/markdown.tsx'
@@ -30,10 +30,7 @@ export const TaskInspector = memo(function TaskInspector({ taskKey: key }: { tas
   const scope = useScope()
   const { projectId, readOnly, signals } = scope
   const task = useTask(key)
-  const full = useQuery('tasks.get', { projectId, key }, [
-    'tasks',
-    (event) => event.type === 'task.updated' && event.task.key === key,
-  ])
+  const full = useTaskDetail(projectId, key)
   const [adding, setAdding] = useState(false)
   if (!task) return null
 

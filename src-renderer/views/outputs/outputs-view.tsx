@@ -12,6 +12,7 @@ import { useQuery } from '../../app/query.ts'
 import { attempt } from '../../app/toast.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { DropZone } from '../../ui/drop-zone.tsx'
+import { takeIdleFocus } from '../../ui/focus.ts'
 import { Select } from '../../ui/select.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
 import { useSelection } from '../project/scope.tsx'
@@ -42,6 +43,8 @@ export function OutputsView({ projectId }: { projectId: string }): ReactNode {
   )
 }
 
+const focusPicker = (box: HTMLElement | null): void => takeIdleFocus(box?.querySelector('button') ?? null)
+
 function Files({ project, outputs, files }: { project: Project; outputs: Output[]; files: FileEntry[] }): ReactNode {
   const projectId = project.id
   const groups = groupFiles(outputs, files)
@@ -62,7 +65,7 @@ function Files({ project, outputs, files }: { project: Project; outputs: Output[
   useCommand({ id: 'files.attach', label: 'Attach files', run: attach }, !project.trashed)
   // Stands in for the list where there is no room for it.
   const picker = (
-    <div className="flex min-w-0 grow basis-32 gap-1 @2xl:hidden">
+    <div ref={focusPicker} className="flex min-w-0 grow basis-32 gap-1 @2xl:hidden">
       <Select
         label="File"
         placeholder="Choose a file"

@@ -10,6 +10,7 @@ import { formatCost } from '../../ui/format.ts'
 import { ExternalLink } from '../../ui/markdown.tsx'
 import { Section } from '../../ui/page.tsx'
 import { Status } from '../../ui/status.tsx'
+import { personName } from '../project/task-parts.tsx'
 import { outputState, reviewState } from './output-state.ts'
 import { Scroll } from './paper.tsx'
 
@@ -105,8 +106,8 @@ export function ReceiptView({ receipt, project }: ReceiptProps): ReactNode {
               className="flex h-8 w-full items-center gap-3 px-3 text-left -outline-offset-2 hover:bg-hover"
             >
               <span className="grow truncate">{title}</span>
-              <span className="truncate text-muted @max-md:hidden">{[by, ...models].join(' · ')}</span>
-              <span className="min-w-16 shrink-0 text-right tabular-nums">{cost(costUsd)}</span>
+              <span className="truncate text-muted @max-md:hidden">{[personName(by), ...models].join(' · ')}</span>
+              <span className="min-w-16 shrink-0 text-right tabular-nums">{models.length > 0 && cost(costUsd)}</span>
             </button>
           )}
         </Lines>

@@ -12,7 +12,7 @@ import { projectState, Status } from '../../ui/status.tsx'
 import { Elapsed } from '../../ui/time.tsx'
 import { saveAsGenerator } from '../presets/dialogs.ts'
 import { InlineTitle } from './inline-title.tsx'
-import { RunDialog } from './run-preview.tsx'
+import { RunDialog } from './run-dialog.tsx'
 import { SettingsDialog } from './settings-dialog.tsx'
 import { SpendDialog } from './spend-dialog.tsx'
 import { Due } from './task-parts.tsx'
@@ -128,6 +128,9 @@ function MainAction(props: PartProps): ReactNode {
 function ProjectMenu({ project, open }: PartProps): ReactNode {
   const { id: projectId, status } = project
   const planned = project.tasksTotal > 0
+  const underWay = UNDER_WAY.includes(status)
+  const cancel = { label: 'Cancel the run', run: () => call('projects.cancel', { projectId }) }
+  useCommand({ id: 'project.cancel', ...cancel }, underWay)
   return (
     <Menu
       label="Project menu"
@@ -138,11 +141,7 @@ function ProjectMenu({ project, open }: PartProps): ReactNode {
         ...copyItems(project),
         planned && { label: 'Save as generator', icon: BookmarkPlus, run: () => saveAsGenerator(projectId) },
         'separator',
-        UNDER_WAY.includes(status) && {
-          label: 'Cancel the run',
-          icon: CircleSlash,
-          run: () => call('projects.cancel', { projectId }),
-        },
+        underWay && { ...cancel, icon: CircleSlash },
         deleteItem(project),
       ]}
     />

@@ -5,7 +5,7 @@ import { type ProjectSummary, UNDER_WAY } from '../../../src-main/contract/proje
 import { openProject, type ProjectTab, selectTask } from '../../app/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { Notice } from '../../ui/status.tsx'
-import { RunDialog } from './run-preview.tsx'
+import { RunDialog } from './run-dialog.tsx'
 import { useSelection, useTasks } from './scope.tsx'
 
 interface OutcomeProps {

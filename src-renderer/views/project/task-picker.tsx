@@ -1,6 +1,7 @@
 import { Autocomplete } from '@base-ui/react/autocomplete'
 import { type ReactElement, type ReactNode, useState } from 'react'
 import { Popover } from '../../ui/popover.tsx'
+import { SearchList } from '../../ui/search-list.tsx'
 import { WithStatus } from '../../ui/status.tsx'
 import { useScope, useTasks } from './scope.tsx'
 import { taskState } from './task-parts.tsx'
@@ -35,21 +36,16 @@ function Choices({ except, onPick }: ChoiceProps): ReactNode {
     ({ key, title }) => !excluded?.has(key) && title.toLowerCase().includes(words),
   )
   return (
-    <Autocomplete.Root inline open autoHighlight="always" value={search} onValueChange={setSearch}>
-      <Autocomplete.Input
-        aria-label="Search tasks"
-        placeholder="Search tasks"
-        className="h-9 w-full border-b px-3 outline-none"
-      />
-      <Autocomplete.List aria-label="Tasks" className="max-h-72 overflow-y-auto p-1 empty:hidden">
+    <>
+      <SearchList label="Tasks" search={search} onSearch={setSearch}>
         {found.slice(0, SHOWN).map((task) => (
           <Autocomplete.Item key={task.key} value={task.title} onClick={() => onPick(task.key)} className="popup-item">
             <WithStatus state={taskState(task, signals)}>{task.title}</WithStatus>
           </Autocomplete.Item>
         ))}
-      </Autocomplete.List>
+      </SearchList>
       {found.length === 0 && <p className="p-3 text-muted">There is no such task to choose.</p>}
       {found.length > SHOWN && <p className="border-t px-3 py-2 text-sm text-muted">Search to see more.</p>}
-    </Autocomplete.Root>
+    </>
   )
 }

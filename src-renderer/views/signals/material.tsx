@@ -1,22 +1,17 @@
 import { FileText } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { Task } from '../../../src-main/contract/plans.ts'
+import { useTaskDetail } from '../../app/data.ts'
 import { openProject } from '../../app/navigation.ts'
-import { type Query, useQuery } from '../../app/query.ts'
+import { useQuery } from '../../app/query.ts'
 import { Button } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
+import { excerpt } from '../../ui/format.ts'
 import { Markdown } from '../../ui/markdown.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
 import { FilePreview } from '../outputs/file-preview.tsx'
 
 const EXCERPT = { characters: 600, lines: 10 }
 const SHOWN_AT_FIRST = 3
-
-export function useTask(projectId: string, key: string | null): Query<Task> {
-  return useQuery('tasks.get', key === null ? null : { projectId, key }, [
-    (event) => event.type === 'task.updated' && event.projectId === projectId && event.task.key === key,
-  ])
-}
 
 /** What a Signal is about, a few pieces at a time. */
 export function Material({ of, children }: { of: string[]; children: (piece: string) => ReactNode }): ReactNode {
@@ -78,12 +73,12 @@ interface TaskOutputProps {
 }
 
 export function TaskOutput({ projectId, taskKey, asNote, action, children }: TaskOutputProps): ReactNode {
-  const { data: task, error, reload } = useTask(projectId, taskKey)
+  const { data: task, error, reload } = useTaskDetail(projectId, taskKey)
   const [whole, setWhole] = useState(false)
   if (error) return <ErrorNotice error={error} retry={reload} />
   const text = task?.output ?? ''
-  const excerpt = text.slice(0, EXCERPT.characters).split('\n', EXCERPT.lines).join('\n')
-  const cut = !children && excerpt.length < text.trimEnd().length
+  const start = excerpt(text, EXCERPT.characters, EXCERPT.lines)
+  const cut = !children && start !== text
 
   return (
     <div className="rounded-md border bg-sunken focus-within:border-line-strong">
@@ -95,7 +90,7 @@ export function TaskOutput({ projectId, taskKey, asNote, action, children }: Tas
         {task && action}
       </div>
       <div className={cx('min-h-10 px-3 py-2.5', cut && 'pb-1')}>
-        {children || <Markdown compact text={cut && !whole ? `${excerpt.trimEnd()}…` : text} />}
+        {children || <Markdown compact text={whole ? text : start} />}
         {cut && (
           <Button
             variant="ghost"

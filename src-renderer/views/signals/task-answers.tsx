@@ -1,19 +1,20 @@
 import { Pencil, Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Signal } from '../../../src-main/contract/signals.ts'
+import { useTaskDetail } from '../../app/data.ts'
 import { AttachButton, Attachments, withPaths } from '../../ui/attachments.tsx'
 import { Button } from '../../ui/button.tsx'
 import { DropZone } from '../../ui/drop-zone.tsx'
 import { Textarea } from '../../ui/field.tsx'
 import { Markdown } from '../../ui/markdown.tsx'
 import { Note } from './answers.tsx'
-import { Material, OutputFile, TaskOutput, useTask } from './material.tsx'
+import { Material, OutputFile, TaskOutput } from './material.tsx'
 import { Actions, useAnswer } from './use-answer.tsx'
 
 export function Decision({ signal }: { signal: Signal }): ReactNode {
   const answering = useAnswer(signal)
   const { draft, edit } = answering
-  const { data: task } = useTask(signal.projectId, signal.taskKey)
+  const { data: task } = useTaskDetail(signal.projectId, signal.taskKey)
   const { files = [] } = signal.detail
   const editing = draft.output !== undefined
   const toggle = (
@@ -57,7 +58,7 @@ export function PersonStep({ signal }: { signal: Signal }): ReactNode {
   const answering = useAnswer(signal)
   const { note, files = [] } = answering.draft
   const setFiles = (paths: string[]): void => answering.edit({ files: paths })
-  const { data: task } = useTask(signal.projectId, signal.taskKey)
+  const { data: task } = useTaskDetail(signal.projectId, signal.taskKey)
   const empty = !note?.trim() && files.length === 0
   return (
     <DropZone

@@ -44,7 +44,7 @@ export function TraceView(): ReactNode {
     }),
     [taskKey, agentId, kind, search],
   )
-  const filtered = Object.values(filter).some((part) => part !== undefined)
+  const filtered = Object.values(filter).some(Boolean)
   const trace = useTrace(projectId, filter, PAGE)
   const { data, error } = trace
 

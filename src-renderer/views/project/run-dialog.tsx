@@ -1,71 +1,34 @@
 import { type ReactNode, useState } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
 import type { ModelChoice } from '../../../src-main/contract/models.ts'
-import type { RunPreview } from '../../../src-main/contract/plans.ts'
-import type { Project } from '../../../src-main/contract/projects.ts'
 import { call } from '../../app/client.ts'
 import { useProject } from '../../app/data.ts'
-import { type Query, useQuery } from '../../app/query.ts'
 import { useAction } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Field, NumberInput } from '../../ui/field.tsx'
-import { formatCompact, formatEstimate, formatLimit } from '../../ui/format.ts'
 import { ModelPicker } from '../../ui/model-picker.tsx'
 import { Loaded } from '../../ui/states.tsx'
-import { Notice, type State, STATES, StatusIcon } from '../../ui/status.tsx'
+import { type State, STATES, StatusIcon } from '../../ui/status.tsx'
+import { Forecast, useRunPreview } from './forecast.tsx'
 import { useScope, useTasks } from './scope.tsx'
 
 const NAMED = 8
-
-export function useRunPreview(stale: boolean): Query<RunPreview> {
-  return useQuery('projects.resume', { projectId: useScope().projectId, stale }, ['tasks', 'task', 'agents', 'project'])
-}
-
-interface ForecastProps {
-  preview: RunPreview
-  project: Project
-  /** The preview is priced for the project's model, so it says nothing of another. */
-  otherModel?: boolean
-}
-
-/** The cost range of a run, and what the user should know before starting it. */
-export function Forecast({ preview, project, otherModel }: ForecastProps): ReactNode {
-  const { cost, warnings, run, held } = preview
-  const left = project.budgetUsd - (project.costUsd ?? 0)
-  // The range covers tasks. With none to run, planning or the review still costs something.
-  const ranged = !otherModel && run.length + held.length > 0
-  const guard =
-    cost || otherModel
-      ? `It never spends more than its budget of ${formatLimit(project.budgetUsd)}.`
-      : `The model has no known price, so the run stops at ${formatCompact(project.tokenCap)} tokens.`
-  return (
-    <div className="flex flex-col gap-2">
-      <p>
-        {ranged && <span className="block font-medium tabular-nums">{formatEstimate(cost)}</span>}
-        <span className="text-muted">{guard}</span>
-      </p>
-      {ranged && cost && cost.highUsd > Math.max(left, 0) && (
-        <Notice tone="need">The budget may not be enough. If it runs out, the run waits and asks you.</Notice>
-      )}
-      {warnings.map((warning) => (
-        <Notice key={warning} tone="need">
-          {warning}
-        </Notice>
-      ))}
-    </div>
-  )
-}
 
 /** Shows what Continue, or with `stale` "Rerun what changed", would do, and then does it. */
 export function RunDialog({ stale, onClose }: { stale: boolean; onClose: () => void }): ReactNode {
   const { projectId, signals } = useScope()
   const preview = useRunPreview(stale)
   const project = useProject(projectId).data
-  const [budgetUsd, setBudgetUsd] = useState(signals.find(({ kind }) => kind === 'budget')?.detail.suggestedBudgetUsd)
+  const suggested = signals.find(({ kind }) => kind === 'budget')?.detail
+  const [budgetUsd, setBudgetUsd] = useState(suggested?.suggestedBudgetUsd)
+  const [tokenCap, setTokenCap] = useState(suggested?.suggestedTokenCap)
   const [model, setModel] = useState<ModelChoice>()
   const [run, starting] = useAction(async () => {
-    await call('projects.continue', { projectId, stale, budgetUsd, model })
+    const options = { projectId, budgetUsd, model }
+    if (tokenCap !== undefined) await call('projects.update', { ...options, tokenCap })
+    // A new cap lifts its hold by itself.
+    if (tokenCap === undefined || project?.hold !== 'budget') await call('projects.continue', { ...options, stale })
     onClose()
   })
   const footer = (
@@ -99,7 +62,11 @@ export function RunDialog({ stale, onClose }: { stale: boolean; onClose: () => v
               <div className="flex flex-col gap-3 border-t pt-4">
                 <Forecast
                   preview={data}
-                  project={{ ...project, budgetUsd: budgetUsd ?? project.budgetUsd }}
+                  project={{
+                    ...project,
+                    budgetUsd: budgetUsd ?? project.budgetUsd,
+                    tokenCap: tokenCap ?? project.tokenCap,
+                  }}
                   otherModel={model !== undefined}
                 />
                 <div className="flex gap-3">
@@ -110,6 +77,16 @@ export function RunDialog({ stale, onClose }: { stale: boolean; onClose: () => v
                       onChange={(usd) => setBudgetUsd(usd ?? undefined)}
                     />
                   </Field>
+                  {tokenCap !== undefined && (
+                    <Field label="Token cap">
+                      <NumberInput
+                        step={1}
+                        min={1000}
+                        value={tokenCap}
+                        onChange={(cap) => setTokenCap(cap ?? project.tokenCap)}
+                      />
+                    </Field>
+                  )}
                   <Field label="Model" className="grow">
                     <ModelPicker value={model ?? project.model} localOnly={project.localOnly} onChange={setModel} />
                   </Field>
