@@ -92,7 +92,11 @@ test('a file that cannot be read is named with its cause', async () => {
     [save('big.xlsx', declaresTooMuch), 'big.xlsx unpacks to more than 400 MB.'],
     [save('latin.csv', Buffer.from('Süd', 'latin1')), 'latin.csv is not UTF-8 text.'],
     [save('deck.pptx', compound), 'deck.pptx is in a format that Muster does not read.'],
-    [save('cells.csv', '1,2\n'.repeat(5_000_001)), 'cells.csv has more than 10,000,000 cells.'],
+    [save('cells.csv', '1,2\n'.repeat(5_000_001)), 'cells.csv has more than 10,000,000 cells,'],
+    [
+      save('sparse.csv', 'a,'.repeat(4000) + 'a\n' + '1\n'.repeat(3000) + '1,'.repeat(4000)),
+      'sparse.csv has more than',
+    ],
     [huge, 'huge.txt is larger than 200 MB.'],
   ] as const) {
     await expect(readDocument(file)).rejects.toThrow(message)
@@ -168,7 +172,7 @@ test('raised figures and the lines of a cell do not run together', async () => {
   const html =
     '<p>10<sup>6</sup> on the 2<sup>nd</sup></p><table><tr><th>A<th>B<tr><td><p>10<p>20<td><ul><li>x<li>y</ul><table><tr><td>1<td>2</table></table>'
   expect((await readDocument(save('a.html', html))).text).toBe(
-    '10^6 on the 2nd\n\n| A | B |\n| - | - |\n| 10 20 | • x • y 1 2 |\n',
+    '10^6 on the 2nd\n\n| A | B |\n| - | - |\n| 10 20 | • x • y 1 / 2 |\n',
   )
 })
 

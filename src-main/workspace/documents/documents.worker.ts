@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { parentPort } from 'node:worker_threads'
 import { MusterError, type Reply, toErrorShape } from '../../contract/errors.ts'
 import { type Format, formatOf } from './formats.ts'
+import { OverLimit } from './limits.ts'
 import { decodeText } from './read/text.ts'
 import type { Parsed } from './types.ts'
 
@@ -23,6 +24,7 @@ const operations = {
       return await reader(bytes, name)
     } catch (error) {
       if (error instanceof MusterError) throw error
+      if (error instanceof OverLimit) throw new MusterError('limit', `${name} ${error.message}.`, error.next)
       const cause = bytes.length === 0 ? 'is empty' : `is damaged or is not in ${format.toUpperCase()} format`
       throw new MusterError('invalid', `${name} ${cause}.`, 'Save it again from the program that made it.')
     }

@@ -20,6 +20,7 @@ export interface Span {
   italic?: boolean
   strike?: boolean
   code?: boolean
+  raised?: boolean
   link?: string
   /** It stands for this footnote, counted from 1. */
   note?: number

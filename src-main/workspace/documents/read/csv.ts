@@ -1,21 +1,12 @@
 import { MusterError } from '../../../contract/errors.ts'
-import { count } from '../../../contract/format.ts'
-import { hasMoreCells, splitCsv } from '../tables/delimited.ts'
+import { checkSize, splitCsv } from '../tables/delimited.ts'
 import { parseSheets } from '../tables/sheets.ts'
 import type { Parsed } from '../types.ts'
 import { decodeText } from './text.ts'
 
-/** Many more would exhaust the worker's memory, and only after a long wait. */
-const MOST_CELLS = 10_000_000
-
 export function readCsv(bytes: Buffer, name: string): Parsed {
   const text = decodeText(bytes, name)
-  if (hasMoreCells(text, MOST_CELLS))
-    throw new MusterError(
-      'limit',
-      `${name} has more than ${count(MOST_CELLS, 'cell')}.`,
-      'Split it into smaller files.',
-    )
+  checkSize(text)
   const { rows, delimiter, brokenRow } = splitCsv(text)
   if (brokenRow) {
     throw new MusterError(

@@ -2,7 +2,7 @@ import { hex } from 'dingbat-to-unicode'
 import { clip, oneLine } from '../../../contract/format.ts'
 import type { Span } from '../types.ts'
 import { chartAsTable, wordsIn } from './drawings.ts'
-import { picture, raised } from './markdown.ts'
+import { picture } from './markdown.ts'
 import type { OfficePart } from './office.ts'
 import { all, child, type Element, textIn, valueAt } from './xml.ts'
 
@@ -17,8 +17,10 @@ export interface Surroundings {
   /** Gives the number of the footnote or endnote. */
   cite: (reference: Element) => number
   comments: Map<string | undefined, Element>
-  /** The text so far of each comment's range that is still open. */
-  commented: Map<string | undefined, string>
+  /** The pieces of the document's text so far. */
+  said: string[]
+  /** Where in `said` each comment's range starts. */
+  commented: Map<string | undefined, number>
 }
 
 const SIGNS = new Map(Object.entries({ tab: ' ', ptab: ' ', br: '\n', cr: '\n', noBreakHyphen: '-' }))
@@ -26,30 +28,35 @@ const QUOTED_CHARS = 100
 
 const isOn = (flag: Element | undefined): boolean => !!flag && !/^(?:0|false|off)$/.test(flag.attributes.val ?? '')
 
+const authorOf = ({ attributes }: Element): string => attributes.author || 'someone'
+
+const addressIn = (field: string): string | undefined => /HYPERLINK\s+"(.+?)"/.exec(field)?.[1]
+
 /** Whatever it does not know, it looks into, so that no wrapper hides text. Tracked changes count as accepted. */
 export function spansOf(paragraph: Element, around: Surroundings): Span[] {
-  const { part, asides, commented } = around
+  const { part, asides, said, commented } = around
   const spans: Span[] = []
+  /** Word cuts a field's code into runs wherever it likes. */
+  let instruction = ''
 
-  function visit(element: Element, style: Omit<Span, 'text'>, isRaised = false): void {
+  function visit(element: Element, style: Omit<Span, 'text'>): void {
     const { name, attributes } = element
     const add = (text: string): void => {
       spans.push({ ...style, text })
-      for (const [id, sofar] of commented) if (sofar.length <= QUOTED_CHARS) commented.set(id, sofar + text)
+      if (text) said.push(text)
     }
     const change = (verb: string, text: string): unknown =>
-      text.trim() && asides.push(`> Tracked change by ${attributes.author}: ${verb} "${text}"`)
+      text.trim() && asides.push(`> Tracked change by ${authorOf(element)}: ${verb} "${text}"`)
     switch (name) {
       case 't':
-        return add(isRaised ? raised(element.text) : element.text)
+        return add(element.text)
       case 'r': {
         const own = child(element, 'rPr')
         const setting = (key: string): Element | undefined =>
           child(own, key) ?? around.styled(valueAt(own, 'rStyle'), 'rPr', key)
         const marks = { bold: isOn(setting('b')), italic: isOn(setting('i')), strike: isOn(setting('strike')) }
-        for (const one of element.children)
-          visit(one, { ...style, ...marks }, valueAt(setting('vertAlign')) === 'superscript')
-        return
+        style = { ...style, ...marks, raised: valueAt(setting('vertAlign')) === 'superscript' }
+        break
       }
       case 'pPr':
       case 'rPr':
@@ -62,16 +69,24 @@ export function spansOf(paragraph: Element, around: Surroundings): Span[] {
       case 'ins':
         change('inserted', clip(textIn(element), QUOTED_CHARS))
         break
-      case 'hyperlink':
-        style = { ...style, link: part.address(attributes.id) }
+      case 'hyperlink': {
+        const address = part.address(attributes.id)
+        style = { ...style, link: address && attributes.anchor ? `${address}#${attributes.anchor}` : address }
         break
-      case 'instrText': {
-        const address = /HYPERLINK "(.+?)"/.exec(element.text)?.[1]
+      }
+      case 'fldSimple':
+        style = { ...style, link: addressIn(attributes.instr ?? '') ?? style.link }
+        break
+      case 'instrText':
+        return void (instruction += element.text)
+      case 'fldChar': {
+        const address = addressIn(instruction)
         if (address) asides.push(`> Link: ${address}`)
-        return
+        instruction = ''
+        break
       }
       case 'sym':
-        return add(hex(attributes.font ?? '', attributes.char?.replace(/^F0/i, '') ?? '')?.string ?? '\uFFFD')
+        return add(symbol(attributes.font, attributes.char))
       case 'checkBox':
         return add(isOn(child(element, 'checked') ?? child(element, 'default')) ? '☑' : '☐')
       case 'ddList':
@@ -82,7 +97,7 @@ export function spansOf(paragraph: Element, around: Surroundings): Span[] {
       case 'endnoteReference':
         return void spans.push({ text: `[^${around.cite(element)}]` })
       case 'commentRangeStart':
-        return void commented.set(attributes.id, '')
+        return void commented.set(attributes.id, said.length)
       case 'commentReference':
         return comment(attributes.id, around)
       case 'AlternateContent': {
@@ -113,24 +128,37 @@ export function spansOf(paragraph: Element, around: Surroundings): Span[] {
   }
 
   visit(paragraph, {})
+  said.push(' ')
   return spans
 }
 
-function comment(id: string | undefined, { comments, commented, asides }: Surroundings): void {
+/** The signs of a font such as Wingdings are stored from F000 up. */
+function symbol(font = '', code = ''): string {
+  const known = hex(font, code.replace(/^F0(?=..)/i, ''))?.string
+  return known ?? (/^[\dA-C][\dA-F]{3}$/i.test(code) ? String.fromCharCode(Number.parseInt(code, 16)) : '\uFFFD')
+}
+
+function comment(id: string | undefined, { comments, said, commented, asides }: Surroundings): void {
   const found = comments.get(id)
-  const about = clip(oneLine(commented.get(id) ?? ''), QUOTED_CHARS)
-  commented.delete(id)
-  if (found) asides.push(`> Comment by ${found.attributes.author}${about && ` on "${about}"`}: ${wordsIn(found)}`)
+  const start = commented.get(id) ?? said.length
+  const about = clip(oneLine(said.slice(start, start + 2 * QUOTED_CHARS).join('')), QUOTED_CHARS)
+  if (found) asides.push(`> Comment by ${authorOf(found)}${about && ` on "${about}"`}: ${wordsIn(found)}`)
 }
 
 /** An equation on one line, as it would be typed. */
 function formula(element: Element): string {
-  const inner = element.children.map(formula).join('')
+  const parts = element.children.map(formula)
+  const inner = parts.join('')
+  const members = parts.filter((_, at) => element.children[at]?.name === 'e')
   const term = /^[\p{L}\p{N}]*$/u.test(inner) ? inner : `(${inner})`
   const sign = (name: string, usual: string): string => valueAt(element, `${element.name}Pr`, name) ?? usual
   switch (element.name) {
     case 't':
       return element.text
+    case 'del':
+      return ''
+    case 'eqArr':
+      return members.join('; ')
     case 'num':
       return `${term}/`
     case 'den':
@@ -143,11 +171,11 @@ function formula(element: Element): string {
     case 'rad':
       return `√(${inner})`
     case 'nary':
-      return sign('chr', '∫') + element.children.map(formula).join(' ').trim()
+      return sign('chr', '∫') + parts.join(' ').trim()
     case 'd':
-      return sign('begChr', '(') + all(element, 'e').map(formula).join(sign('sepChr', '|')) + sign('endChr', ')')
+      return sign('begChr', '(') + members.join(sign('sepChr', '|')) + sign('endChr', ')')
     case 'mr':
-      return `[${all(element, 'e').map(formula).join(', ')}]`
+      return `[${members.join(', ')}]`
     default:
       return inner
   }

@@ -1,17 +1,17 @@
-import type { Parsed } from '../types.ts'
+import type { Parsed, Span } from '../types.ts'
 import { createNumbering } from './docx-numbering.ts'
 import { spansOf, type Surroundings } from './docx-text.ts'
 import { joinBlocks, writeSpans, writeTable } from './markdown.ts'
 import { type OfficePart, openOffice } from './office.ts'
-import { all, child, type Element, valueAt } from './xml.ts'
+import { all, child, type Element, textIn, valueAt } from './xml.ts'
 
 /** Styles can be based on each other in a circle. */
 const STYLE_DEPTH = 20
 
 export function readDocx(bytes: Buffer, name: string): Parsed {
   const main = openOffice(bytes, name)
-  const body = child(main.tree(), 'body')
-  if (!body) throw new Error('The document has no body.')
+  const document = main.tree()
+  if (!child(document, 'body')) throw new Error('The document has no body.')
 
   const index = (type: string, tag: string, key: string): Map<string | undefined, Element> =>
     new Map(all(main.related(type)[0]?.tree(), tag).map((one) => [one.attributes[key], one]))
@@ -21,6 +21,7 @@ export function readDocx(bytes: Buffer, name: string): Parsed {
   const shared: Shared = {
     numberOf: createNumbering(main.related('numbering')[0]?.tree()),
     comments: index('comments', 'comment', 'id'),
+    said: [],
     commented: new Map(),
     cite: ({ name, attributes: { id } }) =>
       cited.push({ type: name === 'footnoteReference' ? 'footnotes' : 'endnotes', id }),
@@ -36,7 +37,7 @@ export function readDocx(bytes: Buffer, name: string): Parsed {
   const read = (part: OfficePart | undefined, parent: Element | undefined): string[] =>
     blocksOf(parent, part ?? main, shared)
 
-  const blocks = read(main, body)
+  const blocks = read(main, document)
   const noteParts = { footnotes: main.related('footnotes')[0], endnotes: main.related('endnotes')[0] }
   const footnotes = cited.map(
     ({ type, id }, at) => `[^${at + 1}]: ${read(noteParts[type], notes[type].get(id)).join(' ')}`,
@@ -44,7 +45,8 @@ export function readDocx(bytes: Buffer, name: string): Parsed {
   const margins = ['header', 'footer'].flatMap((type) =>
     main.related(type).map((part) => {
       const text = read(part, part.tree()).join(' ')
-      return /\p{L}/u.test(text) ? `(Page ${type}: ${text.replaceAll(/\s+/g, ' ')})` : ''
+      // A short number by itself is the page's.
+      return /\p{L}|\d{4}/u.test(text) ? `(Page ${type}: ${text.replaceAll(/\s+/g, ' ')})` : ''
     }),
   )
   return { text: `${joinBlocks([...blocks, ...footnotes, ...new Set(margins)])}\n`, parts: [] }
@@ -56,14 +58,19 @@ function blocksOf(top: Element | undefined, part: OfficePart, shared: Shared): s
   const around: Surroundings = { ...shared, part, asides: [], blocksOf: (inner) => blocksOf(inner, part, shared) }
   /** How many levels of a Markdown list are open. An item indented further than that would be code. */
   let openLevels = 0
+  /** The start of a paragraph that runs on into the next. */
+  const begun: Span[] = []
 
-  function paragraph(element: Element): string {
-    const text = writeSpans(spansOf(element, around))
+  function paragraph(element: Element, next: Element | undefined): string {
+    for (const span of spansOf(element, around)) begun.push(span)
+    const isDeleted = child(element, 'pPr', 'rPr', 'del') ?? child(element, 'pPr', 'rPr', 'moveFrom')
+    const isInitial = /drop|margin/.test(child(element, 'pPr', 'framePr')?.attributes.dropCap ?? '')
+    if ((isDeleted || isInitial) && next?.name === 'p') return ''
+    const text = writeSpans(begun.splice(0))
     const styleId = valueAt(element, 'pPr', 'pStyle')
     const setting = (...path: string[]): string | undefined =>
       valueAt(child(element, 'pPr', ...path) ?? shared.styled(styleId, 'pPr', ...path))
     const [listId = '0', level] = [setting('numPr', 'numId'), Math.min(Number(setting('numPr', 'ilvl')) || 0, 8)]
-    const isDeleted = child(element, 'pPr', 'rPr', 'del') ?? child(element, 'pPr', 'rPr', 'moveFrom')
     const label = listId === '0' || isDeleted ? '' : shared.numberOf(listId, level)
     if (!text) return ''
 
@@ -93,12 +100,17 @@ function blocksOf(top: Element | undefined, part: OfficePart, shared: Shared): s
 
   /** The asides of a table's cells wait for its end. */
   function inside(parent: Element | undefined, withAsides: boolean): string[] {
-    return (parent?.children ?? []).flatMap((element) => {
+    return (parent?.children ?? []).flatMap((element, at, siblings) => {
       if (element.name === 'altChunk')
         return '(An embedded document, which is not read. Saving the file in Word merges it in.)'
-      if (element.name === 'commentRangeStart') shared.commented.set(element.attributes.id, '')
+      if (element.name === 'commentRangeStart') shared.commented.set(element.attributes.id, shared.said.length)
+      if (element.name === 'AlternateContent')
+        return inside(
+          element.children.find((one) => textIn(one)),
+          withAsides,
+        )
       if (element.name !== 'p' && element.name !== 'tbl') return inside(element, withAsides)
-      const blocks = element.name === 'p' ? [paragraph(element)] : table(element)
+      const blocks = element.name === 'p' ? [paragraph(element, siblings[at + 1])] : table(element)
       const asides = withAsides ? around.asides.splice(0) : []
       if (asides.length > 0 || element.name === 'tbl') openLevels = 0
       return blocks.concat(asides).filter(Boolean)

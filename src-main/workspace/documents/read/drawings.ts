@@ -1,10 +1,11 @@
+import { oneLine } from '../../../contract/format.ts'
 import { joinBlocks, writeTable } from './markdown.ts'
 import { all, child, type Element, textIn } from './xml.ts'
 
 /** The words of a shape, a diagram or a title. */
 export function wordsIn(drawing: Element | undefined): string {
   return all(drawing, 'p')
-    .map((paragraph) => textIn(paragraph))
+    .map((paragraph) => oneLine(textIn(paragraph)))
     .filter(Boolean)
     .join(' / ')
 }

@@ -1,6 +1,7 @@
-import { type DefaultTreeAdapterTypes, parse } from 'parse5'
+import { defaultTreeAdapter, type DefaultTreeAdapterTypes, parse } from 'parse5'
+import { checkCells, checkLevels, tooDeep } from '../limits.ts'
 import type { Parsed, Span } from '../types.ts'
-import { joinBlocks, picture, raised, writeSpans, writeTable } from './markdown.ts'
+import { joinBlocks, picture, writeSpans, writeTable } from './markdown.ts'
 import { decodeText } from './text.ts'
 
 type Node = DefaultTreeAdapterTypes.ChildNode
@@ -12,12 +13,15 @@ interface Page {
   /** They go last, so that the first part of a long page is its content. */
   menus: string[]
   tables: number
+  cells: number
+  /** How many lists, quotes and tables are open. */
+  depth: number
 }
 
 const words = (list: string): Set<string> => new Set(list.split(' '))
 const UNSEEN = words('script style template iframe noembed noframes datalist desc annotation annotation-xml')
 const BLOCKS = words(
-  'title p div section article aside main header footer address figure figcaption details summary dialog form fieldset legend center hr dl dt dd li caption tr td th',
+  'title p div section article aside main header footer address figure figcaption details summary dialog form fieldset legend center hr dl dt dd li caption tr td th table ul ol blockquote pre nav h1 h2 h3 h4 h5 h6',
 )
 /** They stand apart on the screen with no space between them in the source. */
 const APART = words('button option label textarea text mi mn mo')
@@ -26,20 +30,43 @@ const STYLES = new Map<string, Style>([
   ...['i', 'em'].map((tag) => [tag, { italic: true }] as const),
   ...['s', 'del', 'strike'].map((tag) => [tag, { strike: true }] as const),
   ['code', { code: true }],
+  ['sup', { raised: true }],
 ])
+/** Each level writes all that is inside it again, so deeper ones are read as plain paragraphs. */
+const SHAPED_LEVELS = 30
+const WIDEST_SPAN = 1000
 /** No page has this origin, so it can stand in for the page's own. */
 const HERE = 'http://page.invalid'
 
 export function readHtml(bytes: Buffer, name: string): Parsed {
-  const page: Page = { base: undefined, menus: [], tables: 0 }
-  // Without scripts, as here, a browser shows what is in <noscript>.
-  const blocks = blocksOf(parse(decodeText(bytes, name), { scriptingEnabled: false }).childNodes, {}, page)
+  const page: Page = { base: undefined, menus: [], tables: 0, cells: 0, depth: 0 }
+  const blocks = blocksOf(parsePage(decodeText(bytes, name)), {}, page)
   const text = joinBlocks([...blocks, ...page.menus])
   return { text: text && `${text}\n`, parts: [] }
 }
 
+function parsePage(html: string): Node[] {
+  let [levels, opened] = [0, 0]
+  const treeAdapter = {
+    ...defaultTreeAdapter,
+    onItemPush(): void {
+      checkLevels(++levels)
+      // A style that is never closed is opened again in every later paragraph.
+      if (++opened > html.length + 100_000) throw tooDeep()
+    },
+    onItemPop: (): number => levels--,
+  }
+  // Without scripts, as here, a browser shows what is in <noscript>.
+  return parse(html, { scriptingEnabled: false, treeAdapter }).childNodes
+}
+
 const attribute = ({ attrs }: Element, name: string): string | undefined =>
   attrs.find((one) => one.name === name)?.value
+
+function numberIn(element: Element, name: string): number | undefined {
+  const digits = /^\s*\d+/.exec(attribute(element, name) ?? '')
+  return digits ? Number(digits[0]) : undefined
+}
 
 const childrenOf = ({ childNodes }: Element, tags: RegExp): Element[] =>
   childNodes.filter((node): node is Element => tags.test(node.nodeName))
@@ -47,7 +74,8 @@ const childrenOf = ({ childNodes }: Element, tags: RegExp): Element[] =>
 function textOf(node: Node): string {
   if ('value' in node) return node.value
   if (!('childNodes' in node)) return ''
-  return node.tagName === 'br' ? '\n' : node.childNodes.map(textOf).join('')
+  const text = node.childNodes.map(textOf).join('')
+  return /^(?:br|div)$/.test(node.tagName) && !text.endsWith('\n') ? `${text}\n` : text
 }
 
 function blocksOf(nodes: Node[], outer: Style, page: Page): string[] {
@@ -65,16 +93,16 @@ function blocksOf(nodes: Node[], outer: Style, page: Page): string[] {
     if (!('tagName' in node) || UNSEEN.has(node.tagName)) return
     const tag = node.tagName
     if (tag === 'base') page.base ??= attribute(node, 'href')
-    const whole = asBlock(node, style, page)
-    if (whole !== undefined || BLOCKS.has(tag)) endLine()
+    if (BLOCKS.has(tag)) endLine()
+    const whole = page.depth++ < SHAPED_LEVELS ? asBlock(node, style, page) : undefined
+    page.depth--
     if (whole) blocks.push(whole)
     if (whole !== undefined) return
 
     const own = tag === 'a' ? { link: linkOf(node, page) } : STYLES.get(tag)
     const inner = own ? { ...style, ...own } : style
-    const first = spans.push({ ...style, text: leadOf(node) })
+    spans.push({ ...style, text: leadOf(node) })
     for (const one of node.childNodes) visit(one, inner)
-    if (tag === 'sup' && spans[first]) spans[first].text = raised(spans[first].text)
     if (APART.has(tag)) spans.push({ ...style, text: ' ' })
     if (BLOCKS.has(tag)) endLine()
   }
@@ -126,10 +154,11 @@ function asBlock(element: Element, style: Style, page: Page): string | undefined
 }
 
 function list(element: Element, style: Style, page: Page): string {
-  let number = Number.parseInt(attribute(element, 'start') ?? '') || 1
+  let number = numberIn(element, 'start') ?? 1
   const items = element.childNodes.flatMap((node) => {
     const text = blocksOf([node], style, page).join('\n')
     if (node.nodeName !== 'li') return text ? text.replaceAll(/^/gm, '  ') : []
+    number = numberIn(node as Element, 'value') ?? number
     const mark = element.tagName === 'ol' ? `${number++}. ` : '- '
     return text ? mark + text.replaceAll('\n', `\n${' '.repeat(mark.length)}`) : []
   })
@@ -139,7 +168,9 @@ function list(element: Element, style: Style, page: Page): string {
 function table(element: Element, style: Style, page: Page): string {
   const number = ++page.tables
   const caption = blocksOf(childrenOf(element, /^caption$/), style, page)
-  const rows = childrenOf(element, /^t(?:head|body|foot)$/)
+  // Older pages have the foot before the body.
+  const rows = [/^thead$/, /^tbody$/, /^tfoot$/]
+    .flatMap((tag) => childrenOf(element, tag))
     .flatMap((group) => childrenOf(group, /^tr$/))
     .map((row) => childrenOf(row, /^t[dh]$/).map((cell) => ({ cell, blocks: blocksOf([cell], style, page) })))
   const cells = rows.flat()
@@ -150,17 +181,26 @@ function table(element: Element, style: Style, page: Page): string {
 
   /** For each column, the first row that no cell from above reaches into. */
   const freeFrom: number[] = []
-  const grid = rows.map((row, index) => {
-    const texts: string[][] = []
+  const placed = rows.map((row, index) => {
+    const texts = new Map<number, string[]>()
+    let column = 0
     for (const { cell, blocks } of row) {
-      const span = (name: string): number => Math.min(Number.parseInt(attribute(cell, name) ?? '') || 1, 1000)
-      while ((freeFrom[texts.length] ?? 0) > index) texts.push([])
-      for (let column = 0; column < span('colspan'); column++) {
-        freeFrom[texts.length] = index + span('rowspan')
-        texts.push(column === 0 ? blocks : [])
-      }
+      const span = (name: string): number => Math.min(numberIn(cell, name) || 1, WIDEST_SPAN)
+      while ((freeFrom[column] ?? 0) > index) column++
+      texts.set(column, blocks)
+      const [right, below] = [column + span('colspan'), index + span('rowspan')]
+      checkCells(page.cells + right)
+      while (column < right) freeFrom[column++] = below
     }
+    page.cells += column
     return texts
+  })
+  // A column in which no cell starts has no width. Pages use colspan=100 for "all the rest".
+  const columns = [...new Set(placed.flatMap((texts) => [...texts.keys()]))].sort((a, b) => a - b)
+  const grid = placed.map((texts) => {
+    const last = [...texts.keys()].at(-1) ?? 0
+    const width = columns.findIndex((column) => column >= last) + 1
+    return columns.slice(0, width).map((column) => texts.get(column) ?? [])
   })
   return joinBlocks([...caption, writeTable(grid)])
 }

@@ -7,10 +7,13 @@ const MARKS = [
   ['bold', '**'],
   ['italic', '*'],
 ] as const
+const FIGURE = /^[-−–+]?\d/
+/** The line below a table's header. */
+const RULE = /\n\|(?: - \|)+$/m
 
 /** Lines, without the space around them. */
 export function writeSpans(spans: Span[]): string {
-  const pieces = alike(spans, ({ link }) => link).map(([link, group]) => {
+  const pieces = alike(withCarets(spans), ({ link }) => link).map(([link, group]) => {
     const text = withMarks(group, 0)
     if (!link || text.trim() === link) return text
     return wrap(text.replaceAll('\n', ' '), '[', `](${/[\s()]/.test(link) ? `<${link}>` : link})`)
@@ -22,6 +25,20 @@ export function writeSpans(spans: Span[]): string {
     .replaceAll(/ ?\n ?/g, '  \n')
 }
 
+/** A raised figure gets one caret, however many spans it is in. */
+function withCarets(spans: Span[]): Span[] {
+  return alike(
+    spans.filter(({ text }) => text),
+    (span) => !!span.raised,
+  ).flatMap(([isRaised, group]) =>
+    isRaised && FIGURE.test(plain(group))
+      ? group.map((span, at) => (at ? span : { ...span, text: `^${span.text}` }))
+      : group,
+  )
+}
+
+const plain = (spans: Span[]): string => spans.map(({ text }) => text).join('')
+
 function withMarks(spans: Span[], depth: number): string {
   const [key, mark = ''] = MARKS[depth] ?? []
   if (key) {
@@ -31,7 +48,7 @@ function withMarks(spans: Span[], depth: number): string {
   }
   return alike(spans, ({ code }) => !!code)
     .map(([isCode, group]) => {
-      const text = group.map((span) => span.text).join('')
+      const text = plain(group)
       if (!isCode) return text.replaceAll(/[*`]|\](?=\()|\\(?![\p{L}\p{N}\s])/gu, '\\$&')
       return text.includes('`') ? wrap(text, '`` ', ' ``') : wrap(text, '`', '`')
     })
@@ -58,7 +75,7 @@ function wrap(text: string, before: string, after: string): string {
 }
 
 /** Markdown has no raised text, so 10⁶ would come out as 106. */
-export const raised = (text: string): string => (/^[-−+]?\d/.test(text) ? `^${text}` : text)
+export const raised = (text: string): string => (FIGURE.test(text) ? `^${text}` : text)
 
 export const picture = (description = ''): string => (description ? `(Picture: ${description})` : '(Picture)')
 
@@ -71,13 +88,14 @@ export function writeTable(rows: string[][][]): string {
   return [line(titles), `|${' - |'.repeat(width)}`, ...body.map(line)].join('\n')
 }
 
-/** A cell has one line, so a table inside it loses its rules, and a list gets bullets that look like no minus. */
+/** A cell has one line, so a table inside it is run together, and a list gets bullets that look like no minus. */
 function writeCell(blocks: string[]): string {
-  const flat = blocks.map((block) =>
-    block.startsWith('|')
-      ? block.replace(/^\|(?: - \|)+$/m, '').replaceAll(/\\?\|/g, ' ')
-      : block.replaceAll(/^ *- /gm, '• '),
-  )
+  const isAmount = blocks.length === 1 && /^- \p{Sc}?\d.*$/u.test(blocks.join(''))
+  const flat = blocks.map((block) => {
+    if (!RULE.test(block)) return isAmount ? block : block.replaceAll(/^ *- /gm, '• ')
+    const rows = block.replace(RULE, '').replaceAll(/^\| ?| \|$/gm, '')
+    return rows.replaceAll(/\\?\|/g, '/').replaceAll(/\n+/g, '; ')
+  })
   const text = oneLine(flat.join(' ')).replaceAll('|', '\\|')
   return text ? ` ${text} |` : ' |'
 }

@@ -10,7 +10,9 @@ const BUILT_IN: [from: number, to: number, code: string][] = [
   [18, 21, 'h:mm'],
   [22, 22, 'yyyy-mm-dd h:mm'],
   [27, 36, 'yyyy-mm-dd'],
-  [45, 47, '[h]:mm'],
+  [45, 45, 'mm:ss'],
+  [46, 46, '[h]:mm:ss'],
+  [47, 47, 'mm:ss.0'],
   [50, 58, 'yyyy-mm-dd'],
   [71, 81, 'yyyy-mm-dd'],
 ]
@@ -42,8 +44,9 @@ export function readFormat(code: string, from1904: boolean): (value: number) => 
   const signs = section.map(({ sign }) => sign.replace('general', '#')).join('')
 
   if (/[ydmhs]/.test(signs) && !/^[^.]*[0#]/.test(signs)) {
-    const isDuration = !/[yd]/.test(signs) && /[hs[]/.test(signs)
-    return (value) => [moment(value, isDuration, from1904, /s\.0/.test(signs))]
+    const [isElapsed, isClock] = [signs.includes('['), !/[yd]/.test(signs) && /[hs]/.test(signs)]
+    // A whole moment can be formatted to show its time alone, and 10,000 hours is more than any timesheet holds.
+    return (value) => [moment(value, isElapsed || (isClock && value < 10_000 / 24), from1904, /s\.0/.test(signs))]
   }
   if (/^[ ()-]*0[0 ()-]*0$/.test(signs)) {
     return (value) => {
@@ -83,8 +86,7 @@ function moment(days: number, isDuration: boolean, from1904: boolean, withFracti
       .toISOString()
       .slice(0, withFraction ? 23 : 19)
       .replace('T', ' ')
-  // A whole moment can be formatted to show its time alone, and 10,000 hours is more than any timesheet holds.
-  if ((days >= 0 && days < 1) || (isDuration && days < 10_000 / 24)) {
+  if (isDuration || (days >= 0 && days < 1)) {
     const hours = String(Math.floor(Math.abs(time) / 3_600_000)).padStart(2, '0')
     return (days < 0 ? '-' : '') + hours + iso(Math.abs(time)).slice(13)
   }

@@ -1,9 +1,9 @@
 import { posix } from 'node:path'
 import { unzipSync } from 'fflate'
 import { MusterError } from '../../../contract/errors.ts'
+import { checkUnpacked } from '../limits.ts'
 import { all, type Element, parseXml } from './xml.ts'
 
-const UNPACK_LIMIT_MB = 400
 /** Starts both the old binary formats and an encrypted file of the new ones. */
 const COMPOUND_FILE = 'd0cf11e0'
 
@@ -65,13 +65,7 @@ function unpack(bytes: Buffer, name: string): Map<string, Uint8Array> {
       return false
     },
   })
-  if (total > UNPACK_LIMIT_MB * 2 ** 20) {
-    throw new MusterError(
-      'limit',
-      `${name} unpacks to more than ${UNPACK_LIMIT_MB} MB.`,
-      'Split it into smaller files.',
-    )
-  }
+  checkUnpacked(total)
   const entries = Object.entries(unzipSync(bytes, { filter: isXml }))
   return new Map(entries.map(([path, content]) => [`/${path.replaceAll('\\', '/').toLowerCase()}`, content]))
 }

@@ -2,7 +2,7 @@ import { strToU8, zipSync } from 'fflate'
 import { describe, expect, test } from 'vitest'
 import { readDocx } from './docx.ts'
 import { readHtml } from './html.ts'
-import { readFormat } from './number-formats.ts'
+import { builtInFormat, readFormat } from './number-formats.ts'
 import { readXlsx } from './xlsx.ts'
 
 /** An Office file. `links` gives, for a part, the type of each part that it refers to. A part's name is also its id. */
@@ -77,6 +77,63 @@ describe('Word', () => {
       <w:r><mc:AlternateContent><mc:Choice/><mc:Choice>${box}</mc:Choice><mc:Fallback>${box}</mc:Fallback></mc:AlternateContent></w:r></w:p>`
     expect(read(body)).toEqual(['R&D 😀 ≥(a+b)/2', 'Boxed'])
   })
+
+  const p = (...runs: string[]) => `<w:p>${runs.join('')}</w:p>`
+  const up = (text: string) => `<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>${text}</w:t></w:r>`
+  const row = (...cells: string[]) => `<w:tr>${cells.map((cell) => `<w:tc>${cell}</w:tc>`).join('')}</w:tr>`
+  const code = (text: string) => `<w:r><w:instrText>${text}</w:instrText></w:r>`
+  const deletedEnd = '<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>'
+  test.for<[string, string, string[]]>([
+    ['a large initial', p('<w:pPr><w:framePr w:dropCap="drop"/></w:pPr>', run('O')) + p(run('nce')), ['Once']],
+    ['deleted paragraph ends', p(deletedEnd, run('to')) + p(deletedEnd, run('day')), ['today']],
+    ['a second body', `${p(run('a'))}</w:body><w:body>${p(run('b'))}`, ['a', 'b']],
+    ['an exponent in several runs', p(run('10'), up('-'), up('1'), up('2')), ['10^-12']],
+    ['a symbol of an ordinary font', p('<w:sym w:font="Arial" w:char="2264"/>'), ['≤']],
+    [
+      'links that are fields',
+      p(code('HYPERLINK  "https://a.'), code('example"'), '<w:fldChar/>') +
+        p(`<w:fldSimple w:instr="HYPERLINK &quot;https://b.example&quot;">${run('b')}</w:fldSimple>`),
+      ['> Link: https://a.example', '[b](https://b.example)'],
+    ],
+    [
+      'a link into a page',
+      p(`<w:hyperlink r:id="page" w:anchor="top">${run('a')}</w:hyperlink>`),
+      ['[a](page.xml#top)'],
+    ],
+    [
+      'paragraphs for two versions of Word',
+      `<mc:AlternateContent><mc:Choice>${p(run('a'))}</mc:Choice><mc:Fallback>${p(run('a'))}</mc:Fallback></mc:AlternateContent>`,
+      ['a'],
+    ],
+    [
+      'brackets within brackets',
+      p(
+        `<m:oMath>${'<m:d><m:e>'.repeat(40)}<w:del>${run('y')}</w:del>${run('x')}${'</m:e></m:d>'.repeat(40)}</m:oMath>`,
+      ),
+      [`${'('.repeat(40)}x${')'.repeat(40)}`],
+    ],
+    [
+      'a table in a table',
+      `<w:tbl>${row(p(run('a')), `<w:tbl>${row(p(run('1')), p(run('250'))).repeat(2)}</w:tbl>`)}</w:tbl>`,
+      ['| a | 1 / 250; 1 / 250 |\n| - | - |'],
+    ],
+  ])('reads %s', ([, body, blocks]) => {
+    expect(read(body, { page: '' })).toEqual(blocks)
+  })
+
+  test('the lines of a comment and of its quote stay apart, and a footer may be only a number', () => {
+    const body = p('<w:commentRangeStart w:id="0"/>', run('a')) + p(run('b'), '<w:commentReference w:id="0"/>')
+    const comments = `<w:comments><w:comment w:id="0">${p(run('1'), '<w:br/>', run('2'))}</w:comment></w:comments>`
+    const margins = { header: `<w:hdr>${p(run('12'))}</w:hdr>`, footer: `<w:ftr>${p(run('2031-0042'))}</w:ftr>` }
+    expect(read(body, { comments, ...margins }).slice(2)).toEqual([
+      '> Comment by someone on "a b": 1 2',
+      '(Page footer: 2031-0042)',
+    ])
+  })
+
+  test('endless nesting is refused', () => {
+    expect(() => read('<w:sdt>'.repeat(6000) + '</w:sdt>'.repeat(6000))).toThrow('nested too deeply')
+  })
 })
 
 describe('Excel', () => {
@@ -95,6 +152,9 @@ describe('Excel', () => {
     ['mmm', 100, ['1900-04-09']],
     ['h:mm AM/PM', 0.5, ['12:00:00']],
     ['mm:ss.0', 0.001_05, ['00:01:30.720']],
+    [builtInFormat(47), 0.001_05, ['00:01:30.720']],
+    [builtInFormat(46), 500, ['12000:00:00']],
+    ['h:mm', 47_890.5, ['2031-02-11 12:00:00']],
   ])('the format %s', ([code, value, read]) => {
     expect(readFormat(code, false)(value)).toEqual(read)
   })
@@ -137,6 +197,42 @@ describe('Excel', () => {
     const row = ['North', 0.15, '2031-02-11']
     expect(JSON.parse(tablesJson!)).toMatchObject([{ name: 'Data', rows: [row, row] }])
   })
+
+  function lines(sheet: string, shared = '') {
+    const parts = {
+      main: '<workbook><sheet name="Data" r:id="data"/></workbook>',
+      data: `<worksheet>${sheet}</worksheet>`,
+      strings: `<sst><si><t>${shared}</t></si></sst>`,
+    }
+    const links = { main: { data: 'worksheet', strings: 'sharedStrings' }, data: { page: 'hyperlink' } }
+    return readXlsx(archive(parts, links), 'a.xlsx').text.trim().split('\n').slice(2)
+  }
+
+  test.for<[string, string, string[]]>([
+    ['text that is also a value', '<row><c t="inlineStr"><v>a</v><is><t>a</t></is></c></row>', ['1: a']],
+    ['an escape in small letters', `<row>${text('A1', 'a_x000d_b')}</row>`, ['1: a b']],
+    ['a row without its number', `<row>${text('A7', 'a')}</row>`, ['7: a']],
+    [
+      'a value under a merged label',
+      `<row>${text('A1', 'a')}</row><row>${text('A2', 'b')}</row><mergeCell ref="A1:A2"/>`,
+      ['1: a', '2: b'],
+    ],
+    [
+      'a link with any prefix',
+      `<row>${text('A1', 'a')}</row><hyperlink ref="A1" d3p1:id="page"/>`,
+      ['1: a', 'Link in A1: page.xml'],
+    ],
+  ])('reads %s', ([, sheet, read]) => {
+    expect(lines(sheet)).toEqual(read)
+  })
+
+  test.for([
+    ['<row><c r="ZZZZZZZ1"><v>1</v></c></row>', '10,000,000 cells'],
+    ['<row r="4000000000"><c><v>1</v></c></row>', '10,000,000 cells'],
+    ['<row><c t="s"><v>0</v></c></row>'.repeat(500), '400 MB'],
+  ])('a small workbook that describes a vast one is refused: %#', ([sheet, limit]) => {
+    expect(() => lines(sheet!, 'a'.repeat(1e6))).toThrow(limit)
+  })
 })
 
 test.for([
@@ -154,6 +250,25 @@ test.for([
   ],
   ['<ol start=4><li>a<ul><li>b</ul><li><input type=checkbox checked>c</ol>', '4. a\n   - b\n5. ☑ c'],
   ['<pre>a  b\n```</pre><button>1</button><button>2</button>', '````\na  b\n```\n````\n\n1 2'],
+  ['10<sup><span>6</span></sup> in 2030<sup><a href="#n">1</a></sup>', '10^6 in 2030^1'],
+  ['<table><tr><td>||<td>- 5<td><ul><li>1<li>2</ul></table>', '| \\|\\| | - 5 | • 1 • 2 |\n| - | - | - |'],
+  ['<table><tfoot><tr><td colspan=100>z<tbody><tr><td colspan=-1>a<td>b</table>', '| a | b |\n| - | - |\n| z |'],
+  ['<ol start=0><li>a<li value=7>b<li>c</ol>', '0. a\n7. b\n8. c'],
+  ['<pre><div>a</div><div>b\n</div></pre>', '```\na\nb\n```'],
 ])('HTML: %s', ([html, markdown]) => {
   expect(readHtml(Buffer.from(html!), 'a.html').text).toBe(`${markdown}\n`)
+})
+
+const readPage = (html: string) => readHtml(Buffer.from(html), 'a.html').text
+
+test('HTML that is quoted very deeply keeps its words and stops indenting', () => {
+  const lines = readPage('<blockquote>x'.repeat(500)).trim().split('\n\n')
+  expect(lines).toHaveLength(500)
+  expect(lines.at(-1)).toBe(`${'> '.repeat(30)}x`)
+})
+
+test('a small page that describes a vast one is refused', () => {
+  expect(() => readPage(`<table>${'<tr><td rowspan=1000 colspan=1000>a<td>b'.repeat(500)}`)).toThrow('cells')
+  expect(() => readPage('<div>'.repeat(6000))).toThrow('nested')
+  expect(() => readPage(Array.from({ length: 1000 }, (_, id) => `<p><b id=${id}>x`).join(''))).toThrow('nested')
 })

@@ -1,11 +1,12 @@
 import { clip, count, oneLine } from '../../../contract/format.ts'
+import { checkCells, checkUnpacked } from '../limits.ts'
 import { columnIndex } from '../tables/cells.ts'
 import { parseSheets, type Sheet } from '../tables/sheets.ts'
 import type { Cell, Parsed } from '../types.ts'
 import { chartName, wordsIn } from './drawings.ts'
 import { builtInFormat, type Formatted, readFormat } from './number-formats.ts'
 import { type OfficePart, openOffice } from './office.ts'
-import { all, child, scanXml, textIn } from './xml.ts'
+import { all, child, local, scanXml, textIn } from './xml.ts'
 
 interface Workbook {
   strings: string[]
@@ -48,7 +49,7 @@ const isTrue = (flag: string | undefined): boolean => flag === '1' || flag === '
 
 /** Excel spells out the characters that XML cannot hold. */
 const plainText = (text: string): string =>
-  text.replaceAll(/_x([\dA-F]{4})_/g, (_, code) => String.fromCharCode(Number.parseInt(code, 16))).trim()
+  text.replaceAll(/_x([\dA-Fa-f]{4})_/g, (_, code) => String.fromCharCode(Number.parseInt(code, 16))).trim()
 
 /** Calls `found` with the text of each `item`. A reading aid above Japanese text is no part of it. */
 function scanTexts(
@@ -60,7 +61,8 @@ function scanTexts(
   let [text, isText, isAid] = ['', false, false]
   scanXml(xml, {
     open(name, attributes) {
-      if (name === item) text = ''
+      // Some programs write an inline string as a value too.
+      if (name === item || name === 'is') text = ''
       isAid ||= name === 'rPh'
       isText = !isAid && (name === 't' || name === 'v')
       open?.(name, attributes)
@@ -95,9 +97,14 @@ function readCells(
   const remarks: string[] = []
   const hidden: number[] = []
   let [row, column, hasFormula] = [-1, -1, false]
+  let [room, characters] = [0, 0]
   let cell: Record<string, string> = {}
 
   function put(value: Cell, at = row, index = column): void {
+    room += Math.max(at - grid.length, 0) + Math.max(index + 1 - (grid[at]?.length ?? 0), 0)
+    checkCells(room)
+    // The file holds a text once, however many cells show it.
+    if (typeof value === 'string') checkUnpacked((characters += value.length))
     const cells = (grid[at] ??= [])
     while (cells.length < index) cells.push(null)
     cells[index] = value
@@ -112,7 +119,7 @@ function readCells(
   scanTexts(part.xml(), 'c', endCell, (name, attributes) => {
     if (name === 'c') {
       cell = attributes()
-      column = cell.r ? placeOf(cell.r)[1] : column + 1
+      ;[row, column] = cell.r ? placeOf(cell.r) : [row, column + 1]
       hasFormula = false
     } else if (name === 'f') hasFormula = true
     else if (name === 'row') {
@@ -124,10 +131,12 @@ function readCells(
       const label = grid[top]?.[left]
       // A label beside several rows belongs to each. A figure would be counted several times.
       if (typeof label !== 'string') return
-      for (let at = top + 1; at <= Math.min(bottom, grid.length); at++) if (grid[at]) put(label, at, left)
+      for (let at = top + 1; at <= Math.min(bottom, grid.length); at++)
+        if (grid[at]) put(grid[at]?.[left] ?? label, at, left)
     } else if (name === 'hyperlink') {
-      const { ref, 'r:id': id } = attributes()
-      if (id) remarks.push(`Link in ${ref}: ${part.address(id)}`)
+      const link = new Map(Object.entries(attributes()).map(([key, value]) => [local(key), value]))
+      const address = part.address(link.get('id'))
+      if (address) remarks.push(`Link in ${link.get('ref')}: ${address}`)
     }
   })
   const unseen = hidden.filter((at) => grid[at]).map((at) => at + 1)
@@ -162,7 +171,7 @@ function besideCells(sheet: OfficePart): string[] {
       ...all(drawing, 'txBody')
         .map(wordsIn)
         .filter(Boolean)
-        .map((words) => `Text box: ${oneLine(words)}`),
+        .map((words) => `Text box: ${words}`),
       ...part.related('chart').map((chart) => chartName(chart.tree())),
       ...(pictures > 0 ? [`(${count(pictures, 'picture')})`] : []),
     ]

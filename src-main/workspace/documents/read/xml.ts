@@ -1,5 +1,6 @@
 import { decodeXML } from 'entities/decode'
 import { Parser } from 'saxen'
+import { checkLevels } from '../limits.ts'
 
 /** Names have no prefix, because each program that writes Office files picks its own. */
 export interface Element {
@@ -16,7 +17,7 @@ interface Listeners {
   text: (text: string) => void
 }
 
-const local = (name: string): string => name.slice(name.indexOf(':') + 1)
+export const local = (name: string): string => name.slice(name.indexOf(':') + 1)
 
 /** For parts too large to hold as a tree. */
 export function scanXml(xml: string, { open, close, text }: Listeners): void {
@@ -38,7 +39,7 @@ export function parseXml(xml: string): Element {
       const element: Element = { name, attributes: {}, children: [], text: '' }
       for (const [key, value] of Object.entries(written())) element.attributes[local(key)] = decodeXML(value)
       current.children.push(element)
-      parents.push(current)
+      checkLevels(parents.push(current))
       current = element
     },
     close: () => (current = parents.pop() ?? top),
@@ -65,8 +66,9 @@ export function all(element: Element | undefined, name: string, found: Element[]
   return found
 }
 
+/** Line breaks and tabs become spaces. */
 export function textIn(element: Element | undefined, name = 't'): string {
-  return all(element, name)
-    .map(({ text }) => text)
-    .join('')
+  if (element?.name === name) return element.text
+  if (/^(?:br|cr|tab)$/.test(element?.name ?? '')) return ' '
+  return element?.children.map((one) => textIn(one, name)).join('') ?? ''
 }

@@ -1,4 +1,5 @@
 import Papa from 'papaparse'
+import { checkCells, MOST_CELLS } from '../limits.ts'
 import { commonest } from './layout.ts'
 
 /** The comma comes last: where it splits no more evenly than another, it is a decimal mark or prose. */
@@ -15,13 +16,12 @@ export function splitCsv(text: string): { rows: string[][]; delimiter: string; b
 }
 
 /** Counts separators and line ends, which is far quicker than splitting. */
-export function hasMoreCells(text: string, limit: number): boolean {
-  if (text.length <= limit) return false
+export function checkSize(text: string): void {
+  if (text.length <= MOST_CELLS) return
   let cells = 0
   for (const mark of [findDelimiter(text.slice(0, SAMPLE_CHARS)), '\n']) {
-    for (let at = text.indexOf(mark); at !== -1 && cells <= limit; at = text.indexOf(mark, at + 1)) cells++
+    for (let at = text.indexOf(mark); at !== -1; at = text.indexOf(mark, at + 1)) checkCells(++cells)
   }
-  return cells > limit
 }
 
 /** The one that gives the most rows of one width. The parser's own guess is misled by a title or by decimal commas. */

@@ -1,4 +1,5 @@
 import { clip, count } from '../../../contract/format.ts'
+import { checkCells } from '../limits.ts'
 import { joinParts } from '../read/parts.ts'
 import type { Cell, Parsed, Table } from '../types.ts'
 import { columnLetters, writeRow } from './cells.ts'
@@ -44,6 +45,7 @@ function readSheet({ name, grid, decimalMark, shown = [], cautions = [], remarks
   const { above, header, body, below } = findLayout(grid)
   const used = usedColumns(header ? [header, ...body] : body)
   if (used.length === 0) return remarks.length > 0 ? { name, text: remarks.join('\n') } : undefined
+  checkCells(used.length * body.length)
   const names = columnNames(
     used,
     header,
