@@ -4,7 +4,7 @@ import type { ErrorShape } from '../../src-main/contract/errors.ts'
 import type { Query } from '../app/query.ts'
 import { Button } from './button.tsx'
 import { cx } from './cx.ts'
-import { Notice } from './status.tsx'
+import { Notice } from './notice.tsx'
 
 interface EmptyProps {
   icon: LucideIcon

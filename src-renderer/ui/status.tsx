@@ -20,8 +20,7 @@ import type { ReactNode } from 'react'
 import type { TaskStatus } from '../../src-main/contract/plans.ts'
 import type { Hold, ProjectStatus, ProjectSummary } from '../../src-main/contract/projects.ts'
 import { cx } from './cx.ts'
-
-export type Tone = 'idle' | 'run' | 'need' | 'fail' | 'done'
+import { INK, type Tone } from './tone.ts'
 
 /** A state is always an icon and a word. */
 export interface State {
@@ -32,15 +31,7 @@ export interface State {
   icon: LucideIcon
 }
 
-const INK = { idle: 'text-muted', run: 'text-run', need: 'text-need', fail: 'text-fail', done: 'text-done' }
 const MARK = { ...INK, need: 'text-need-mark' }
-const WASH = {
-  idle: 'bg-selected',
-  run: 'bg-run-soft',
-  need: 'bg-need-soft',
-  fail: 'bg-fail-soft',
-  done: 'bg-done-soft',
-}
 
 export const STATES = {
   draft: { word: 'Ready to start', short: 'Ready', tone: 'idle', icon: CircleDashed },
@@ -110,43 +101,5 @@ export function WithStatus({ state, children }: { state: State; children: ReactN
         {state.short ?? state.word}
       </span>
     </>
-  )
-}
-
-interface BadgeProps {
-  tone?: Tone
-  icon?: LucideIcon
-  className?: string
-  children: ReactNode
-}
-
-export function Badge({ tone = 'idle', icon: Icon, className, children }: BadgeProps): ReactNode {
-  const shape = 'inline-flex h-5 shrink-0 items-center gap-1 rounded-full px-2 text-xs font-medium whitespace-nowrap'
-  return (
-    <span className={cx(shape, 'tabular-nums', INK[tone], WASH[tone], className)}>
-      {Icon && <Icon className="size-3" />}
-      {children}
-    </span>
-  )
-}
-
-/** A tinted message in the flow of a page, with an optional button. */
-export function Notice(props: BadgeProps & { action?: ReactNode }): ReactNode {
-  const { tone = 'idle', icon: Icon = CircleAlert, action, className, children } = props
-  return (
-    <div
-      role={tone === 'fail' ? 'alert' : undefined}
-      className={cx(
-        'flex items-start gap-2 rounded-lg px-3 py-2',
-        tone === 'idle' ? 'bg-hover' : WASH[tone],
-        className,
-      )}
-    >
-      <Icon className={cx('mt-0.75 size-3.5', INK[tone])} />
-      <div className="flex min-w-0 grow flex-wrap items-start gap-2">
-        <div className="min-w-0 grow basis-48 wrap-break-word">{children}</div>
-        {action && <div className="-my-0.5 flex flex-wrap gap-2">{action}</div>}
-      </div>
-    </div>
   )
 }

@@ -6,11 +6,11 @@ import { useSettings } from '../../app/data.ts'
 import { pickPaths } from '../../app/files.ts'
 import { useQuery } from '../../app/query.ts'
 import { attempt, useAction } from '../../app/toast.ts'
+import { Badge } from '../../ui/badge.tsx'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { Input } from '../../ui/field.tsx'
 import { formatBytes } from '../../ui/format.ts'
 import { Loaded } from '../../ui/states.tsx'
-import { Badge } from '../../ui/status.tsx'
 import { DownloadRow } from './download-row.tsx'
 
 interface Props {

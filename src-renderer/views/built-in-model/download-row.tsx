@@ -6,10 +6,10 @@ import { call } from '../../app/client.ts'
 import { useSettings } from '../../app/data.ts'
 import { useProgress } from '../../app/live.ts'
 import { attempt } from '../../app/toast.ts'
+import { Badge } from '../../ui/badge.tsx'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { formatBytes } from '../../ui/format.ts'
 import { ErrorNotice, ProgressBar } from '../../ui/states.tsx'
-import { Badge } from '../../ui/status.tsx'
 
 interface Props {
   model: RecommendedModel

@@ -1,6 +1,6 @@
 import { ViewportPortal } from '@xyflow/react'
 import { type ReactNode, use, useMemo } from 'react'
-import type { Tone } from '../../ui/status.tsx'
+import type { Tone } from '../../ui/tone.ts'
 import { useScope, useTasks } from '../project/scope.tsx'
 import { taskState } from '../project/task-parts.tsx'
 import { linePath } from './geometry.ts'

@@ -5,8 +5,8 @@ import { useDraft } from '../../app/stored.ts'
 import { useSubmit } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Textarea } from '../../ui/field.tsx'
+import { Notice } from '../../ui/notice.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
-import { Notice } from '../../ui/status.tsx'
 import type { ProjectFile } from './file-actions.ts'
 
 interface AskProps {

@@ -2,7 +2,7 @@ import { Info } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { PRESET_LIMITS } from '../../../src-main/contract/presets.ts'
 import { Field, Input, Textarea } from '../../ui/field.tsx'
-import { Notice } from '../../ui/status.tsx'
+import { Notice } from '../../ui/notice.tsx'
 import type { Editing } from './edits.ts'
 
 interface TeamOverviewProps {

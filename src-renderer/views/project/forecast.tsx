@@ -3,7 +3,7 @@ import type { RunPreview } from '../../../src-main/contract/plans.ts'
 import type { Project } from '../../../src-main/contract/projects.ts'
 import { type Query, useQuery } from '../../app/query.ts'
 import { formatCompact, formatEstimate, formatLimit } from '../../ui/format.ts'
-import { Notice } from '../../ui/status.tsx'
+import { Notice } from '../../ui/notice.tsx'
 import { useScope } from './scope.tsx'
 
 export function useRunPreview(stale: boolean): Query<RunPreview> {

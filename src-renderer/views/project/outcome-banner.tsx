@@ -4,7 +4,7 @@ import { count } from '../../../src-main/contract/format.ts'
 import { type ProjectSummary, UNDER_WAY } from '../../../src-main/contract/projects.ts'
 import { openProject, type ProjectTab, selectTask } from '../../app/navigation.ts'
 import { Button } from '../../ui/button.tsx'
-import { Notice } from '../../ui/status.tsx'
+import { Notice } from '../../ui/notice.tsx'
 import { RunDialog } from './run-dialog.tsx'
 import { useSelection, useTasks } from './scope.tsx'
 

@@ -2,9 +2,9 @@ import { ChevronRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { ChangedFile } from '../../../src-main/contract/tools.ts'
 import { useQuery } from '../../app/query.ts'
+import { Badge } from '../../ui/badge.tsx'
 import { cx } from '../../ui/cx.ts'
 import { Loaded } from '../../ui/states.tsx'
-import { Badge } from '../../ui/status.tsx'
 import { patchLines } from './patch.ts'
 
 const MOST_LINES = 3000

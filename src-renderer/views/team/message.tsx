@@ -15,7 +15,7 @@ import type { ChatMessage } from '../../../src-main/contract/teams.ts'
 import { baseName } from '../../app/files.ts'
 import { cx } from '../../ui/cx.ts'
 import { Markdown } from '../../ui/markdown.tsx'
-import { Notice } from '../../ui/status.tsx'
+import { Notice } from '../../ui/notice.tsx'
 import { readDetail } from '../trace/rows.ts'
 import { Mirror } from './mirror.tsx'
 

@@ -7,7 +7,7 @@ import { attempt, useAction } from '../../app/toast.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
 import { FormDialog } from '../../ui/form-dialog.tsx'
-import { Notice } from '../../ui/status.tsx'
+import { Notice } from '../../ui/notice.tsx'
 import { Switch } from '../../ui/switch.tsx'
 
 export function McpServerRow({ server: { name, target, tools, problem } }: { server: McpServer }): ReactNode {
