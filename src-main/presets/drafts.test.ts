@@ -43,6 +43,15 @@ test.for([
   expect(server.calls[1]!.last).toMatch(reason)
 })
 
+test('the trace of a failed draft holds what the model wrote', async () => {
+  const { call, engine } = await testEngine(() => 'I would rather not.')
+  const { projectId } = await call('drafts.start', { request })
+  await engine.idle(projectId)
+  const { events } = await call('trace.list', { projectId })
+  expect(events.map(({ type }) => type)).toEqual(['message', 'error', 'message', 'error', 'message', 'error'])
+  expect(events[0]!.text).toBe('I would rather not.')
+})
+
 test('a refused key fails the draft and leaves nothing waiting', async () => {
   const { call, engine } = await testEngine(() => ({ status: 401, text: 'Bad key' }))
   const { projectId } = await call('drafts.start', { request })

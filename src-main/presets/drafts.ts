@@ -124,7 +124,6 @@ export class Drafts {
       mode: 'ask',
       policy: 'changes',
       writes: 'scratch',
-      quiet: true,
       neverHolds: true,
       accept,
     }).finally(() => clearTimeout(timer))
