@@ -9,7 +9,7 @@ import { Shortcuts } from '../views/palette/shortcuts.tsx'
 import { PresetHost } from '../views/presets/preset-host.tsx'
 import { Sidebar } from '../views/sidebar/sidebar.tsx'
 import { subscribe } from './client.ts'
-import { addCommand, useCommands } from './commands.ts'
+import { addCommand, useCommand, useCommands } from './commands.ts'
 import { useSettings } from './data.ts'
 import { navigate, openProject, projectOf, useNavigation } from './navigation.ts'
 import { useProjects } from './projects.ts'
@@ -33,9 +33,7 @@ function actionOf(id: CommandId, projectId: string | undefined): (() => void) | 
     case 'team':
       if (projectId === undefined) return undefined
       return () => {
-        const { route } = useNavigation.getState()
-        // Outputs and Team take the focus only as they open.
-        if (route.view !== 'project' || route.tab !== id || id === 'graph' || id === 'trace') toCentre()
+        toCentre()
         openProject(projectId, { tab: id })
       }
     default:
@@ -68,6 +66,7 @@ export function Shell(): ReactNode {
   const projectId = useNavigation(({ route }) => projectOf(route))
   const title = useProjects(({ byId }) => byId.get(projectId ?? '')?.title)
 
+  useCommand({ id: 'trash', label: 'Trash', run: () => navigate({ view: 'trash' }) })
   useEffect(() => theme && applyTheme(theme), [theme])
   useEffect(() => void (document.title = title ? `${title} – Muster` : 'Muster'), [title])
   useEffect(() => {

@@ -52,13 +52,13 @@ export function SearchInput({ label, className, ...rest }: ComponentProps<'input
   )
 }
 
-interface TextareaProps extends Omit<ComponentProps<'textarea'>, 'ref'> {
+interface TextareaProps extends ComponentProps<'textarea'> {
   /** No border or padding, for a box that draws its own. */
   bare?: boolean
 }
 
 /** Grows with its text from `rows` up to its `max-h-*` class. */
-export function Textarea({ bare, rows = 3, className, ...rest }: TextareaProps): ReactNode {
+export function Textarea({ bare, rows = 3, className, ref: outer, ...rest }: TextareaProps): ReactNode {
   const ref = useRef<HTMLTextAreaElement>(null)
   useLayoutEffect(() => {
     const box = ref.current
@@ -67,7 +67,13 @@ export function Textarea({ bare, rows = 3, className, ...rest }: TextareaProps):
     box.style.height = `${box.scrollHeight + box.offsetHeight - box.clientHeight}px`
   }, [rest.value])
   const look = cx('block w-full resize-none', bare ? 'outline-none' : 'control px-2 py-1.5', className)
-  return <Base.Control value={rest.value} render={<textarea ref={ref} rows={rows} className={look} {...rest} />} />
+  return (
+    <Base.Control
+      ref={outer}
+      value={rest.value}
+      render={<textarea ref={ref} rows={rows} className={look} {...rest} />}
+    />
+  )
 }
 
 interface NumberInputProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> {

@@ -5,6 +5,8 @@ export function firstField(box: HTMLElement | null): HTMLElement | null | undefi
 
 /** As a `ref`, it moves the focus into a part that has replaced the button that was pressed. */
 export function takeFocus(box: HTMLElement | null): void {
+  // What loads late behind an open dialog must not take its keys.
+  if (document.activeElement?.closest('[role=dialog]')?.contains(box) === false) return
   const target = firstField(box) ?? box?.querySelector('button')
   target?.focus()
 }
@@ -19,25 +21,35 @@ export function takeIdleFocus(box: HTMLElement | null): void {
   if (isIdle()) (firstField(box) ?? box)?.focus()
 }
 
-let centre: HTMLElement | null = null
+/** A view may have one centre for a wide window and one for a narrow. */
+function findCentre(): HTMLElement | undefined {
+  return [...document.querySelectorAll<HTMLElement>('[data-centre]')].find((centre) => centre.checkVisibility())
+}
 
-/** As a `ref`, it makes a view's graph or list the place where the keyboard starts, and to which it returns. */
-export function asCentre(box: HTMLElement | Window | null): void {
-  centre = box instanceof HTMLElement ? box : null
+function offerCentre(): void {
+  const centre = isIdle() ? findCentre() : undefined
   // The ring around a whole view waits until a key is pressed in it.
-  if (isIdle()) centre?.focus({ preventScroll: true, focusVisible: false })
+  centre?.focus(centre.matches('div') ? { preventScroll: true, focusVisible: false } : undefined)
+}
+
+/** As a `ref`, it makes a view's graph, list or message box the place where the keyboard starts, and to which it returns. */
+export function asCentre(box: HTMLElement | Window | null): (() => void) | undefined {
+  if (!(box instanceof HTMLElement)) return undefined
+  box.toggleAttribute('data-centre', true)
+  offerCentre()
+  return () => box.removeAttribute('data-centre')
 }
 
 /** Moves the focus to the centre of this view, or frees it for that of a view that is about to open. */
 export function toCentre(): void {
   const focused = document.activeElement
   if (focused instanceof HTMLElement && !focused.closest('[role=dialog]')) focused.blur()
-  asCentre(centre)
+  offerCentre()
 }
 
 /** As a `ref`, it hands the focus back to the centre when the element goes with the focus in it. */
 export function returnsFocus(box: HTMLElement | null): () => void {
   return () => {
-    if (box?.contains(document.activeElement)) centre?.focus({ preventScroll: true })
+    if (box?.contains(document.activeElement)) findCentre()?.focus({ preventScroll: true })
   }
 }

@@ -1,4 +1,4 @@
-import { formatUsd, startOf } from '../../src-main/contract/format.ts'
+import { count, formatUsd, startOf } from '../../src-main/contract/format.ts'
 import { matchKey } from '../../src-main/contract/names.ts'
 import type { RunPreview } from '../../src-main/contract/plans.ts'
 
@@ -88,4 +88,15 @@ export function excerpt(text: string, characters: number, lines = Infinity): str
     .slice(0, whole - table > 2 ? whole : table)
     .join('\n')
     .trimEnd()}\n\n…`
+}
+
+/** `web` is "Web", and `mcp:notes` is "notes (MCP)". */
+export function skillLabel(name: string): string {
+  return name.startsWith('mcp:') ? `${name.slice(4)} (MCP)` : name.charAt(0).toUpperCase() + name.slice(1)
+}
+
+/** A field's error for a text that is too long. With `maxLength`, a long paste would be cut without a word. */
+export function overlength(text: string, limit: number): string | undefined {
+  if (text.length <= limit) return undefined
+  return `This is ${count(text.length - limit, 'character')} over the limit of ${limit.toLocaleString('en-US')}.`
 }

@@ -1,6 +1,6 @@
 import { Autocomplete } from '@base-ui/react/autocomplete'
 import { Check, ChevronDown, Cpu } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useMemo, useState } from 'react'
 import { type Connection, type ModelChoice, type ModelInfo, modelName } from '../../src-main/contract/models.ts'
 import { useQuery } from '../app/query.ts'
 import { cx } from './cx.ts'
@@ -57,15 +57,32 @@ function isSame(a: ModelChoice, b: ModelChoice | null): boolean {
 
 type ListProps = Pick<ModelPickerProps, 'value' | 'onChange'>
 
+/** The values of the items that each connection lists now. */
+type Offered = Record<string, string[]>
+
 export function ModelList({ only, ...choice }: ListProps & { only: (connection: Connection) => boolean }): ReactNode {
   const [search, setSearch] = useState('')
   const { data } = useQuery('connections.list', {}, ['connections'])
   const connections = data?.connections.filter(only)
+  const [offered, setOffered] = useState<Offered>({})
+  const values = connections?.flatMap(({ id }) => offered[id] ?? []) ?? []
   return (
     <>
-      <SearchList label="Models" placeholder="Search, or type a model's name" search={search} onSearch={setSearch}>
+      <SearchList
+        label="Models"
+        placeholder="Search, or type a model's name"
+        search={search}
+        onSearch={setSearch}
+        values={values}
+      >
         {connections?.map((connection) => (
-          <ConnectionModels key={connection.id} connection={connection} search={search.trim()} {...choice} />
+          <ConnectionModels
+            key={connection.id}
+            connection={connection}
+            search={search.trim()}
+            onOffer={setOffered}
+            {...choice}
+          />
         ))}
       </SearchList>
       {connections?.length === 0 && (
@@ -80,11 +97,27 @@ export function ModelList({ only, ...choice }: ListProps & { only: (connection: 
   )
 }
 
-function ConnectionModels(props: ListProps & { connection: Connection; search: string }): ReactNode {
-  const { connection, search, value, onChange } = props
-  const { data, error } = useQuery('models.list', { connectionId: connection.id }, ['connections'])
-  const found = data?.filter(({ id }) => id.toLowerCase().includes(search.toLowerCase())) ?? []
-  const typed: ModelInfo[] = search && found.length === 0 ? [{ id: search, price: null, contextTokens: null }] : []
+interface GroupProps extends ListProps {
+  connection: Connection
+  search: string
+  onOffer: (change: (before: Offered) => Offered) => void
+}
+
+/** A name that matches no model is offered as it was typed. */
+function matching(models: ModelInfo[] | undefined, search: string): { found: ModelInfo[]; shown: ModelInfo[] } {
+  const found = models?.filter(({ id }) => id.toLowerCase().includes(search.toLowerCase())) ?? []
+  const typed = { id: search, price: null, contextTokens: null }
+  return { found, shown: search && found.length === 0 ? [typed] : found.slice(0, SHOWN_PER_CONNECTION) }
+}
+
+function ConnectionModels({ connection, search, value, onChange, onOffer }: GroupProps): ReactNode {
+  const connectionId = connection.id
+  const { data, error } = useQuery('models.list', { connectionId }, ['connections'])
+  const { found, shown } = useMemo(() => matching(data, search), [data, search])
+  useEffect(
+    () => onOffer((before) => ({ ...before, [connectionId]: shown.map(({ id }) => `${connectionId}/${id}`) })),
+    [connectionId, shown, onOffer],
+  )
   const note =
     error?.message ?? (data ? found.length > SHOWN_PER_CONNECTION && 'Search to see more.' : 'Loading models…')
 
@@ -96,11 +129,16 @@ function ConnectionModels(props: ListProps & { connection: Connection; search: s
           <span className="shrink-0 pr-5.5 font-normal">In / out, per million tokens</span>
         )}
       </Autocomplete.GroupLabel>
-      {[...found.slice(0, SHOWN_PER_CONNECTION), ...typed].map(({ id, price }) => {
-        const model = { connectionId: connection.id, model: id }
+      {shown.map(({ id, price }) => {
+        const model = { connectionId, model: id }
         return (
-          <Autocomplete.Item key={id} value={id} onClick={() => onChange(model)} className="popup-item">
-            <span className="grow truncate">{typed.length > 0 ? `Use “${id}”` : modelName(id)}</span>
+          <Autocomplete.Item
+            key={id}
+            value={`${connectionId}/${id}`}
+            onClick={() => onChange(model)}
+            className="popup-item"
+          >
+            <span className="grow truncate">{found.length === 0 ? `Use “${id}”` : modelName(id)}</span>
             {price && (
               <span className="shrink-0 text-sm text-muted tabular-nums">
                 {price.input + price.output === 0

@@ -7,15 +7,24 @@ interface SearchListProps {
   placeholder?: string
   search: string
   onSearch: (search: string) => void
+  /** The items' values, where they arrive after the list has opened. Without them, none is highlighted until a key is pressed. */
+  values?: string[]
   /** `Autocomplete` items or groups, already filtered. */
   children: ReactNode
 }
 
 /** A search field above its results, for a popover. */
-export function SearchList({ label, placeholder, search, onSearch, children }: SearchListProps): ReactNode {
+export function SearchList({ label, placeholder, search, onSearch, values, children }: SearchListProps): ReactNode {
   const name = `Search ${label.toLowerCase()}`
   return (
-    <Autocomplete.Root inline open autoHighlight="always" value={search} onValueChange={onSearch}>
+    <Autocomplete.Root
+      inline
+      open
+      autoHighlight="always"
+      filteredItems={values}
+      value={search}
+      onValueChange={onSearch}
+    >
       <Autocomplete.Input
         aria-label={name}
         placeholder={placeholder ?? name}

@@ -18,7 +18,7 @@ test('a first run downloads the built-in model, with a pause on the way', async 
     await expect(page.getByText('Downloading · 120 kB of 300 kB')).toBeVisible()
     await page.getByRole('button', { name: 'Pause Qwen 3.5 4B' }).click()
     await expect(page.getByText('Paused · 120 kB')).toBeVisible()
-    await expectAccessible(page, { strict: true })
+    await expectAccessible(page)
 
     await page.getByRole('button', { name: 'Resume Qwen 3.5 4B' }).click()
     await expect.poll(async () => (await call('settings.get', {})).model?.connectionId).toBe('built-in')

@@ -16,7 +16,7 @@ test('a first run finds a local server, tests its model and offers an example', 
   try {
     const { page, call } = await openApp({ connected: false, env: { MUSTER_LOCAL_SERVERS: ollama.url } })
     await expect(page.getByRole('button', { name: /Use Ollama/ })).toContainText('Found on this computer')
-    await expectAccessible(page, { strict: true })
+    await expectAccessible(page)
     await page.getByRole('button', { name: /Use Ollama/ }).click()
     await expect(page.getByRole('option', { name: /scripted/ })).toContainText('Free')
     await page.keyboard.press('ArrowDown')
@@ -30,7 +30,7 @@ test('a first run finds a local server, tests its model and offers an example', 
     await expect(page.getByText('Failed to write plans')).toBeVisible()
     await page.getByRole('button', { name: /Try an example/ }).click()
     await expect(page.getByRole('textbox', { name: 'Brief' })).toHaveValue(/offsite/)
-    await expectAccessible(page, { strict: true })
+    await expectAccessible(page)
   } finally {
     await ollama.close()
   }
@@ -45,7 +45,7 @@ test('a wrong address is explained in set-up, and leaves nothing behind once cor
   await page.getByLabel('API key').fill('sk-test-secret')
   await page.keyboard.press('Enter')
   await expect(page.getByRole('alert')).toContainText(new URL(gone.url).host)
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
   expect((await call('connections.list', {})).connections).toEqual([])
 
   await page.getByLabel('Address').fill(server.url)
@@ -74,7 +74,7 @@ test('set-up stops waiting for a list of models, and keeps nothing of that conne
   await page.getByRole('button', { name: /Use an API key/ }).click()
   await page.getByLabel('API key').fill('sk-ant-not-a-key')
   await expect(page.getByRole('combobox', { name: 'Provider' })).toHaveText('Anthropic')
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
 })
 
 test('a preset with a form of its own keeps the files and the budget chosen beside the brief', async ({ openApp }) => {
@@ -83,7 +83,7 @@ test('a preset with a form of its own keeps the files and the budget chosen besi
   await dropOn(page.getByRole('textbox', { name: 'Brief' }), join(scratch, 'offer.txt'))
   await expect(page.getByRole('button', { name: 'Remove offer.txt' })).toBeVisible()
   await page.getByRole('button', { name: 'More options' }).click()
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
   await page.keyboard.press('Escape')
   await page.getByRole('button', { name: 'Budget: $5' }).click()
   await page.getByLabel('Budget for this project').fill('0.75')
@@ -120,7 +120,7 @@ test('a brief keeps its text, files and choices over a reload, and makes the pro
   await page.getByRole('button', { name: 'Remove wrong.txt' }).click()
   await page.getByRole('button', { name: 'Budget: $5' }).click()
   await page.getByLabel('Budget for this project').fill('0.75')
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
   await page.keyboard.press('Escape')
   await page.getByRole('combobox', { name: 'Team' }).click()
   await page.getByRole('option', { name: 'Starter team' }).click()

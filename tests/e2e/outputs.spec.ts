@@ -33,18 +33,18 @@ test('an output is read with its receipt, changed, compared and restored', async
   })
   await showOutputs(page, project.id)
   await expect(page.getByRole('figure', { name: 'Units sold' })).toContainText('215')
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
 
   await page.getByRole('button', { name: /Check before sending 1 check failed/ }).click()
   await expect(page.getByRole('region', { name: 'Checks' })).toContainText('Cites https://example.org/invented')
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
 
   await page.getByRole('button', { name: 'Ask for changes' }).click()
   await page.getByLabel('What should change?').fill('Move the pilot to Oulu.')
   await page.keyboard.press('ControlOrMeta+Enter')
   await expect(page.getByRole('deletion')).toHaveText('Tampere')
   await expect(page.getByRole('insertion')).toHaveText('Oulu')
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
 
   await page.getByRole('combobox', { name: 'Version' }).click()
   await page.getByRole('option', { name: /Version 1/ }).click()

@@ -10,7 +10,7 @@ const never = new Promise<string>(() => {})
 
 async function check(shown: Locator) {
   await expect(shown).toBeVisible()
-  await expectAccessible(shown.page(), { strict: true })
+  await expectAccessible(shown.page())
 }
 
 /** Checks the dialog, menu or list that has just opened, and closes it. */

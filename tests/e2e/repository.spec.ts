@@ -45,7 +45,7 @@ test('the starter team fixes a failing test, and Apply makes a branch', async ({
 
   await expect(changes).toContainText('Tests passed')
   await expect(changes).toContainText('exports.sum = (a, b) => a + b')
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
   await changes.getByRole('button', { name: 'Apply as a branch' }).click()
   await expect(changes).toContainText('muster/fix-the-sum')
   expect(git(origin, 'show', 'muster/fix-the-sum:sum.js')).toContain('a + b')

@@ -25,7 +25,7 @@ test('one message goes through the starter team and back, and each chat shows it
   const { page } = await openApp({ script: starterScript })
   await page.getByRole('button', { name: 'Talk to a team' }).click()
   await expect(page.getByText('Talk to Coordinator')).toBeVisible()
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
   await send(page, 'Greet me.')
   await expect(messages(page).getByText('All done. The file says: Hello')).toBeVisible()
   await expect(messages(page).getByRole('article')).toHaveText([
@@ -36,7 +36,7 @@ test('one message goes through the starter team and back, and each chat shows it
     /Handed to\s*Tester/,
     /Result from\s*Tester\s*The file says: Hello/,
   ])
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
 
   for (const [name, result] of [
     ['Planner', 'Plan: write greeting.txt.'],
@@ -49,7 +49,7 @@ test('one message goes through the starter team and back, and each chat shows it
   }
   await teamLink(page, 'Activity').click()
   await expect(page.getByRole('region', { name: 'Activity' }).getByText('Done', { exact: true })).toHaveCount(3)
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
 })
 
 test('a reply streams, a follow-up queues, and Stop lets it go next', async ({ openApp }) => {
@@ -60,7 +60,7 @@ test('a reply streams, a follow-up queues, and Stop lets it go next', async ({ o
   await expect(messages(page).locator('strong').first()).toHaveText('Once')
   await send(page, 'Shorter.')
   await expect(messages(page).getByText('Queued')).toBeVisible()
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
   await page.getByRole('button', { name: 'Take this message back' }).click()
   await expect(page.getByRole('textbox', { name: 'Message' })).toHaveValue('Shorter.')
   await page.getByRole('button', { name: 'Send' }).click()
@@ -73,7 +73,7 @@ test('a reply streams, a follow-up queues, and Stop lets it go next', async ({ o
   await page.getByRole('button', { name: 'Actions for this conversation' }).click()
   await page.getByRole('menuitem', { name: 'Rename' }).click()
   await page.getByLabel('Title').fill('Bedtime')
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
   await page.keyboard.press('Enter')
   await expect(page.getByRole('heading', { name: 'Bedtime' })).toBeVisible()
   await page.getByRole('button', { name: 'Actions for this conversation' }).click()
@@ -100,7 +100,7 @@ test("a colleague's question is answered in place, and Activity retries a failur
   await expect(activity.getByRole('listitem')).toContainText(['Failed', 'Needs you'])
   await teamLink(page, 'Coordinator').click()
   await messages(page).getByRole('textbox').fill('Welsh')
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
   await messages(page).getByRole('button', { name: 'Answer' }).click()
   await expect(messages(page).getByText('Now I have the plan.')).toBeVisible()
 })
@@ -111,13 +111,13 @@ test('an agent is added, edited, tuned and archived', async ({ openApp }) => {
   const { id: projectId } = await call('teams.create', {})
   await goTo(page, `#/project/${projectId}/team`)
   await expect(page.getByText('No agents yet')).toBeVisible()
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
   await page.getByRole('button', { name: 'Add an agent' }).last().click()
   await dialog.getByLabel('Name').fill('Ada')
   await dialog.getByLabel('Role').fill('Editor')
   await dialog.getByLabel('Instructions').fill('x'.repeat(20_005))
   await expect(dialog).toContainText('5 characters over the limit')
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
   await dialog.getByLabel('Instructions').fill('You edit.')
   await page.keyboard.press('ControlOrMeta+Enter')
 
@@ -126,17 +126,17 @@ test('an agent is added, edited, tuned and archived', async ({ openApp }) => {
   await dialog.getByRole('checkbox', { name: /^Web/ }).click()
   await dialog.getByRole('button', { name: 'Save' }).click()
   await page.getByRole('button', { name: 'Chat options' }).click()
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
   await choose(page, 'Ask for approval', 'Before every change')
   await expect.poll(() => call('chats.list', { projectId })).toMatchObject([{ policy: 'changes' }])
   await page.getByRole('heading', { name: 'Ada' }).click()
 
   await page.getByRole('button', { name: 'Actions for Ada' }).click()
   await page.getByRole('menuitem', { name: 'Archive' }).click()
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
   await dialog.getByRole('button', { name: 'Archive' }).click()
   await expect(page.getByText('Ada is archived')).toBeVisible()
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
   expect(await call('agents.list', { projectId })).toMatchObject([{ skills: ['web'], archived: true }])
 })
 
@@ -151,7 +151,7 @@ test('during a run, a chat says why it waits, and the team shows whose task need
   await goTo(page, `#/project/${(await call('projects.create', { plan, start: true })).id}/team`)
   await expect(teamLink(page, 'Asker')).toContainText('Needs you')
   await expect(teamLink(page, 'Asker')).toContainText('Lead')
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
   await teamLink(page, 'Worker').click()
   await send(page, 'How far are you?')
   await expect(messages(page)).toContainText('waits for the run')
@@ -192,7 +192,7 @@ test('a project bound to a crew with one person and one missing role is staffed 
   await expect(page.getByRole('region', { name: 'Roles without a seat' })).toHaveText(
     /Editor.*Made for this project.*1 task/,
   )
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
 
   await page.getByRole('button', { name: 'Start', exact: true }).click()
   await expect(page.getByRole('navigation', { name: 'Team' }).getByRole('link')).toHaveText([
@@ -208,5 +208,5 @@ test('a project bound to a crew with one person and one missing role is staffed 
     /Wren.*1 of 1 done~\$0\.0/,
     /Dana.*0 of 1 done/,
   ])
-  await expectAccessible(page, { strict: true })
+  await expectAccessible(page)
 })

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react'
 import type { NewProfile, Seat } from '../../../src-main/contract/crews.ts'
 import { call } from '../../app/client.ts'
+import type { Editor } from '../../app/editor.ts'
 import { Field, Input } from '../../ui/field.tsx'
 import { FormDialog } from '../../ui/form-dialog.tsx'
 import { Select } from '../../ui/select.tsx'
 import { editableProfile, ProfileFields } from '../team/profile-fields.tsx'
-import type { Editor } from '../team/use-editor.ts'
 import type { Crews, HolderInput } from './use-crews.ts'
 
 const NEW_AGENT = 'new agent'

@@ -71,10 +71,7 @@ export function Canvas({ layout, opening, onMoved, onAddAfter }: CanvasProps): R
   const chosen = clicked && lines.includes(clicked) ? clicked : undefined
   useEscape(() => setClicked(undefined), chosen !== undefined)
 
-  useEffect(() => {
-    asCentre(frame.current)
-    return () => asCentre(null)
-  }, [])
+  useEffect(() => asCentre(frame.current), [])
 
   const place = selected === null ? undefined : layout.places.get(selected)
   const reveal = useEffectEvent(() => place && flow.setViewport(revealing(flow.getViewport(), size, place)))

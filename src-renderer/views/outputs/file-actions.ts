@@ -4,6 +4,7 @@ import { MusterError } from '../../../src-main/contract/errors.ts'
 import type { Preview } from '../../../src-main/contract/files.ts'
 import { count } from '../../../src-main/contract/format.ts'
 import { call, isDesktop } from '../../app/client.ts'
+import { copy } from '../../app/clipboard.ts'
 import { baseName, exportFile } from '../../app/files.ts'
 import { attempt, toast } from '../../app/toast.ts'
 import type { MenuItem } from '../../ui/menu.tsx'
@@ -44,8 +45,7 @@ async function copyText(file: ProjectFile): Promise<void> {
   if (text === undefined) {
     throw new MusterError('limit', `${baseName(file.path)} cannot be copied as text from here.`, 'Export it instead.')
   }
-  await navigator.clipboard.writeText(text)
-  toast('Copied')
+  await copy(text)
 }
 
 /** Part of a file is never passed off as all of it. Tables become what a spreadsheet pastes. */

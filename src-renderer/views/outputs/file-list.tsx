@@ -4,7 +4,7 @@ import type { Project } from '../../../src-main/contract/projects.ts'
 import { useProgress } from '../../app/live.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
-import { takeIdleFocus } from '../../ui/focus.ts'
+import { asCentre } from '../../ui/focus.ts'
 import { ContextMenu } from '../../ui/menu.tsx'
 import { ProgressBar } from '../../ui/states.tsx'
 import { WithStatus } from '../../ui/status.tsx'
@@ -97,7 +97,7 @@ function Row({ file: { path, name, output }, project, current, onShow }: ListPro
   const row = (
     <button
       type="button"
-      ref={path === current ? takeIdleFocus : undefined}
+      ref={path === current ? asCentre : undefined}
       title={name}
       aria-current={path === current}
       onClick={() => onShow(path)}

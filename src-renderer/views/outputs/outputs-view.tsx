@@ -12,7 +12,7 @@ import { useQuery } from '../../app/query.ts'
 import { attempt } from '../../app/toast.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { DropZone } from '../../ui/drop-zone.tsx'
-import { takeIdleFocus } from '../../ui/focus.ts'
+import { asCentre } from '../../ui/focus.ts'
 import { Select } from '../../ui/select.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
 import { useSelection } from '../project/scope.tsx'
@@ -43,7 +43,7 @@ export function OutputsView({ projectId }: { projectId: string }): ReactNode {
   )
 }
 
-const focusPicker = (box: HTMLElement | null): void => takeIdleFocus(box?.querySelector('button') ?? null)
+const focusPicker = (box: HTMLElement | null): void => void asCentre(box?.querySelector('button') ?? null)
 
 function Files({ project, outputs, files }: { project: Project; outputs: Output[]; files: FileEntry[] }): ReactNode {
   const projectId = project.id

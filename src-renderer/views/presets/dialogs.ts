@@ -4,6 +4,7 @@ import type { Plan } from '../../../src-main/contract/plan-file.ts'
 import type { Reading } from '../../../src-main/contract/presets.ts'
 import { call } from '../../app/client.ts'
 import { pickPaths } from '../../app/files.ts'
+import { useStored } from '../../app/stored.ts'
 import type { Editing } from './edits.ts'
 
 export type ProjectChoices = Partial<MethodInput<'projects.create'>>
@@ -12,6 +13,10 @@ export interface Edits {
   team: Editing
   /** Of the plan's inputs. */
   values: Record<string, string>
+}
+
+export function useDraftEdits(draftId: string | undefined): ReturnType<typeof useStored<Edits | null>> {
+  return useStored<Edits | null>(`preset-draft:${draftId}`, null)
 }
 
 export interface Review extends Pick<Reading, 'preset'>, Partial<Omit<Reading, 'preset'>> {

@@ -6,8 +6,8 @@ import { useSettings } from '../../app/data.ts'
 import { useDraft } from '../../app/stored.ts'
 import { Field, Textarea } from '../../ui/field.tsx'
 import { FormDialog } from '../../ui/form-dialog.tsx'
+import { overlength } from '../../ui/format.ts'
 import { ModelPicker } from '../../ui/model-picker.tsx'
-import { overlength } from '../team/overlength.ts'
 
 export function DraftDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [request, setRequest] = useDraft('preset-request')

@@ -1,18 +1,18 @@
-import { CirclePause, Clock, X } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { CirclePause, Clock, ListTree, X } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
 import { clip } from '../../../src-main/contract/format.ts'
 import { modelName } from '../../../src-main/contract/models.ts'
 import type { Draft, DraftStatus } from '../../../src-main/contract/presets.ts'
 import { call } from '../../app/client.ts'
 import { useQuery } from '../../app/query.ts'
-import { useStored } from '../../app/stored.ts'
 import { attempt, toast, useAction } from '../../app/toast.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { formatCost } from '../../ui/format.ts'
 import { Rows, Section } from '../../ui/page.tsx'
 import { type State, STATES, Status } from '../../ui/status.tsx'
 import { Ago, Elapsed } from '../../ui/time.tsx'
-import { type Edits, openReview } from './dialogs.ts'
+import { openReview, useDraftEdits } from './dialogs.ts'
+import { DraftTrace } from './draft-trace.tsx'
 import { Faces } from './preset-card.tsx'
 
 const DRAFT_STATES: Record<DraftStatus, State> = {
@@ -38,12 +38,10 @@ export function DraftRows(): ReactNode {
   )
 }
 
-function DraftRow({
-  draft: { id, request, model, status, error, preset, costUsd, costEstimated, createdAt },
-}: {
-  draft: Draft
-}): ReactNode {
-  const [edits, keepEdits] = useStored<Edits | null>(`preset-draft:${id}`, null)
+function DraftRow({ draft }: { draft: Draft }): ReactNode {
+  const { id, request, model, status, error, preset, costUsd, costEstimated, createdAt } = draft
+  const [tracing, setTracing] = useState(false)
+  const [edits, keepEdits] = useDraftEdits(id)
   const team = edits?.team ?? preset
   const [retry, retrying] = useAction(async () => {
     await call('drafts.start', { request, model: model ?? undefined })
@@ -86,9 +84,11 @@ function DraftRow({
               Try again
             </Button>
           )}
+          <IconButton icon={ListTree} label="Show the trace" onClick={() => setTracing(true)} />
           <IconButton icon={X} label="Dismiss the draft" onClick={() => attempt(dismissByHand)} />
         </>
       )}
+      {tracing && <DraftTrace draft={draft} onClose={() => setTracing(false)} />}
     </div>
   )
 }

@@ -23,7 +23,11 @@ export function GeneratorForm({
   options,
   onClose,
 }: GeneratorFormProps): ReactNode {
-  const [inputs, setInputs] = useStored(`generator:${id}`, initialValues(plan.inputs))
+  const [typed, setInputs] = useStored<Record<string, string>>(`generator:${id}`, {})
+  // A plan file may have other inputs than when its form was last typed in.
+  const inputs = Object.fromEntries(
+    Object.entries(initialValues(plan.inputs)).map(([key, start]) => [key, typed[key] ?? start]),
+  )
   const [attachments, setAttachments] = useState(options.attachments ?? [])
 
   async function create(): Promise<void> {

@@ -1,20 +1,19 @@
 import { type ReactNode, useState } from 'react'
 import { MusterError } from '../../../src-main/contract/errors.ts'
 import { count } from '../../../src-main/contract/format.ts'
-import { inputsIn, inputsOfAgents, type Preset } from '../../../src-main/contract/presets.ts'
+import { inputsIn, type Preset } from '../../../src-main/contract/presets.ts'
 import { call } from '../../app/client.ts'
+import { offerUndo } from '../../app/editor.ts'
 import { assertUploaded } from '../../app/files.ts'
 import { openProject } from '../../app/navigation.ts'
 import { useProjects } from '../../app/projects.ts'
-import { useStored } from '../../app/stored.ts'
 import { toast, useSubmit } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Select } from '../../ui/select.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
 import { startTeam } from '../new-project/start-team.ts'
-import { offerUndo } from '../team/use-editor.ts'
-import { closeDialog, type Edits, openReview, type Review } from './dialogs.ts'
+import { closeDialog, type Edits, openReview, type Review, useDraftEdits } from './dialogs.ts'
 import { findFault, findUnanswered, type Pane, startEditing, toPreset } from './edits.ts'
 import { InputFields, initialValues } from './input-fields.tsx'
 import { TeamEditor } from './team-editor.tsx'
@@ -25,7 +24,7 @@ const PROJECTS_OFFERED = 50
 /** The one stop before a team is saved or used, wherever it comes from. */
 export function ReviewDialog({ review }: { review: Review }): ReactNode {
   const { intent, savedId, draftId, sources, leftOut = [], options = {} } = review
-  const [kept, keep] = useStored<Edits | null>(`preset-draft:${draftId}`, null)
+  const [kept, keep] = useDraftEdits(draftId)
   const [start] = useState(() => ({
     team: startEditing(review.preset),
     values: initialValues(review.preset.plan?.inputs),
@@ -35,7 +34,10 @@ export function ReviewDialog({ review }: { review: Review }): ReactNode {
   const [pane, showPane] = useState<Pane>('team')
   const [projectId, setProjectId] = useState(review.projectId ?? '')
   const { submit, busy, error } = useSubmit()
-  const asked = projectId ? inputsOfAgents(team) : inputsIn(team, team.plan)
+  // The plan declares the inputs, which the agents still need once it has been removed.
+  const plan = team.plan ?? review.preset.plan
+  const takesPlan = !projectId && team.plan !== undefined
+  const asked = inputsIn(takesPlan ? team : team.agents, plan)
 
   function edit(change: Partial<Edits>): void {
     setEdits({ ...edits, ...change })
@@ -67,14 +69,14 @@ export function ReviewDialog({ review }: { review: Review }): ReactNode {
   }
 
   async function put(preset: Preset): Promise<void> {
+    const inputs = Object.fromEntries(Object.entries(values).filter(([name]) => name in asked))
     if (projectId) {
-      const inputs = Object.fromEntries(Object.entries(values).filter(([name]) => name in asked))
-      await call('presets.import', { projectId, preset, inputs })
+      await call('presets.import', { projectId, preset: { ...preset, plan }, inputs })
       openProject(projectId, { tab: 'team' })
-    } else if (preset.plan) {
+    } else if (takesPlan) {
       assertUploaded()
       openProject((await call('projects.create', { ...options, team: preset, inputs: values })).id)
-    } else openProject((await startTeam({ ...options, team: preset })).id)
+    } else openProject((await startTeam({ ...options, team: { ...preset, plan }, inputs })).id)
   }
 
   const footer =

@@ -3,11 +3,13 @@ import { type ReactNode, useState } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
 import type { Repo } from '../../../src-main/contract/tools.ts'
 import { call } from '../../app/client.ts'
+import { copy } from '../../app/clipboard.ts'
 import { useProject } from '../../app/data.ts'
 import { baseName } from '../../app/files.ts'
 import { useQuery } from '../../app/query.ts'
-import { attempt, toast, useAction } from '../../app/toast.ts'
+import { attempt, useAction } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
+import { takeIdleFocus } from '../../ui/focus.ts'
 import { Notice } from '../../ui/notice.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { FileDiff } from './file-diff.tsx'
@@ -39,15 +41,17 @@ function Changes({ projectId, repo }: { projectId: string; repo: Repo }): ReactN
             {base.slice(0, 7)}.{repo.wasDirty && ' Your uncommitted changes were left out.'}
           </p>
         </div>
-        <Button
-          variant="primary"
-          icon={GitBranch}
-          busy={applying}
-          disabled={trashed || files.length === 0 || appliedAs !== null}
-          onClick={() => apply()}
-        >
-          Apply as a branch
-        </Button>
+        {appliedAs === null && (
+          <Button
+            variant="primary"
+            icon={GitBranch}
+            busy={applying}
+            disabled={trashed || files.length === 0}
+            onClick={() => apply()}
+          >
+            Apply as a branch
+          </Button>
+        )}
       </header>
       {appliedAs !== null && <Applied branch={appliedAs} />}
       <TestResult projectId={projectId} repo={repo} disabled={trashed} />
@@ -68,9 +72,8 @@ function Changes({ projectId, repo }: { projectId: string; repo: Repo }): ReactN
 }
 
 function Applied({ branch }: { branch: string }): ReactNode {
-  const copy = (): void => attempt(() => navigator.clipboard.writeText(branch).then(() => toast('Copied')))
   const action = (
-    <Button size="sm" icon={Copy} onClick={copy}>
+    <Button ref={takeIdleFocus} size="sm" icon={Copy} onClick={() => attempt(() => copy(branch))}>
       Copy name
     </Button>
   )

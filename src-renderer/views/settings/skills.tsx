@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react'
 import { useQuery } from '../../app/query.ts'
 import { Field } from '../../ui/field.tsx'
+import { skillLabel } from '../../ui/format.ts'
 import { Rows, Section } from '../../ui/page.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { Switch } from '../../ui/switch.tsx'
-import { skillLabel } from '../team/skill-label.ts'
 import { updateSettings } from './update.ts'
 
 export function Skills({ disabled }: { disabled: string[] }): ReactNode {

@@ -91,13 +91,13 @@ function Row({ project, handoff }: { project: Project; handoff: Handoff }): Reac
         <AgentLink projectId={project.id} agent={agents.get(senderId)} />
         <ArrowRight className="size-3.5 text-faint" aria-label="to" />
         <AgentLink projectId={project.id} agent={agents.get(recipientId)} />
-        <Status state={handoffState(handoff)} className="ml-auto text-sm" />
       </div>
       <p className="line-clamp-2 wrap-anywhere">{task}</p>
       {result && (
         <p className={cx('line-clamp-2 wrap-anywhere', status === 'error' ? 'text-fail' : 'text-muted')}>{result}</p>
       )}
-      <div className="-mr-2 flex h-6 items-center">
+      <div className="-mr-2 flex h-6 items-center gap-3">
+        <Status state={handoffState(handoff)} className="text-sm" />
         <p className="grow truncate text-sm text-muted">
           {retryOf && 'Another try · '}
           <Ago at={createdAt} /> · <Elapsed from={createdAt} to={finishedAt} />

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import type { NewProfile } from '../../../src-main/contract/crews.ts'
 import { call } from '../../app/client.ts'
 import { useAgents } from '../../app/data.ts'
+import { type Editor, useEditor } from '../../app/editor.ts'
 import { navigate } from '../../app/navigation.ts'
 import { Field } from '../../ui/field.tsx'
 import { FormDialog } from '../../ui/form-dialog.tsx'
@@ -9,7 +10,6 @@ import { Select } from '../../ui/select.tsx'
 import { ProfileFields } from './profile-fields.tsx'
 import { teamRoute } from './side-list.tsx'
 import { parentOptions } from './tree.ts'
-import { type Editor, useEditor } from './use-editor.ts'
 
 /** A new agent has no `agentId`. */
 type AgentForm = NewProfile & { agentId?: string; supervisorId?: string | null }

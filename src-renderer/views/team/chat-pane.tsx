@@ -14,6 +14,7 @@ import { Avatar } from '../../ui/avatar.tsx'
 import { Badge } from '../../ui/badge.tsx'
 import { DropZone } from '../../ui/drop-zone.tsx'
 import { Field, Input } from '../../ui/field.tsx'
+import { asCentre } from '../../ui/focus.ts'
 import { FormDialog } from '../../ui/form-dialog.tsx'
 import { agentRole } from '../../ui/format.ts'
 import { Menu, type MenuItem } from '../../ui/menu.tsx'
@@ -37,7 +38,9 @@ export function ChatPane({ project, chat }: { project: Project; chat: Chat }): R
     <DropZone
       label="Attach to the message"
       onPaths={readOnly ? undefined : (dropped) => setPaths(withPaths(paths, dropped))}
-      className="flex min-w-0 grow flex-col"
+      // Otherwise the message box is the centre.
+      {...(readOnly && { ref: asCentre, tabIndex: -1 })}
+      className="flex min-w-0 grow flex-col outline-none"
     >
       <div className="flex h-11 shrink-0 items-center gap-2 border-b pr-3 pl-5">
         {agent && <Avatar name={name} color={agent.color} />}

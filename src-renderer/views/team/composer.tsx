@@ -10,7 +10,7 @@ import { attempt } from '../../app/toast.ts'
 import { AttachButton, Attachments } from '../../ui/attachments.tsx'
 import { IconButton } from '../../ui/button.tsx'
 import { Textarea } from '../../ui/field.tsx'
-import { takeIdleFocus } from '../../ui/focus.ts'
+import { asCentre } from '../../ui/focus.ts'
 import { ChatOptions } from './chat-options.tsx'
 import { isBusy } from './states.ts'
 
@@ -52,13 +52,11 @@ export function Composer({ project, chat, to, paths, onPaths }: ComposerProps): 
 
   const label = to ? `Message ${to}` : 'Message'
   return (
-    <div
-      ref={takeIdleFocus}
-      className="card flex flex-col gap-1 rounded-xl border-line-strong p-2 has-[textarea:focus]:border-accent"
-    >
+    <div className="card flex flex-col gap-1 rounded-xl border-line-strong p-2 has-[textarea:focus]:border-accent">
       <Attachments paths={paths} onChange={onPaths} />
       <Textarea
         bare
+        ref={asCentre}
         rows={2}
         aria-label={label}
         placeholder={busy ? 'Add a follow-up. It is sent when this reply is done.' : label}

@@ -50,7 +50,7 @@ export function AgentLink({ projectId, agent }: { projectId: string; agent: Agen
   return (
     <a
       href={hrefOf(teamRoute(projectId, agent.id))}
-      className="flex min-w-0 items-center gap-1.5 font-medium text-ink hover:underline"
+      className="flex min-w-0 items-center gap-1.5 rounded-md font-medium text-ink hover:underline"
     >
       <Avatar name={agent.name} color={agent.color} size="sm" />
       <span className="truncate">{agent.name}</span>

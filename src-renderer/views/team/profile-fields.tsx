@@ -4,9 +4,8 @@ import type { ReactNode } from 'react'
 import { AGENT_COLORS, INSTRUCTIONS_LIMIT, type NewProfile } from '../../../src-main/contract/crews.ts'
 import { useQuery } from '../../app/query.ts'
 import { Field, Input, Textarea } from '../../ui/field.tsx'
+import { overlength, skillLabel } from '../../ui/format.ts'
 import { Checkbox } from '../../ui/switch.tsx'
-import { overlength } from './overlength.ts'
-import { skillLabel } from './skill-label.ts'
 
 const COLOR_NAMES = ['Indigo', 'Teal', 'Orange', 'Purple', 'Green', 'Pink', 'Blue', 'Olive']
 

@@ -6,6 +6,7 @@ import { useAgents, useProject } from '../../app/data.ts'
 import { useNavigation } from '../../app/navigation.ts'
 import { useQuery } from '../../app/query.ts'
 import { Button } from '../../ui/button.tsx'
+import { asCentre } from '../../ui/focus.ts'
 import { Empty, Loaded } from '../../ui/states.tsx'
 import { TeamDropZone } from '../presets/team-drop-zone.tsx'
 import { TeamPresetMenu } from '../presets/team-preset-menu.tsx'
@@ -88,7 +89,14 @@ function Team({ project, chats }: ModeProps): ReactNode {
       {chat ? (
         <ChatPane key={chat.id} project={project} chat={chat} />
       ) : (
-        <TeamDropZone projectId={project.id} takes="files" label="Add to this team" className="min-w-0 grow">
+        <TeamDropZone
+          ref={asCentre}
+          tabIndex={-1}
+          projectId={project.id}
+          takes="files"
+          label="Add to this team"
+          className="min-w-0 grow outline-none"
+        >
           {pane()}
         </TeamDropZone>
       )}

@@ -2,8 +2,9 @@ import { Copy, RotateCw } from 'lucide-react'
 import { memo, type ReactNode, useDeferredValue } from 'react'
 import type { ChatTurn } from '../../../src-main/contract/teams.ts'
 import { call } from '../../app/client.ts'
+import { copy } from '../../app/clipboard.ts'
 import { useLiveText } from '../../app/live.ts'
-import { attempt, toast, useAction } from '../../app/toast.ts'
+import { attempt, useAction } from '../../app/toast.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
 import { Markdown } from '../../ui/markdown.tsx'
@@ -19,7 +20,6 @@ export const Turn = memo(function Turn({ turn, retryable, ...place }: TurnProps)
   const again = { icon: RotateCw, size: 'sm', busy: retrying, onClick: () => retry() } as const
   const last = turn.messages.at(-1)
   const reply = !turn.open && last?.kind === 'reply' ? last.text : undefined
-  const copy = (text: string): void => attempt(() => navigator.clipboard.writeText(text).then(() => toast('Copied')))
   return (
     <div className="group/turn flex flex-col gap-4">
       {turn.messages.map((message) => (
@@ -33,7 +33,7 @@ export const Turn = memo(function Turn({ turn, retryable, ...place }: TurnProps)
             !retryable && 'opacity-0 group-hover/turn:opacity-100 focus-within:opacity-100',
           )}
         >
-          <IconButton icon={Copy} size="sm" label="Copy this reply" onClick={() => copy(reply)} />
+          <IconButton icon={Copy} size="sm" label="Copy this reply" onClick={() => attempt(() => copy(reply))} />
           {retryable && <IconButton label="Write it again" {...again} />}
         </div>
       )}

@@ -31,7 +31,7 @@ export function AllowedHosts({ hosts }: { hosts: string[] }): ReactNode {
       {hosts.length > 0 && (
         <ul className="mt-2 flex flex-wrap gap-1.5">
           {hosts.map((host) => (
-            <li key={host} className="flex items-center rounded-md bg-hover pl-2 text-sm">
+            <li key={host} className="flex items-center gap-1 rounded-md bg-hover pl-2 text-sm">
               {host}
               <IconButton
                 size="sm"

@@ -3,10 +3,10 @@ import type { ReactNode } from 'react'
 import { Virtuoso } from 'react-virtuoso'
 import type { ProjectSummary } from '../../../src-main/contract/projects.ts'
 import { call } from '../../app/client.ts'
-import { hrefOf } from '../../app/navigation.ts'
+import { hrefOf, openProject } from '../../app/navigation.ts'
 import { isMilestone } from '../../app/projects.ts'
 import { useQuery } from '../../app/query.ts'
-import { useAction } from '../../app/toast.ts'
+import { toast, useAction } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { formatDay } from '../../ui/format.ts'
 import { Page } from '../../ui/page.tsx'
@@ -25,6 +25,9 @@ export function TrashView(): ReactNode {
             </Empty>
           ) : (
             <Virtuoso
+              // The rows hold the stops for Tab, and the list scrolls to them.
+              tabIndex={-1}
+              className="outline-none"
               data={projects}
               computeItemKey={(_, { id }) => id}
               itemContent={(_, project) => <Row project={project} />}
@@ -37,7 +40,10 @@ export function TrashView(): ReactNode {
 }
 
 function Row({ project }: { project: ProjectSummary }): ReactNode {
-  const [restore, restoring] = useAction(() => call('projects.restore', { projectId: project.id }))
+  const [restore, restoring] = useAction(async () => {
+    await call('projects.restore', { projectId: project.id })
+    toast(`Restored “${project.title}”`, { action: { label: 'Open', run: () => openProject(project.id) } })
+  })
   return (
     <div className="flex h-10 items-center gap-3 border-b pr-3 pl-5">
       <a href={hrefOf({ view: 'project', projectId: project.id })} className="truncate hover:underline">

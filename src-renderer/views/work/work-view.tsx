@@ -60,7 +60,9 @@ function WorkPage({ work }: { work: Work }): ReactNode {
       ) : (
         <Virtuoso
           key={shown}
-          className="-outline-offset-2"
+          // The rows hold the stops for Tab, and the list scrolls to them.
+          tabIndex={-1}
+          className="outline-none"
           data={items}
           // Drawn in the first frame, before the list has measured itself.
           initialItemCount={Math.min(items.length, 4)}

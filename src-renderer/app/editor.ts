@@ -1,6 +1,6 @@
 import { useRef } from 'react'
-import { useStored } from '../../app/stored.ts'
-import { toast } from '../../app/toast.ts'
+import { useStored } from './stored.ts'
+import { toast } from './toast.ts'
 
 export interface Editor<Value> {
   /** Undefined while the dialog is closed. */
