@@ -72,7 +72,8 @@ function explainFailure(error: unknown, json: boolean): ExitStatus {
   if (error instanceof CommanderError) {
     if (error.exitCode === 0) return EXIT.done
     // Commander has said it on standard error already.
-    if (json) writeJson({ error: { code: 'invalid', message: error.message.replace(/^error: /, '') } })
+    const message = error.code === 'commander.help' ? 'Name a command.' : error.message.replace(/^error: /, '')
+    if (json) writeJson({ error: { code: 'invalid', message } })
     return EXIT.badInput
   }
   printError(explain(error))
