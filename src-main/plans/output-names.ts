@@ -6,9 +6,6 @@ import { cleanPath } from '../workspace/paths.ts'
 /** These hold inputs, scratch files and a repository's clone. */
 export const isOutsideOutputs = (path: string): boolean => /^(inputs|work|repo)(\/|$)/i.test(path)
 
-/** Common formats that Muster cannot make from text. Only a program that an agent runs can write one. */
-export const NEEDS_PROGRAM = /\.(pptx?|doc|xls|od[tsp]|epub|png|jpe?g|gif|webp|mp[34]|wav|zip)$/i
-
 export function checkOutputName(key: string, output: string): string {
   const refusal = (cause: string): MusterError =>
     new MusterError('invalid', `Task "${key}" has the output "${output}", ${cause}.`, 'Use a name like report.md.')

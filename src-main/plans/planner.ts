@@ -9,9 +9,9 @@ import { readJson } from '../jobs/json-reply.ts'
 import type { Job, JobKind, Judgement } from '../jobs/types.ts'
 import { projectRow, readBrief, updateProject } from '../projects/projects.ts'
 import { trace } from '../projects/trace.ts'
+import { isForeign } from '../workspace/documents/formats.ts'
 import { failRun } from './ending.ts'
 import { expandTasks, type NewTask } from './expand.ts'
-import { NEEDS_PROGRAM } from './output-names.ts'
 import { checkPlan, parsePlan } from './plan-file.ts'
 import { planGrammar } from './plan-grammar.ts'
 import { plannerOpening, plannerSchema, plannerSystem } from './planner-prompt.ts'
@@ -136,8 +136,13 @@ function withoutSlips(plan: Plan): Plan {
   const inner = new Set(plan.tasks.flatMap(({ dependsOn = [] }) => dependsOn))
   const tasks = plan.tasks.map(({ output, assignee, ...task }) => {
     const isRole = assignee !== undefined && assignee !== ME && matchKey(assignee) === matchKey(task.role ?? '')
-    const file = task.skills?.length ? output : output?.replace(/\.(doc|xls)$/i, '.$1x').replace(NEEDS_PROGRAM, '.md')
+    const file = task.skills?.length ? output : output && writable(output)
     return { ...task, output: inner.has(task.key) ? undefined : file, assignee: isRole ? undefined : assignee }
   })
   return { ...plan, tasks }
+}
+
+function writable(output: string): string {
+  const modern = output.replace(/\.(doc|xls)$/i, '.$1x')
+  return isForeign(modern) ? modern.replace(/\.\w+$/, '.md') : modern
 }

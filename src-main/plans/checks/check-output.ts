@@ -1,5 +1,3 @@
-import { isUtf8 } from 'node:buffer'
-import { readFile } from 'node:fs/promises'
 import { parseChart } from '../../contract/chart.ts'
 import { explain, MusterError } from '../../contract/errors.ts'
 import type { CheckResult } from '../../contract/outputs.ts'
@@ -7,7 +5,6 @@ import type { Checks } from '../../contract/plan-file.ts'
 import { previewDocument, readDocument } from '../../workspace/documents/documents.ts'
 import { extensionOf, formatOf, isDocument } from '../../workspace/documents/formats.ts'
 import type { Workspace } from '../../workspace/types.ts'
-import { NEEDS_PROGRAM } from '../output-names.ts'
 import { checkCitations } from './citations.ts'
 import { checkClaimedFiles } from './claimed-files.ts'
 import { chartBlocks, withoutCode } from './markdown.ts'
@@ -53,9 +50,6 @@ async function open({ workspace, projectId, path }: OutputToCheck, read: boolean
   if (!entry) throw new MusterError('not_found', `${path} does not exist.`)
   const empty = new MusterError('invalid', `${path} is empty.`)
   if (entry.bytes === 0) throw empty
-  if (NEEDS_PROGRAM.test(path) && isUtf8(await readFile(await workspace.locate(projectId, path)))) {
-    throw new MusterError('invalid', `${path} holds plain text, and will not open as that kind of file.`)
-  }
   if (!read) return ''
   // The kept source of a document would not show that the file itself opens.
   const parsed = isDocument(path) ? await readDocument(await workspace.locate(projectId, path), path) : undefined

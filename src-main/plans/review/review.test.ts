@@ -149,13 +149,6 @@ test('with review off no reviewer is called, and the checks by code still hold',
   expect(server.calls.filter(({ kind }) => kind !== 'task')).toEqual([])
 })
 
-test('text under the name of a format that only a program can make fails its check', async () => {
-  const { run } = await testEngine(() => '# Slide one')
-  expect((await run({ plan: planOf({ a: { output: 'slides.pptx' } }) })).outputs).toMatchObject([
-    { verdict: 'changes', reasons: [expect.stringContaining('holds plain text')] },
-  ])
-})
-
 test("the built-in model's review has one entry for each output, in order", () => {
   const { properties }: any = verdictGrammar([{ path: 'a.md' }, { path: 'b.md' }] as Output[])
   expect(properties.outputs.minItems).toBe(2)
