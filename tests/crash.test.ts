@@ -167,8 +167,8 @@ test("a gate and a person's step outlive a kill and a quit, while another branch
   await asked.promise
   await killed.kill()
   const [{ id }] = (await muster('list').ended).json()
-  const { status, signals } = (await muster('show', id).ended).json()
-  expect([status, signals.map(({ kind }: any) => kind)]).toEqual(['failed', ['task', 'decision']])
+  const { status, hold, signals } = (await muster('show', id).ended).json()
+  expect([status, hold, signals.map(({ kind }: any) => kind)]).toEqual(['failed', null, ['task', 'decision']])
 
   asked = Promise.withResolvers()
   const quit = muster('continue', id)

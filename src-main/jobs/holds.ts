@@ -1,5 +1,5 @@
 import { count, formatUsd } from '../contract/format.ts'
-import type { Hold } from '../contract/projects.ts'
+import { type Hold, UNDER_WAY } from '../contract/projects.ts'
 import type { Signal, SignalKind } from '../contract/signals.ts'
 import type { CallOutcome } from '../models/types.ts'
 import { cancelProject, projectRow, updateProject } from '../projects/projects.ts'
@@ -16,7 +16,9 @@ type Obstacle = Extract<CallOutcome, { kind: 'short' | 'unavailable' }>
 
 export function holdOf(project: ProjectRow, open: SignalKind[], canMove: boolean): Hold | null {
   if (project.paused) return 'paused'
-  return STOPPING.find((kind) => open.includes(kind)) ?? (open.length > 0 && !canMove ? 'signal' : null)
+  // A gate or a person's step that outlived its run holds nothing: the run waits for Continue.
+  const waits = open.some((kind) => UNDER_WAY.includes(project.status) || (kind !== 'decision' && kind !== 'task'))
+  return STOPPING.find((kind) => open.includes(kind)) ?? (waits && !canMove ? 'signal' : null)
 }
 
 /** One Signal holds the project, however many jobs meet the same obstacle. */
