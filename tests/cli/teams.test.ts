@@ -17,6 +17,7 @@ test('new makes a team, and chat waits for the reply and its handoffs', async ()
   expect(project).toMatchObject({ title: 'Greeter', tasks: [], agents: { length: 4 } })
   const answered = await chat('coordinator')
   expect(answered.status).toBe(0)
+  expect(answered.stderr).toContain('Software Engineer  Write greeting.txt')
   expect(answered.json()).toMatchObject({
     reply: 'All done. The file says: Hello',
     handoffs: [{ status: 'completed', result: 'Plan: write greeting.txt.' }, {}, {}],

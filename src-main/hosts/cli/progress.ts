@@ -4,18 +4,32 @@ import type { Engine } from '../../engine.ts'
 import type { Session } from './session.ts'
 import { spent } from './status.ts'
 import { showStatus } from './terminal.ts'
-import { excerpt, traceLine } from './trace-lines.ts'
+import { excerpt, readTrace, traceLines } from './trace-lines.ts'
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
 
-/** Reports the trace as it grows, until the returned function is called. `earlier` is what it holds already. */
-export function followProgress({ engine, report }: Session, projectId: string, earlier: TraceEvent[] = []): () => void {
-  const tell = (events: TraceEvent[]): void => report(...events.filter(isNews).map(shortened).map(traceLine))
-  tell(earlier)
+/** Reports the trace as it grows, until the returned function is called. */
+export async function followProgress(
+  { engine, call, report }: Session,
+  projectId: string,
+  { fromStart = false } = {},
+): Promise<() => void> {
+  const traceLine = await traceLines(call, projectId)
+  let told = 0
+  function tell(events: TraceEvent[]): void {
+    report(
+      ...events
+        .filter((event) => event.seq > told && isNews(event))
+        .map(shortened)
+        .map(traceLine),
+    )
+    told = Math.max(told, events.at(-1)?.seq ?? 0)
+  }
   const unsubscribe = engine.subscribe(
     (events) => tell(events.flatMap((it) => (it.type === 'trace' && it.projectId === projectId ? it.event : []))),
     ['trace'],
   )
+  if (fromStart) tell(await readTrace(call, projectId))
   const stopSpinner = process.stderr.isTTY ? spin(engine, projectId) : undefined
   return () => {
     unsubscribe()

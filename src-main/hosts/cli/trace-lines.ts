@@ -19,9 +19,14 @@ export async function readTrace(call: Call, projectId: string): Promise<TraceEve
 
 export const excerpt = (text: string): string => clip(oneLine(text), EXCERPT_LIMIT)
 
-export function traceLine(event: TraceEvent): Text {
-  const time = new Date(event.at).toTimeString().slice(0, 8)
-  return [dim(time), '  ', event.taskKey && [styled('cyan', event.taskKey), '  '], sentence(event)]
+/** Gives the function that prints a project's events: each under its task, or in a chat under its agent. */
+export async function traceLines(call: Call, projectId: string): Promise<(event: TraceEvent) => Text> {
+  const names = new Map((await call('agents.list', { projectId })).map(({ id, name }) => [id, oneLine(name)]))
+  return (event) => {
+    const time = new Date(event.at).toTimeString().slice(0, 8)
+    const source = event.taskKey ?? names.get(event.agentId ?? '')
+    return [dim(time), '  ', source ? [styled('cyan', source), '  '] : '', sentence(event)]
+  }
 }
 
 function sentence({ type, text, detail, failed }: TraceEvent): Text {

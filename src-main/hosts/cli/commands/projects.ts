@@ -5,7 +5,7 @@ import { printProject } from '../project-report.ts'
 import { action, type Session } from '../session.ts'
 import { projectState, spent, state } from '../status.ts'
 import { dim, styled, table } from '../terminal.ts'
-import { readTrace, traceLine } from '../trace-lines.ts'
+import { readTrace, traceLines } from '../trace-lines.ts'
 
 export function addProjectCommands(program: Command): void {
   const onProject = (name: string, description: string): Command =>
@@ -50,7 +50,9 @@ async function list({ call, print }: Session): Promise<void> {
 }
 
 async function trace(session: Session, id: string): Promise<void> {
-  const events = await readTrace(session.call, await findProject(session, id))
+  const projectId = await findProject(session, id)
+  const events = await readTrace(session.call, projectId)
+  const traceLine = await traceLines(session.call, projectId)
   session.print(events, () => (events.length > 0 ? events.map(traceLine) : ['Nothing has happened yet.']))
 }
 

@@ -12,7 +12,6 @@ import { exitStatus, printProject } from '../project-report.ts'
 import { action, EXIT, type ExitStatus, type Session } from '../session.ts'
 import { resolveTeam } from '../team-option.ts'
 import { bold, dim, printError, styled } from '../terminal.ts'
-import { readTrace } from '../trace-lines.ts'
 
 interface RunOptions {
   attach?: string[]
@@ -78,7 +77,7 @@ async function run(session: Session, brief: string | undefined, options: RunOpti
   })
   if (test) await call('repo.setTest', { projectId, command: test })
   session.report([bold(oneLine(title)), '  ', dim(projectId)])
-  const stopProgress = followProgress(session, projectId, await readTrace(call, projectId))
+  const stopProgress = await followProgress(session, projectId, { fromStart: true })
   // The run is moving already, so Ctrl-C is listened for before anything else is waited on.
   await Promise.all([follow(session, projectId, stopProgress), afterStart(session, projectId, out)])
   return conclude(session, projectId, exitStatus(await call('projects.get', { projectId })))
@@ -99,7 +98,7 @@ async function continueProject(session: Session, id: string, { out }: { out?: st
   if (!project.model) await requireModel(session)
   if (out) await keepOutFolder(session, projectId, out)
   const model = project.model ? modelOverride(project.model, session.env) : undefined
-  const stopProgress = followProgress(session, projectId)
+  const stopProgress = await followProgress(session, projectId)
   const request = { projectId, chats: true, budgetUsd: flags.budget, model }
   const continued = await call('projects.continue', request).catch((error: unknown) => {
     // An open app may have finished it since, which is no failure.

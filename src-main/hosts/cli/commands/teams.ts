@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { findProject } from '../find.ts'
-import { modelOverride, requireModel, withRunConnection } from '../model.ts'
+import { keepModelFlags, modelOverride, requireModel, withRunConnection } from '../model.ts'
 import { eachPair, path } from '../options.ts'
 import { followProgress } from '../progress.ts'
 import { printProject, section } from '../project-report.ts'
@@ -38,6 +38,7 @@ async function create(session: Session, title: string, options: NewOptions): Pro
   const team = options.team === undefined ? undefined : await resolveTeam(call, options.team)
   if (flags.baseUrl) await requireModel(session)
   const { id } = await call('teams.create', { title, team, inputs: options.input, repo: options.repo })
+  await keepModelFlags(session, id)
   await printProject(session, id)
   if (team) session.report('', ['Talk to them with: ', bold(`muster chat ${id} AGENT "MESSAGE"`)])
 }
@@ -51,7 +52,7 @@ async function chat(session: Session, id: string, agent: string, text: string): 
   const model = (stored ? modelOverride(stored, session.env) : (await call('settings.get', {})).model) ?? undefined
   await call('projects.update', { projectId, model, budgetUsd: flags.budget })
 
-  const stopProgress = followProgress(session, projectId)
+  const stopProgress = await followProgress(session, projectId)
   const { messageId } = await call('chats.send', { chatId, text })
   const finished = await session.untilInterrupted(settled(session, projectId, messageId))
   stopProgress()
