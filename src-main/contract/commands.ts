@@ -18,6 +18,7 @@ export const COMMANDS = [
   { id: 'work', label: 'Work', menu: 'View' },
   { id: 'crews', label: 'Crews', menu: 'View' },
   { id: 'presets', label: 'Presets', menu: 'View' },
+  { id: 'trash', label: 'Trash', menu: 'View' },
   { id: 'shortcuts', label: 'Keyboard shortcuts', menu: 'Help', keys: 'Mod+/' },
 ] as const satisfies readonly Command[]
 

@@ -9,7 +9,7 @@ import { Shortcuts } from '../views/palette/shortcuts.tsx'
 import { PresetHost } from '../views/presets/preset-host.tsx'
 import { Sidebar } from '../views/sidebar/sidebar.tsx'
 import { subscribe } from './client.ts'
-import { addCommand, useCommand, useCommands } from './commands.ts'
+import { addCommand, useCommands } from './commands.ts'
 import { useSettings } from './data.ts'
 import { navigate, openProject, projectOf, useNavigation } from './navigation.ts'
 import { useProjects } from './projects.ts'
@@ -66,7 +66,6 @@ export function Shell(): ReactNode {
   const projectId = useNavigation(({ route }) => projectOf(route))
   const title = useProjects(({ byId }) => byId.get(projectId ?? '')?.title)
 
-  useCommand({ id: 'trash', label: 'Trash', run: () => navigate({ view: 'trash' }) })
   useEffect(() => theme && applyTheme(theme), [theme])
   useEffect(() => void (document.title = title ? `${title} – Muster` : 'Muster'), [title])
   useEffect(() => {
