@@ -33,12 +33,11 @@ export function place(home: string, projectId: string, given: string): Place {
   const clean = cleanPath(given)
   const wanted = join(root, clean)
   if (!existsSync(root)) return { projectId, path: clean, file: wanted }
-  const realRoot = realpathSync.native(root)
   let known = wanted
-  let file: string
+  let real: string
   try {
     while (known !== root && !lstatSync(known, { throwIfNoEntry: false })) known = dirname(known)
-    file = join(known === root ? realRoot : realpathSync.native(known), wanted.slice(known.length))
+    real = realpathSync.native(known)
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException
     if (code === 'ENAMETOOLONG') throw new MusterError('invalid', 'The name is too long.', 'Use a shorter one.')
@@ -47,6 +46,9 @@ export function place(home: string, projectId: string, given: string): Place {
     // A link to nowhere, or a loop of links.
     throw outside(given)
   }
+  const file = join(real, wanted.slice(known.length))
+  // A path that is its own real path has no link on the way, so neither has the root.
+  const realRoot = real === known ? root : realpathSync.native(root)
   if (file === realRoot || !contains(realRoot, file)) throw outside(given)
   return { projectId, path: relative(realRoot, file).split(sep).join('/'), file }
 }
