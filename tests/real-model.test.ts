@@ -8,9 +8,6 @@ import { tempFolder } from './support/core.ts'
 const { MUSTER_TEST_SERVER: server, MUSTER_TEST_GGUF: gguf, MUSTER_THREADS } = process.env
 const HOUR = 3_600_000
 
-/** No grammar keeps a server's plans short, and a tiny model pads them until they are invalid. */
-const ONE_TASK = 'Write a haiku about autumn rain. Plan exactly one task.'
-
 const BRIEFS = [
   'Write a haiku about autumn rain.',
   'Write a short email to a customer to apologise for a late delivery.',
@@ -44,14 +41,16 @@ async function expectOutput(env: Record<string, string | undefined>, brief: stri
   console.log(trace)
   expect(await call('projects.get', { projectId })).toMatchObject({ status: 'done', costUsd: 0, costEstimated: false })
   expect(trace).not.toMatch(/Trying again in|refused the request/)
-  expect(trace).not.toContain('gives no verdict')
+  // A grammar rules this out: always on the built-in model, and on a server at the last try.
+  expect(trace).not.toMatch(env.OPENAI_BASE_URL ? /review failed.*gives no verdict/ : /gives no verdict/)
   const [output] = await call('outputs.list', { projectId })
   expect(readFileSync(join(folder, output!.path)).length).toBeGreaterThan(0)
 }
 
-test.skipIf(!server)('a brief ends in a file through a real server', { timeout: HOUR }, () =>
-  expectOutput({ OPENAI_BASE_URL: server, MUSTER_MODEL: process.env.MUSTER_TEST_MODEL ?? 'local' }, ONE_TASK),
-)
+describe.skipIf(!server)('through a real server', { timeout: HOUR }, () => {
+  const env = { OPENAI_BASE_URL: server, MUSTER_MODEL: process.env.MUSTER_TEST_MODEL ?? 'local' }
+  test.each(BRIEFS.slice(0, 3))('%s', (brief) => expectOutput(env, brief))
+})
 
 describe.skipIf(!gguf)('on the built-in model', { timeout: HOUR }, () => {
   test.each(BRIEFS)('%s', (brief) => expectOutput({ MUSTER_MODEL: gguf, MUSTER_THREADS }, brief))

@@ -53,13 +53,22 @@ export class Conversation {
     return Math.max(500, Math.min(PAGE_LIMIT, Math.floor((free * 0.8) / bytesPerChar)))
   }
 
+  /** No more corrections are allowed. */
+  get isLastTry(): boolean {
+    return this.#corrections >= (this.#setup.corrections ?? 2)
+  }
+
   /**
    * A reply that missed its schema is asked for again without tools, since servers enforce a schema only then.
    * Not once a tool was called: some refuse such a history unless its tools are declared.
    */
   get #owesData(): boolean {
     if (!this.#setup.schema || this.journal.some(({ role }) => role === 'tool')) return false
-    return this.journal.some((entry) => entry.role === 'user' && entry.nudge === 'correction')
+    return this.#corrections > 0
+  }
+
+  get #corrections(): number {
+    return this.journal.filter((entry) => entry.role === 'user' && entry.nudge === 'correction').length
   }
 
   get #capacity(): number {
@@ -101,6 +110,7 @@ export class Conversation {
               tools: this.#owesData ? [] : this.#tools,
               schema: this.#setup.schema,
               grammar: this.#setup.grammar,
+              isLastTry: this.isLastTry,
               counted: this.#counted,
               onText: this.#stream,
               record: ({ parts, finish, inputTokens }) => {

@@ -88,8 +88,7 @@ async function conclude(
   const judgement = await judge(session, setup, conversation, reply)
   if (judgement.kind !== 'again') return judgement
   const reason = judgement.message.split('\n', 1)[0] ?? ''
-  const corrections = conversation.journal.filter((entry) => entry.role === 'user' && entry.nudge === 'correction')
-  if (corrections.length >= (setup.corrections ?? 2)) return { kind: 'failed', reason }
+  if (conversation.isLastTry) return { kind: 'failed', reason }
   session.write(() => {
     conversation.append({ role: 'user', nudge: 'correction', text: judgement.message })
     conversation.trace({ type: 'error', text: `${reason} Asked again.`, failed: false })

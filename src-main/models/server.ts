@@ -105,7 +105,11 @@ export class Server implements Backend {
     if (this.#lacksKey()) return { failure: { kind: 'key', detail: 'none is set' }, usage: null, written: null }
     const { model } = exchange.model
     const found = await this.#surveyIfOpen()
-    const quirks: Quirks = { plain: found?.ignoresTools, ...this.#quirks.get(model) }
+    const quirks: Quirks = {
+      plain: found?.ignoresTools,
+      takesGrammar: found?.program === 'llama.cpp',
+      ...this.#quirks.get(model),
+    }
     const silenceMs = this.#patience.silenceMs * (this.#loopback ? 4 : 1)
     const sent = await sendRequest({ http: this.#http, endpoint: this.#endpoint, quirks, silenceMs }, exchange)
     if (exchange.abort.aborted) return sent

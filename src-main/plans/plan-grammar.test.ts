@@ -28,3 +28,8 @@ test('`each` can name only patterns that match attached files', () => {
     'inputs/x/*.csv',
   ])
 })
+
+test('an output has a usual extension, or one that the brief names', () => {
+  const pattern = new RegExp(tasksFor('Write it as main.rs.')[0].output.pattern)
+  expect(['a.docx', 'main.rs', 'a.aiai'].map((name) => pattern.test(name))).toEqual([true, true, false])
+})

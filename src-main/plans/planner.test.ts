@@ -127,3 +127,13 @@ test("a plan's slips are mended without a second call", async () => {
   ])
   expect(server.calls).toMatchObject([{ system: expect.stringMatching(/has files, compute\..* web \(Read web pages/) }])
 })
+
+test.each([
+  ['llama.cpp', { '/props': { default_generation_settings: { n_ctx: 32_000 } } }, [false, false, true]],
+  ['another server', {}, [false, false, false]],
+])('only the last try at a plan is held by grammar, on %s', async (_, routes, held) => {
+  const { run, server } = await testEngine(() => 'No plan.', { routes })
+  await run({ brief: 'Write a haiku.' })
+  expect(server.calls.map(({ body }) => body.grammar?.includes('task1') ?? false)).toEqual(held)
+  expect(server.calls.map(({ body }) => !body.response_format)).toEqual(held)
+})

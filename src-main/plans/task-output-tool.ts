@@ -25,7 +25,8 @@ export function taskOutputTool(store: Store): Tool {
             .map((t) => t.key)
         : dependencies
     const cause = task ? `The task "${key}" has no finished result yet.` : `There is no task "${key}".`
-    throw new MusterError('not_found', cause, `You can read: ${cleared.slice(0, 50).join(', ') || 'none'}.`)
+    const next = cleared.length > 0 ? `You can read: ${cleared.slice(0, 50).join(', ')}.` : 'Do the work yourself.'
+    throw new MusterError('not_found', cause, next)
   }
 
   return defineTool({

@@ -6,6 +6,8 @@ export interface Quirks {
   noSchema?: boolean
   /** Only alternating user and assistant text, with the tools described in the prompt. */
   plain?: boolean
+  /** It takes a grammar of llama.cpp's in place of a schema. */
+  takesGrammar?: boolean
   noStreamOptions?: boolean
   noReasoningEcho?: boolean
   noReasoningEffort?: boolean

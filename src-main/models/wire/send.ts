@@ -1,4 +1,6 @@
+import type { LanguageModelV4CallOptions } from '@ai-sdk/provider'
 import type { Exchange, Sent } from '../backend.ts'
+import { toGrammar } from '../built-in/grammar.ts'
 import type { Endpoint } from '../discovery.ts'
 import { classify, type Failure } from '../failures.ts'
 import type { Http } from '../http.ts'
@@ -21,14 +23,14 @@ let speakChat: Speak | undefined
 
 /** One request through its provider. Never rejects. */
 export async function sendRequest({ http, endpoint, quirks, silenceMs }: Route, exchange: Exchange): Promise<Sent> {
-  const { model, tools, schema } = exchange
+  const { model, tools } = exchange
   const transport = new Transport(http, exchange.abort, silenceMs)
   const reply = new ReplyBuilder(exchange.onText)
   try {
     const options = {
       prompt: toPrompt(exchange, quirks),
       tools: quirks.plain ? undefined : tools,
-      responseFormat: sendsSchema(exchange) && !quirks.noSchema ? ({ type: 'json', schema } as const) : undefined,
+      ...(sendsSchema(exchange) && !quirks.noSchema && shapeOf(exchange, quirks)),
       maxOutputTokens: exchange.facts.outputTokens,
       temperature: quirks.noTemperature ? undefined : model.temperature,
       reasoning: quirks.noReasoningEffort ? undefined : model.reasoning,
@@ -57,6 +59,13 @@ export async function sendRequest({ http, endpoint, quirks, silenceMs }: Route, 
   // A refusal is free even where it comes inside a stream, as long as the model had not begun.
   const isRefusal = written === 0 && ['rate', 'key', 'quota', 'overflow', 'refused'].includes(failure.kind)
   return { failure, usage, written: transport.billable && !isRefusal ? written : null }
+}
+
+function shapeOf({ schema, grammar, isLastTry }: Exchange, quirks: Quirks): Partial<LanguageModelV4CallOptions> {
+  if (!(grammar && isLastTry && quirks.takesGrammar)) return { responseFormat: { type: 'json', schema } }
+  // A grammar binds from the first token, which leaves no place for thinking.
+  const compatible = { grammar: toGrammar(grammar), chat_template_kwargs: { enable_thinking: false } }
+  return { providerOptions: { compatible } }
 }
 
 function providerFailure(error: unknown, { response }: Transport): Failure {
