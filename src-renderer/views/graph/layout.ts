@@ -5,10 +5,10 @@ export const NODE = { width: 224, height: 84 }
 const GAP = { column: 48, row: 16 }
 
 /**
- * ELK's time grows faster than the number of tasks and column crossings. Up to this many it answers within a second;
+ * ELK's time grows faster than the number of tasks and column crossings. Up to this many it answers well within a second;
  * beyond, no screen shows enough of the graph for its tidier lines to be seen.
  */
-const ELK_LIMIT = 1200
+const ELK_LIMIT = 800
 
 /** Up to this many tasks, straight lines are worth the gaps that they leave in the columns. */
 const AIRY_LIMIT = 40
