@@ -4,6 +4,7 @@ import { z } from 'zod'
 import { explain } from '../contract/errors.ts'
 import { clip } from '../contract/format.ts'
 import { readTablesJson } from '../workspace/documents/documents.ts'
+import type { SharedText } from '../workspace/documents/shared-text.ts'
 import { cleanPath } from '../workspace/paths.ts'
 import type { Workspace } from '../workspace/types.ts'
 import type { Question, Setup, WorkerMessage } from './run-js.worker.ts'
@@ -14,7 +15,7 @@ readTable(path, sheet?) gives the rows of a CSV or XLSX file as objects keyed by
 readTables(path) gives every sheet as {name, columns, rows, notes}, readFile(path) a file's text, listFiles(folder?) the paths.`
 
 export function runJs(workspace: Workspace, limits = { ms: 20_000, megabytes: 512 }): Tool {
-  async function answer({ ask, path }: Question, context: ToolContext): Promise<string> {
+  async function answer({ ask, path }: Question, context: ToolContext): Promise<string | SharedText> {
     const { projectId } = context
     if (ask === 'list') return JSON.stringify((await workspace.list(projectId, path)).map((file) => file.path))
     const { text } = await workspace.read(projectId, path, authorOf(context))

@@ -1,5 +1,6 @@
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads'
 import { newQuickJSWASMModule, newVariant, type QuickJSHandle, RELEASE_SYNC } from 'quickjs-emscripten'
+import { type SharedText, unshare } from '../workspace/documents/shared-text.ts'
 
 export interface Setup {
   code: string
@@ -67,9 +68,12 @@ function ask(kind: QuickJSHandle, path: QuickJSHandle): QuickJSHandle {
   Atomics.store(answered, 0, 0)
   send({ type: 'question', ask: vm.getString(kind) as Question['ask'], path: vm.getString(path) })
   Atomics.wait(answered, 0, 0)
-  const { value, error } = (receiveMessageOnPort(answers)?.message ?? {}) as { value?: string; error?: string }
+  const { value, error } = (receiveMessageOnPort(answers)?.message ?? {}) as {
+    value?: string | SharedText
+    error?: string
+  }
   if (value === undefined) throw new Error(error)
-  return vm.newString(value)
+  return vm.newString(typeof value === 'string' ? value : unshare(value))
 }
 
 function describe(thrown: QuickJSHandle): string {

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { strFromU8, unzipSync } from 'fflate'
 import { expect, test } from 'vitest'
 import { readDocument, readTablesJson } from '../../src-main/workspace/documents/documents.ts'
+import { unshare } from '../../src-main/workspace/documents/shared-text.ts'
 import { BRIEF, CHANGES, consultantScript, makeInputs } from '../support/consultant.ts'
 import { tempFolder } from '../support/core.ts'
 import { testEngine } from '../support/engine.ts'
@@ -62,7 +63,7 @@ test(
       expect(printed.text.replaceAll(/ +/g, ' ')).toContain(text)
     }
 
-    expect(JSON.parse(await readTablesJson(attachments.at(-1)!))).toMatchObject([
+    expect(JSON.parse(unshare(await readTablesJson(attachments.at(-1)!)))).toMatchObject([
       {
         name: 'Sales',
         columns: ['Country', 'Counted', 'Units'],

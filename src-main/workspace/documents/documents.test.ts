@@ -6,6 +6,7 @@ import { strFromU8, unzipSync, zipSync } from 'fflate'
 import { expect, test } from 'vitest'
 import { tempFolder } from '../../../tests/support/core.ts'
 import { describeRange, previewDocument, readDocument, readTablesJson, renderDocument } from './documents.ts'
+import { unshare } from './shared-text.ts'
 
 function save(name: string, content: string | Uint8Array) {
   const file = join(tempFolder(), name)
@@ -149,7 +150,7 @@ test('a workbook gets a sheet per table, with real numbers and dates and no form
     '## Q1/Q2\n\n|Day|Sum|Share|Code|Text|\n|-|-|-|-|-|\n|2031-01-05|€1,250.50|12.5%|007|=1+1|\n\nA remark.\n\n|A|\n|-|\n|x|'
   const bytes = await renderDocument('a.xlsx', markdown)
   expect(part(bytes, 'xl/worksheets/sheet1.xml')).not.toContain('<f>')
-  expect(JSON.parse(await readTablesJson(save('a.xlsx', bytes)))).toMatchObject([
+  expect(JSON.parse(unshare(await readTablesJson(save('a.xlsx', bytes))))).toMatchObject([
     { name: 'Q1 Q2', rows: [['2031-01-05', 1250.5, 0.125, '007', '=1+1']] },
     { name: 'Q1 Q2 2', rows: [['x']] },
     { name: 'Notes', rows: [['A remark.']] },
@@ -187,7 +188,7 @@ async function workbookOf(...cells: string[]) {
   entries['xl/styles.xml'] = Buffer.from(
     '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="46"/></cellXfs></styleSheet>',
   )
-  const [{ rows: read, notes }] = JSON.parse(await readTablesJson(save('a.xlsx', zipSync(entries))))
+  const [{ rows: read, notes }] = JSON.parse(unshare(await readTablesJson(save('a.xlsx', zipSync(entries)))))
   return { values: read.map((row: unknown[]) => row[1]), notes }
 }
 

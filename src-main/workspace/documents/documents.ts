@@ -5,6 +5,7 @@ import type { Preview } from '../../contract/files.ts'
 import { createCache } from './cache.ts'
 import { extensionOf, formatOf, hasSource, isForeign } from './formats.ts'
 import { decodeText } from './read/text.ts'
+import type { SharedText } from './shared-text.ts'
 import { inWorker } from './thread.ts'
 import type { DocumentText, Parsed } from './types.ts'
 
@@ -25,7 +26,7 @@ const IMAGE_TYPES: Record<string, string> = {
   '.svg': 'svg+xml',
 }
 
-const cached = createCache<Parsed>(64e6, ({ text, tablesJson = '' }) => text.length + tablesJson.length)
+const cached = createCache<Parsed>(64e6, ({ text, tablesJson }) => text.length + (tablesJson?.byteLength ?? 0))
 
 /** `file` is an absolute path. `name` picks the format and is what messages call the file. */
 export function readDocument(file: string, name = basename(file)): Promise<DocumentText> {
@@ -42,7 +43,7 @@ export function describeRange({ parts }: DocumentText, from: number, to: number)
 }
 
 /** `Table[]` as JSON, because a large sheet crosses threads as one string far faster than as rows. */
-export async function readTablesJson(file: string, name = basename(file)): Promise<string> {
+export async function readTablesJson(file: string, name = basename(file)): Promise<SharedText> {
   const { tablesJson } = await parse(file, name)
   if (tablesJson) return tablesJson
   throw new MusterError('invalid', `${name} is not a table file.`, 'Tables are read from CSV, TSV and XLSX files.')

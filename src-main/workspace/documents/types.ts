@@ -1,4 +1,5 @@
 import type { Preview } from '../../contract/files.ts'
+import type { SharedText } from './shared-text.ts'
 
 /** Dates are ISO text: `2031-12-31`, or `2031-12-31 14:30:00`. */
 export type Cell = string | number | boolean | null
@@ -44,7 +45,7 @@ export interface DocumentText {
 
 /** All that one parse gives. */
 export interface Parsed extends DocumentText {
-  tablesJson?: string
+  tablesJson?: SharedText
   /** Where the start of `text` would not do. */
   preview?: Preview
 }

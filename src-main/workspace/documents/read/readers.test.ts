@@ -1,5 +1,6 @@
 import { strToU8, zipSync } from 'fflate'
 import { describe, expect, test } from 'vitest'
+import { unshare } from '../shared-text.ts'
 import { readDocx } from './docx.ts'
 import { readHtml } from './html.ts'
 import { builtInFormat, readFormat } from './number-formats.ts'
@@ -195,7 +196,7 @@ describe('Excel', () => {
       '(Chart: Shares)',
     ])
     const row = ['North', 0.15, '2031-02-11']
-    expect(JSON.parse(tablesJson!)).toMatchObject([{ name: 'Data', rows: [row, row] }])
+    expect(JSON.parse(unshare(tablesJson!))).toMatchObject([{ name: 'Data', rows: [row, row] }])
   })
 
   function lines(sheet: string, shared = '') {

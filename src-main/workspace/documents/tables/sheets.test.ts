@@ -2,10 +2,11 @@ import * as fc from 'fast-check'
 import Papa from 'papaparse'
 import { expect, test } from 'vitest'
 import { readCsv } from '../read/csv.ts'
+import { unshare } from '../shared-text.ts'
 import type { Table } from '../types.ts'
 
 const read = (text: string) => readCsv(Buffer.from(text), 'a.csv')
-const table = (text: string): Table => JSON.parse(read(text).tablesJson!)[0]
+const table = (text: string): Table => JSON.parse(unshare(read(text).tablesJson!))[0]
 const column = (cells: string[], delimiter = ';') =>
   table(Papa.unparse([['Name', 'Value'], ...cells.map((cell) => ['x', cell])], { delimiter }))
 

@@ -1,6 +1,7 @@
 import { clip, count } from '../../../contract/format.ts'
 import { checkCells } from '../limits.ts'
 import { joinParts } from '../read/parts.ts'
+import { share } from '../shared-text.ts'
 import type { Cell, Parsed, Table } from '../types.ts'
 import { columnLetters, writeRow } from './cells.ts'
 import { type Column, readColumns } from './columns.ts'
@@ -29,7 +30,7 @@ export function parseSheets(sheets: Sheet[]): Parsed {
   const csv = read.find(({ name }) => name === '')
   return {
     ...(csv ? { text: csv.text, parts: [] } : joinParts('sheet', read)),
-    tablesJson: JSON.stringify(read.flatMap(({ table }) => table ?? [])),
+    tablesJson: share(JSON.stringify(read.flatMap(({ table }) => table ?? []))),
     preview: { kind: 'tables', tables: read.flatMap(({ preview }) => preview ?? []) },
   }
 }
