@@ -1,6 +1,7 @@
 import { posix } from 'node:path'
 import { MusterError } from '../contract/errors.ts'
 import { slug } from '../contract/format.ts'
+import { isForeign } from '../workspace/documents/formats.ts'
 import { cleanPath } from '../workspace/paths.ts'
 
 /** These hold inputs, scratch files and a repository's clone. */
@@ -18,6 +19,12 @@ export function checkOutputName(key: string, output: string): string {
   if (path === '' || path === '.' || /[/\\]$/.test(output)) throw refusal('which names no file')
   if (isOutsideOutputs(path)) throw refusal('but inputs/, work/ and repo/ hold no outputs')
   return path
+}
+
+/** Why an agent with these skills cannot make this output, if it cannot. */
+export function beyondSkills(outputName: string | null, skills: string[]): string | undefined {
+  if (!outputName || !isForeign(outputName) || skills.some((name) => /^(shell$|mcp:)/.test(name))) return undefined
+  return `${outputName} can be made only with the shell or an MCP server, and its task has neither skill.`
 }
 
 /** `report.md`, `report-2.md`, `report-3.md` and so on. */

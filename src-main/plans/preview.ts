@@ -6,6 +6,7 @@ import { projectRow, readBrief } from '../projects/projects.ts'
 import { openSignals } from '../signals/signals.ts'
 import { fromJson } from '../store/query.ts'
 import { descendants } from './graph.ts'
+import { beyondSkills } from './output-names.ts'
 import { staleTasks, triesAgain } from './run-control.ts'
 import type { PlanServices } from './services.ts'
 import type { GraphTask } from './tables.ts'
@@ -72,7 +73,10 @@ function warningsOn({ store, toolbox }: PlanServices, projectId: string, tasks: 
   for (const task of tasks) {
     const agent = agents.get(task.agentId ?? '')
     if (task.checks && task.rank > 0) warnings.add(`"${task.title}" writes no output, so its checks do not apply.`)
-    for (const name of fromJson(task.skills)) {
+    const named = fromJson(task.skills)
+    const beyond = task.personId === null && beyondSkills(task.outputName, [...named, ...(agent?.skills ?? [])])
+    if (beyond) warnings.add(beyond)
+    for (const name of named) {
       const skill = skills.get(name)
       if (!skill) warnings.add(`The skill "${name}" does not exist or is turned off, so tasks that name it go without.`)
       else if (agent && !skill.isDefault && !agent.skills.includes(name)) {

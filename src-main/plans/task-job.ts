@@ -8,6 +8,7 @@ import { trace } from '../projects/trace.ts'
 import { fromJson } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
 import { assertDeliverable, deliver, keptReplyFile, ownFiles } from './deliver.ts'
+import { beyondSkills } from './output-names.ts'
 import { type AttemptInput, failTask, makeReady, markDone, passOn, setOutput } from './progress.ts'
 import type { PlanServices } from './services.ts'
 import type { TaskRow } from './tables.ts'
@@ -44,7 +45,10 @@ export function taskJob(services: PlanServices): JobKind {
       const { model, policy } = chatSettings(store, agent.id)
       const { brief, instructions } = readBrief(store, projectId)
       const repo = toolbox.repo(projectId)
-      const tools = await toolbox.forJob(projectId, [...agent.skills, ...fromJson(task.skills)])
+      const skills = [...agent.skills, ...fromJson(task.skills)]
+      const reason = beyondSkills(task.outputName, skills)
+      if (reason) return { kind: 'failed', reason }
+      const tools = await toolbox.forJob(projectId, skills)
       return loop({
         model: model ?? projectModel(store, projectId),
         system: joinSections(
