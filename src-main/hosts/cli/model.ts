@@ -3,6 +3,7 @@ import { MusterError } from '../../contract/errors.ts'
 import type { ModelChoice } from '../../contract/models.ts'
 import { DEFAULT_SETTINGS } from '../../contract/settings.ts'
 import { ENV_PREFIX, withEnvironment } from '../../models/environment.ts'
+import { hashOf } from '../../workspace/history.ts'
 import { findProject } from './find.ts'
 import { addNotes, readNotes } from './run-notes.ts'
 import { environmentOf, type ExitStatus, modelFlags, type Session, withSession } from './session.ts'
@@ -26,7 +27,7 @@ export async function requireModel({ call, env, flags }: Session): Promise<void>
 export async function keepModelFlags({ home, flags }: Session, projectId: string): Promise<void> {
   const changes = Object.entries(modelFlags(flags)).flatMap(([name, given]) => {
     const value = process.env[name]
-    return given !== undefined && value ? [[name, given === value ? undefined : value] as const] : []
+    return given !== undefined && value ? [[name, given === value ? undefined : hashOf(value)] as const] : []
   })
   if (changes.length === 0) return
   const { outranked } = await readNotes(home, projectId)
@@ -45,8 +46,8 @@ export function withRunConnection<Args extends unknown[]>(
     await withSession(this, 'none', async (session) => {
       const projectId = await findProject(session, id)
       const { model } = await session.call('projects.get', { projectId })
-      for (const [name, value] of Object.entries((await readNotes(session.home, projectId)).outranked ?? {})) {
-        if (env[name] === value && modelFlags(session.flags)[name] === undefined) env[name] = undefined
+      for (const [name, hash] of Object.entries((await readNotes(session.home, projectId)).outranked ?? {})) {
+        if (hashOf(env[name] ?? '') === hash && modelFlags(session.flags)[name] === undefined) env[name] = undefined
       }
       await keepModelFlags(session, projectId)
       const ranAt = model?.connectionId.startsWith(ENV_PREFIX) ? model.connectionId.slice(ENV_PREFIX.length) : undefined

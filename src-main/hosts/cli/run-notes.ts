@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path'
 /** The options of a run that only the command line knows, kept for `continue`. */
 export interface RunNotes {
   out?: OutFolder
-  /** The variables that a flag stood in for, with the values that they had then. */
+  /** The variables that a flag stood in for, with a hash of their values then, since an address can hold a secret. */
   outranked?: NodeJS.ProcessEnv
 }
 
