@@ -1,4 +1,4 @@
-"""CrewAI on a load of independent tasks: one streaming crew each, checkpointed to SQLite."""
+"""CrewAI on a load of independent tasks: one streaming crew each, with its default checkpoints."""
 
 import json
 import os
@@ -31,7 +31,7 @@ os.environ.update(
 
 # It reads those settings as it is imported.
 from crewai import LLM, Agent, Crew, Task
-from crewai.state.checkpoint_config import CheckpointConfig, SqliteProvider
+from crewai.state.checkpoint_config import CheckpointConfig
 from crewai.tools import tool
 
 
@@ -41,8 +41,9 @@ def files_list(path: str) -> str:
     return "\n".join(os.listdir(folder))
 
 
-model = LLM(model="scripted", provider="openai", base_url=load["url"], api_key="none", stream=True)
-checkpoint = CheckpointConfig(location=f"{folder}/crewai.db", provider=SqliteProvider())
+model = LLM(model="scripted", provider="openai", base_url=load["url"], api_key="none", stream=True, context_window_size=128_000)
+checkpoints = Path(folder, "checkpoints")
+checkpoint = CheckpointConfig(location=str(checkpoints))
 
 
 def run(task: dict) -> None:
@@ -53,6 +54,10 @@ def run(task: dict) -> None:
 
 with ThreadPoolExecutor(load["slots"]) as pool:
     list(pool.map(run, load["tasks"]))
+
+# A checkpoint that fails is only logged.
+if not any(checkpoints.rglob("*.json")):
+    sys.exit("CrewAI stored no checkpoint.")
 
 used = resource.getrusage(resource.RUSAGE_SELF)
 usage = {"cpuMs": (used.ru_utime + used.ru_stime) * 1000, "peakMiB": used.ru_maxrss / 1024}
