@@ -34,6 +34,8 @@ export interface Handoff {
 /** `waiting` is for a colleague, and `asking` for the user. */
 export type ChatState = 'idle' | 'queued' | 'working' | 'waiting' | 'asking' | 'failed'
 
+export const isBusy = (state: ChatState): boolean => state !== 'idle' && state !== 'failed'
+
 export interface Chat {
   id: string
   /** Null for a conversation of a chat project. */

@@ -7,8 +7,6 @@ export interface ChatReply {
   reply: string
 }
 
-export const isUnfinished = ({ state }: Chat): boolean => state !== 'idle' && state !== 'failed'
-
 /** The last reply of each of these chats that has finished, but for those that answered a colleague. */
 export async function lastReplies(call: Call, projectId: string, chats: Chat[]): Promise<ChatReply[]> {
   const agents = await call('agents.list', { projectId })

@@ -1,7 +1,7 @@
 import { ArrowUp, Square } from 'lucide-react'
 import type { KeyboardEvent, ReactNode } from 'react'
 import type { Project } from '../../../src-main/contract/projects.ts'
-import type { Chat } from '../../../src-main/contract/teams.ts'
+import { type Chat, isBusy } from '../../../src-main/contract/teams.ts'
 import { call } from '../../app/client.ts'
 import { useCommand } from '../../app/commands.ts'
 import { assertUploaded } from '../../app/files.ts'
@@ -12,7 +12,6 @@ import { IconButton } from '../../ui/button.tsx'
 import { Textarea } from '../../ui/field.tsx'
 import { asCentre } from '../../ui/focus.ts'
 import { ChatOptions } from './chat-options.tsx'
-import { isBusy } from './states.ts'
 
 interface ComposerProps {
   project: Project

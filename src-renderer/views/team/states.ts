@@ -22,5 +22,3 @@ const HANDOFF_STATES: Record<HandoffStatus, State> = {
 export function handoffState({ status, deadline, finishedAt }: Handoff): State {
   return finishedAt === null && deadline === null ? STATES.signal : HANDOFF_STATES[status]
 }
-
-export const isBusy = (state: ChatState): boolean => state !== 'idle' && state !== 'failed'

@@ -2,7 +2,8 @@ import type { Command } from 'commander'
 import { explain, MusterError, toErrorShape } from '../../../contract/errors.ts'
 import { oneLine } from '../../../contract/format.ts'
 import { UNDER_WAY } from '../../../contract/projects.ts'
-import { type ChatReply, isUnfinished, lastReplies } from '../chat-replies.ts'
+import { isBusy } from '../../../contract/teams.ts'
+import { type ChatReply, lastReplies } from '../chat-replies.ts'
 import { findProject } from '../find.ts'
 import { keepModelFlags, modelOverride, requireModel, withRunConnection } from '../model.ts'
 import { eachPair, eachPath, numberFrom, path } from '../options.ts'
@@ -106,14 +107,16 @@ async function continueProject(session: Session, id: string, { out }: { out?: st
     if (!finished || toErrorShape(error).code !== 'conflict') throw error
     return project
   })
-  const unfinished = (await call('chats.list', { projectId })).filter(isUnfinished).map((chat) => chat.id)
+  const unfinished = (await call('chats.list', { projectId }))
+    .filter(({ state }) => isBusy(state))
+    .map((chat) => chat.id)
   await follow(session, projectId, stopProgress)
 
   const chats = (await call('chats.list', { projectId })).filter((chat) => unfinished.includes(chat.id))
   const ended = await call('projects.get', { projectId })
   // A plan that was left alone has no part in the status.
   let status = UNDER_WAY.includes(continued.status) || ended.hold ? exitStatus(ended) : EXIT.done
-  if (chats.some(isUnfinished)) status = EXIT.onHold
+  if (chats.some(({ state }) => isBusy(state))) status = EXIT.onHold
   else if (status !== EXIT.onHold && chats.some(({ state }) => state === 'failed')) {
     printError(`A chat ended with an error. "muster trace ${projectId}" tells why.`)
     status = EXIT.failed
