@@ -52,3 +52,9 @@ export function describeIssues(error: z.ZodError): string {
     .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message))
     .join('; ')
 }
+
+/** The value of a reply from another thread or process, or its error, thrown again. */
+export function unwrap<Value>(reply: Reply<Value>): Value {
+  if (reply.ok) return reply.value
+  throw new MusterError(reply.error.code, reply.error.message, reply.error.next)
+}

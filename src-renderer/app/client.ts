@@ -1,5 +1,5 @@
 import type { z } from 'zod'
-import { MusterError, type Reply } from '../../src-main/contract/errors.ts'
+import { unwrap } from '../../src-main/contract/errors.ts'
 import type { EngineEvent } from '../../src-main/contract/events.ts'
 import type { Bridge, HostEvent, hostMethods } from '../../src-main/contract/host.ts'
 import type { ResultOf } from '../../src-main/contract/method.ts'
@@ -18,11 +18,6 @@ export type WindowEvent = EngineEvent | HostEvent
 /** False in a browser, where the `host.*` methods do not exist. */
 export const isDesktop = window.muster !== undefined
 const bridge = window.muster ?? webBridge()
-
-export function unwrap<Value>(reply: Reply<Value>): Value {
-  if (reply.ok) return reply.value
-  throw new MusterError(reply.error.code, reply.error.message, reply.error.next)
-}
 
 /** Rejects with a `MusterError`. */
 export async function call<Name extends keyof Table>(

@@ -1,5 +1,6 @@
+import { unwrap } from '../../src-main/contract/errors.ts'
 import { MusterError } from '../../src-main/contract/errors.ts'
-import { call, isDesktop, unwrap } from './client.ts'
+import { call, isDesktop } from './client.ts'
 import { fetchFile, upload } from './web-bridge.ts'
 
 type OnProgress = (share: number) => void

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { _electron, type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright'
-import { MusterError, type Reply } from '../../src-main/contract/errors.ts'
+import { type Reply, unwrap } from '../../src-main/contract/errors.ts'
 import type { Call, MethodInput } from '../../src-main/contract/methods.ts'
 import { UNDER_WAY } from '../../src-main/contract/projects.ts'
 import { inPackage } from '../../src-main/hosts/paths.ts'
@@ -103,11 +103,7 @@ async function prepare({ script = agreeable, routes, connected = true, home: kep
 }
 
 function withCalls(send: (name: string, input: unknown) => Promise<Reply>) {
-  const call = (async (name, input) => {
-    const reply = await send(name, input)
-    if (!reply.ok) throw new MusterError(reply.error.code, reply.error.message, reply.error.next)
-    return reply.value
-  }) as Call
+  const call = (async (name, input) => unwrap(await send(name, input))) as Call
 
   /** Waits until the project has ended or is on hold. */
   async function settled(projectId: string) {

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { extname } from 'node:path'
 import { Worker } from 'node:worker_threads'
-import { MusterError, type Reply } from '../../contract/errors.ts'
+import { MusterError, type Reply, unwrap } from '../../contract/errors.ts'
 import type { Operations } from './documents.worker.ts'
 
 const TIME_LIMIT_MINUTES = 3
@@ -22,9 +22,7 @@ export async function inWorker<Name extends keyof Operations>(
 ): Promise<Result<Name>> {
   const asked = queue.then(() => ask<Result<Name>>({ operation, input }, input[0]))
   queue = asked.catch(() => {})
-  const reply = await asked
-  if (reply.ok) return reply.value
-  throw new MusterError(reply.error.code, reply.error.message, reply.error.next)
+  return unwrap(await asked)
 }
 
 async function ask<Value>(request: object, name: string): Promise<Reply<Value>> {
