@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { readDocument, renderDocument } from '../../src-main/workspace/documents/documents.ts'
+import { readDocument, renderDocument } from '../../src-main/documents/documents.ts'
 import { type Figure, median, timed } from '../figure.ts'
 
 const ROUNDS = 3

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import { appendEntry } from '../../src-main/jobs/journal.ts'
-import { Queue } from '../../src-main/jobs/queue.ts'
+import { appendEntry } from '../../src-main/jobs/loop/journal.ts'
+import { Queue } from '../../src-main/jobs/queue/queue.ts'
 import { createLifecycle } from '../../src-main/store/core.ts'
 import { openStore } from '../../src-main/store/open.ts'
 import { toJson } from '../../src-main/store/query.ts'

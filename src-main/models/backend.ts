@@ -1,7 +1,7 @@
 import type { Connection, ModelChoice, ModelInfo } from '../contract/models.ts'
-import type { PromptSize, Tariff, Usage } from './cost.ts'
 import type { Failure } from './failures.ts'
 import type { Lane } from './lane.ts'
+import type { PromptSize, Tariff, Usage } from './money/cost.ts'
 import type { ModelLimits, ModelReply, ModelRequest } from './types.ts'
 
 export interface ModelFacts extends ModelLimits {

@@ -4,12 +4,12 @@ import { projectRow } from '../projects/projects.ts'
 import type { Core, Feature } from '../store/core.ts'
 import { builtInFeature } from './built-in/feature.ts'
 import { modelFiles } from './built-in/files.ts'
-import { connectionIds, removeConnection, saveConnection } from './connections.ts'
-import { detectServers } from './discovery.ts'
-import { reapLedger } from './ledger.ts'
+import { connectionIds, removeConnection, saveConnection } from './connections/connections.ts'
+import { detectServers } from './connections/discovery.ts'
+import { testModel } from './connections/probe.ts'
 import type { ModelService } from './models.ts'
-import { testModel } from './probe.ts'
-import { spendByAgent, spendByTask, spendOf } from './spend.ts'
+import { reapLedger } from './money/ledger.ts'
+import { spendByAgent, spendByTask, spendOf } from './money/spend.ts'
 
 export function modelsFeature(services: Core & { models: ModelService }): Feature<Handlers<typeof modelMethods>> {
   const { store, env, models } = services

@@ -1,7 +1,7 @@
 import type * as http from 'node:http'
 import type * as https from 'node:https'
 import type { Core } from '../store/core.ts'
-import { isLoopback } from './address.ts'
+import { isLoopback } from './connections/address.ts'
 
 interface HttpRequest {
   url: string

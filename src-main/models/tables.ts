@@ -1,7 +1,7 @@
 import type { Generated } from 'kysely'
 import type { ConnectionKind } from '../contract/models.ts'
 import type { Flag, Json } from '../store/query.ts'
-import type { Rates } from './cost.ts'
+import type { Rates } from './money/cost.ts'
 
 export interface ModelTables {
   connections: {

@@ -1,6 +1,6 @@
 import type { Job, JobKind } from '../jobs/types.ts'
 import type { Store } from '../store/store.ts'
-import { settleAtCommit } from './progress.ts'
+import { settleAtCommit } from './run/progress.ts'
 import type { PlanServices } from './services.ts'
 import type { TaskRow } from './tables.ts'
 import { getTask } from './tasks.ts'

@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { describeIssues, MusterError } from '../contract/errors.ts'
 import { colorAt, PRESET_LIMITS, type Preset, preset } from '../contract/presets.ts'
 import type { Skill } from '../contract/tools.ts'
-import { readJson } from '../jobs/json-reply.ts'
+import { readJson } from '../jobs/loop/json-reply.ts'
 
 /** Strict structured output wants every field present, so what is optional is nullable. */
 const reply = z.strictObject({

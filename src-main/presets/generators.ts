@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import { MusterError } from '../contract/errors.ts'
 import type { Generator } from '../contract/presets.ts'
-import { checkPlan } from '../plans/plan-file.ts'
+import { checkPlan } from '../plans/format/plan-file.ts'
 import { newId } from '../store/ids.ts'
 import { fromJson, queryBuilder, toJson } from '../store/query.ts'
 import type { Store } from '../store/store.ts'

@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import { count } from '../contract/format.ts'
-import { STOPPING } from '../jobs/holds.ts'
+import { STOPPING } from '../jobs/queue/holds.ts'
 import { openSignals } from '../signals/signals.ts'
 import { prepare, queryBuilder } from '../store/query.ts'
 import type { Store } from '../store/store.ts'

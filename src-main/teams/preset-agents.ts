@@ -1,5 +1,5 @@
 import { inputsOfAgents, type Preset } from '../contract/presets.ts'
-import { fillTeam, resolveInputs } from '../plans/inputs.ts'
+import { fillTeam, resolveInputs } from '../plans/format/inputs.ts'
 
 /** A preset's agents for use without its plan. A placeholder of theirs that gets no value is refused. */
 export function presetAgents(preset: Preset, inputs: Record<string, string>): Preset['agents'] {

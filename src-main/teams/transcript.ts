@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import type { ChatMessage, ChatPage, ChatTurn } from '../contract/teams.ts'
-import { callKeyOf, callsOf, readJournal, type Stored, textOf } from '../jobs/journal.ts'
+import { callKeyOf, callsOf, readJournal, type Stored, textOf } from '../jobs/loop/journal.ts'
 import type { JobTables } from '../jobs/tables.ts'
 import type { ProjectTables } from '../projects/tables.ts'
 import { fromJson, prepare, queryBuilder } from '../store/query.ts'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { count } from '../contract/format.ts'
-import { describeRange } from '../workspace/documents/documents.ts'
+import { describeRange } from '../documents/documents.ts'
 import { cleanPath } from '../workspace/paths.ts'
 import type { FileWrite, Workspace } from '../workspace/types.ts'
 import { filesSearch } from './files-search.ts'

@@ -1,6 +1,6 @@
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads'
 import { newQuickJSWASMModule, newVariant, type QuickJSHandle, RELEASE_SYNC } from 'quickjs-emscripten'
-import { type SharedText, unshare } from '../workspace/documents/shared-text.ts'
+import { type SharedText, unshare } from '../documents/shared-text.ts'
 
 export interface Setup {
   code: string

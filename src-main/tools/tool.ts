@@ -1,7 +1,7 @@
 import type { z } from 'zod'
 import type { Handlers } from '../contract/method.ts'
 import type { Skill, toolMethods } from '../contract/tools.ts'
-import type { Keys } from '../models/keys.ts'
+import type { Keys } from '../models/connections/keys.ts'
 import type { Core, Feature } from '../store/core.ts'
 import type { Author, Workspace } from '../workspace/types.ts'
 

@@ -1,5 +1,5 @@
 import type { Skill } from '../contract/tools.ts'
-import { createKeys } from '../models/keys.ts'
+import { createKeys } from '../models/connections/keys.ts'
 import { readSettings } from '../store/settings.ts'
 import { askUser } from './ask-user.ts'
 import { fileTools } from './files.ts'

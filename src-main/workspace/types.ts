@@ -1,4 +1,4 @@
-import type { DocumentText } from './documents/types.ts'
+import type { DocumentText } from '../documents/types.ts'
 
 /** Who reads or writes. Null stands for the user. */
 export type Author = { jobId: number; taskKey: string | null } | null

@@ -2,12 +2,12 @@ import { existsSync, readFileSync, statSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join, posix } from 'node:path'
 import { toErrorShape } from '../contract/errors.ts'
+import { hasSource, renderDocument } from '../documents/documents.ts'
+import type { DocumentText } from '../documents/types.ts'
 import { projectFolder } from '../projects/projects.ts'
 import type { Core } from '../store/core.ts'
 import { prepare, queryBuilder } from '../store/query.ts'
 import { attach } from './attach.ts'
-import { hasSource, renderDocument } from './documents/documents.ts'
-import type { DocumentText } from './documents/types.ts'
 import {
   existingFile,
   FILE_LIMIT,

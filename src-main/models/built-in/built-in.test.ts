@@ -3,8 +3,8 @@ import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { testModels, WRITE_TOOL } from '../../../tests/support/models.ts'
 import { tinyModel } from '../../../tests/support/tiny-model.ts'
-import { checkPlan, parsePlan } from '../../plans/plan-file.ts'
-import { planGrammar } from '../../plans/plan-grammar.ts'
+import { checkPlan, parsePlan } from '../../plans/format/plan-file.ts'
+import { planGrammar } from '../../plans/planning/plan-grammar.ts'
 import { toFunctions, toHistory, withoutNulls } from './history.ts'
 
 async function builtIn(path = tinyModel(), patience = {}) {

@@ -1,6 +1,6 @@
 import { OpenAICompatibleChatLanguageModel } from '@ai-sdk/openai-compatible'
 import { LONGEST_REPETITION } from '../built-in/grammar.ts'
-import { keyHeaders } from '../discovery.ts'
+import { keyHeaders } from '../connections/discovery.ts'
 import { ChatStream, GARBLED } from './chat-stream.ts'
 import type { Quirks } from './quirks.ts'
 import { follow, type Speak } from './transport.ts'

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http'
 import type { LanguageModelV4, SharedV4ProviderOptions } from '@ai-sdk/provider'
-import type { Endpoint } from '../discovery.ts'
+import type { Endpoint } from '../connections/discovery.ts'
 import { follow, type Speak, type Transport } from './transport.ts'
 
 /** Takes a provider's request in place of the network. */

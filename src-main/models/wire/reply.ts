@@ -4,7 +4,7 @@ import type {
   LanguageModelV4Usage,
   SharedV4ProviderMetadata,
 } from '@ai-sdk/provider'
-import type { Usage } from '../cost.ts'
+import type { Usage } from '../money/cost.ts'
 import type { ModelReply, ModelRequest, ReplyPart } from '../types.ts'
 
 type Prose = Extract<ReplyPart, { text: string }>

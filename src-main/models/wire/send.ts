@@ -1,7 +1,7 @@
 import type { LanguageModelV4CallOptions } from '@ai-sdk/provider'
 import type { Exchange, Sent } from '../backend.ts'
 import { toGrammar } from '../built-in/grammar.ts'
-import type { Endpoint } from '../discovery.ts'
+import type { Endpoint } from '../connections/discovery.ts'
 import { classify, type Failure } from '../failures.ts'
 import type { Http } from '../http.ts'
 import { tidyParts, unpackText } from './parts.ts'

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http'
 import type { LanguageModelV4CallOptions } from '@ai-sdk/provider'
-import type { Endpoint } from '../discovery.ts'
+import type { Endpoint } from '../connections/discovery.ts'
 import { classify, type Failure, networkCause } from '../failures.ts'
 import { type Http, readText } from '../http.ts'
 import type { Quirks } from './quirks.ts'

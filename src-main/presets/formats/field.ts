@@ -4,7 +4,7 @@ import { MusterError, toErrorShape } from '../../contract/errors.ts'
 import { count } from '../../contract/format.ts'
 import { BRIEF_LIMIT } from '../../contract/projects.ts'
 import { isRecord } from '../../contract/records.ts'
-import { parseData } from '../../plans/data-file.ts'
+import { parseData } from '../../plans/delivery/data-file.ts'
 import type { SourceFile } from '../drop.ts'
 
 type Path = (string | number)[]

@@ -1,7 +1,7 @@
 import { MusterError } from '../../contract/errors.ts'
 import { matchKey } from '../../contract/names.ts'
 import { isTeamFileName, type Preset, preset } from '../../contract/presets.ts'
-import { checkPlan } from '../../plans/plan-file.ts'
+import { checkPlan } from '../../plans/format/plan-file.ts'
 import type { Field } from './field.ts'
 import type { Part } from './part.ts'
 

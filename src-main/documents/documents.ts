@@ -1,0 +1,101 @@
+import { readFile, stat } from 'node:fs/promises'
+import { basename } from 'node:path'
+import { explain, MusterError } from '../contract/errors.ts'
+import type { Preview } from '../contract/files.ts'
+import { createCache } from './cache.ts'
+import { extensionOf, formatOf, hasSource, isForeign } from './formats.ts'
+import { decodeText } from './read/text.ts'
+import type { SharedText } from './shared-text.ts'
+import { inWorker } from './thread.ts'
+import type { DocumentText, Parsed } from './types.ts'
+
+export { hasSource, isDocument } from './formats.ts'
+
+const FILE_LIMIT_MB = 200
+const IMAGE_LIMIT = 10e6
+/** Plain text up to this size is quicker to decode again than to send to the worker. */
+const SMALL_TEXT = 2e6
+const PREVIEW_CHARS = 200_000
+
+const IMAGE_TYPES: Record<string, string> = {
+  '.png': 'png',
+  '.jpg': 'jpeg',
+  '.jpeg': 'jpeg',
+  '.gif': 'gif',
+  '.webp': 'webp',
+  '.svg': 'svg+xml',
+}
+
+const cached = createCache<Parsed>(64e6, ({ text, tablesJson }) => text.length + (tablesJson?.byteLength ?? 0))
+
+/** `file` is an absolute path. `name` picks the format and is what messages call the file. */
+export function readDocument(file: string, name = basename(file)): Promise<DocumentText> {
+  return parse(file, name)
+}
+
+/** "page 3", "pages 1-4" or "sheet Sales" for the characters from `from` up to `to`. */
+export function describeRange({ parts }: DocumentText, from: number, to: number): string | undefined {
+  const first = parts.findLast(({ start }) => start <= from) ?? parts[0]
+  const last = parts.findLast(({ start }) => start < to)
+  if (!first) return undefined
+  if (!last || last.start <= first.start) return `${first.kind} ${first.name}`
+  return `${first.kind}s ${first.name}${first.kind === 'page' ? '-' : ' to '}${last.name}`
+}
+
+/** `Table[]` as JSON, because a large sheet crosses threads as one string far faster than as rows. */
+export async function readTablesJson(file: string, name = basename(file)): Promise<SharedText> {
+  const { tablesJson } = await parse(file, name)
+  if (tablesJson) return tablesJson
+  throw new MusterError('invalid', `${name} is not a table file.`, 'Tables are read from CSV, TSV and XLSX files.')
+}
+
+/** A file that cannot be read gives its cause as the preview. */
+export async function previewDocument(file: string, name = basename(file)): Promise<Preview> {
+  const extension = extensionOf(name)
+  try {
+    if (extension in IMAGE_TYPES) return await previewImage(file, name)
+    if (formatOf(name) === 'html') return previewText('html', (await parse(file, name, 'text')).text, SMALL_TEXT)
+    const { text, preview } = await parse(file, name)
+    return preview ?? previewText(['.md', '.markdown', '.docx'].includes(extension) ? 'markdown' : 'text', text)
+  } catch (error) {
+    return { kind: 'none', cause: explain(error) }
+  }
+}
+
+/** The preview of a document that Muster wrote, from its kept source. */
+export function previewSource(source: string): Preview {
+  return previewText('markdown', source)
+}
+
+/** The bytes to store under `name`. */
+export async function renderDocument(name: string, content: string): Promise<Uint8Array> {
+  // Text under such a name would pass for a deliverable, and open in no program.
+  if (isForeign(name) || extensionOf(name) === '.xlsm') {
+    const next = 'Write .docx, .pdf, .xlsx or a text format, such as .md, .csv, .html or .svg.'
+    throw new MusterError('invalid', `Muster cannot write ${extensionOf(name)} files.`, next)
+  }
+  return hasSource(name) || formatOf(name) === 'csv' ? inWorker('render', name, content) : Buffer.from(content)
+}
+
+async function parse(file: string, name: string, format = formatOf(name)): Promise<Parsed> {
+  const stats = await stat(file, { bigint: true }).catch(() => undefined)
+  if (!stats?.isFile()) throw new MusterError('not_found', `There is no file ${name}.`)
+  if (stats.size > FILE_LIMIT_MB * 2 ** 20) {
+    throw new MusterError('limit', `${name} is larger than ${FILE_LIMIT_MB} MB.`, 'Split it into smaller files.')
+  }
+  if (format === 'text' && stats.size <= SMALL_TEXT) return { text: decodeText(await readFile(file), name), parts: [] }
+  const identity = [file, name, format, stats.ino, stats.size, stats.mtimeNs].join('\0')
+  return cached(identity, () => inWorker('read', name, { file, format }))
+}
+
+async function previewImage(file: string, name: string): Promise<Preview> {
+  if ((await stat(file)).size > IMAGE_LIMIT) return { kind: 'none', cause: `${name} is too large to show here.` }
+  return {
+    kind: 'image',
+    dataUrl: `data:image/${IMAGE_TYPES[extensionOf(name)]};base64,${await readFile(file, 'base64')}`,
+  }
+}
+
+function previewText(kind: 'markdown' | 'text' | 'html', text: string, limit = PREVIEW_CHARS): Preview {
+  return { kind, text: text.slice(0, limit), cut: text.length > limit }
+}

@@ -1,0 +1,162 @@
+import { clip, count } from '../../contract/format.ts'
+import { checkCells } from '../limits.ts'
+import { joinParts } from '../read/parts.ts'
+import { share } from '../shared-text.ts'
+import type { Cell, Parsed, Table } from '../types.ts'
+import { columnLetters, writeRow } from './cells.ts'
+import { type Column, readColumns } from './columns.ts'
+import { filled, findLayout, mayBeTotal, type Row } from './layout.ts'
+import type { DecimalMark } from './numbers.ts'
+
+const PREVIEW_ROWS = 200
+const PREVIEW_CELLS = 5000
+
+export interface Sheet {
+  /** Empty for a CSV file. */
+  name: string
+  grid: Cell[][]
+  /** What to assume where no number settles it. */
+  decimalMark?: DecimalMark
+  /** By row and column, the text of the numbers that have a unit. */
+  shown?: string[][]
+  /** What a calculation should know. */
+  cautions?: string[]
+  /** What the sheet holds besides its cells, a line each. */
+  remarks?: string[]
+}
+
+export function parseSheets(sheets: Sheet[]): Parsed {
+  const read = sheets.map(readSheet).filter((sheet) => sheet !== undefined)
+  const csv = read.find(({ name }) => name === '')
+  return {
+    ...(csv ? { text: csv.text, parts: [] } : joinParts('sheet', read)),
+    tablesJson: share(JSON.stringify(read.flatMap(({ table }) => table ?? []))),
+    preview: { kind: 'tables', tables: read.flatMap(({ preview }) => preview ?? []) },
+  }
+}
+
+interface ReadSheet {
+  name: string
+  text: string
+  table?: Table
+  preview?: { name: string; rows: string[][]; totalRows: number }
+}
+
+function readSheet({ name, grid, decimalMark, shown = [], cautions = [], remarks = [] }: Sheet): ReadSheet | undefined {
+  const { above, header, body, below } = findLayout(grid)
+  const used = usedColumns(header ? [header, ...body] : body)
+  if (used.length === 0) return remarks.length > 0 ? { name, text: remarks.join('\n') } : undefined
+  checkCells(used.length * body.length)
+  const names = columnNames(
+    used,
+    header,
+    above.find(({ number }) => number + 1 === header?.number),
+  )
+  const columns = readColumns(
+    used.map((index) => body.map(({ cells }) => cells[index] ?? null)),
+    decimalMark,
+  )
+  for (const [at, column] of columns.entries()) {
+    for (const [row, { number }] of body.entries()) {
+      const text = shown[number - 1]?.[used[at] ?? 0]
+      if (text) column.shown[row] = text
+      if (text?.endsWith('%') && Number.parseFloat(text) !== column.values[row]) column.unit = '%'
+    }
+  }
+  const doubts = columns.flatMap((column, at) => doubtsAbout(names[at] ?? '', column))
+  const lastTitled = header?.cells.findLastIndex((cell) => cell !== null) ?? Infinity
+  const tooLong = body.find(({ cells }) => cells.findLastIndex((cell) => cell !== null) > lastTitled)
+  if (tooLong) doubts.push(`Row ${tooLong.number} has more cells than the header, so its values may be shifted.`)
+  const totals = body.filter(mayBeTotal).map(({ number }) => number)
+  if (totals.length > 0 && totals.length < body.length) {
+    doubts.push(`Rows that may be totals, which a sum would count twice: ${clip(totals.join(', '), 200)}.`)
+  }
+  const units = columns.flatMap(({ unit }, at) => {
+    if (!unit) return []
+    return unit === '%' ? `Column ${names[at]} holds fractions: 12% is 0.12.` : `Column ${names[at]} is in ${unit}.`
+  })
+
+  const asWritten = ({ number, cells }: Row): string =>
+    writeRow(
+      number,
+      cells.map((cell, index) => shown[number - 1]?.[index] ?? String(cell ?? '')),
+    )
+  const asRead = ({ number, cells: { length } }: Row, row: number): string => {
+    // Only as long as this row, since one stray cell can lie thousands of columns to the right.
+    const cells = Array<string>(Math.min(length, (used.at(-1) ?? 0) + 1)).fill('')
+    for (const [at, index] of used.entries()) if (index < length) cells[index] = columns[at]?.shown[row] ?? ''
+    return writeRow(number, cells)
+  }
+  const legend = used.map((index, at) => `${columnLetters(index)}=${names[at]}`.replaceAll('\n', ' ')).join(', ')
+  const text = [
+    `${count(body.length, 'row')} of data, each after its row number. Columns: ${legend}`,
+    ...doubts,
+    ...cautions,
+    ...(header ? [...above, header].sort((a, b) => a.number - b.number) : above).map(asWritten),
+    ...body.map(asRead),
+    ...below.map(asWritten),
+    ...remarks,
+  ].join('\n')
+
+  const asides = [...above, ...below].map((row) => `Row ${row.number} is not data: ${filled(row).join(' | ')}`)
+  const rows = body.map((_, row) => columns.map(({ values }) => values[row] ?? null))
+  const room = Math.min(PREVIEW_ROWS, Math.ceil(PREVIEW_CELLS / used.length))
+  const firstRows = [
+    ...body.slice(0, room).map((_, row) => columns.map(({ shown }) => shown[row] ?? '')),
+    ...below.map(({ number, cells }) => used.map((index) => shown[number - 1]?.[index] ?? String(cells[index] ?? ''))),
+  ].slice(0, room)
+  return {
+    name,
+    text,
+    table: { name, columns: names, rows, notes: [...asides, ...units, ...doubts, ...cautions] },
+    preview: { name, rows: [names, ...firstRows], totalRows: 1 + body.length + below.length },
+  }
+}
+
+/** What a calculation on this column could get wrong. */
+function doubtsAbout(name: string, { values, doubt }: Column): string[] {
+  if (doubt) return [`Column ${name} was left as text: ${doubt}.`]
+  const numbers = values.filter((value) => typeof value === 'number')
+  const texts = values.filter((value) => typeof value === 'string')
+  const errors = texts.filter((text) => /^#(?:[A-Z/0]+[!?]|N\/A|NOT CALCULATED)$/.test(text))
+  if (errors[0]) return [`Column ${name} has ${count(errors.length, 'formula')} without a value, such as ${errors[0]}.`]
+  if (texts[0] !== undefined && numbers.length >= texts.length) {
+    return [
+      `Column ${name} has ${count(texts.length, 'cell')} of text among its numbers, such as "${clip(texts[0], 40)}".`,
+    ]
+  }
+  const areDays = /date|datum/i.test(name) && numbers.length > 0 && numbers.every((day) => day > 20_000 && day < 80_000)
+  return areDays ? [`Column ${name} may hold dates as Excel counts them, in days since 1899-12-30.`] : []
+}
+
+function usedColumns(rows: Row[]): number[] {
+  const used = new Set<number>()
+  for (const { cells } of rows) cells.forEach((cell, index) => cell !== null && used.add(index))
+  return [...used].sort((a, b) => a - b)
+}
+
+/** A header can have two rows, with "2030" above both "Units" and "Sales". The upper one tells repeated names apart. */
+function columnNames(used: number[], header: Row | undefined, upper: Row | undefined): string[] {
+  const titles = used.map((index) => header?.cells[index] ?? null)
+  const alike = Map.groupBy(titles, (title) => title)
+  const groups = upper && filled(upper).length > 1 ? upper.cells : []
+  let group: Cell = null
+  return uniqueNames(
+    used.map((index, at) => {
+      const title = titles[at] ?? null
+      group = groups[index] ?? group
+      if (title === null) return String(groups[index] ?? columnLetters(index))
+      return group !== null && alike.get(title)?.length !== 1 ? `${group} ${title}` : String(title)
+    }),
+  )
+}
+
+/** Code reads rows by column name, so a repeated one would hide a column. */
+function uniqueNames(names: string[]): string[] {
+  const seen = new Map<string, number>()
+  return names.map((name) => {
+    const times = (seen.get(name) ?? 0) + 1
+    seen.set(name, times)
+    return times > 1 ? `${name} (${times})` : name
+  })
+}

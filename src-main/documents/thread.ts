@@ -1,0 +1,64 @@
+import { once } from 'node:events'
+import { extname } from 'node:path'
+import { Worker } from 'node:worker_threads'
+import { MusterError, type Reply, unwrap } from '../contract/errors.ts'
+import type { Operations } from './documents.worker.ts'
+
+const TIME_LIMIT_MINUTES = 3
+const HEAP_LIMIT_MB = 2048
+/** The parsers hold on to a lot of memory, which only ending their thread gives back. */
+const IDLE_MS = 30_000
+
+type Result<Name extends keyof Operations> = Awaited<ReturnType<Operations[Name]>>
+
+let worker: Worker | undefined
+let idle: NodeJS.Timeout | undefined
+let queue: Promise<unknown> = Promise.resolve()
+
+/** Runs one operation at a time, so a file that exhausts the worker takes no other file with it. */
+export async function inWorker<Name extends keyof Operations>(
+  operation: Name,
+  ...input: Parameters<Operations[Name]>
+): Promise<Result<Name>> {
+  const asked = queue.then(() => ask<Result<Name>>({ operation, input }, input[0]))
+  queue = asked.catch(() => {})
+  return unwrap(await asked)
+}
+
+async function ask<Value>(request: object, name: string): Promise<Reply<Value>> {
+  clearTimeout(idle)
+  const thread = (worker ??= start())
+  const signal = AbortSignal.timeout(TIME_LIMIT_MINUTES * 60_000)
+  thread.ref()
+  thread.postMessage(request)
+  try {
+    const [reply] = await once(thread, 'message', { signal })
+    thread.unref()
+    idle = setTimeout(stop, IDLE_MS).unref()
+    return reply
+  } catch (error) {
+    stop()
+    const next = 'Split it into smaller files.'
+    if (signal.aborted)
+      throw new MusterError('unavailable', `${name} took more than ${TIME_LIMIT_MINUTES} minutes.`, next)
+    if (error instanceof Error && 'code' in error && error.code === 'ERR_WORKER_OUT_OF_MEMORY') {
+      throw new MusterError('limit', `${name} needs more than ${HEAP_LIMIT_MB / 1024} GB of memory.`, next)
+    }
+    throw error
+  }
+}
+
+function start(): Worker {
+  const thread = new Worker(new URL(`./documents.worker${extname(import.meta.url)}`, import.meta.url), {
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB },
+  })
+  // A parser can throw after it has answered. That ends its thread and must not end the app.
+  return thread.on('error', () => {
+    if (worker === thread) worker = undefined
+  })
+}
+
+function stop(): void {
+  void worker?.terminate()
+  worker = undefined
+}

@@ -1,0 +1,51 @@
+import type { Preview } from '../contract/files.ts'
+import type { SharedText } from './shared-text.ts'
+
+/** Dates are ISO text: `2031-12-31`, or `2031-12-31 14:30:00`. */
+export type Cell = string | number | boolean | null
+
+export interface Table {
+  /** The sheet's name. Empty for a CSV file. */
+  name: string
+  columns: string[]
+  rows: Cell[][]
+  /** Lines above the header, and why a column was left as text. */
+  notes: string[]
+}
+
+/** Text in one style. */
+export interface Span {
+  /** A line break is `\n`. */
+  text: string
+  bold?: boolean
+  italic?: boolean
+  strike?: boolean
+  code?: boolean
+  raised?: boolean
+  link?: string
+  /** It stands for this footnote, counted from 1. */
+  note?: number
+  /** The footnote was already cited earlier. */
+  again?: boolean
+}
+
+/** A page or a sheet. It runs from `start` to the start of the next. */
+export interface Part {
+  kind: 'page' | 'sheet'
+  name: string
+  start: number
+}
+
+export interface DocumentText {
+  /** With marks to cite: `[Page 3]`, `[Sheet Sales]`, column letters and row numbers. */
+  text: string
+  /** Empty where the format has neither pages nor sheets. */
+  parts: Part[]
+}
+
+/** All that one parse gives. */
+export interface Parsed extends DocumentText {
+  tablesJson?: SharedText
+  /** Where the start of `text` would not do. */
+  preview?: Preview
+}

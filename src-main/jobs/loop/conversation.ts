@@ -1,0 +1,175 @@
+import type { LanguageModelV4FunctionTool } from '@ai-sdk/provider'
+import type { CallOutcome, ModelLimits, ModelReply, ModelRequest } from '../../models/types.ts'
+import { projectRow } from '../../projects/projects.ts'
+import { trace, type TraceLine } from '../../projects/trace.ts'
+import type { Entry } from '../tables.ts'
+import type { LoopSetup } from '../types.ts'
+import { squeeze, toCondense, toMessages, totalSize, uncovered } from './context.ts'
+import { appendEntry, readHistory, readJournal, type Stored, textOf } from './journal.ts'
+import { finishNotes, NOTES_SHARE, NOTES_SYSTEM, notesPrompt } from './notes.ts'
+import type { Session } from './session.ts'
+import { declareTool } from './tool-schema.ts'
+
+/** Prose runs at about four bytes a token, and tables and code at fewer. */
+const BYTES_PER_TOKEN = 3
+const PAGE_LIMIT = 20_000
+const SHRINKS = 5
+
+/** A job's journal, and the requests built from it, each sized to the model's context. */
+export class Conversation {
+  /** The job's own entries. They are only ever added to after their commit. */
+  readonly journal: Stored[]
+  readonly #history: Stored[]
+  readonly #session: Session
+  readonly #setup: LoopSetup
+  readonly #tools: LanguageModelV4FunctionTool[]
+  readonly #fixedSize: number
+  #limits: ModelLimits
+  /** Falls below 1 when the server finds a request too large all the same. */
+  #trust = 1
+  #counted: ModelRequest['counted']
+
+  constructor(session: Session, setup: LoopSetup, limits: ModelLimits) {
+    this.#session = session
+    this.#setup = setup
+    this.#limits = limits
+    this.journal = readJournal(session.store, session.job.id)
+    this.#history = readHistory(session.store, session.job)
+    const declared = setup.tools.map(declareTool)
+    this.#tools = declared.map(({ declaration }) => declaration)
+    this.#fixedSize = declared.reduce((sum, { size }) => sum + size, Buffer.byteLength(setup.system))
+  }
+
+  /** The bytes that the messages of a request may take. */
+  get room(): number {
+    return Math.max(this.#capacity - this.#fixedSize, 1000)
+  }
+
+  /** A page has to fit beside the opening and the notes, and takes more bytes in some scripts. */
+  get pageChars(): number {
+    const free = this.room * (1 - NOTES_SHARE) - totalSize(this.journal.slice(0, 1))
+    const last = this.journal.findLast((entry) => entry.role === 'tool')?.text
+    const bytesPerChar = last ? Buffer.byteLength(last) / last.length : 1
+    return Math.max(500, Math.min(PAGE_LIMIT, Math.floor((free * 0.8) / bytesPerChar)))
+  }
+
+  /** No more corrections are allowed. */
+  get isLastTry(): boolean {
+    return this.#corrections >= (this.#setup.corrections ?? 2)
+  }
+
+  /**
+   * A reply that missed its schema is asked for again without tools, since servers enforce a schema only then.
+   * Not once a tool was called: some refuse such a history unless its tools are declared.
+   */
+  get #owesData(): boolean {
+    if (!this.#setup.schema || this.journal.some(({ role }) => role === 'tool')) return false
+    return this.#corrections > 0
+  }
+
+  get #corrections(): number {
+    return this.journal.filter((entry) => entry.role === 'user' && entry.nudge === 'correction').length
+  }
+
+  get #capacity(): number {
+    return (this.#limits.contextTokens - this.#limits.outputTokens) * BYTES_PER_TOKEN * this.#trust
+  }
+
+  /** In a transaction. */
+  append(entry: Entry): Stored {
+    const { store, job } = this.#session
+    const stored = appendEntry(store, job, entry)
+    store.afterCommit(() => this.journal.push(stored))
+    return stored
+  }
+
+  /** In a transaction. */
+  trace(line: TraceLine): void {
+    const { store, job } = this.#session
+    trace(store, job.projectId, { taskKey: job.taskKey, agentId: job.agentId, ...line })
+  }
+
+  /** Gets the next reply, first replacing old turns by notes if it would not fit. `onReply` shares its transaction. */
+  async next(onReply: (reply: Stored<'assistant'>) => void): Promise<Exclude<CallOutcome, { kind: 'overflow' }>> {
+    const opening = this.journal[0] as Stored<'user'>
+    for (let shrinks = 0; shrinks <= SHRINKS;) {
+      const entries = [...this.#history, ...this.journal].sort((a, b) => a.at - b.at)
+      const messages = toMessages(entries, opening)
+      const size = totalSize(messages)
+      const fits = size <= this.room
+      const { notes, rest } = uncovered(entries)
+      const covered = fits ? [] : toCondense(rest, opening, this.room * (1 - NOTES_SHARE))
+      if (!fits) this.#counted = undefined
+
+      const outcome =
+        covered.length > 0
+          ? await this.#condense(opening, notes?.text, covered)
+          : await this.#call({
+              system: this.#setup.system,
+              messages: fits ? messages : squeeze(messages, this.room),
+              tools: this.#owesData ? [] : this.#tools,
+              schema: this.#setup.schema,
+              grammar: this.#setup.grammar,
+              isLastTry: this.isLastTry,
+              counted: this.#counted,
+              onText: this.#stream,
+              record: ({ parts, finish, inputTokens }) => {
+                this.#counted = fits && inputTokens ? { messages: messages.length, tokens: inputTokens } : undefined
+                onReply(this.append({ role: 'assistant', parts, finish }) as Stored<'assistant'>)
+              },
+            })
+      if (outcome.kind === 'overflow') {
+        shrinks++
+        await this.#shrink(Math.min(size, this.room))
+      } else if (outcome.kind !== 'replied' || covered.length === 0) return outcome
+    }
+    return {
+      kind: 'refused',
+      message: "The model's context is too small for this job, even with its prompt shortened.",
+    }
+  }
+
+  /** Makes sure that the next request is well below the size that was just refused. */
+  async #shrink(refused: number): Promise<void> {
+    this.#limits = await this.#session.models.limits(this.#setup.model)
+    this.#trust *= Math.min(1, (this.#fixedSize + refused * 0.7) / this.#capacity)
+  }
+
+  #condense(opening: Stored<'user'>, earlier: string | undefined, covered: Stored[]): Promise<CallOutcome> {
+    const material = covered.filter(({ at }) => at !== opening.at)
+    const text = notesPrompt(opening.text, earlier, material, this.#capacity - NOTES_SYSTEM.length - 200)
+    return this.#call({
+      system: NOTES_SYSTEM,
+      messages: [{ role: 'user', text }],
+      tools: [],
+      onText: () => {},
+      record: ({ parts }) => {
+        const notes = finishNotes(textOf(parts), earlier, this.room)
+        this.append({ role: 'notes', text: notes, through: covered.at(-1)?.at ?? 0 })
+        this.trace({ type: 'think', text: 'Condensed earlier turns into notes, to fit the context.', detail: notes })
+      },
+    })
+  }
+
+  readonly #stream = (text: string, offset: number): void => {
+    const { id: jobId, projectId, taskKey, chatId } = this.#session.job
+    this.#session.live({ type: 'stream', projectId, jobId, taskKey, chatId, offset, text })
+    this.#setup.onText?.(text, offset)
+  }
+
+  #call(
+    request: Omit<ModelRequest, 'payer' | 'model' | 'abort' | 'pause' | 'mayStart' | 'onRetry'>,
+  ): Promise<CallOutcome> {
+    const { store, models, job, abort, pause, keep, isRunning } = this.#session
+    return models.call({
+      ...request,
+      payer: { projectId: job.projectId, jobId: job.id, taskKey: job.taskKey, agentId: job.agentId },
+      model: this.#setup.model,
+      abort,
+      pause,
+      mayStart: () => isRunning() && !(job.lane === 'graph' && projectRow(store, job.projectId).paused),
+      record: (reply: ModelReply) => keep(() => request.record(reply)),
+      onRetry: (text) => keep(() => this.trace({ type: 'error', text, failed: false })),
+    })
+  }
+}

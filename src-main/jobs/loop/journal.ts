@@ -1,0 +1,73 @@
+import { sql } from 'kysely'
+import type { ReplyPart } from '../../models/types.ts'
+import { fromJson, type Json, prepare, queryBuilder, toJson } from '../../store/query.ts'
+import type { Store } from '../../store/store.ts'
+import type { Entry, JobTables } from '../tables.ts'
+import type { Job } from '../types.ts'
+
+export type Stored<Role extends Entry['role'] = Entry['role']> = Extract<Entry, { role: Role }> & {
+  /** Its place in the journal. */
+  at: number
+  jobId: number
+}
+export type ToolCall = Extract<ReplyPart, { type: 'call' }>
+
+const db = queryBuilder<JobTables>()
+const rows = db.selectFrom('journal').select(['id', 'jobId', 'entry']).orderBy('id')
+const ofJob = prepare((p: { jobId: number }) => rows.where('jobId', '=', p.jobId))
+const insertEntry = prepare((p: { jobId: number; chatId: string | null; entry: Json<Entry> }) =>
+  db.insertInto('journal').values({ ...p }),
+)
+
+const toStored = (row: { id: number; jobId: number; entry: Json<Entry> }): Stored => ({
+  ...fromJson(row.entry),
+  at: row.id,
+  jobId: row.jobId,
+})
+
+export function readJournal(store: Store, jobId: number): Stored[] {
+  return store.all(ofJob({ jobId })).map(toStored)
+}
+
+/** What the other jobs of a chat left, as far back as its last notes reach. */
+export function readHistory(store: Store, { id, chatId }: Job): Stored[] {
+  if (chatId === null) return []
+  const ofChat = rows.where('chatId', '=', chatId)
+  const notes = store.get(
+    ofChat
+      .where(sql`entry ->> 'role'`, '=', 'notes')
+      .clearOrderBy()
+      .orderBy('id', 'desc')
+      .limit(1),
+  )
+  const through = notes ? (toStored(notes) as Stored<'notes'>).through : 0
+  return store.all(ofChat.where('id', '>', through).where('jobId', '!=', id)).map(toStored)
+}
+
+export function appendEntry(store: Store, job: Pick<Job, 'id' | 'projectId' | 'chatId'>, entry: Entry): Stored {
+  const { id } = store.run(insertEntry({ jobId: job.id, chatId: job.chatId, entry: toJson(entry) }))
+  if (job.chatId !== null) store.changed('chat', job.projectId, job.chatId)
+  return { ...entry, at: id, jobId: job.id }
+}
+
+export function textOf(parts: ReplyPart[], type: 'text' | 'reasoning' = 'text'): string {
+  return parts
+    .map((part) => (part.type === type ? part.text : ''))
+    .join('')
+    .trim()
+}
+
+/** The calls of a reply that was cut off may be cut off too, so they are never run. */
+export function callsOf({ parts, finish }: Pick<Stored<'assistant'>, 'parts' | 'finish'>): ToolCall[] {
+  return finish === 'stop' ? parts.filter((part) => part.type === 'call') : []
+}
+
+/** Models reuse their own call ids, so a call is named by its place. */
+export function callKeyOf(reply: Stored<'assistant'>, index: number): string {
+  return `${reply.at}:${index}`
+}
+
+/** What a job did, or began to do, outside the project. */
+export function outsideActions(store: Store, jobId: number): string[] {
+  return readJournal(store, jobId).flatMap((entry) => (entry.role === 'started' ? [entry.action] : []))
+}

@@ -1,0 +1,114 @@
+import { projectRow } from '../../projects/projects.ts'
+import { readSettings } from '../../store/settings.ts'
+import { describeObstacle, raiseHold } from '../queue/holds.ts'
+import type { Judgement, LoopSetup, Outcome } from '../types.ts'
+import { checkConduct } from './conduct.ts'
+import { Conversation } from './conversation.ts'
+import { asIntent } from './intent.ts'
+import { callKeyOf, callsOf, type Stored, textOf } from './journal.ts'
+import type { Session } from './session.ts'
+import { describeCall, type PendingCall, runToolCall, toolContext } from './tool-calls.ts'
+
+/** The rest of the room is left for pages and notes. */
+const OPENING_SHARE = 0.5
+const LEFT: Outcome = { kind: 'left' }
+
+/**
+ * The agent loop. Each step is decided from the journal alone and ends in a commit, so starting, the next turn and
+ * continuing after a crash, a pause or a day's wait are the same code.
+ */
+export async function runLoop(session: Session, given: LoopSetup): Promise<Outcome> {
+  const { models, write } = session
+  const setup = given.mode === 'agent' ? given : { ...given, tools: given.tools.filter((t) => t.effect === 'read') }
+  const conversation = new Conversation(session, setup, await models.limits(setup.model))
+  const { journal } = conversation
+
+  if (journal.length === 0) {
+    const text = await setup.opening(Math.floor(conversation.room * OPENING_SHARE))
+    write(() => conversation.append({ role: 'user', text }))
+  }
+
+  for (;;) {
+    const last = journal.findLast((entry) => entry.role !== 'notes')
+    const pending = pendingCall(journal)
+    let outcome: Outcome | undefined
+    // A last reply is judged even during a pause, since that costs nothing.
+    if (last?.role === 'assistant' && !pending) outcome = await conclude(session, setup, conversation, last)
+    else if (session.pause.aborted) outcome = LEFT
+    else if (!pending) outcome = await takeTurn(session, setup, conversation)
+    else if ((await runToolCall(session, setup, conversation, pending)) === 'parked') outcome = LEFT
+    if (outcome) return outcome
+  }
+}
+
+function pendingCall(journal: Stored[]): PendingCall | undefined {
+  const reply = journal.findLast((entry) => entry.role === 'assistant')
+  if (!reply) return undefined
+  const since = journal.slice(journal.lastIndexOf(reply) + 1)
+  const answered = since.filter((entry) => entry.role === 'tool').length
+  const call = callsOf(reply)[answered]
+  const starts = since.length - 1 - since.findLastIndex((entry) => entry.role !== 'started')
+  return call && { call, callKey: callKeyOf(reply, answered), starts }
+}
+
+async function takeTurn(session: Session, setup: LoopSetup, conversation: Conversation): Promise<Outcome | undefined> {
+  const { store, job, write } = session
+  const conduct = checkConduct(conversation.journal, readSettings(store).maxTurns)
+  if (conduct && 'stop' in conduct) return { kind: 'failed', reason: conduct.stop }
+  if (conduct) write(() => conversation.append(conduct.nudge))
+
+  const outcome = await conversation.next((reply) => traceReply(setup, conversation, reply))
+  if (outcome.kind === 'replied') return undefined
+  if (outcome.kind === 'refused') return { kind: 'failed', reason: outcome.message }
+  if (outcome.kind === 'stopped') return LEFT
+  if (setup.neverHolds) {
+    return { kind: 'failed', reason: describeObstacle(projectRow(store, job.projectId), outcome).question }
+  }
+  write(() => raiseHold(store, job.projectId, outcome))
+  return LEFT
+}
+
+function traceReply(setup: LoopSetup, conversation: Conversation, reply: Stored<'assistant'>): void {
+  const [reasoning, text, calls] = [textOf(reply.parts, 'reasoning'), textOf(reply.parts), callsOf(reply)]
+  if (reasoning) conversation.trace({ type: 'think', text: reasoning })
+  if (text && (calls.length > 0 || !setup.quiet))
+    conversation.trace({ type: calls.length > 0 ? 'think' : 'message', text })
+  for (const [index, call] of calls.entries()) {
+    const [sentence, callKey] = [asIntent(describeCall(setup.tools, call)), callKeyOf(reply, index)]
+    conversation.trace({ type: 'tool.call', text: sentence, detail: JSON.stringify(call.input), callKey })
+  }
+}
+
+async function conclude(
+  session: Session,
+  setup: LoopSetup,
+  conversation: Conversation,
+  reply: Stored<'assistant'>,
+): Promise<Outcome | undefined> {
+  const judgement = await judge(session, setup, conversation, reply)
+  if (judgement.kind !== 'again') return judgement
+  const reason = judgement.message.split('\n', 1)[0] ?? ''
+  if (conversation.isLastTry) return { kind: 'failed', reason }
+  session.write(() => {
+    conversation.append({ role: 'user', nudge: 'correction', text: judgement.message })
+    conversation.trace({ type: 'error', text: `${reason} Asked again.`, failed: false })
+  })
+  return undefined
+}
+
+async function judge(
+  session: Session,
+  setup: LoopSetup,
+  conversation: Conversation,
+  reply: Stored<'assistant'>,
+): Promise<Judgement> {
+  const text = textOf(reply.parts)
+  if (reply.finish === 'filtered') return { kind: 'failed', reason: "The provider's content filter stopped the reply." }
+  if (reply.finish === 'length') {
+    return { kind: 'again', message: 'The reply was cut off by the length limit.\nGive all of it again, more briefly.' }
+  }
+  if (!text) return { kind: 'again', message: 'The reply was empty.\nGive your final reply as text.' }
+  if (setup.mode !== 'agent') return setup.accept(text)
+  const report = await session.toolbox.afterJob(toolContext(session, setup, `${reply.at}:end`, conversation.pageChars))
+  return setup.accept(report ? `${text}\n\n${report}` : text)
+}

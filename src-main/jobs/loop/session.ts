@@ -1,0 +1,19 @@
+import type { Models } from '../../models/types.ts'
+import type { Core } from '../../store/core.ts'
+import type { Toolbox } from '../../tools/tool.ts'
+import type { JobRun } from '../types.ts'
+
+export interface JobServices extends Core {
+  models: Models
+  toolbox: Toolbox
+}
+
+/** What the loop is given for one stretch of a job. */
+export interface Session extends JobServices, Omit<JobRun, 'loop'> {
+  pause: AbortSignal
+  isRunning: () => boolean
+  /** Like `write`, but needs only the claim: what has been paid for or done is kept even if the job was just stopped. */
+  keep: JobRun['write']
+  /** In a transaction: the job waits, without its slot, until it is resumed. */
+  park: () => void
+}

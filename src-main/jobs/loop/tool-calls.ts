@@ -1,0 +1,116 @@
+import { describeIssues, explain, isDiskFull } from '../../contract/errors.ts'
+import type { Answer } from '../../contract/signals.ts'
+import { hasGrant } from '../../signals/grants.ts'
+import { ask } from '../../signals/signals.ts'
+import { type ApprovalRequest, type Tool, type ToolContext, type ToolReply, WAIT } from '../../tools/tool.ts'
+import type { LoopSetup } from '../types.ts'
+import { approvalFor } from './approvals.ts'
+import type { Conversation } from './conversation.ts'
+import { asIntent } from './intent.ts'
+import type { ToolCall } from './journal.ts'
+import type { Session } from './session.ts'
+
+export interface PendingCall {
+  call: ToolCall
+  callKey: string
+  /** How often it has started without leaving a result. */
+  starts: number
+}
+
+function checkCall(tools: Tool[], call: ToolCall): { tool: Tool; input: never } | { problem: string } {
+  const tool = tools.find(({ name }) => name === call.name)
+  if (!tool) {
+    const known = tools.map(({ name }) => name).join(', ') || 'none'
+    return { problem: `There is no tool "${call.name}" here. The tools are: ${known}.` }
+  }
+  const parsed = tool.input.safeParse(call.input)
+  if (parsed.success) return { tool, input: parsed.data as never }
+  return { problem: `The arguments of ${call.name} are not valid: ${describeIssues(parsed.error)}.` }
+}
+
+export function describeCall(tools: Tool[], call: ToolCall): string {
+  const checked = checkCall(tools, call)
+  return 'tool' in checked ? checked.tool.describe(checked.input) : `Tried to use ${call.name}`
+}
+
+export function toolContext(session: Session, setup: LoopSetup, callKey: string, pageChars: number): ToolContext {
+  const { id: jobId, projectId, taskKey, agentId } = session.job
+  return { projectId, jobId, taskKey, agentId, callKey, pageChars, writes: setup.writes, abort: session.abort }
+}
+
+/** Takes one call as far as it can go: to a journalled result, or to a Signal on which the job is parked. */
+export async function runToolCall(
+  session: Session,
+  setup: LoopSetup,
+  conversation: Conversation,
+  { call, callKey, starts }: PendingCall,
+): Promise<'answered' | 'parked'> {
+  const { store, job, write, keep } = session
+
+  function answer({ text, summary, failed = false }: ToolReply): 'answered' {
+    conversation.append({ role: 'tool', id: call.id, name: call.name, text, failed })
+    const sentence = summary ?? (failed ? text : describeCall(setup.tools, call))
+    conversation.trace({ type: 'tool.result', text: sentence, detail: text, callKey, failed })
+    return 'answered'
+  }
+  const fail = (text: string): 'answered' => keep(() => answer({ text, failed: true }))
+
+  function askUser(ref: string, { question, grant }: ApprovalRequest): Answer | undefined {
+    const { id: jobId, projectId, taskKey, agentId } = job
+    const detail = { call: { tool: call.name, input: call.input }, grant }
+    return write(() => {
+      const given = ask(store, { projectId, jobId, taskKey, agentId, ref, kind: 'approval', question, detail })
+      if (given) return given
+      session.park()
+      return undefined
+    })
+  }
+
+  const checked = checkCall(setup.tools, call)
+  if ('problem' in checked) return fail(checked.problem)
+  const { tool, input } = checked
+  const context = toolContext(session, setup, callKey, conversation.pageChars)
+
+  try {
+    const intent = asIntent(tool.describe(input))
+    const request =
+      starts > 0
+        ? {
+            question: `This call was cut off, and may or may not have taken effect: ${intent}. Run it again?`,
+          }
+        : approvalFor(tool, intent, await tool.approval?.(input, context), setup.policy)
+    if (request && !(request.grant && hasGrant(store, job.projectId, request.grant.key))) {
+      // The question is part of the name, since after a restart the same call may need consent to something else.
+      const given = askUser(`${callKey} ${starts} ${request.question}`, request)
+      if (!given) return 'parked'
+      if (given.action !== 'approve') return keep(() => answer(denial(intent, starts > 0, given.note)))
+    }
+    if (tool.effect === 'outside') write(() => conversation.append({ role: 'started', action: tool.describe(input) }))
+
+    const result = await tool.run(input, context)
+    if (typeof result !== 'function') {
+      // A call that an abort cut short has no result, whatever it returned.
+      if (result.failed) session.abort.throwIfAborted()
+      return keep(() => answer(result))
+    }
+    return write(() => {
+      const reply = result()
+      if (reply !== WAIT) return answer(reply)
+      session.park()
+      return 'parked'
+    })
+  } catch (error) {
+    if (session.abort.aborted || isDiskFull(error) || !session.isRunning()) throw error
+    return fail(explain(error))
+  }
+}
+
+function denial(intent: string, cutOff: boolean, note: string | undefined): ToolReply {
+  const what = cutOff
+    ? 'This call was cut off, so its outcome is unknown, and the user chose not to run it again.'
+    : 'The user denied this call.'
+  return {
+    text: note ? `${what} Their note: ${note}` : what,
+    summary: `${cutOff ? 'Not run again' : 'Denied'}: ${intent}`,
+  }
+}

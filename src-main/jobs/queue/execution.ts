@@ -1,0 +1,103 @@
+import { explain, isDiskFull } from '../../contract/errors.ts'
+import { runLoop } from '../loop/loop.ts'
+import type { JobServices, Session } from '../loop/session.ts'
+import type { Job, Outcome } from '../types.ts'
+import type { Claims } from './claims.ts'
+import type { Queue } from './queue.ts'
+
+export const CLOSED = 'Muster was closed.'
+
+/** The job was stopped, or the claim lost, so its write was refused. */
+class Fenced extends Error {}
+
+/** One stretch of a job in this process, from taking a slot to giving it up. */
+export class Execution {
+  readonly job: Job
+  readonly #services: JobServices
+  readonly #queue: Queue
+  readonly #claims: Claims
+  readonly #abort = new AbortController()
+  readonly #pause = new AbortController()
+
+  constructor(services: JobServices, queue: Queue, claims: Claims, job: Job) {
+    this.#services = services
+    this.#queue = queue
+    this.#claims = claims
+    this.job = job
+  }
+
+  /** Lets the call in flight finish, and starts no other. */
+  pause(): void {
+    this.#pause.abort()
+  }
+
+  abort(): void {
+    this.#pause.abort()
+    this.#abort.abort()
+  }
+
+  /** Rejects only when the store fails. `freeSlot` is called before the transaction that gives the slot to the next. */
+  async start(freeSlot: () => void): Promise<void> {
+    // The transaction that started it is still calling back, and the job's first write must not land in between.
+    await Promise.resolve()
+    const outcome = await this.#run().finally(freeSlot)
+    this.#services.store.write(() => {
+      const job = this.#current()
+      if (job) this.#end(job, outcome)
+      this.#queue.wake(this.job.projectId)
+    })
+  }
+
+  async #run(): Promise<Outcome> {
+    const { store } = this.#services
+    const fenced =
+      (allowed: () => unknown) =>
+      <Result>(work: () => Result): Result =>
+        store.write(() => {
+          if (!allowed()) throw new Fenced()
+          return work()
+        })
+    const session: Session = {
+      ...this.#services,
+      job: this.job,
+      abort: this.#abort.signal,
+      pause: this.#pause.signal,
+      isRunning: () => this.#current() !== undefined,
+      write: fenced(() => this.#current()),
+      keep: fenced(() => this.#claims.holds(this.job.projectId)),
+      park: () => this.#queue.move(this.job, 'waiting'),
+    }
+    const { job, abort, write } = session
+    try {
+      return await this.#queue.kindOf(job).run({ job, abort, write, loop: (setup) => runLoop(session, setup) })
+    } catch (error) {
+      if (isDiskFull(error)) throw error
+      return error instanceof Fenced || abort.aborted ? { kind: 'left' } : { kind: 'failed', reason: explain(error) }
+    }
+  }
+
+  /** The job's row, while it is still this execution's to change. */
+  #current(): Job | undefined {
+    const job = this.#queue.get(this.job.id)
+    return job.status === 'running' && this.#claims.holds(job.projectId) ? job : undefined
+  }
+
+  #end(job: Job, outcome: Outcome): void {
+    const queue = this.#queue
+    if (outcome.kind === 'failed') queue.move(job, 'error', outcome.reason)
+    else if (outcome.kind === 'completed') this.#complete(job, outcome.commit)
+    // A run is continued by the user, but a chat left in the queue would spend money unasked at the next start.
+    else if (job.lane !== 'graph' && this.#pause.signal.aborted) queue.move(job, 'interrupted', CLOSED)
+    else queue.move(job, 'queued')
+  }
+
+  #complete(job: Job, commit: () => void): void {
+    try {
+      this.#services.store.attempt(commit)
+    } catch (error) {
+      if (isDiskFull(error)) throw error
+      return void this.#queue.move(job, 'error', explain(error))
+    }
+    this.#queue.move(job, 'completed')
+  }
+}

@@ -1,0 +1,75 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Core } from '../../store/core.ts'
+import { pruneChanges } from '../../store/feed.ts'
+import type { Dispatcher } from './dispatcher.ts'
+import { Reaper } from './reaper.ts'
+
+const TICK_MS = 200
+const REAP_MS = 2000
+const HEARTBEAT_MS = 15_000
+/** No tick is this late unless the computer has slept. `powerMonitor` can miss that, and the command line has none. */
+const SLEEP_GAP_MS = 10_000
+
+/** The engine's one timer: it notices other processes and sleep, renews the claims and runs the reaper. */
+export async function startTicker(
+  core: Core,
+  dispatcher: Dispatcher,
+  onForeignCommit: () => void,
+): Promise<() => void> {
+  const { store, lifecycle } = core
+  const reaper = new Reaper(core, dispatcher.queue, dispatcher.claims.holder)
+  const reap = (): boolean =>
+    dispatcher.withoutAdopting(() => {
+      const suspects = reaper.pass()
+      lifecycle.emit('sweep')
+      return suspects
+    })
+  // It changes only when another connection commits.
+  const dataVersion = store.sqlite.prepare('pragma data_version').pluck()
+  let seen = dataVersion.get()
+
+  if (reap()) {
+    await sleep(REAP_MS)
+    reap()
+  }
+  dispatcher.sync()
+
+  const last = { tick: Date.now(), reap: Date.now(), heartbeat: Date.now() }
+  function due(what: keyof typeof last, every: number): boolean {
+    // The time of day can also be set back.
+    if (Math.abs(Date.now() - last[what]) < every) return false
+    last[what] = Date.now()
+    return true
+  }
+
+  function tick(): void {
+    const gap = Date.now() - last.tick
+    last.tick = Date.now()
+    if (gap > SLEEP_GAP_MS) {
+      reaper.noteWake()
+      dispatcher.withoutAdopting(() => store.write(() => lifecycle.emit('wake', gap)))
+    }
+    if (due('heartbeat', HEARTBEAT_MS)) {
+      dispatcher.claims.renew()
+      pruneChanges(store)
+    }
+    if (due('reap', REAP_MS)) {
+      dispatcher.recoverFaults()
+      reap()
+    }
+    const version = dataVersion.get()
+    if (version === seen) return
+    onForeignCommit()
+    dispatcher.sync()
+    seen = version
+  }
+
+  const timer = setInterval(() => {
+    try {
+      tick()
+    } catch {
+      // The store is full or locked for now. The work that meets that reports it, and the next tick tries again.
+    }
+  }, TICK_MS)
+  return () => clearInterval(timer)
+}

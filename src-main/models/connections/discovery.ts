@@ -1,0 +1,135 @@
+import { z } from 'zod'
+import type { MethodResult } from '../../contract/methods.ts'
+import type { ConnectionKind } from '../../contract/models.ts'
+import type { Core } from '../../store/core.ts'
+import { classify, type Failure, networkCause } from '../failures.ts'
+import { type Http, parseJson, readText } from '../http.ts'
+import { isLoopback, typedBaseUrl } from './address.ts'
+
+export interface Endpoint {
+  kind: ConnectionKind
+  baseUrl: string
+  key: string | undefined
+}
+
+/** What a few GET requests tell about a server. */
+export interface Survey {
+  /** A program that runs models itself, as opposed to a provider or a proxy. */
+  program: 'Ollama' | 'LM Studio' | 'llama.cpp' | 'vLLM' | undefined
+  /** The context that each model runs with, where the server says. */
+  models: Map<string, number | undefined>
+  /** For a server that runs all its models alike. */
+  contextTokens?: number
+  /** Its chat template would drop tools without a word. */
+  ignoresTools?: boolean
+  /** Why there is no list of models. */
+  failure?: Failure
+}
+
+const LIST_LIMIT = 20_000_000
+const size = z.number().positive().optional().catch(undefined)
+
+const entries = z.array(
+  z.object({
+    id: z.string(),
+    owned_by: z.unknown().optional(),
+    max_model_len: size,
+    context_length: size,
+    context_window: size,
+    max_input_tokens: size,
+  }),
+)
+const modelList = z.union([z.object({ data: entries }).transform(({ data }) => data), entries])
+const googleList = z.object({
+  models: z.array(
+    z.object({ name: z.string(), inputTokenLimit: size, supportedGenerationMethods: z.array(z.string()).default([]) }),
+  ),
+})
+const llamaProps = z.object({
+  default_generation_settings: z.object({ n_ctx: size }),
+  chat_template_caps: z.object({ supports_tools: z.boolean().optional() }).optional(),
+})
+const ollamaLoaded = z.object({ models: z.array(z.object({ name: z.string(), context_length: size })) })
+const studioList = z.object({
+  data: z.array(z.object({ id: z.string(), state: z.string(), loaded_context_length: size })).min(1),
+})
+
+const NOT_FOR_CHAT =
+  /embed|whisper|tts|dall-e|moderation|rerank|transcribe|realtime|-image|-audio|^(sora|davinci|babbage)/i
+
+export async function survey(http: Http, endpoint: Endpoint): Promise<Survey> {
+  const { kind, baseUrl } = endpoint
+  const query = { openai: '', compatible: '', anthropic: '?limit=1000', google: '?pageSize=1000' }[kind]
+  // Only a server that someone runs themselves is asked what program it is.
+  const selfHosted = kind === 'compatible' && (baseUrl.startsWith('http:') || isLoopback(baseUrl))
+  const native = async <Shape>(path: string, shape: z.ZodType<Shape>): Promise<Shape | undefined> =>
+    selfHosted ? shape.safeParse((await get(http, endpoint, baseUrl.replace(/\/v1$/, '') + path)).json).data : undefined
+  const [{ json, failure }, llama, ollama, studio] = await Promise.all([
+    get(http, endpoint, `${baseUrl}/models${query}`),
+    native('/props', llamaProps),
+    native('/api/ps', ollamaLoaded),
+    native('/api/v0/models', studioList),
+  ])
+
+  const listed = modelList.safeParse(json).data ?? []
+  const models: Survey['models'] = new Map()
+  for (const model of listed) {
+    models.set(model.id, model.max_model_len ?? model.context_length ?? model.context_window ?? model.max_input_tokens)
+  }
+  for (const { name, inputTokenLimit, supportedGenerationMethods } of googleList.safeParse(json).data?.models ?? []) {
+    if (supportedGenerationMethods.includes('generateContent')) models.set(name.replace('models/', ''), inputTokenLimit)
+  }
+  for (const model of ollama?.models ?? []) models.set(model.name, model.context_length)
+  for (const model of studio?.data ?? []) models.set(model.id, model.loaded_context_length)
+  for (const id of models.keys()) if (NOT_FOR_CHAT.test(id)) models.delete(id)
+
+  const allOwnedBy = (owner: string): boolean => listed.length > 0 && listed.every((model) => model.owned_by === owner)
+  const programs = [
+    ['llama.cpp', llama ?? allOwnedBy('llamacpp')],
+    ['Ollama', ollama],
+    ['LM Studio', studio],
+    ['vLLM', allOwnedBy('vllm')],
+  ] as const
+  return {
+    program: programs.find(([, found]) => found)?.[0],
+    models,
+    contextTokens: llama?.default_generation_settings.n_ctx,
+    ignoresTools: llama?.chat_template_caps?.supports_tools === false,
+    failure,
+  }
+}
+
+const USUAL_ADDRESSES = '127.0.0.1:11434,127.0.0.1:1234,127.0.0.1:8080'
+
+export async function detectServers(http: Http, env: Core['env']): Promise<MethodResult<'connections.detect'>> {
+  const addresses = (env.MUSTER_LOCAL_SERVERS ?? USUAL_ADDRESSES).split(/[\s,]+/).filter(Boolean)
+  const found = await Promise.all(
+    addresses.map(typedBaseUrl).map(async (baseUrl) => {
+      const { program, models } = await survey(http, { kind: 'compatible', baseUrl, key: undefined })
+      return program ? [{ name: program, baseUrl, models: [...models.keys()] }] : []
+    }),
+  )
+  return found.flat()
+}
+
+async function get(http: Http, endpoint: Endpoint, url: string): Promise<{ json?: unknown; failure?: Failure }> {
+  try {
+    const response = await http.send({
+      url,
+      headers: keyHeaders(endpoint),
+      silenceMs: 5000,
+      signal: AbortSignal.timeout(20_000),
+    })
+    const text = await readText(response, LIST_LIMIT)
+    if (response.statusCode === 200) return { json: parseJson(text) }
+    return { failure: classify(response.statusCode, text, response.headers) }
+  } catch (error) {
+    return { failure: { kind: 'unreachable', detail: networkCause(error) } }
+  }
+}
+
+export function keyHeaders({ kind, key }: Endpoint): Record<string, string> {
+  if (!key) return {}
+  if (kind === 'anthropic') return { 'x-api-key': key, 'anthropic-version': '2023-06-01' }
+  return kind === 'google' ? { 'x-goog-api-key': key } : { authorization: `Bearer ${key}` }
+}

@@ -1,0 +1,60 @@
+import type { Price } from '../../contract/models.ts'
+import type { Message, ModelRequest } from '../types.ts'
+
+export type Rates = Price & { cacheWrite?: number }
+
+/** The rates for a prompt of this many tokens, since long ones cost more with some providers. */
+export type Tariff = (inputTokens: number) => Rates
+
+/** `input` includes the tokens that were read from the cache and written to it. */
+export interface Usage {
+  input: number
+  cached: number
+  cacheWrite?: number
+  output: number
+}
+
+export function costOf(price: Rates, { input, cached, cacheWrite = 0, output }: Usage): number {
+  const millionths =
+    Math.max(0, input - cached - cacheWrite) * price.input +
+    cached * (price.cached ?? price.input) +
+    cacheWrite * (price.cacheWrite ?? price.input) +
+    output * price.output
+  return millionths / 1e6
+}
+
+/** The cost if every input token is billed at the dearest rate that it could be. */
+export function worstCost(price: Rates, input: number, output: number): number {
+  const dearest = Math.max(price.input, price.cached ?? 0, price.cacheWrite ?? 0)
+  return costOf({ input: dearest, output: price.output }, { input, cached: 0, output })
+}
+
+/** What chat templates add around a message, and what providers add to a request to explain tools and schemas. */
+const MESSAGE_OVERHEAD = 32
+const REQUEST_OVERHEAD = 1000
+
+export const likelyTokens = (bytes: number): number => Math.ceil(bytes / 4)
+
+export interface PromptSize {
+  likely: number
+  /** No tokenizer makes more than one token of a byte. */
+  atMost: number
+}
+
+type Prompt = Pick<ModelRequest, 'system' | 'messages' | 'tools' | 'schema' | 'counted'>
+
+export function promptSize({ system, messages, tools, schema, counted }: Prompt): PromptSize {
+  const fresh = messages.slice(counted?.messages ?? 0)
+  const head = counted ? 0 : Buffer.byteLength(system) + Buffer.byteLength(JSON.stringify([tools, schema]))
+  const bytes = fresh.reduce((sum, message) => sum + bytesOf(message), head)
+  const known = counted?.tokens ?? 0
+  return {
+    likely: known + likelyTokens(bytes),
+    atMost: known + bytes + fresh.length * MESSAGE_OVERHEAD + REQUEST_OVERHEAD,
+  }
+}
+
+function bytesOf(message: Message): number {
+  if (message.role === 'assistant') return Buffer.byteLength(JSON.stringify(message.parts))
+  return Buffer.byteLength(message.role === 'tool' ? message.id + message.name + message.text : message.text)
+}

@@ -1,0 +1,140 @@
+import { MusterError } from '../../contract/errors.ts'
+import type { ModelChoice } from '../../contract/models.ts'
+import { agentProfile, getAgent } from '../../crews/agents.ts'
+import { chatSettings } from '../../crews/chats.ts'
+import type { Job, JobKind, Judgement } from '../../jobs/types.ts'
+import { projectRow, readBrief } from '../../projects/projects.ts'
+import { trace } from '../../projects/trace.ts'
+import { joinSections, section } from '../../prompts/sections.ts'
+import { fromJson } from '../../store/query.ts'
+import type { Store } from '../../store/store.ts'
+import { assertDeliverable, deliver, keptReplyFile, ownFiles } from '../delivery/deliver.ts'
+import { beyondSkills } from '../format/output-names.ts'
+import { type AttemptInput, failTask, makeReady, markDone, passOn, setOutput } from '../run/progress.ts'
+import type { PlanServices } from '../services.ts'
+import type { TaskRow } from '../tables.ts'
+import { taskOf, watchesTask } from '../task-of.ts'
+import { directDependencies, getTask, updateTask } from '../tasks.ts'
+import { taskOutputTool } from './task-output-tool.ts'
+import { RESULT_RULES, TASK_RULES, taskOpening } from './task-prompt.ts'
+
+const RETRIES = 1
+
+export const noModel = (): MusterError =>
+  new MusterError(
+    'invalid',
+    'No model is set up.',
+    'Connect one in Settings, or set OPENAI_API_KEY or OPENAI_BASE_URL, and MUSTER_MODEL.',
+  )
+
+export function projectModel(store: Store, projectId: string): ModelChoice {
+  const model = fromJson(projectRow(store, projectId).model)
+  if (!model) throw noModel()
+  return model
+}
+
+/** One attempt at a task. */
+export function taskJob(services: PlanServices): JobKind {
+  const { store, toolbox, workspace } = services
+  const taskOutput = taskOutputTool(store)
+
+  return {
+    async run({ job, loop }) {
+      const { projectId } = job
+      const task = taskOf(store, job)
+      const agent = getAgent(store, job.agentId ?? '')
+      const { model, policy } = chatSettings(store, agent.id)
+      const { brief, instructions } = readBrief(store, projectId)
+      const repo = toolbox.repo(projectId)
+      const skills = [...agent.skills, ...fromJson(task.skills)]
+      const reason = beyondSkills(task.outputName, skills)
+      if (reason) return { kind: 'failed', reason }
+      const tools = await toolbox.forJob(projectId, skills)
+      return loop({
+        model: model ?? projectModel(store, projectId),
+        system: joinSections(
+          TASK_RULES,
+          repo?.guidance,
+          section("The project's instructions", instructions),
+          agentProfile(agent),
+          RESULT_RULES,
+        ),
+        opening(room) {
+          const written = task.attempts > 1 && task.rank === 0 ? ownFiles(services, task) : undefined
+          const attached = workspace.attached(projectId).map(({ path }) => path)
+          const keys = directDependencies(store, task)
+          const load = (key: string): TaskRow => getTask(store, { projectId, key })
+          const material = {
+            task,
+            brief,
+            attached,
+            dependencies: { keys, load },
+            hasSources:
+              attached.length > 0 ||
+              tools.some(({ name }) => name === 'web_fetch') ||
+              keys.some((key) => /https?:\/\//.test(load(key).output ?? '')),
+            ownFiles: written?.replyIsNote ? written.paths : [],
+            earlier: job.input as AttemptInput | null,
+            request: fromJson(task.request),
+            checks: fromJson(task.checks),
+          }
+          return taskOpening(material, room)
+        },
+        tools: [taskOutput, ...tools],
+        mode: 'agent',
+        policy,
+        writes: task.rank === 0 ? 'anywhere' : 'scratch',
+        accept: (reply) => accept(services, job, task, reply),
+      })
+    },
+    changed: watchesTask(services, (task, job) => {
+      if (job.status === 'queued') updateTask(store, task, { status: 'ready' })
+      else if (job.status === 'running') started(store, task, job)
+      else if (job.status === 'error') failed(services, task, job.error ?? '')
+    }),
+  }
+}
+
+function started(store: Store, task: TaskRow, job: Job): void {
+  if (task.startedJobId === job.id) return updateTask(store, task, { status: 'running', finishedAt: null })
+  const startedAt = task.failures > 0 ? task.startedAt : job.startedAt
+  updateTask(store, task, {
+    status: 'running',
+    startedJobId: job.id,
+    attempts: task.attempts + 1,
+    startedAt,
+    finishedAt: null,
+  })
+}
+
+function failed(services: PlanServices, task: TaskRow, error: string): void {
+  const { projectId, key: taskKey, agentId, title } = task
+  updateTask(services.store, task, { failures: task.failures + 1 })
+  if (task.failures > RETRIES) return failTask(services, task, error)
+  trace(services.store, projectId, { type: 'error', taskKey, agentId, text: `"${title}" is tried again. ${error}` })
+  makeReady(services, task)
+}
+
+async function accept(services: PlanServices, job: Job, task: TaskRow, given: string): Promise<Judgement> {
+  const { store } = services
+  const reply = (keptReplyFile(services, task) && task.output) || given
+  const path = fromJson(task.request)?.path
+  // Otherwise "I have changed it" would be saved in place of the document.
+  if (path && !ownFiles(services, task).replyIsNote && reply.length < (task.output?.length ?? 0) / 2) {
+    return { kind: 'again', message: `${path} has not been changed.\nMake the changes with files_edit, then reply.` }
+  }
+  // A write that fails here is left to a job of its own, like one that waits for a gate.
+  const delivers = task.rank === 0 && task.gate === null
+  const recordOutputs = delivers ? await deliver(services, job, task, reply).catch(() => undefined) : undefined
+  if (!recordOutputs) await assertDeliverable(services, task, reply)
+  return {
+    kind: 'completed',
+    commit() {
+      const current = getTask(store, task)
+      setOutput(services, current, reply)
+      markDone(services, current)
+      recordOutputs?.()
+      passOn(services, getTask(store, task))
+    },
+  }
+}

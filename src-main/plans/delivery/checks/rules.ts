@@ -1,0 +1,81 @@
+import { explain } from '../../../contract/errors.ts'
+import type { Preview } from '../../../contract/files.ts'
+import { clip, count, oneLine } from '../../../contract/format.ts'
+import type { CheckResult } from '../../../contract/outputs.ts'
+import type { Checks } from '../../../contract/plan-file.ts'
+import { countWords, headings, visibleText } from './markdown.ts'
+
+export function checkText(text: string, checks: Checks): CheckResult[] {
+  const results: CheckResult[] = []
+  if (checks.words) {
+    const [least, most] = checks.words
+    const words = countWords(text)
+    const label = `Between ${least.toLocaleString('en-US')} and ${count(most, 'word')}`
+    results.push({
+      kind: 'rule',
+      label,
+      passed: least <= words && words <= most,
+      detail: `It has ${count(words, 'word')}.`,
+    })
+  }
+  if (checks.headings) {
+    const found = headings(text).map(comparable)
+    // "Sources" is met by "5. Sources and method", and not by "Resources".
+    const has = (wanted: string): boolean => found.some((heading) => asWords(heading).includes(asWords(wanted)))
+    results.push(required('headings', checks.headings, has))
+  }
+  if (checks.phrases) {
+    const whole = comparable(text)
+    results.push(required('phrases', checks.phrases, (wanted) => whole.includes(wanted)))
+  }
+  return results
+}
+
+/** Where there are several sheets, one of them must have all the columns. */
+export function checkColumns(preview: Preview, columns: string[]): CheckResult {
+  const headers = preview.kind === 'tables' ? preview.tables.map(({ rows }) => rows[0] ?? []) : markdownHeaders(preview)
+  const check = (header: string[]): CheckResult =>
+    required('columns', columns, (wanted) => header.map(comparable).includes(wanted))
+  return headers.map(check).find(({ passed }) => passed) ?? check(headers[0] ?? [])
+}
+
+function markdownHeaders(preview: Preview): string[][] {
+  const lines = 'text' in preview ? preview.text.split('\n') : []
+  return lines.filter((_, index) => /^\|? *:?-+:? *\|/.test(lines[index + 1] ?? '')).map((line) => line.split('|'))
+}
+
+export async function checkSchema(text: string, schema: Record<string, unknown>): Promise<CheckResult> {
+  const { Validator } = await import('@cfworker/json-schema')
+  let detail: string | null
+  try {
+    // The validator writes into the schema that it is given.
+    const { errors } = new Validator(structuredClone(schema), '2020-12').validate(JSON.parse(text))
+    const innermost = errors.at(-1)
+    detail = innermost
+      ? clip(`At ${innermost.instanceLocation.slice(1) || 'the top level'}: ${innermost.error}`, 500)
+      : null
+  } catch (error) {
+    detail = clip(
+      `${error instanceof SyntaxError ? 'It is not valid JSON' : 'The schema cannot be used'}: ${explain(error)}`,
+      500,
+    )
+  }
+  return { kind: 'rule', label: 'Matches the JSON schema', passed: detail === null, detail }
+}
+
+function required(what: string, wanted: string[], has: (wanted: string) => boolean): CheckResult {
+  const missing = wanted.filter((item) => !has(comparable(item)))
+  const named = (missing.length > 0 ? missing : wanted).map((item) => `"${item}"`).join(', ')
+  const passed = missing.length === 0
+  return { kind: 'rule', label: `Has the required ${what}`, passed, detail: passed ? named : `Missing: ${named}.` }
+}
+
+function comparable(text: string): string {
+  const folded = visibleText(text).normalize('NFKC').toLowerCase()
+  return oneLine(folded.replaceAll(/[‘’]/g, "'").replaceAll(/[“”]/g, '"'))
+}
+
+/** With a space on both sides of each word. In scripts without letter case, each character counts as one. */
+function asWords(text: string): string {
+  return ` ${(text.match(/\p{Lo}|(?:(?!\p{Lo})[\p{L}\p{M}\p{N}])+/gu) ?? [text]).join(' ')} `
+}

@@ -1,0 +1,72 @@
+import type { JSONSchema7 } from '@ai-sdk/provider'
+import { z } from 'zod'
+import { MusterError } from '../../../contract/errors.ts'
+import type { Output } from '../../../contract/outputs.ts'
+import { readJson } from '../../../jobs/loop/json-reply.ts'
+import { jsonSchemaOf } from '../../../jobs/loop/tool-schema.ts'
+
+const verdict = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .pipe(z.enum(['passed', 'changes']))
+const reasons = z.union([z.array(z.string()), z.string().transform((reason) => [reason])]).nullish()
+const reply = z.object({
+  verdict: verdict.nullish(),
+  reasons,
+  outputs: z.array(z.object({ path: z.string(), verdict: verdict.nullish(), reasons })).nullish(),
+})
+
+const entryOn = (outputs: Output[], mostReasons: number): z.ZodType =>
+  z.strictObject({
+    path: z.enum(outputs.map(({ path }) => path)),
+    reasons: z.array(z.string().max(300)).min(1).max(mostReasons),
+    verdict: z.enum(['passed', 'changes']),
+  })
+
+/** What the reviewer is asked for. What it may answer is looser. */
+export function verdictSchema(outputs: Output[]): JSONSchema7 {
+  return jsonSchemaOf(z.strictObject({ outputs: z.array(entryOn(outputs, 5)).length(outputs.length) }))
+}
+
+/** For the built-in model: an entry for each output in turn, short enough for all of them to fit in one reply. */
+export function verdictGrammar(outputs: Output[]): JSONSchema7 {
+  const items = outputs.map((output) => jsonSchemaOf(entryOn([output], Math.ceil(5 / outputs.length))))
+  const list: JSONSchema7 = { type: 'array', items, minItems: items.length }
+  return { type: 'object', properties: { outputs: list }, required: ['outputs'] }
+}
+
+/** Gives every output its verdict, or throws: what cannot be understood is never a pass. */
+export function readVerdicts(text: string, outputs: Output[]): Output[] {
+  const parsed = reply.safeParse(readJson(text))
+  if (!parsed.success) throw new MusterError('invalid', 'The review does not have the form that was asked for.')
+  const overall = parsed.data
+  const entries = overall.outputs ?? []
+  const plain = (path: string): string =>
+    path
+      .trim()
+      .replace(/^\.?\//, '')
+      .toLowerCase()
+  const entryFor = ({ path }: Output): (typeof entries)[number] | undefined =>
+    outputs.length === 1 && entries.length === 1
+      ? entries[0]
+      : entries.find((entry) => plain(entry.path) === plain(path))
+
+  const placed = new Set(outputs.map(entryFor))
+  const stray = entries.find((entry) => entry.verdict === 'changes' && !placed.has(entry))
+  if (stray)
+    throw new MusterError('invalid', `The review asks for changes to "${stray.path}", which is not one of the outputs.`)
+  // "Changes" overall, with none of the outputs picked out, can only mean all of them.
+  const all = overall.verdict === 'changes' && entries.every((entry) => entry.verdict !== 'changes')
+  const pickedOut = overall.verdict === 'changes' ? 'passed' : overall.verdict
+  return outputs.map((output) => {
+    const entry = entryFor(output)
+    const given = all ? 'changes' : (entry?.verdict ?? pickedOut)
+    if (!given) throw new MusterError('invalid', `The review gives no verdict on "${output.path}".`)
+    return {
+      ...output,
+      verdict: given,
+      reasons: (entry?.reasons ?? overall.reasons ?? []).filter((reason) => reason.trim()),
+    }
+  })
+}

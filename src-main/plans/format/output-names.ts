@@ -1,0 +1,59 @@
+import { posix } from 'node:path'
+import { MusterError } from '../../contract/errors.ts'
+import { slug } from '../../contract/format.ts'
+import { isForeign } from '../../documents/formats.ts'
+import { cleanPath } from '../../workspace/paths.ts'
+
+/** These hold inputs, scratch files and a repository's clone. */
+export const isOutsideOutputs = (path: string): boolean => /^(inputs|work|repo)(\/|$)/i.test(path)
+
+export function checkOutputName(key: string, output: string): string {
+  const refusal = (cause: string): MusterError =>
+    new MusterError('invalid', `Task "${key}" has the output "${output}", ${cause}.`, 'Use a name like report.md.')
+  let path: string
+  try {
+    path = cleanPath(output)
+  } catch {
+    throw refusal("which is not a file name inside the project's folder")
+  }
+  if (path === '' || path === '.' || /[/\\]$/.test(output)) throw refusal('which names no file')
+  if (isOutsideOutputs(path)) throw refusal('but inputs/, work/ and repo/ hold no outputs')
+  return path
+}
+
+/** Why an agent with these skills cannot make this output, if it cannot. */
+export function beyondSkills(outputName: string | null, skills: string[]): string | undefined {
+  if (!outputName || !isForeign(outputName) || skills.some((name) => /^(shell$|mcp:)/.test(name))) return undefined
+  return `${outputName} can be made only with the shell or an MCP server, and its task has neither skill.`
+}
+
+/** `report.md`, `report-2.md`, `report-3.md` and so on. */
+export function numbered(name: string, number: number): string {
+  const extension = posix.extname(name)
+  return number === 1 ? name : `${name.slice(0, name.length - extension.length)}-${number}${extension}`
+}
+
+interface Leaf {
+  key: string
+  title: string
+  outputName: string | null
+}
+
+/** A name for each leaf that differs from the rest also where letter case is ignored. Named outputs choose first. */
+export function fileNames(leaves: Leaf[]): Map<string, string> {
+  const names = new Map<string, string>()
+  const taken = new Set<string>()
+  const lastNumber = new Map<string, number>()
+  const fold = (name: string): string => name.normalize().toLowerCase()
+  for (const { key, title, outputName } of leaves.toSorted((a, b) => Number(!a.outputName) - Number(!b.outputName))) {
+    // Windows keeps these names for devices.
+    const wanted =
+      outputName ?? `${(slug(title) || 'output').replace(/^(con|prn|aux|nul|(com|lpt)\d)$/, '$1-output')}.md`
+    let number = lastNumber.get(fold(wanted)) ?? 1
+    while (taken.has(fold(numbered(wanted, number)))) number++
+    lastNumber.set(fold(wanted), number)
+    taken.add(fold(numbered(wanted, number)))
+    names.set(key, numbered(wanted, number))
+  }
+  return names
+}

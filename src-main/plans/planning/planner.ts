@@ -1,0 +1,148 @@
+import { ME } from '../../contract/crews.ts'
+import { explain, MusterError } from '../../contract/errors.ts'
+import { clip, count, oneLine } from '../../contract/format.ts'
+import { matchKey } from '../../contract/names.ts'
+import type { Plan } from '../../contract/plan-file.ts'
+import { activeAgents } from '../../crews/agents.ts'
+import { crewSeats } from '../../crews/groups.ts'
+import { isForeign } from '../../documents/formats.ts'
+import { readJson } from '../../jobs/loop/json-reply.ts'
+import type { Job, JobKind, Judgement } from '../../jobs/types.ts'
+import { projectRow, readBrief, updateProject } from '../../projects/projects.ts'
+import { trace } from '../../projects/trace.ts'
+import { listSome } from '../../prompts/sections.ts'
+import { projectModel } from '../attempt/task-job.ts'
+import { expandTasks, type NewTask } from '../format/expand.ts'
+import { checkPlan, parsePlan } from '../format/plan-file.ts'
+import { failRun } from '../run/ending.ts'
+import { beginRun } from '../run/run-control.ts'
+import { storePlan } from '../run/structure.ts'
+import type { PlanServices } from '../services.ts'
+import { toPlan } from '../task-views.ts'
+import { planGrammar } from './plan-grammar.ts'
+import { plannerOpening, plannerSchema, plannerSystem } from './planner-prompt.ts'
+
+/** Set for a revision. */
+type PlanningInput = { request: string } | null
+
+const UNREADABLE = "The model's reply was not a plan that Muster can read."
+
+/** What a project is called until its plan names it. */
+export function titleFromBrief(brief: string): string {
+  return clip(oneLine(brief.trim().split('\n', 1)[0] ?? ''), 60)
+}
+
+export function adoptPlan(services: PlanServices, projectId: string, tasks: NewTask[]): void {
+  const known = services.toolbox.skills().map(({ name }) => name)
+  const spelt = (name: string): string =>
+    known.includes(name) ? name : (known.find((other) => matchKey(other) === matchKey(name)) ?? name)
+  storePlan(
+    services,
+    projectId,
+    tasks.map((task) => ({ ...task, skills: task.skills?.map(spelt) })),
+  )
+  const detail = listSome(
+    tasks.map(({ key, title }) => title ?? key),
+    50,
+  )
+  trace(services.store, projectId, { type: 'plan', text: `Planned ${count(tasks.length, 'task')}.`, detail })
+}
+
+export function plannerJob(services: PlanServices): JobKind {
+  const { store, workspace, toolbox } = services
+  return {
+    async run({ job, loop }) {
+      const { projectId } = job
+      const input = job.input as PlanningInput
+      const files = await workspace.list(projectId, 'inputs')
+      const { brief, instructions } = readBrief(store, projectId)
+      const skills = toolbox.skills()
+      return loop({
+        model: projectModel(store, projectId),
+        system: plannerSystem(skills),
+        opening: (room) =>
+          plannerOpening(
+            {
+              brief,
+              instructions,
+              files,
+              roles: [
+                ...new Set([...crewSeats(store, projectId), ...activeAgents(store, projectId)].map(({ role }) => role)),
+              ],
+              repo: toolbox.repo(projectId)?.guidance,
+              revision: input ? { plan: toPlan(store, projectId), request: input.request } : undefined,
+            },
+            room,
+          ),
+        tools: [],
+        schema: plannerSchema({ hasFiles: files.length > 0, hasNumbers: input !== null || /\p{N}/u.test(brief) }),
+        grammar: input ? undefined : planGrammar({ brief, skills, files: files.map(({ path }) => path) }),
+        mode: 'ask',
+        policy: 'changes',
+        writes: 'scratch',
+        quiet: true,
+        accept: (reply) => accept(services, job, reply),
+      })
+    },
+    changed({ projectId, status, error, input }) {
+      if (status !== 'error') return
+      const cause = error === UNREADABLE ? `${error} Try again, or choose another model.` : error
+      if (!input) return failRun(store, projectId, `Planning failed. ${cause}`)
+      const problem = `The plan could not be revised, so it is unchanged. ${cause}`
+      updateProject(store, projectId, { status: 'draft', paused: 0, problem })
+      trace(store, projectId, { type: 'error', text: problem })
+    },
+  }
+}
+
+async function accept(services: PlanServices, { projectId, input }: Job, reply: string): Promise<Judgement> {
+  const { store, workspace } = services
+  let plan: Plan
+  let tasks: NewTask[]
+  try {
+    plan = checkPlan(withoutSlips(parsePlan(readReply(reply))))
+    tasks = await expandTasks(workspace, projectId, plan.tasks)
+  } catch (error) {
+    if (!(error instanceof MusterError)) throw error
+    return { kind: 'again', message: `${explain(error)}\nReply with the whole plan, corrected, as one JSON object.` }
+  }
+  return {
+    kind: 'completed',
+    commit() {
+      adoptPlan(services, projectId, tasks)
+      const { title, autoStart } = projectRow(store, projectId)
+      if (title === titleFromBrief(readBrief(store, projectId).brief))
+        updateProject(store, projectId, { title: plan.title })
+      if (autoStart && !input) beginRun(services, projectId)
+      else updateProject(store, projectId, { status: 'draft', paused: 0 })
+    },
+  }
+}
+
+/** The user is shown only the first line of a refusal, so what is wrong with the JSON comes second, for the model. */
+function readReply(reply: string): unknown {
+  try {
+    return readJson(reply)
+  } catch (error) {
+    throw new MusterError('invalid', `${UNREADABLE}\n${explain(error)}`)
+  }
+}
+
+/**
+ * Planners often name a file for every task, or one that the task has no means to make, or repeat the role as the
+ * assignee. None of that is worth a second call.
+ */
+function withoutSlips(plan: Plan): Plan {
+  const inner = new Set(plan.tasks.flatMap(({ dependsOn = [] }) => dependsOn))
+  const tasks = plan.tasks.map(({ output, assignee, ...task }) => {
+    const isRole = assignee !== undefined && assignee !== ME && matchKey(assignee) === matchKey(task.role ?? '')
+    const file = task.skills?.length ? output : output && writable(output)
+    return { ...task, output: inner.has(task.key) ? undefined : file, assignee: isRole ? undefined : assignee }
+  })
+  return { ...plan, tasks }
+}
+
+function writable(output: string): string {
+  const modern = output.replace(/\.(doc|xls)$/i, '.$1x')
+  return isForeign(modern) ? modern.replace(/\.\w+$/, '.md') : modern
+}

@@ -1,0 +1,61 @@
+import type { Answer, Signal } from '../../contract/signals.ts'
+import { graphHasJobs } from '../../jobs/queue/queue.ts'
+import { projectRow } from '../../projects/projects.ts'
+import { trace } from '../../projects/trace.ts'
+import { joinSections, listSome } from '../../prompts/sections.ts'
+import { openKinds } from '../../signals/signals.ts'
+import type { Store } from '../../store/store.ts'
+import { nextToReview, setOutputs } from '../delivery/outputs.ts'
+import type { PlanServices } from '../services.ts'
+import type { TaskRow } from '../tables.ts'
+import { getTask, updateTask } from '../tasks.ts'
+import { finishRun } from './ending.ts'
+import { markDone, passOn, reopen, setOutput, settleAtCommit, stopBehind } from './progress.ts'
+
+/** Acts on the user's answer at a gate or to a person's step. */
+export function applyAnswer(services: PlanServices, { projectId, kind, taskKey, answer }: Signal): void {
+  if ((kind !== 'decision' && kind !== 'task') || taskKey === null || answer === null) return
+  const task = getTask(services.store, { projectId, key: taskKey })
+  const what = kind === 'decision' ? decide(services, task, answer) : finishStep(services, task, answer)
+  trace(services.store, projectId, { type: 'message', taskKey, text: joinSections(what, answer.note) })
+  if (answer.action === 'reject' && isOver(services.store, projectId)) finishRun(services.store, projectId)
+}
+
+/** With nothing left to run, ask or check, the run needs no process to go on with it. */
+function isOver(store: Store, projectId: string): boolean {
+  if (projectRow(store, projectId).status !== 'running' || graphHasJobs(store, projectId)) return false
+  return openKinds(store, projectId).length === 0 && nextToReview(store, projectId).length === 0
+}
+
+function decide(services: PlanServices, task: TaskRow, { action, note, output }: Answer): string {
+  const { store } = services
+  if (action === 'changes') {
+    reopen(services, task, { text: note ?? '' })
+    return `You asked for changes to "${task.title}".`
+  }
+  if (action === 'reject') {
+    updateTask(store, task, { decision: 'rejected', delivered: 0 })
+    setOutputs(store, task, [])
+    stopBehind(services, task, 'cancelled')
+    return `You rejected "${task.title}".`
+  }
+  const edited = output !== undefined && output !== task.output
+  if (edited) setOutput(services, task, output)
+  updateTask(store, task, { decision: 'approved', approvalNote: note?.trim() || null })
+  if (task.unmet === 0) passOn(services, task)
+  else settleAtCommit(services, task.projectId)
+  return `You ${edited ? 'edited and approved' : 'approved'} "${task.title}".`
+}
+
+function finishStep(services: PlanServices, task: TaskRow, { action, note, files = [] }: Answer): string {
+  if (action === 'reject') {
+    updateTask(services.store, task, { status: 'cancelled', finishedAt: Date.now() })
+    stopBehind(services, task, 'cancelled')
+    return `"${task.title}" was declined.`
+  }
+  const handedIn = files.length > 0 && `Files handed in:\n${listSome(files, files.length)}`
+  setOutput(services, task, joinSections(note, handedIn))
+  markDone(services, task)
+  passOn(services, task)
+  return `"${task.title}" was done.`
+}

@@ -1,0 +1,184 @@
+import type { z } from 'zod'
+import { MusterError } from '../../contract/errors.ts'
+import { slug } from '../../contract/format.ts'
+import { TASK_LIMIT } from '../../contract/plan-file.ts'
+import type { planMethods } from '../../contract/plans.ts'
+import { UNDER_WAY } from '../../contract/projects.ts'
+import { listAgents } from '../../crews/agents.ts'
+import { personNamed } from '../../crews/people.ts'
+import { STOPPING } from '../../jobs/queue/holds.ts'
+import { projectRow, updateProject } from '../../projects/projects.ts'
+import { openKinds, openSignals, withdrawSignals } from '../../signals/signals.ts'
+import type { Store } from '../../store/store.ts'
+import { projectModel } from '../attempt/task-job.ts'
+import { listOutputs } from '../delivery/outputs.ts'
+import { descendants, inOrder } from '../format/graph.ts'
+import { numbered } from '../format/output-names.ts'
+import { tooManyTasks } from '../format/plan-file.ts'
+import type { PlanServices } from '../services.ts'
+import type { GraphTask, TaskId } from '../tables.ts'
+import { loadGraph, setDependencies, updateTask } from '../tasks.ts'
+import { shortfall } from './ending.ts'
+import { markDone, reconcile, setOutput } from './progress.ts'
+import { assertAtRest, beginPlanning, resetTask } from './run-control.ts'
+import { dropStage } from './stages.ts'
+import { dropAttempt, insertTask, removeTask, restructure } from './structure.ts'
+
+// The user's changes to a graph. Each runs in one transaction, so a refused edit changes nothing.
+
+type Input<Name extends keyof typeof planMethods> = z.output<(typeof planMethods)[Name]['input']>
+
+export function addTask(services: PlanServices, { projectId, task }: Input<'tasks.add'>): string {
+  const { store } = services
+  assertAtRest(store, projectId)
+  const graph = loadGraph(store, projectId)
+  if (graph.length >= TASK_LIMIT) throw tooManyTasks(graph.length + 1)
+  const added = { ...task, key: task.key ?? freeKey(graph, task.title), dependsOn: [...new Set(task.dependsOn)] }
+  inOrder([...graph, added])
+  insertTask(store, projectId, (graph.at(-1)?.position ?? -1) + 1, added)
+  setDependencies(store, { projectId, key: added.key }, added.dependsOn)
+  ungroup(store, graph, added.dependsOn)
+  afterEdit(services, projectId, [])
+  return added.key
+}
+
+export function editTask(services: PlanServices, edit: Input<'tasks.update'>): void {
+  const { store } = services
+  const { projectId, title, instructions, gate, assignee, status, output } = edit
+  const { graph, task } = editable(store, edit)
+  const dependsOn = [...new Set(edit.dependsOn ?? task.dependsOn)]
+  inOrder(
+    graph.map((other) => (other === task ? { ...task, dependsOn } : other)),
+    (other) => other.title,
+  )
+  const rewired = [...dependsOn, ...task.dependsOn].filter(
+    (key) => dependsOn.includes(key) !== task.dependsOn.includes(key),
+  )
+  const changed = rewired.length > 0 || (instructions ?? task.instructions) !== task.instructions
+  if (changed || title !== undefined || gate !== undefined) ungroup(store, graph, [task.key, ...rewired])
+
+  setDependencies(store, task, dependsOn)
+  // A new question has not been answered, so a delivery that is still queued must wait for it too.
+  const decision = gate === undefined || gate === task.gate ? undefined : null
+  if (decision === null && task.status === 'done') dropAttempt(services, task)
+  updateTask(store, task, { title, instructions, gate, decision })
+  if (assignee !== undefined) assign(services, task, assignee)
+  if (output !== undefined && output !== task.output) {
+    if ((status ?? task.status) !== 'done') {
+      throw new MusterError('invalid', 'Only a finished task has an output to edit.', 'Mark it done as well.')
+    }
+    dropAttempt(services, task)
+    setOutput(services, task, output)
+  }
+  const moved = status !== undefined && status !== task.status
+  if (moved) {
+    resetTask(services, task)
+    if (status === 'done') markDone(services, task)
+    else updateTask(store, task, { status, error: status === 'failed' ? 'Marked as failed by you.' : null })
+  }
+  afterEdit(services, projectId, changed && !(moved && status === 'done') ? [task.key] : [])
+}
+
+/** What came after the task takes over its dependencies, so the order and any earlier gate still hold. */
+export function deleteFromPlan(services: PlanServices, id: TaskId): void {
+  const { store } = services
+  const { graph, task } = editable(store, id)
+  const dependants = graph.filter(({ dependsOn }) => dependsOn.includes(task.key))
+  ungroup(store, graph, [task.key])
+  removeTask(services, task)
+  for (const dependant of dependants) {
+    const dependsOn = dependant.dependsOn.flatMap((key) => (key === task.key ? task.dependsOn : key))
+    setDependencies(store, dependant, [...new Set(dependsOn)])
+  }
+  afterEdit(
+    services,
+    id.projectId,
+    dependants.map(({ key }) => key),
+  )
+}
+
+export function revisePlan(services: PlanServices, { projectId, request }: Input<'plans.revise'>): void {
+  const { store } = services
+  if (assertAtRest(store, projectId).tasksTotal === 0)
+    throw new MusterError('conflict', 'There is no plan to revise yet.')
+  if (openKinds(store, projectId).includes('decision')) {
+    throw new MusterError('invalid', 'The plan cannot be revised while a gate is open.', 'Decide at the gate first.')
+  }
+  projectModel(store, projectId)
+  withdrawSignals(store, projectId, { kinds: [...STOPPING, 'task'] })
+  for (const task of loadGraph(store, projectId)) {
+    if (task.jobId !== null) services.jobs.stop(task.jobId, 'cancelled')
+    if (task.status !== 'done') updateTask(store, task, { status: 'pending', failures: 0, error: null })
+    else if (task.decision === 'rejected') updateTask(store, task, { decision: null })
+  }
+  dropStage(services, projectId)
+  beginPlanning(services, projectId, { request })
+}
+
+/** An archived agent's unfinished tasks go back to assembly. */
+export function releaseTasks(services: PlanServices, projectId: string, agentId: string): void {
+  const { store } = services
+  const own = loadGraph(store, projectId).filter((task) => task.agentId === agentId)
+  for (const task of own) {
+    if (task.status === 'done') updateTask(store, task, { pinned: 0 })
+    else assign(services, task, null)
+  }
+  if (own.some(({ status }) => status !== 'done')) afterEdit(services, projectId, [])
+}
+
+function editable(store: Store, { projectId, key }: TaskId): { graph: GraphTask[]; task: GraphTask } {
+  assertAtRest(store, projectId)
+  const graph = loadGraph(store, projectId)
+  const task = graph.find((other) => other.key === key)
+  if (!task) throw new MusterError('not_found', `There is no task "${key}".`)
+  const gates = openSignals(store, projectId).flatMap(({ kind, taskKey }) => (kind === 'decision' && taskKey) || [])
+  if (gates.includes(key) || descendants(graph, gates).has(key)) {
+    throw new MusterError(
+      'invalid',
+      `"${task.title}" waits on an open gate, so it cannot be changed.`,
+      'Decide at the gate first.',
+    )
+  }
+  return { graph, task }
+}
+
+function assign(services: PlanServices, task: GraphTask, to: Input<'tasks.update'>['assignee']): void {
+  const { store } = services
+  const agentId = to && 'agentId' in to ? to.agentId : null
+  if (agentId && !listAgents(store, task.projectId).some(({ id, archived }) => id === agentId && !archived)) {
+    throw new MusterError('invalid', "That agent is not on this project's team.")
+  }
+  const personId = to && 'person' in to ? personNamed(store, to.person).id : null
+  if (task.status !== 'done' && (agentId !== task.agentId || personId !== task.personId)) dropAttempt(services, task)
+  updateTask(store, task, { agentId, personId, pinned: to ? 1 : 0 })
+}
+
+/** Once one task of an `each` differs from the rest, they can no longer be written as one. */
+function ungroup(store: Store, graph: GraphTask[], keys: string[]): void {
+  const touched = new Set(keys)
+  const templates = new Set(graph.filter(({ key }) => touched.has(key)).map(({ template }) => template))
+  for (const task of graph) if (templates.has(task.template)) updateTask(store, task, { template: null })
+}
+
+function freeKey(graph: GraphTask[], title = ''): string {
+  const wanted = slug(title) || 'task'
+  const taken = new Set(graph.map(({ key }) => key))
+  let number = 1
+  while (taken.has(numbered(wanted, number))) number++
+  return numbered(wanted, number)
+}
+
+function afterEdit(services: PlanServices, projectId: string, changed: string[]): void {
+  const { store } = services
+  restructure(services, projectId, changed)
+  const { status } = projectRow(store, projectId)
+  if (status === 'planning') return
+  dropStage(services, projectId)
+  if (UNDER_WAY.includes(status)) {
+    updateProject(store, projectId, { status: 'running' })
+    reconcile(services, projectId)
+    services.jobs.wake(projectId)
+  } else if (status === 'done') {
+    updateProject(store, projectId, { problem: shortfall(loadGraph(store, projectId), listOutputs(store, projectId)) })
+  }
+}

@@ -1,0 +1,119 @@
+import { count } from '../../contract/format.ts'
+import type { Output } from '../../contract/outputs.ts'
+import { UNDER_WAY, type Verdict } from '../../contract/projects.ts'
+import { unfinishedJobs } from '../../jobs/queue/queue.ts'
+import { CUT_OFF } from '../../jobs/queue/reaper.ts'
+import { projectRow, toSummary, updateProject } from '../../projects/projects.ts'
+import { trace } from '../../projects/trace.ts'
+import { openSignals } from '../../signals/signals.ts'
+import type { Store } from '../../store/store.ts'
+import { listOutputs } from '../delivery/outputs.ts'
+import { descendants } from '../format/graph.ts'
+import type { PlanServices } from '../services.ts'
+import type { TaskRow } from '../tables.ts'
+import { awaitsDelivery, isCleared, loadGraph, updateTask } from '../tasks.ts'
+
+// The ways in which a run ends.
+
+export function finishRun(store: Store, projectId: string): void {
+  const outputs = listOutputs(store, projectId)
+  const graph = loadGraph(store, projectId)
+  if (outputs.length === 0) {
+    const failed = graph.find(({ status }) => status === 'failed')
+    const cause = failed
+      ? `"${failed.title}" failed. ${failed.error}`
+      : (graph.find(awaitsDelivery)?.error ?? shortfall(graph, outputs))
+    return failRun(store, projectId, `The run ended with no output. ${cause ?? ''}`.trim())
+  }
+  const verdict = overallVerdict(outputs, projectRow(store, projectId).review === 1)
+  const problem = shortfall(graph, outputs)
+  updateProject(store, projectId, { status: 'done', verdict, problem, paused: 0, finishedAt: Date.now() })
+  traceTotals(store, projectId, 'Done')
+}
+
+export function failRun(store: Store, projectId: string, problem: string): void {
+  updateProject(store, projectId, { status: 'failed', problem, paused: 0, finishedAt: Date.now() })
+  trace(store, projectId, { type: 'error', text: problem })
+  traceTotals(store, projectId, 'Failed')
+}
+
+export const awaitsDecision = (task: TaskRow): boolean => task.status === 'done' && !isCleared(task) && !task.decision
+
+/** Why a run that is done is not clean, if it is not. */
+export function shortfall(graph: TaskRow[], outputs: Output[]): string | null {
+  const inStatus = (...statuses: string[]): number => graph.filter(({ status }) => statuses.includes(status)).length
+  const failsCheck = ({ checks }: Output): boolean => checks.some(({ kind, passed }) => !passed && kind !== 'citation')
+  const findings: [amount: number, noun: string, what: string][] = [
+    [inStatus('failed'), 'task', 'failed'],
+    [inStatus('blocked'), 'task', 'blocked'],
+    [inStatus('cancelled'), 'task', 'cancelled'],
+    [inStatus('pending', 'ready', 'running'), 'task', 'still to run'],
+    [graph.filter(({ decision }) => decision === 'rejected').length, 'task', 'rejected'],
+    [graph.filter(awaitsDecision).length, 'task', 'not yet approved'],
+    [graph.filter(awaitsDelivery).length, 'output', 'not yet written'],
+    [outputs.filter(failsCheck).length, 'output', 'failed a check'],
+    [
+      outputs.filter((output) => output.verdict === 'changes' && !failsCheck(output)).length,
+      'output',
+      'with changes unresolved',
+    ],
+  ]
+  const found = findings
+    .filter(([amount]) => amount > 0)
+    .map(([amount, noun, what]) => `${count(amount, noun)} ${what}`)
+  return found.length > 0 ? `${found.join(', ')}.` : null
+}
+
+function overallVerdict(outputs: Output[], reviewed: boolean): Verdict | null {
+  if (outputs.some(({ verdict }) => verdict === 'changes')) return 'changes'
+  if (!reviewed) return null
+  return outputs.every(({ verdict }) => verdict === 'passed') ? 'passed' : 'unreviewed'
+}
+
+function traceTotals(store: Store, projectId: string, word: string): void {
+  const { tasksDone, tasksTotal, costUsd, tokens } = toSummary(projectRow(store, projectId))
+  const outputs = listOutputs(store, projectId).length
+  const cost =
+    costUsd === null
+      ? `cost unknown, ${count(tokens, 'token')}`
+      : `about $${(costUsd && Math.max(costUsd, 0.0001)).toFixed(4)}`
+  const text = `${word}. ${tasksDone} of ${tasksTotal} tasks finished; ${count(outputs, 'output')}; ${cost}.`
+  trace(store, projectId, { type: 'done', text })
+}
+
+export function cancelTasks({ store }: PlanServices, projectId: string, endsRun: boolean): void {
+  // A run that has failed can still have tasks that wait for a person.
+  if (!endsRun && projectRow(store, projectId).status !== 'failed') return
+  for (const task of loadGraph(store, projectId)) {
+    const ended = task.status === 'done' || task.status === 'failed' || (task.status === 'blocked' && !endsRun)
+    if (!ended) updateTask(store, task, { status: 'cancelled', finishedAt: task.startedAt && Date.now() })
+  }
+  if (endsRun) traceTotals(store, projectId, 'Cancelled')
+}
+
+/** Fails a run whose holder died while it was moving. Its jobs keep their journals, for Continue. */
+export function reapRun({ store, jobs }: PlanServices, projectId: string): void {
+  const { status, hold, paused } = projectRow(store, projectId)
+  if (!UNDER_WAY.includes(status)) return
+  const cutOff = unfinishedJobs(store, projectId).filter((job) => job.lane === 'graph' && job.status !== 'waiting')
+  const running = cutOff.filter((job) => job.status === 'running')
+  if (paused) {
+    for (const { id } of running) {
+      jobs.stop(id, 'interrupted', CUT_OFF)
+      jobs.resume(id)
+    }
+    return
+  }
+  if (cutOff.length === 0 || (running.length === 0 && hold !== null)) return
+
+  for (const { id } of cutOff) jobs.stop(id, 'interrupted', CUT_OFF)
+  const graph = loadGraph(store, projectId)
+  const asking = openSignals(store, projectId).flatMap(({ taskKey }) => taskKey ?? [])
+  const waiting = new Set([...asking, ...descendants(graph, asking)])
+  for (const task of graph) {
+    if (['pending', 'ready', 'running'].includes(task.status) && !waiting.has(task.key)) {
+      updateTask(store, task, { status: 'failed', error: 'Interrupted.', finishedAt: task.startedAt && Date.now() })
+    }
+  }
+  failRun(store, projectId, 'The run was interrupted: Muster stopped unexpectedly. Continue picks it up where it was.')
+}

@@ -1,0 +1,186 @@
+import type { TaskStatus } from '../../contract/plans.ts'
+import { outsideActions } from '../../jobs/loop/journal.ts'
+import { graphHasJobs } from '../../jobs/queue/queue.ts'
+import { projectRow } from '../../projects/projects.ts'
+import { trace } from '../../projects/trace.ts'
+import { hasOpenDecision, openKinds, raiseSignal } from '../../signals/signals.ts'
+import { fromJson, toJson } from '../../store/query.ts'
+import { setOutputs } from '../delivery/outputs.ts'
+import { inOrder, reachable } from '../format/graph.ts'
+import { isOutsideOutputs } from '../format/output-names.ts'
+import type { PlanServices } from '../services.ts'
+import type { ChangeRequest, TaskRow } from '../tables.ts'
+import { personOf } from '../task-views.ts'
+import { awaitsDelivery, directDependants, getTask, isCleared, loadGraph, updateTask } from '../tasks.ts'
+import { enterStage } from './stages.ts'
+import { outdate } from './structure.ts'
+
+// How a run moves on. Each step touches only the tasks next to it, in the transaction of whatever caused it.
+
+/** What an attempt is told of the failed ones before it. */
+export interface AttemptInput {
+  failure: string
+  actions: string[]
+}
+
+/** Hands a task whose dependencies have let it go to its agent or its person. */
+export function makeReady(services: PlanServices, task: TaskRow): void {
+  const { store, jobs } = services
+  const { projectId, key: taskKey, agentId } = task
+  const person = personOf(store, task)
+  if (person !== null) {
+    const request = fromJson(task.request)
+    const question = request ? `${task.instructions}\n\nChanges asked for: ${request.text}` : task.instructions
+    raiseSignal(store, { projectId, taskKey, kind: 'task', question, detail: { person } })
+    return updateTask(store, task, { status: 'ready', error: null, startedAt: Date.now(), finishedAt: null })
+  }
+  const last = task.jobId === null ? undefined : jobs.get(task.jobId)
+  if (last?.status === 'cancelled' || last?.status === 'interrupted') {
+    updateTask(store, task, { status: 'ready', error: null })
+    return jobs.resume(last.id)
+  }
+  const earlier = (last?.input as AttemptInput | null)?.actions ?? []
+  const input: AttemptInput | null =
+    last?.status === 'error'
+      ? { failure: last.error ?? '', actions: [...earlier, ...outsideActions(store, last.id)] }
+      : null
+  const jobId = jobs.queue({ projectId, taskKey, agentId, input, kind: 'task', lane: 'graph', priority: task.rank })
+  updateTask(store, task, { status: 'ready', error: null, jobId })
+}
+
+/** The only way in which an output changes, so no approval can outlive the output that it was given for. */
+export function setOutput(services: PlanServices, task: TaskRow, output: string): void {
+  const { store } = services
+  // One that was marked done by hand has no output, and may have been built on all the same.
+  const wasFinished = task.output !== null || task.status === 'done'
+  if (wasFinished && task.output !== output) for (const later of behind(services, task)) outdate(services, later)
+  updateTask(store, task, { output, revision: task.revision + 1, decision: null, approvalNote: null, delivered: 0 })
+}
+
+export function markDone(services: PlanServices, task: TaskRow): void {
+  const cleared = { failures: 0, stale: 0, error: null, request: null } as const
+  updateTask(services.store, task, { ...cleared, status: 'done', finishedAt: Date.now() })
+  services.store.changed('project', task.projectId)
+}
+
+/** Takes a finished task to its gate, or past it: a leaf is delivered, and other tasks' dependants are let go. */
+export function passOn(services: PlanServices, finished: TaskRow): void {
+  const { store } = services
+  const passing = [finished]
+  for (const task of passing) {
+    if (!isCleared(task) || task.rank === 0) arrive(services, task)
+    else {
+      for (const key of directDependants(store, task)) {
+        const dependant = getTask(store, { projectId: task.projectId, key })
+        updateTask(store, dependant, { unmet: dependant.unmet - 1 })
+        if (dependant.unmet > 0) continue
+        if (dependant.status === 'pending') makeReady(services, dependant)
+        // A task that was done earlier holds back what follows until all that it rests on is cleared again.
+        else if (dependant.status === 'done') passing.push(dependant)
+      }
+    }
+  }
+  settleAtCommit(services, finished.projectId)
+}
+
+/** What a finished task needs for itself: a decision at its gate, or as a leaf, its file. */
+function arrive({ store, jobs, workspace }: PlanServices, task: TaskRow): void {
+  const { projectId, key: taskKey, agentId, gate } = task
+  if (gate !== null && task.decision === null) {
+    if (hasOpenDecision(store, projectId, taskKey)) return
+    const files = workspace.writtenBy(projectId, taskKey).filter((path) => !isOutsideOutputs(path))
+    // Its tools change its files in place, so these are no longer what was approved.
+    if (!task.delivered && files.length > 0) setOutputs(store, task, [])
+    raiseSignal(store, { projectId, taskKey, agentId, kind: 'decision', question: gate, detail: { files } })
+  } else if (awaitsDelivery(task)) {
+    if (task.jobId !== null && isDelivering(jobs.get(task.jobId))) return
+    updateTask(store, task, { jobId: jobs.queue({ projectId, taskKey, kind: 'deliver', lane: 'graph' }) })
+  }
+}
+
+const isDelivering = (job: { kind: string; status: string }): boolean =>
+  job.kind === 'deliver' && job.status === 'queued'
+
+/** Runs a finished task again, as a new attempt. */
+export function reopen(services: PlanServices, task: TaskRow, request: ChangeRequest): void {
+  updateTask(services.store, task, {
+    status: 'pending',
+    request: toJson(request),
+    jobId: null,
+    failures: 0,
+    decision: null,
+  })
+  services.store.changed('project', task.projectId)
+  if (task.unmet === 0) makeReady(services, task)
+  else settleAtCommit(services, task.projectId)
+}
+
+export function failTask(services: PlanServices, task: TaskRow, error: string): void {
+  const { projectId, key: taskKey, agentId } = task
+  updateTask(services.store, task, { status: 'failed', error, finishedAt: Date.now() })
+  trace(services.store, projectId, { type: 'error', taskKey, agentId, text: `"${task.title}" failed. ${error}` })
+  stopBehind(services, task, 'blocked')
+}
+
+/** Gives all that waits behind a task this status. Other branches go on. */
+export function stopBehind(services: PlanServices, { projectId, key }: TaskRow, status: TaskStatus): void {
+  const { store } = services
+  reachable([key], (from) =>
+    directDependants(store, { projectId, key: from }).filter((next) => {
+      const task = getTask(store, { projectId, key: next })
+      if (task.status !== 'pending') return task.status === 'done'
+      updateTask(store, task, { status })
+      return true
+    }),
+  )
+  settleAtCommit(services, projectId)
+}
+
+function behind({ store }: PlanServices, { projectId, key }: TaskRow): TaskRow[] {
+  // What follows a task that is stale already was marked with it, which keeps the rerun of a long chain linear.
+  const keys = reachable([key], (from) =>
+    directDependants(store, { projectId, key: from }).filter((next) => {
+      const task = getTask(store, { projectId, key: next })
+      return task.status === 'done' ? !task.stale : task.jobId !== null
+    }),
+  )
+  return Array.from(keys, (later) => getTask(store, { projectId, key: later }))
+}
+
+/** Brings the whole graph in line with its rules: at a start, and after an edit. It is safe to repeat. */
+export function reconcile(services: PlanServices, projectId: string): void {
+  const { store } = services
+  const passed = new Set<string>()
+  const stopped = new Map<string, TaskStatus>()
+  for (const task of inOrder(loadGraph(store, projectId))) {
+    const unmet = task.dependsOn.filter((key) => !passed.has(key)).length
+    const inherited = task.dependsOn.map((key) => stopped.get(key)).find(Boolean)
+    if (unmet > 0 && (task.status === 'ready' || task.status === 'running')) outdate(services, task)
+    const waits = task.status === 'pending' || task.status === 'blocked'
+    updateTask(store, task, { unmet, status: waits ? (inherited ?? 'pending') : task.status })
+
+    if (task.status === 'pending' && unmet === 0) makeReady(services, task)
+    if (task.status === 'done' && unmet === 0) arrive(services, task)
+    if (isCleared(task) && unmet === 0) passed.add(task.key)
+    const stops = task.decision === 'rejected' ? 'cancelled' : (STOPS_AS[task.status] ?? inherited)
+    if (stops) stopped.set(task.key, stops)
+  }
+  settleAtCommit(services, projectId)
+}
+
+const STOPS_AS: Partial<Record<TaskStatus, TaskStatus>> = {
+  failed: 'blocked',
+  blocked: 'blocked',
+  cancelled: 'blocked',
+}
+
+/** When nothing is left to run or to wait for, the review job ends the run. */
+export function settleAtCommit(services: PlanServices, projectId: string): void {
+  const { store } = services
+  store.beforeCommit(`settle ${projectId}`, () => {
+    if (graphHasJobs(store, projectId)) return
+    const { status } = projectRow(store, projectId)
+    const waits = openKinds(store, projectId).some((kind) => kind === 'decision' || kind === 'task')
+    if ((status === 'running' || status === 'review') && !waits) enterStage(services, projectId, 'review')
+  })
+}
