@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { readDrop } from '../../src-main/presets/read-drop.ts'
+import { readDrop } from '../../src-main/presets/import/read-drop.ts'
 import { subagent, writeFiles } from '../../tests/support/team-files.ts'
 import { type Figure, timed } from '../figure.ts'
 

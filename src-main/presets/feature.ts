@@ -6,10 +6,10 @@ import { getProject } from '../projects/projects.ts'
 import type { Feature } from '../store/core.ts'
 import { presetAgents } from '../teams/preset-agents.ts'
 import { currentTeam } from './current-team.ts'
-import { type DraftServices, Drafts } from './drafts.ts'
-import { listGenerators, removeGenerator, saveGenerator } from './generators.ts'
+import { type DraftServices, Drafts } from './drafts/drafts.ts'
+import { listGenerators, removeGenerator, saveGenerator } from './generators/generators.ts'
+import { readInWorker } from './import/read-in-worker.ts'
 import { findPreset, listPresets, removePreset, savePreset } from './library.ts'
-import { readInWorker } from './read-in-worker.ts'
 
 export function presetsFeature(services: DraftServices): Feature<Handlers<typeof presetMethods>> {
   const { store } = services

@@ -6,7 +6,7 @@ import { testEngine } from '../../tests/support/engine.ts'
 import { CREW, teamOf, writeFiles } from '../../tests/support/team-files.ts'
 import { type Preset, preset as presetSchema } from '../contract/presets.ts'
 import { BUILT_IN_PRESETS } from './built-in.ts'
-import { readDrop } from './read-drop.ts'
+import { readDrop } from './import/read-drop.ts'
 
 const open = () => testEngine(() => 'Done.')
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { tempFolder } from '../../../tests/support/core.ts'
 import { writeFiles } from '../../../tests/support/team-files.ts'
-import { readDrop } from '../read-drop.ts'
+import { readDrop } from '../import/read-drop.ts'
 
 const read = (value: unknown) => readDrop([writeFiles(tempFolder(), { 'team.json': value })])
 const agent = (kind: string, config: object) => ({

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { stringify } from 'yaml'
 import { tempFolder } from '../../../tests/support/core.ts'
 import { CREW, CREW_AGENTS, CREW_TASKS, writeFiles } from '../../../tests/support/team-files.ts'
-import { readDrop } from '../read-drop.ts'
+import { readDrop } from '../import/read-drop.ts'
 
 const read = (files: Record<string, unknown>) => readDrop([writeFiles(tempFolder(), files)])
 const withTasks = (tasks: string) => read({ 'agents.yaml': CREW_AGENTS, 'tasks.yaml': tasks })

@@ -5,7 +5,7 @@ import { count } from '../../contract/format.ts'
 import { BRIEF_LIMIT } from '../../contract/projects.ts'
 import { isRecord } from '../../contract/records.ts'
 import { parseData } from '../../plans/delivery/data-file.ts'
-import type { SourceFile } from '../drop.ts'
+import type { SourceFile } from '../import/drop.ts'
 
 type Path = (string | number)[]
 

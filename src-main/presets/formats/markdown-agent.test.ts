@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { tempFolder } from '../../../tests/support/core.ts'
 import { subagent, writeFiles } from '../../../tests/support/team-files.ts'
-import { readDrop } from '../read-drop.ts'
+import { readDrop } from '../import/read-drop.ts'
 
 const read = (name: string, text: string) => readDrop([join(writeFiles(tempFolder(), { [name]: text }), name)])
 
