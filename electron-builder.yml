@@ -15,9 +15,8 @@ files:
   - '!**/*.{test,spec}.{js,mjs,cjs,ts}'
   - '!**/node_modules/**/{test,tests,__tests__}/**'
   - '!node_modules/better-sqlite3/{deps,src}/**'
-  # Only its character maps are used.
-  - '!node_modules/pdfjs-dist/{build,legacy,web,types,image_decoders,iccs,wasm}/**'
-  - '!node_modules/@napi-rs/canvas*/**'
+  # Only its character maps, fonts and picture decoders are used.
+  - '!node_modules/pdfjs-dist/{build,legacy,web,types,image_decoders,iccs}/**'
   # The built-in model runs on the processor, or with Metal on a Mac.
   - '!node_modules/@node-llama-cpp/*-{cuda,cuda-ext,vulkan}/**'
   - '!node_modules/node-llama-cpp/llama/gitRelease.bundle'

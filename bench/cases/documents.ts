@@ -40,7 +40,7 @@ async function measureFormat(
   ...sources: string[]
 ): Promise<Figure[]> {
   const files = sources.map((_, size) => join(folder, `${size}.${extension}`))
-  for (const [size, file] of files.entries()) writeFileSync(file, await renderDocument(file, sources[size]!))
+  for (const [size, file] of files.entries()) writeFileSync(file, (await renderDocument(file, sources[size]!)).bytes)
   const [small, large] = files as [string, string]
   // Loads the parser.
   await readDocument(small)

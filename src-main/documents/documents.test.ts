@@ -14,7 +14,7 @@ function save(name: string, content: string | Uint8Array) {
   return file
 }
 const roundTrip = async (name: string, markdown: string) =>
-  readDocument(save(name, await renderDocument(name, markdown)))
+  readDocument(save(name, (await renderDocument(name, markdown)).bytes))
 const part = (bytes: Uint8Array, name: string) => strFromU8(unzipSync(bytes)[name]!)
 
 /** A PDF with one page per content stream. Its font is a Japanese one that is named and not embedded. */
@@ -81,7 +81,7 @@ test('a file that cannot be read is named with its cause', async () => {
     [save('scan.pdf', pdfOf(PICTURE)), 'scan.pdf is a scan without text.'],
     [save('bad.pdf', '%PDF-1.4 nothing'), 'bad.pdf is damaged or is not in PDF format.'],
     [
-      save('cut.docx', (await renderDocument('a.docx', 'Hi')).slice(0, 2000)),
+      save('cut.docx', (await renderDocument('a.docx', 'Hi')).bytes.slice(0, 2000)),
       'cut.docx is damaged or is not in DOCX format.',
     ],
     [save('none.xlsx', ''), 'none.xlsx is empty.'],
@@ -106,7 +106,7 @@ test('a file that cannot be read is named with its cause', async () => {
 })
 
 test('a Word file has real styles, a table, a chart, footnotes and page numbers', async () => {
-  const bytes = await renderDocument('a.docx', REPORT)
+  const bytes = (await renderDocument('a.docx', REPORT)).bytes
   expect(part(bytes, 'word/document.xml')).toMatch(/w:val="Heading1".*<w:footnoteReference.*<w:tblHeader.*<c:chart/s)
   expect(part(bytes, 'word/charts/chart1.xml')).toMatch(/<c:catAx>.*tickLblPos val="low".*<\/c:catAx>/s)
   expect(part(bytes, 'word/footer1.xml')).toContain('PAGE')
@@ -148,7 +148,7 @@ test('any Markdown gives a file that opens', async () => {
 test('a workbook gets a sheet per table, with real numbers and dates and no formulas', async () => {
   const markdown =
     '## Q1/Q2\n\n|Day|Sum|Share|Code|Text|\n|-|-|-|-|-|\n|2031-01-05|€1,250.50|12.5%|007|=1+1|\n\nA remark.\n\n|A|\n|-|\n|x|'
-  const bytes = await renderDocument('a.xlsx', markdown)
+  const bytes = (await renderDocument('a.xlsx', markdown)).bytes
   expect(part(bytes, 'xl/worksheets/sheet1.xml')).not.toContain('<f>')
   expect(JSON.parse(unshare(await readTablesJson(save('a.xlsx', bytes))))).toMatchObject([
     { name: 'Q1 Q2', rows: [['2031-01-05', 1250.5, 0.125, '007', '=1+1']] },
@@ -162,7 +162,7 @@ test.for([
   ['a,b\n=SUM(A1),-2+cmd|x\n@x,-5\n', "a,b\n'=SUM(A1),'-2+cmd|x\n'@x,-5\n"],
   ['Here:\n\n| a | b |\n|---|---|\n| **x**, y | =1 |', 'a,b\n"x, y",\'=1\n'],
 ])('a CSV file holds no live formula: %j', async ([text, written]) => {
-  expect(Buffer.from(await renderDocument('a.csv', text!)).toString()).toBe(written)
+  expect(Buffer.from((await renderDocument('a.csv', text!)).bytes).toString()).toBe(written)
 })
 
 test('a page with a relative base is read', async () => {
@@ -179,7 +179,7 @@ test('raised figures and the lines of a cell do not run together', async () => {
 
 /** A workbook whose column B holds these cells. Style 1 is a duration. */
 async function workbookOf(...cells: string[]) {
-  const entries = unzipSync(await renderDocument('a.xlsx', 'a'))
+  const entries = unzipSync((await renderDocument('a.xlsx', 'a')).bytes)
   const text = (at: string, value: string) => `<c r="${at}" t="str"><v>${value}</v></c>`
   const rows = cells.map((cell, at) => `<row>${text(`A${at + 2}`, 'x')}<c r="B${at + 2}"${cell}</c></row>`)
   entries['xl/worksheets/sheet1.xml'] = Buffer.from(
@@ -212,7 +212,7 @@ test('a duration keeps its whole days', async () => {
 })
 
 test("a cell is not written in its neighbour's unit", async () => {
-  const bytes = await renderDocument('a.xlsx', '|Figure|Value|\n|-|-|\n|Units|1250|\n|Margin|12%|')
+  const bytes = (await renderDocument('a.xlsx', '|Figure|Value|\n|-|-|\n|Units|1250|\n|Margin|12%|')).bytes
   const styleOf = (cell: string) =>
     new RegExp(`<c r="${cell}"[^>]* s="(\\d+)"`).exec(part(bytes, 'xl/worksheets/sheet1.xml'))?.[1]
   expect(styleOf('B2')).not.toBe(styleOf('B3'))

@@ -1,3 +1,4 @@
+import type { BigIntStats } from 'node:fs'
 import { readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { explain, MusterError } from '../contract/errors.ts'
@@ -7,7 +8,7 @@ import { extensionOf, formatOf, hasSource, isForeign } from './formats.ts'
 import { decodeText } from './read/text.ts'
 import type { SharedText } from './shared-text.ts'
 import { inWorker } from './thread.ts'
-import type { DocumentText, Parsed } from './types.ts'
+import type { DocumentText, PageRequest, Pages, Parsed, Written } from './types.ts'
 
 export { hasSource, isDocument } from './formats.ts'
 
@@ -67,22 +68,34 @@ export function previewSource(source: string): Preview {
   return previewText('markdown', source)
 }
 
-/** The bytes to store under `name`. */
-export async function renderDocument(name: string, content: string): Promise<Uint8Array> {
+/** The bytes to store under `name`, and what their author should know of them. */
+export async function renderDocument(name: string, content: string): Promise<Written> {
   // Text under such a name would pass for a deliverable, and open in no program.
   if (isForeign(name) || extensionOf(name) === '.xlsm') {
     const next = 'Write .docx, .pdf, .xlsx or a text format, such as .md, .csv, .html or .svg.'
     throw new MusterError('invalid', `Muster cannot write ${extensionOf(name)} files.`, next)
   }
-  return hasSource(name) || formatOf(name) === 'csv' ? inWorker('render', name, content) : Buffer.from(content)
+  if (hasSource(name) || formatOf(name) === 'csv') return inWorker('render', name, content)
+  return { bytes: Buffer.from(content), remarks: [] }
 }
 
-async function parse(file: string, name: string, format = formatOf(name)): Promise<Parsed> {
+/** The page count of a PDF, Word or PowerPoint file, and pictures of the pages asked for. */
+export async function renderPages(file: string, name = basename(file), request: PageRequest = {}): Promise<Pages> {
+  await checkedStats(file, name)
+  return inWorker('pages', name, { file, ...request })
+}
+
+async function checkedStats(file: string, name: string): Promise<BigIntStats> {
   const stats = await stat(file, { bigint: true }).catch(() => undefined)
   if (!stats?.isFile()) throw new MusterError('not_found', `There is no file ${name}.`)
   if (stats.size > FILE_LIMIT_MB * 2 ** 20) {
     throw new MusterError('limit', `${name} is larger than ${FILE_LIMIT_MB} MB.`, 'Split it into smaller files.')
   }
+  return stats
+}
+
+async function parse(file: string, name: string, format = formatOf(name)): Promise<Parsed> {
+  const stats = await checkedStats(file, name)
   if (format === 'text' && stats.size <= SMALL_TEXT) return { text: decodeText(await readFile(file), name), parts: [] }
   const identity = [file, name, format, stats.ino, stats.size, stats.mtimeNs].join('\0')
   return cached(identity, () => inWorker('read', name, { file, format }))

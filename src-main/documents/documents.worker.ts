@@ -1,10 +1,12 @@
 import { readFile } from 'node:fs/promises'
 import { parentPort } from 'node:worker_threads'
 import { MusterError, type Reply, toErrorShape } from '../contract/errors.ts'
-import { type Format, formatOf } from './formats.ts'
+import { extensionOf, type Format, formatOf } from './formats.ts'
 import { OverLimit } from './limits.ts'
 import { decodeText } from './read/text.ts'
-import type { Parsed } from './types.ts'
+import { pagedFormatOf } from './render/paged.ts'
+import { drawPages } from './render/pages.ts'
+import type { PageRequest, Pages, Parsed, Written } from './types.ts'
 
 type Reader = (bytes: Buffer, name: string) => Parsed | Promise<Parsed>
 
@@ -20,27 +22,18 @@ const readers: Record<Format, () => Promise<Reader>> = {
 const operations = {
   async read(name: string, { file, format }: { file: string; format: Format }): Promise<Parsed> {
     const [reader, bytes] = await Promise.all([readers[format](), readFile(file)])
-    try {
-      return await reader(bytes, name)
-    } catch (error) {
-      if (error instanceof MusterError) throw error
-      if (error instanceof OverLimit) throw new MusterError('limit', `${name} ${error.message}.`, error.next)
-      const cause = bytes.length === 0 ? 'is empty' : `is damaged or is not in ${format.toUpperCase()} format`
-      throw new MusterError('invalid', `${name} ${cause}.`, 'Save it again from the program that made it.')
-    }
+    return explainFailure(name, bytes, async () => reader(bytes, name))
   },
 
-  async render(name: string, text: string): Promise<Uint8Array> {
-    switch (formatOf(name)) {
-      case 'docx':
-        return (await import('./write/docx.ts')).writeDocx(text)
-      case 'pdf':
-        return (await import('./write/pdf.ts')).writePdf(text)
-      case 'xlsx':
-        return (await import('./write/xlsx.ts')).writeXlsx(text)
-      default:
-        return (await import('./write/csv.ts')).writeCsv(text, name)
-    }
+  async pages(name: string, { file, ...request }: PageRequest & { file: string }): Promise<Pages> {
+    const bytes = await readFile(file)
+    return explainFailure(name, bytes, () => drawPages(bytes, name, request))
+  },
+
+  async render(name: string, text: string): Promise<Written> {
+    const written = await write(name, text)
+    if (written.pages !== undefined || !pagedFormatOf(name)) return written
+    return { ...written, pages: (await drawPages(written.bytes, name)).count }
   },
 }
 export type Operations = typeof operations
@@ -52,3 +45,28 @@ parentPort?.on('message', ({ operation, input }: { operation: keyof Operations; 
     (error) => answer({ ok: false, error: toErrorShape(error) }),
   )
 })
+
+async function write(name: string, text: string): Promise<Written> {
+  switch (formatOf(name)) {
+    case 'docx':
+      return { bytes: await (await import('./write/docx.ts')).writeDocx(text), remarks: [] }
+    case 'pdf':
+      return { bytes: (await import('./write/pdf.ts')).writePdf(text), remarks: [] }
+    case 'xlsx':
+      return { bytes: await (await import('./write/xlsx.ts')).writeXlsx(text), remarks: [] }
+    default:
+      return { bytes: (await import('./write/csv.ts')).writeCsv(text, name), remarks: [] }
+  }
+}
+
+async function explainFailure<Value>(name: string, bytes: Buffer, work: () => Promise<Value>): Promise<Value> {
+  try {
+    return await work()
+  } catch (error) {
+    if (error instanceof MusterError) throw error
+    if (error instanceof OverLimit) throw new MusterError('limit', `${name} ${error.message}.`, error.next)
+    const format = extensionOf(name).slice(1).toUpperCase()
+    const cause = bytes.length === 0 ? 'is empty' : `is damaged or is not in ${format} format`
+    throw new MusterError('invalid', `${name} ${cause}.`, 'Save it again from the program that made it.')
+  }
+}

@@ -49,3 +49,37 @@ export interface Parsed extends DocumentText {
   /** Where the start of `text` would not do. */
   preview?: Preview
 }
+
+/** What a write tells its author. */
+export interface WriteReport {
+  /** The pages or slides of the real file. */
+  pages?: number
+  /** Sentences on what overflows or needs mending. The file is written all the same. */
+  remarks: string[]
+}
+
+/** What every writer returns. One that cannot make a sound file throws instead. */
+export interface Written extends WriteReport {
+  bytes: Uint8Array
+}
+
+export type PagedFormat = 'pdf' | 'docx' | 'pptx'
+
+export interface PageRequest {
+  /** The pages to draw, counted from 1. With none, the pages are only counted. */
+  pages?: number[]
+  /** Of each picture, in pixels. */
+  width?: number
+}
+
+export interface Pages {
+  count: number
+  pictures: { page: number; png: Uint8Array }[]
+}
+
+/** A file that is laid out. `draw` takes page numbers in rising order. */
+export interface Opened {
+  count: number
+  draw: (pages: number[], width: number) => AsyncIterable<[page: number, png: Uint8Array]>
+  close: () => Promise<void>
+}

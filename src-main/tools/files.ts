@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import { count } from '../contract/format.ts'
 import { describeRange } from '../documents/documents.ts'
+import { pageNoun } from '../documents/render/paged.ts'
+import type { WriteReport } from '../documents/types.ts'
 import { cleanPath } from '../workspace/paths.ts'
 import type { FileWrite, Workspace } from '../workspace/types.ts'
 import { filesSearch } from './files-search.ts'
@@ -27,6 +29,12 @@ function listing(files: { path: string; bytes: number }[]): string {
   return Array.from(groups, ([name, [file, ...rest]]) =>
     file && rest.length === 0 ? line(file) : `${name}/ (${count(rest.length + 1, 'file')})`,
   ).join('\n')
+}
+
+/** Tells the author how long the real file is, and what in it needs mending. */
+function afterWrite(done: string, path: string, { pages, remarks }: WriteReport): string {
+  const length = pages === undefined ? '' : ` It has ${count(pages, pageNoun(path))}.`
+  return [done + length, ...remarks].join('\n')
 }
 
 export function fileTools(workspace: Workspace): Tool[] {
@@ -65,8 +73,8 @@ export function fileTools(workspace: Workspace): Tool[] {
       effect: 'write',
       describe: ({ path }) => `Wrote ${path}`,
       async run({ path, content }, context) {
-        await workspace.write({ ...target(path, context), content })
-        return { text: `Wrote ${cleanPath(path)} (${count(content.length, 'character')}).` }
+        const report = await workspace.write({ ...target(path, context), content })
+        return { text: afterWrite(`Wrote ${cleanPath(path)} (${count(content.length, 'character')}).`, path, report) }
       },
     }),
     defineTool({
@@ -77,8 +85,8 @@ export function fileTools(workspace: Workspace): Tool[] {
       effect: 'write',
       describe: ({ path }) => `Edited ${path}`,
       async run({ path, ...edit }, context) {
-        await workspace.edit(target(path, context), (text) => replaceText(text, edit))
-        return { text: `Edited ${cleanPath(path)}.` }
+        const report = await workspace.edit(target(path, context), (text) => replaceText(text, edit))
+        return { text: afterWrite(`Edited ${cleanPath(path)}.`, path, report) }
       },
     }),
     filesSearch(workspace),

@@ -1,4 +1,4 @@
-import type { DocumentText } from '../documents/types.ts'
+import type { DocumentText, WriteReport } from '../documents/types.ts'
 
 /** Who reads or writes. Null stands for the user. */
 export type Author = { jobId: number; taskKey: string | null } | null
@@ -48,9 +48,9 @@ export interface Workspace {
   /** Records a job's use of a web page, or of a file that it did not get through `read`. */
   noteRead: (projectId: string, source: string, reader: NonNullable<Author>, cause?: string) => void
   /** Like `write`, with the content made from the file's exact text or its Markdown source. */
-  edit: (write: Omit<FileWrite, 'content'>, change: (text: string) => string) => Promise<void>
+  edit: (write: Omit<FileWrite, 'content'>, change: (text: string) => string) => Promise<WriteReport>
   /** Atomic, and keeps the version that it replaces. */
-  write: (write: FileWrite) => Promise<void>
+  write: (write: FileWrite) => Promise<WriteReport>
   /** Takes a file out of the folder and keeps it in the history. */
   remove: (projectId: string, path: string) => Promise<void>
   /** The paths that a task's jobs wrote and that were not removed since. */

@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises'
 import { join, posix } from 'node:path'
 import { toErrorShape } from '../contract/errors.ts'
 import { hasSource, renderDocument } from '../documents/documents.ts'
-import type { DocumentText } from '../documents/types.ts'
+import type { DocumentText, WriteReport } from '../documents/types.ts'
 import { projectFolder } from '../projects/projects.ts'
 import type { Core } from '../store/core.ts'
 import { prepare, queryBuilder } from '../store/query.ts'
@@ -45,14 +45,16 @@ export function createWorkspace(core: Core): Workspace {
     return at
   }
 
-  async function write(request: FileWrite): Promise<void> {
+  async function write(request: FileWrite): Promise<WriteReport> {
     const path = cleanPath(request.path)
     // Code and its fixtures are stored byte for byte.
-    const rendered = isUnder(path, 'repo') && !hasSource(path) ? undefined : await renderDocument(path, request.content)
-    const content = rendered
-      ? Buffer.from(rendered.buffer, rendered.byteOffset, rendered.byteLength)
-      : Buffer.from(request.content)
+    const { bytes, ...report } =
+      isUnder(path, 'repo') && !hasSource(path)
+        ? { bytes: Buffer.from(request.content), remarks: [] }
+        : await renderDocument(path, request.content)
+    const content = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)
     applyChange(core, writable(request), { ...request, content, source: hasSource(path) ? request.content : null })
+    return report
   }
 
   async function read(projectId: string, path: string, reader: Author): Promise<DocumentText> {
@@ -101,9 +103,9 @@ export function createWorkspace(core: Core): Workspace {
     async edit(request, change) {
       const at = writable(request)
       const versions = store.write(() => catchUp(core, at))
-      if (request.once !== undefined && versions.some(({ once }) => once === request.once)) return
+      if (request.once !== undefined && versions.some(({ once }) => once === request.once)) return { remarks: [] }
       existingFile(at)
-      await write({ ...request, content: change(exactText(store, at)) })
+      return write({ ...request, content: change(exactText(store, at)) })
     },
     async remove(projectId, path) {
       applyChange(core, writable({ projectId, path }), { content: null, author: null })

@@ -92,14 +92,16 @@ test('a quote must stand at the page or cell that is cited', async () => {
   const { put, faults } = await setUp()
   put(
     'inputs/Q3 report.pdf',
-    await renderDocument(
-      'a.pdf',
-      `Margins fell to 120 points, a well-known effect.\n\n${'Filler.\n\n'.repeat(45)}Growth was -2% overall, and unprofitable.`,
-    ),
+    (
+      await renderDocument(
+        'a.pdf',
+        `Margins fell to 120 points, a well-known effect.\n\n${'Filler.\n\n'.repeat(45)}Growth was -2% overall, and unprofitable.`,
+      )
+    ).bytes,
   )
   put(
     'inputs/sales.xlsx',
-    await renderDocument('a.xlsx', '# By region\n\n|Region|Sum|Share|\n|-|-|-|\n|North|1250.5|12%|'),
+    (await renderDocument('a.xlsx', '# By region\n\n|Region|Sum|Share|\n|-|-|-|\n|North|1250.5|12%|')).bytes,
   )
   put('inputs/a/list.csv', 'Name;Sum\nAnn;1,5')
   put('inputs/bad.pdf', 'nothing')

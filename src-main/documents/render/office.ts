@@ -1,0 +1,44 @@
+import { math } from '@silurus/ooxml/math'
+import { type NodeCanvasFactory, openDocxDocument, openPptxPresentation } from '@silurus/ooxml/node'
+import type { Opened } from '../types.ts'
+import { type Canvas, createCanvas, loadImage, Path2D } from './canvas.ts'
+
+// Equations are drawn through this global, which Node lacks.
+Object.assign(globalThis, { Path2D })
+
+const factory: NodeCanvasFactory = {
+  createCanvas: (width, height) => createCanvas(width, height),
+  loadImage: (bytes) => loadImage(new Uint8Array(bytes)),
+}
+
+export async function openDocx(bytes: Uint8Array): Promise<Opened> {
+  const session = await openDocxDocument(bytes, { factory, math })
+  return {
+    count: session.pageCount,
+    async *draw(pages, width) {
+      for (const page of pages) {
+        const canvas = (await session.renderPage(page - 1, { width, dpr: 1 })) as Canvas
+        yield [page, await canvas.encode('png')]
+      }
+    },
+    close: () => session.close(),
+  }
+}
+
+export async function openPptx(bytes: Uint8Array): Promise<Opened> {
+  const session = await openPptxPresentation(bytes, { math })
+  return {
+    count: session.slideCount,
+    async *draw(pages, width) {
+      let page = 0
+      for await (const slide of session.slides()) {
+        if (!pages.includes(++page)) continue
+        const canvas = createCanvas(width, Math.round((width * session.slideHeight) / session.slideWidth))
+        await session.renderSlide(canvas, slide, { width, dpr: 1, factory })
+        yield [page, await canvas.encode('png')]
+        if (page === pages.at(-1)) return
+      }
+    },
+    close: () => session.close(),
+  }
+}
