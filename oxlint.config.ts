@@ -35,6 +35,7 @@ function layerRule(layer: string, index: number): OxlintOverride {
 
 export default defineConfig({
   plugins: ['typescript', 'import', 'unicorn', 'oxc', 'react', 'jsx-a11y'],
+  jsPlugins: ['./scripts/lint-rules.ts'],
   categories: { correctness: 'error' },
   rules: {
     'import/no-cycle': 'error',
@@ -52,6 +53,8 @@ export default defineConfig({
   },
   overrides: [
     ...LAYERS.map(layerRule),
+    { files: ['src-main/**'], rules: { 'muster/no-status-write': 'error' } },
+    { files: ['src-main/plans/run/transitions.ts', '**/*.test.ts'], rules: { 'muster/no-status-write': 'off' } },
     {
       files: ['src-main/engine.ts', 'src-main/hosts/cli/**', 'src-main/hosts/web/**'],
       rules: { 'no-restricted-imports': ['error', { paths: [NO_ELECTRON] }] },

@@ -1,4 +1,3 @@
-import { MusterError } from '../contract/errors.ts'
 import type { Handlers } from '../contract/method.ts'
 import type { outputMethods } from '../contract/outputs.ts'
 import type { planMethods } from '../contract/plans.ts'
@@ -15,10 +14,13 @@ import { reviseOutput } from './delivery/review/revise-output.ts'
 import { checkPlan, readPlanFile } from './format/plan-file.ts'
 import { plannerJob } from './planning/planner.ts'
 import { applyAnswer } from './run/answers.ts'
+import { continueProject } from './run/continue.ts'
 import { addTask, deleteFromPlan, editTask, releaseTasks, revisePlan } from './run/edits.ts'
-import { cancelTasks, reapRun } from './run/ending.ts'
+import { cancelRun, reapRun } from './run/ending.ts'
+import { pauseRun } from './run/pause.ts'
 import { previewRun } from './run/preview.ts'
-import { continueRun, pauseRun } from './run/run-control.ts'
+import { rerunChanged } from './run/rerun.ts'
+import { startProject } from './run/start.ts'
 import type { PlanServices } from './services.ts'
 import { listTasks, taskDetail, toPlan } from './task-views.ts'
 import { getTask, loadGraph, updateTask } from './tasks.ts'
@@ -41,17 +43,15 @@ export function plansFeature(services: PlanServices): Feature<Handlers<typeof pl
     handlers: {
       'projects.create': (request) => createProject(services, request),
       'projects.duplicate': ({ projectId, again }) => duplicateProject(services, projectId, again),
-      'projects.start': ({ projectId }) =>
-        change(projectId, () => {
-          if (projectRow(store, projectId).status !== 'draft') {
-            throw new MusterError('conflict', 'This project has already been started.', 'Continue it instead.')
-          }
-          continueRun(services, projectId)
-        }),
+      'projects.start': ({ projectId }) => change(projectId, () => startProject(services, projectId)),
       'projects.pause': ({ projectId }) => change(projectId, () => pauseRun(services, projectId)),
       'projects.resume': ({ projectId, stale }) => previewRun(services, projectId, stale),
-      'projects.continue': ({ projectId, ...request }) =>
-        change(projectId, () => continueRun(services, projectId, request)),
+      'projects.continue': ({ projectId, stale, chats, ...options }) =>
+        change(projectId, () =>
+          stale
+            ? rerunChanged(services, projectId, options)
+            : continueProject(services, projectId, { ...options, chats }),
+        ),
       'plans.read': async ({ path }) => checkPlan(await readPlanFile(path)),
       'plans.get': ({ projectId }) => toPlan(store, projectId),
       'plans.revise': (request) => change(request.projectId, () => revisePlan(services, request)),
@@ -81,7 +81,7 @@ export function plansFeature(services: PlanServices): Feature<Handlers<typeof pl
     },
     on: {
       answer: (signal) => applyAnswer(services, signal),
-      cancel: (projectId, endsRun) => cancelTasks(services, projectId, endsRun),
+      cancel: (projectId, endsRun) => cancelRun(services, projectId, endsRun),
       reap: (projectId) => reapRun(services, projectId),
       archive: (projectId, agentId) => releaseTasks(services, projectId, agentId),
     },

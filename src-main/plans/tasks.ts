@@ -5,6 +5,8 @@ import type { Store } from '../store/store.ts'
 import type { GraphTask, PlanTables, TaskId, TaskRow } from './tables.ts'
 
 type Patch = Updateable<PlanTables['tasks']>
+/** Any of a task's columns but its status, which changes only by a transition. */
+export type TaskPatch = Omit<Patch, 'status'> & { status?: never }
 
 const db = queryBuilder<PlanTables>()
 const taskByKey = prepare((p: TaskId) =>
@@ -64,8 +66,13 @@ export function loadGraph(store: Store, projectId: string): GraphTask[] {
 
 const updates = new Map<string, (args: Patch & TaskId) => Query<unknown>>()
 
-/** Changes the row, and `task` with it. Each set of columns is compiled once. */
-export function updateTask(store: Store, task: TaskRow, patch: Patch): void {
+/** Changes the row, and `task` with it. */
+export function updateTask(store: Store, task: TaskRow, patch: TaskPatch): void {
+  writeTask(store, task, patch)
+}
+
+/** Only `run/transitions.ts` may import this, since it also writes the status. Each set of columns is compiled once. */
+export function writeTask(store: Store, task: TaskRow, patch: Patch): void {
   const changed = Object.fromEntries(
     Object.entries(patch).filter(([name, value]) => value !== undefined && value !== task[name as keyof TaskRow]),
   )
@@ -91,6 +98,16 @@ export function isCleared(task: TaskRow): boolean {
   return task.status === 'done' && (task.gate === null || task.decision === 'approved')
 }
 
+/** It came to no result, and runs again only if the user continues. */
+export function isStopped({ status }: TaskRow): boolean {
+  return status === 'failed' || status === 'blocked' || status === 'cancelled'
+}
+
+/** No task builds on a leaf, so its result goes to the user. */
+export function isLeaf(task: TaskRow): boolean {
+  return task.rank === 0
+}
+
 export function awaitsDelivery(task: TaskRow): boolean {
-  return isCleared(task) && task.rank === 0 && !task.delivered && task.output !== null
+  return isCleared(task) && isLeaf(task) && !task.delivered && task.output !== null
 }

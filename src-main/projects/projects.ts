@@ -93,7 +93,15 @@ export function setOptions(store: Store, id: string, options: ProjectOptions): v
   })
 }
 
-export function updateProject(store: Store, id: string, patch: Updateable<ProjectTables['projects']>): void {
+/** Any of a project's columns but its status, which changes only by a transition. */
+export type ProjectPatch = Omit<Updateable<ProjectTables['projects']>, 'status'> & { status?: never }
+
+export function updateProject(store: Store, id: string, patch: ProjectPatch): void {
+  writeProject(store, id, patch)
+}
+
+/** Only `plans/run/transitions.ts` may import this, since it also writes the status. */
+export function writeProject(store: Store, id: string, patch: Updateable<ProjectTables['projects']>): void {
   if (Object.values(patch).some((value) => value !== undefined)) {
     store.run(db.updateTable('projects').set(patch).where('id', '=', id))
   }
@@ -104,7 +112,6 @@ export function updateProject(store: Store, id: string, patch: Updateable<Projec
 export function cancelProject({ store, lifecycle }: Core, id: string, { keepDraft = false } = {}): void {
   const { status, tasksTotal } = liveProjectRow(store, id)
   const endsRun = UNDER_WAY.includes(status) || (status === 'draft' && tasksTotal > 0 && !keepDraft)
-  if (endsRun) updateProject(store, id, { status: 'cancelled', paused: 0, finishedAt: Date.now() })
   lifecycle.emit('cancel', id, endsRun)
 }
 

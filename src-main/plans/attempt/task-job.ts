@@ -10,11 +10,12 @@ import { fromJson } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
 import { assertDeliverable, deliver, keptReplyFile, ownFiles } from '../delivery/deliver.ts'
 import { beyondSkills } from '../format/output-names.ts'
-import { type AttemptInput, failTask, makeReady, markDone, passOn, setOutput } from '../run/progress.ts'
+import { type AttemptInput, failTask, makeReady, passOn, setOutput } from '../run/progress.ts'
+import { moveTask } from '../run/transitions.ts'
 import type { PlanServices } from '../services.ts'
 import type { TaskRow } from '../tables.ts'
 import { taskOf, watchesTask } from '../task-of.ts'
-import { directDependencies, getTask, updateTask } from '../tasks.ts'
+import { directDependencies, getTask, isLeaf, updateTask } from '../tasks.ts'
 import { taskOutputTool } from './task-output-tool.ts'
 import { RESULT_RULES, TASK_RULES, taskOpening } from './task-prompt.ts'
 
@@ -60,7 +61,7 @@ export function taskJob(services: PlanServices): JobKind {
           RESULT_RULES,
         ),
         opening(room) {
-          const written = task.attempts > 1 && task.rank === 0 ? ownFiles(services, task) : undefined
+          const written = task.attempts > 1 && isLeaf(task) ? ownFiles(services, task) : undefined
           const attached = workspace.attached(projectId).map(({ path }) => path)
           const keys = directDependencies(store, task)
           const load = (key: string): TaskRow => getTask(store, { projectId, key })
@@ -83,12 +84,12 @@ export function taskJob(services: PlanServices): JobKind {
         tools: [taskOutput, ...tools],
         mode: 'agent',
         policy,
-        writes: task.rank === 0 ? 'anywhere' : 'scratch',
+        writes: isLeaf(task) ? 'anywhere' : 'scratch',
         accept: (reply) => accept(services, job, task, reply),
       })
     },
     changed: watchesTask(services, (task, job) => {
-      if (job.status === 'queued') updateTask(store, task, { status: 'ready' })
+      if (job.status === 'queued') moveTask(store, task, 'requeue')
       else if (job.status === 'running') started(store, task, job)
       else if (job.status === 'error') failed(services, task, job.error ?? '')
     }),
@@ -96,15 +97,9 @@ export function taskJob(services: PlanServices): JobKind {
 }
 
 function started(store: Store, task: TaskRow, job: Job): void {
-  if (task.startedJobId === job.id) return updateTask(store, task, { status: 'running', finishedAt: null })
+  if (task.startedJobId === job.id) return moveTask(store, task, 'start')
   const startedAt = task.failures > 0 ? task.startedAt : job.startedAt
-  updateTask(store, task, {
-    status: 'running',
-    startedJobId: job.id,
-    attempts: task.attempts + 1,
-    startedAt,
-    finishedAt: null,
-  })
+  moveTask(store, task, 'start', { startedJobId: job.id, attempts: task.attempts + 1, startedAt })
 }
 
 function failed(services: PlanServices, task: TaskRow, error: string): void {
@@ -124,7 +119,7 @@ async function accept(services: PlanServices, job: Job, task: TaskRow, given: st
     return { kind: 'again', message: `${path} has not been changed.\nMake the changes with files_edit, then reply.` }
   }
   // A write that fails here is left to a job of its own, like one that waits for a gate.
-  const delivers = task.rank === 0 && task.gate === null
+  const delivers = isLeaf(task) && task.gate === null
   const recordOutputs = delivers ? await deliver(services, job, task, reply).catch(() => undefined) : undefined
   if (!recordOutputs) await assertDeliverable(services, task, reply)
   return {
@@ -132,7 +127,7 @@ async function accept(services: PlanServices, job: Job, task: TaskRow, given: st
     commit() {
       const current = getTask(store, task)
       setOutput(services, current, reply)
-      markDone(services, current)
+      moveTask(store, current, 'finish')
       recordOutputs?.()
       passOn(services, getTask(store, task))
     },

@@ -15,8 +15,9 @@ import { projectModel } from '../attempt/task-job.ts'
 import { expandTasks, type NewTask } from '../format/expand.ts'
 import { checkPlan, parsePlan } from '../format/plan-file.ts'
 import { failRun } from '../run/ending.ts'
-import { beginRun } from '../run/run-control.ts'
+import { beginRun } from '../run/start.ts'
 import { storePlan } from '../run/structure.ts'
+import { moveProject } from '../run/transitions.ts'
 import type { PlanServices } from '../services.ts'
 import { toPlan } from '../task-views.ts'
 import { planGrammar } from './plan-grammar.ts'
@@ -89,7 +90,7 @@ export function plannerJob(services: PlanServices): JobKind {
       const cause = error === UNREADABLE ? `${error} Try again, or choose another model.` : error
       if (!input) return failRun(store, projectId, `Planning failed. ${cause}`)
       const problem = `The plan could not be revised, so it is unchanged. ${cause}`
-      updateProject(store, projectId, { status: 'draft', paused: 0, problem })
+      moveProject(store, projectId, 'showPlan', { problem })
       trace(store, projectId, { type: 'error', text: problem })
     },
   }
@@ -114,7 +115,7 @@ async function accept(services: PlanServices, { projectId, input }: Job, reply: 
       if (title === titleFromBrief(readBrief(store, projectId).brief))
         updateProject(store, projectId, { title: plan.title })
       if (autoStart && !input) beginRun(services, projectId)
-      else updateProject(store, projectId, { status: 'draft', paused: 0 })
+      else moveProject(store, projectId, 'showPlan')
     },
   }
 }

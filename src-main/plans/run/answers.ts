@@ -10,7 +10,8 @@ import type { PlanServices } from '../services.ts'
 import type { TaskRow } from '../tables.ts'
 import { getTask, updateTask } from '../tasks.ts'
 import { finishRun } from './ending.ts'
-import { markDone, passOn, reopen, setOutput, settleAtCommit, stopBehind } from './progress.ts'
+import { passOn, reopen, setOutput, settleAtCommit, stopDependants } from './progress.ts'
+import { moveTask } from './transitions.ts'
 
 /** Acts on the user's answer at a gate or to a person's step. */
 export function applyAnswer(services: PlanServices, { projectId, kind, taskKey, answer }: Signal): void {
@@ -36,7 +37,7 @@ function decide(services: PlanServices, task: TaskRow, { action, note, output }:
   if (action === 'reject') {
     updateTask(store, task, { decision: 'rejected', delivered: 0 })
     setOutputs(store, task, [])
-    stopBehind(services, task, 'cancelled')
+    stopDependants(services, task, 'cancel')
     return `You rejected "${task.title}".`
   }
   const edited = output !== undefined && output !== task.output
@@ -49,13 +50,13 @@ function decide(services: PlanServices, task: TaskRow, { action, note, output }:
 
 function finishStep(services: PlanServices, task: TaskRow, { action, note, files = [] }: Answer): string {
   if (action === 'reject') {
-    updateTask(services.store, task, { status: 'cancelled', finishedAt: Date.now() })
-    stopBehind(services, task, 'cancelled')
+    moveTask(services.store, task, 'cancel', { finishedAt: Date.now() })
+    stopDependants(services, task, 'cancel')
     return `"${task.title}" was declined.`
   }
   const handedIn = files.length > 0 && `Files handed in:\n${listSome(files, files.length)}`
   setOutput(services, task, joinSections(note, handedIn))
-  markDone(services, task)
+  moveTask(services.store, task, 'finish')
   passOn(services, task)
   return `"${task.title}" was done.`
 }

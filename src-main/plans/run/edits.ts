@@ -19,10 +19,13 @@ import type { PlanServices } from '../services.ts'
 import type { GraphTask, TaskId } from '../tables.ts'
 import { loadGraph, setDependencies, updateTask } from '../tasks.ts'
 import { shortfall } from './ending.ts'
-import { markDone, reconcile, setOutput } from './progress.ts'
-import { assertAtRest, beginPlanning, resetTask } from './run-control.ts'
+import { assertAtRest } from './pause.ts'
+import { reconcile, setOutput } from './progress.ts'
+import { resetTask } from './rerun.ts'
 import { dropStage } from './stages.ts'
+import { beginPlanning } from './start.ts'
 import { dropAttempt, insertTask, removeTask, restructure } from './structure.ts'
+import { moveProject, moveTask } from './transitions.ts'
 
 // The user's changes to a graph. Each runs in one transaction, so a refused edit changes nothing.
 
@@ -73,8 +76,9 @@ export function editTask(services: PlanServices, edit: Input<'tasks.update'>): v
   const moved = status !== undefined && status !== task.status
   if (moved) {
     resetTask(services, task)
-    if (status === 'done') markDone(services, task)
-    else updateTask(store, task, { status, error: status === 'failed' ? 'Marked as failed by you.' : null })
+    if (status === 'done') moveTask(store, task, 'finish')
+    else if (status === 'failed') moveTask(store, task, 'fail', { error: 'Marked as failed by you.' })
+    else if (status === 'cancelled') moveTask(store, task, 'cancel')
   }
   afterEdit(services, projectId, changed && !(moved && status === 'done') ? [task.key] : [])
 }
@@ -108,7 +112,7 @@ export function revisePlan(services: PlanServices, { projectId, request }: Input
   withdrawSignals(store, projectId, { kinds: [...STOPPING, 'task'] })
   for (const task of loadGraph(store, projectId)) {
     if (task.jobId !== null) services.jobs.stop(task.jobId, 'cancelled')
-    if (task.status !== 'done') updateTask(store, task, { status: 'pending', failures: 0, error: null })
+    if (task.status !== 'done') moveTask(store, task, 'revive')
     else if (task.decision === 'rejected') updateTask(store, task, { decision: null })
   }
   dropStage(services, projectId)
@@ -175,7 +179,7 @@ function afterEdit(services: PlanServices, projectId: string, changed: string[])
   if (status === 'planning') return
   dropStage(services, projectId)
   if (UNDER_WAY.includes(status)) {
-    updateProject(store, projectId, { status: 'running' })
+    moveProject(store, projectId, 'backToTasks')
     reconcile(services, projectId)
     services.jobs.wake(projectId)
   } else if (status === 'done') {

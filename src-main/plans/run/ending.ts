@@ -3,7 +3,7 @@ import type { Output } from '../../contract/outputs.ts'
 import { UNDER_WAY, type Verdict } from '../../contract/projects.ts'
 import { unfinishedJobs } from '../../jobs/queue/queue.ts'
 import { CUT_OFF } from '../../jobs/queue/reaper.ts'
-import { projectRow, toSummary, updateProject } from '../../projects/projects.ts'
+import { projectRow, toSummary } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
 import { openSignals } from '../../signals/signals.ts'
 import type { Store } from '../../store/store.ts'
@@ -11,7 +11,8 @@ import { listOutputs } from '../delivery/outputs.ts'
 import { descendants } from '../format/graph.ts'
 import type { PlanServices } from '../services.ts'
 import type { TaskRow } from '../tables.ts'
-import { awaitsDelivery, isCleared, loadGraph, updateTask } from '../tasks.ts'
+import { awaitsDelivery, isCleared, loadGraph } from '../tasks.ts'
+import { moveProject, moveTask } from './transitions.ts'
 
 // The ways in which a run ends.
 
@@ -27,12 +28,12 @@ export function finishRun(store: Store, projectId: string): void {
   }
   const verdict = overallVerdict(outputs, projectRow(store, projectId).review === 1)
   const problem = shortfall(graph, outputs)
-  updateProject(store, projectId, { status: 'done', verdict, problem, paused: 0, finishedAt: Date.now() })
+  moveProject(store, projectId, 'finish', { verdict, problem })
   traceTotals(store, projectId, 'Done')
 }
 
 export function failRun(store: Store, projectId: string, problem: string): void {
-  updateProject(store, projectId, { status: 'failed', problem, paused: 0, finishedAt: Date.now() })
+  moveProject(store, projectId, 'fail', { problem })
   trace(store, projectId, { type: 'error', text: problem })
   traceTotals(store, projectId, 'Failed')
 }
@@ -81,12 +82,16 @@ function traceTotals(store: Store, projectId: string, word: string): void {
   trace(store, projectId, { type: 'done', text })
 }
 
-export function cancelTasks({ store }: PlanServices, projectId: string, endsRun: boolean): void {
+/** A task that never started has no end either. */
+const endOf = (task: TaskRow): Pick<TaskRow, 'finishedAt'> => ({ finishedAt: task.startedAt && Date.now() })
+
+export function cancelRun({ store }: PlanServices, projectId: string, endsRun: boolean): void {
+  if (endsRun) moveProject(store, projectId, 'cancel')
   // A run that has failed can still have tasks that wait for a person.
   if (!endsRun && projectRow(store, projectId).status !== 'failed') return
   for (const task of loadGraph(store, projectId)) {
     const ended = task.status === 'done' || task.status === 'failed' || (task.status === 'blocked' && !endsRun)
-    if (!ended) updateTask(store, task, { status: 'cancelled', finishedAt: task.startedAt && Date.now() })
+    if (!ended) moveTask(store, task, 'cancel', endOf(task))
   }
   if (endsRun) traceTotals(store, projectId, 'Cancelled')
 }
@@ -112,7 +117,7 @@ export function reapRun({ store, jobs }: PlanServices, projectId: string): void 
   const waiting = new Set([...asking, ...descendants(graph, asking)])
   for (const task of graph) {
     if (['pending', 'ready', 'running'].includes(task.status) && !waiting.has(task.key)) {
-      updateTask(store, task, { status: 'failed', error: 'Interrupted.', finishedAt: task.startedAt && Date.now() })
+      moveTask(store, task, 'fail', { error: 'Interrupted.', ...endOf(task) })
     }
   }
   failRun(store, projectId, 'The run was interrupted: Muster stopped unexpectedly. Continue picks it up where it was.')

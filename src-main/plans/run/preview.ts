@@ -9,8 +9,9 @@ import { descendants } from '../format/graph.ts'
 import { beyondSkills } from '../format/output-names.ts'
 import type { PlanServices } from '../services.ts'
 import type { GraphTask } from '../tables.ts'
-import { isCleared, loadGraph } from '../tasks.ts'
-import { staleTasks, triesAgain } from './run-control.ts'
+import { isCleared, isStopped, loadGraph } from '../tasks.ts'
+import { triesAgain } from './continue.ts'
+import { staleTasks } from './rerun.ts'
 
 /** The rules, a profile and the tools' declarations. */
 const FIXED_TOKENS = 1500
@@ -23,9 +24,8 @@ export async function previewRun(services: PlanServices, projectId: string, stal
   const graph = loadGraph(store, projectId)
   const again = new Set(stale ? staleTasks(graph) : [])
   const kept = (task: GraphTask): boolean => task.status === 'done' && !again.has(task)
-  const ended = ({ status }: GraphTask): boolean => ['failed', 'blocked', 'cancelled'].includes(status)
   const retries = triesAgain(services, project, graph)
-  const open = graph.filter((task) => !kept(task) && (retries || !ended(task)))
+  const open = graph.filter((task) => !kept(task) && (retries || !isStopped(task)))
 
   const asking = new Set(openSignals(store, projectId).map(({ taskKey }) => taskKey))
   const needUser = open.filter(({ key, personId }) => personId !== null || asking.has(key)).map(({ key }) => key)

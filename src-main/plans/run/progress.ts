@@ -1,4 +1,3 @@
-import type { TaskStatus } from '../../contract/plans.ts'
 import { outsideActions } from '../../jobs/loop/journal.ts'
 import { graphHasJobs } from '../../jobs/queue/queue.ts'
 import { projectRow } from '../../projects/projects.ts'
@@ -11,9 +10,19 @@ import { isOutsideOutputs } from '../format/output-names.ts'
 import type { PlanServices } from '../services.ts'
 import type { ChangeRequest, TaskRow } from '../tables.ts'
 import { personOf } from '../task-views.ts'
-import { awaitsDelivery, directDependants, getTask, isCleared, loadGraph, updateTask } from '../tasks.ts'
+import {
+  awaitsDelivery,
+  directDependants,
+  getTask,
+  isCleared,
+  isLeaf,
+  isStopped,
+  loadGraph,
+  updateTask,
+} from '../tasks.ts'
 import { enterStage } from './stages.ts'
 import { outdate } from './structure.ts'
+import { moveTask } from './transitions.ts'
 
 // How a run moves on. Each step touches only the tasks next to it, in the transaction of whatever caused it.
 
@@ -27,16 +36,17 @@ export interface AttemptInput {
 export function makeReady(services: PlanServices, task: TaskRow): void {
   const { store, jobs } = services
   const { projectId, key: taskKey, agentId } = task
+  const transition = task.status === 'pending' ? 'handOut' : 'requeue'
   const person = personOf(store, task)
   if (person !== null) {
     const request = fromJson(task.request)
     const question = request ? `${task.instructions}\n\nChanges asked for: ${request.text}` : task.instructions
     raiseSignal(store, { projectId, taskKey, kind: 'task', question, detail: { person } })
-    return updateTask(store, task, { status: 'ready', error: null, startedAt: Date.now(), finishedAt: null })
+    return moveTask(store, task, transition, { startedAt: Date.now(), finishedAt: null })
   }
   const last = task.jobId === null ? undefined : jobs.get(task.jobId)
   if (last?.status === 'cancelled' || last?.status === 'interrupted') {
-    updateTask(store, task, { status: 'ready', error: null })
+    moveTask(store, task, transition)
     return jobs.resume(last.id)
   }
   const earlier = (last?.input as AttemptInput | null)?.actions ?? []
@@ -45,7 +55,7 @@ export function makeReady(services: PlanServices, task: TaskRow): void {
       ? { failure: last.error ?? '', actions: [...earlier, ...outsideActions(store, last.id)] }
       : null
   const jobId = jobs.queue({ projectId, taskKey, agentId, input, kind: 'task', lane: 'graph', priority: task.rank })
-  updateTask(store, task, { status: 'ready', error: null, jobId })
+  moveTask(store, task, transition, { jobId })
 }
 
 /** The only way in which an output changes, so no approval can outlive the output that it was given for. */
@@ -53,14 +63,8 @@ export function setOutput(services: PlanServices, task: TaskRow, output: string)
   const { store } = services
   // One that was marked done by hand has no output, and may have been built on all the same.
   const wasFinished = task.output !== null || task.status === 'done'
-  if (wasFinished && task.output !== output) for (const later of behind(services, task)) outdate(services, later)
+  if (wasFinished && task.output !== output) for (const later of builtOn(services, task)) outdate(services, later)
   updateTask(store, task, { output, revision: task.revision + 1, decision: null, approvalNote: null, delivered: 0 })
-}
-
-export function markDone(services: PlanServices, task: TaskRow): void {
-  const cleared = { failures: 0, stale: 0, error: null, request: null } as const
-  updateTask(services.store, task, { ...cleared, status: 'done', finishedAt: Date.now() })
-  services.store.changed('project', task.projectId)
 }
 
 /** Takes a finished task to its gate, or past it: a leaf is delivered, and other tasks' dependants are let go. */
@@ -68,7 +72,7 @@ export function passOn(services: PlanServices, finished: TaskRow): void {
   const { store } = services
   const passing = [finished]
   for (const task of passing) {
-    if (!isCleared(task) || task.rank === 0) arrive(services, task)
+    if (!isCleared(task) || isLeaf(task)) raiseGateOrDeliver(services, task)
     else {
       for (const key of directDependants(store, task)) {
         const dependant = getTask(store, { projectId: task.projectId, key })
@@ -84,7 +88,7 @@ export function passOn(services: PlanServices, finished: TaskRow): void {
 }
 
 /** What a finished task needs for itself: a decision at its gate, or as a leaf, its file. */
-function arrive({ store, jobs, workspace }: PlanServices, task: TaskRow): void {
+function raiseGateOrDeliver({ store, jobs, workspace }: PlanServices, task: TaskRow): void {
   const { projectId, key: taskKey, agentId, gate } = task
   if (gate !== null && task.decision === null) {
     if (hasOpenDecision(store, projectId, taskKey)) return
@@ -103,40 +107,36 @@ const isDelivering = (job: { kind: string; status: string }): boolean =>
 
 /** Runs a finished task again, as a new attempt. */
 export function reopen(services: PlanServices, task: TaskRow, request: ChangeRequest): void {
-  updateTask(services.store, task, {
-    status: 'pending',
-    request: toJson(request),
-    jobId: null,
-    failures: 0,
-    decision: null,
-  })
-  services.store.changed('project', task.projectId)
+  moveTask(services.store, task, 'redo', { request: toJson(request) })
   if (task.unmet === 0) makeReady(services, task)
   else settleAtCommit(services, task.projectId)
 }
 
 export function failTask(services: PlanServices, task: TaskRow, error: string): void {
   const { projectId, key: taskKey, agentId } = task
-  updateTask(services.store, task, { status: 'failed', error, finishedAt: Date.now() })
+  moveTask(services.store, task, 'fail', { error, finishedAt: Date.now() })
   trace(services.store, projectId, { type: 'error', taskKey, agentId, text: `"${task.title}" failed. ${error}` })
-  stopBehind(services, task, 'blocked')
+  stopDependants(services, task, 'block')
 }
 
-/** Gives all that waits behind a task this status. Other branches go on. */
-export function stopBehind(services: PlanServices, { projectId, key }: TaskRow, status: TaskStatus): void {
+type Stop = 'block' | 'cancel'
+
+/** Stops the tasks that wait for this one, directly or through others. Other branches go on. */
+export function stopDependants(services: PlanServices, { projectId, key }: TaskRow, stop: Stop): void {
   const { store } = services
   reachable([key], (from) =>
     directDependants(store, { projectId, key: from }).filter((next) => {
       const task = getTask(store, { projectId, key: next })
       if (task.status !== 'pending') return task.status === 'done'
-      updateTask(store, task, { status })
+      moveTask(store, task, stop)
       return true
     }),
   )
   settleAtCommit(services, projectId)
 }
 
-function behind({ store }: PlanServices, { projectId, key }: TaskRow): TaskRow[] {
+/** The tasks whose result or attempt rests on this one's result, directly or through others. */
+function builtOn({ store }: PlanServices, { projectId, key }: TaskRow): TaskRow[] {
   // What follows a task that is stale already was marked with it, which keeps the rerun of a long chain linear.
   const keys = reachable([key], (from) =>
     directDependants(store, { projectId, key: from }).filter((next) => {
@@ -151,27 +151,21 @@ function behind({ store }: PlanServices, { projectId, key }: TaskRow): TaskRow[]
 export function reconcile(services: PlanServices, projectId: string): void {
   const { store } = services
   const passed = new Set<string>()
-  const stopped = new Map<string, TaskStatus>()
+  const stopped = new Map<string, Stop>()
   for (const task of inOrder(loadGraph(store, projectId))) {
     const unmet = task.dependsOn.filter((key) => !passed.has(key)).length
     const inherited = task.dependsOn.map((key) => stopped.get(key)).find(Boolean)
     if (unmet > 0 && (task.status === 'ready' || task.status === 'running')) outdate(services, task)
-    const waits = task.status === 'pending' || task.status === 'blocked'
-    updateTask(store, task, { unmet, status: waits ? (inherited ?? 'pending') : task.status })
+    if (task.status === 'pending' || task.status === 'blocked') moveTask(store, task, inherited ?? 'unblock', { unmet })
+    else updateTask(store, task, { unmet })
 
     if (task.status === 'pending' && unmet === 0) makeReady(services, task)
-    if (task.status === 'done' && unmet === 0) arrive(services, task)
+    if (task.status === 'done' && unmet === 0) raiseGateOrDeliver(services, task)
     if (isCleared(task) && unmet === 0) passed.add(task.key)
-    const stops = task.decision === 'rejected' ? 'cancelled' : (STOPS_AS[task.status] ?? inherited)
+    const stops = task.decision === 'rejected' ? 'cancel' : isStopped(task) ? 'block' : inherited
     if (stops) stopped.set(task.key, stops)
   }
   settleAtCommit(services, projectId)
-}
-
-const STOPS_AS: Partial<Record<TaskStatus, TaskStatus>> = {
-  failed: 'blocked',
-  blocked: 'blocked',
-  cancelled: 'blocked',
 }
 
 /** When nothing is left to run or to wait for, the review job ends the run. */

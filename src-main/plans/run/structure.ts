@@ -11,6 +11,7 @@ import { checkOutputName, fileNames } from '../format/output-names.ts'
 import type { PlanServices } from '../services.ts'
 import type { GraphTask, PlanTables, TaskRow } from '../tables.ts'
 import { deleteTask, loadGraph, setDependencies, updateTask } from '../tasks.ts'
+import { moveTask } from './transitions.ts'
 
 // What a graph is made of, and what follows from changing that. All of it runs in the caller's transaction.
 
@@ -87,7 +88,7 @@ export function dropAttempt({ store, jobs }: PlanServices, task: TaskRow): void 
   if (task.jobId !== null) jobs.stop(task.jobId, 'cancelled')
   if (task.status !== 'ready' && task.status !== 'running') return updateTask(store, task, { jobId: null })
   withdrawSignals(store, task.projectId, { taskKey: task.key })
-  updateTask(store, task, { jobId: null, status: 'pending' })
+  moveTask(store, task, 'dropAttempt')
 }
 
 /** Finished work that rests on something changed is marked stale; unfinished work starts afresh. */

@@ -1,7 +1,7 @@
 import { explain, MusterError } from '../../../contract/errors.ts'
 import type { Output } from '../../../contract/outputs.ts'
 import type { JobKind, JobRun, Outcome } from '../../../jobs/types.ts'
-import { projectRow, readBrief, updateProject } from '../../../projects/projects.ts'
+import { projectRow, readBrief } from '../../../projects/projects.ts'
 import { trace } from '../../../projects/trace.ts'
 import { listSome } from '../../../prompts/sections.ts'
 import type { Store } from '../../../store/store.ts'
@@ -9,7 +9,8 @@ import { projectModel } from '../../attempt/task-job.ts'
 import { taskOutputTool } from '../../attempt/task-output-tool.ts'
 import { awaitsDecision, finishRun } from '../../run/ending.ts'
 import { reopen, settleAtCommit } from '../../run/progress.ts'
-import { beginRun } from '../../run/run-control.ts'
+import { beginRun } from '../../run/start.ts'
+import { moveProject } from '../../run/transitions.ts'
 import type { PlanServices } from '../../services.ts'
 import type { TaskRow } from '../../tables.ts'
 import { getTask, isCleared, loadGraph, updateTask } from '../../tasks.ts'
@@ -36,7 +37,7 @@ export function reviewJob(services: PlanServices): JobKind {
       const reviews = outputs.length > 0 && projectRow(store, projectId).review
       if (!reviews) return { kind: 'completed', commit: () => conclude(services, projectId, outputs) }
       run.write(() => {
-        updateProject(store, projectId, { status: 'review' })
+        moveProject(store, projectId, 'review')
         for (const output of outputs) recordReview(store, projectId, output)
       })
       // No reviewer is paid to read what has to be redone anyway.
@@ -126,7 +127,7 @@ function conclude(services: PlanServices, projectId: string, judged: Output[]): 
       text: `The review found:\n${listSome(findings, 50) || '- It does not yet do what the brief asks.'}`,
     })
   }
-  if (reworking) updateProject(store, projectId, { status: 'running' })
+  if (reworking) moveProject(store, projectId, 'backToTasks')
   else if (nextToReview(store, projectId).length === 0) {
     // Continue has taken back a rejection, and left the asking until the other outputs were reviewed.
     const asksAgain = loadGraph(store, projectId).some((task) => awaitsDecision(task) && task.unmet === 0)

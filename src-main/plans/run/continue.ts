@@ -1,0 +1,91 @@
+import { MusterError } from '../../contract/errors.ts'
+import { type ProjectOptions, UNDER_WAY } from '../../contract/projects.ts'
+import { unfinishedJobs } from '../../jobs/queue/queue.ts'
+import type { ProjectRow } from '../../projects/tables.ts'
+import type { Store } from '../../store/store.ts'
+import { listOutputs, recordReview } from '../delivery/outputs.ts'
+import type { PlanServices } from '../services.ts'
+import type { GraphTask } from '../tables.ts'
+import { awaitsDelivery, isCleared, isStopped, loadGraph, updateTask } from '../tasks.ts'
+import { dropStage, enterStage, openStage } from './stages.ts'
+import { beginPlanning, beginRun, liftHolds, planFromBrief } from './start.ts'
+import { moveTask } from './transitions.ts'
+
+/** Continue: goes on with whatever stands still, be it the chats, the planning, the tasks or the review. */
+export function continueProject(
+  services: PlanServices,
+  projectId: string,
+  { chats, ...options }: ProjectOptions & { chats: boolean },
+): void {
+  const { store, jobs } = services
+  const project = liftHolds(services, projectId, options)
+  const hasNoRun = project.status === 'done' || (project.status === 'draft' && project.tasksTotal === 0)
+  if (chats || hasNoRun) {
+    jobs.continue(projectId)
+    // Answering an agent's question must not set off a plan that the user has left standing.
+    const standing = ['draft', 'done', 'cancelled'].includes(project.status)
+    if (standing && unfinishedJobs(store, projectId).some(({ lane }) => lane !== 'graph')) return
+  }
+  if (project.tasksTotal === 0) planFromBrief(services, projectId)
+  else continueRun(services, project)
+}
+
+function continueRun(services: PlanServices, project: ProjectRow): void {
+  const { store } = services
+  const graph = loadGraph(store, project.id)
+  if (openStage(services, project.id)?.kind === 'plan') {
+    // A revision that was cut off ended the tasks too, and Start would not try them again.
+    if (hasEnded(project)) revive(store, graph)
+    return beginPlanning(services, project.id)
+  }
+  if (endsOnRejection(services, project, graph)) {
+    // No review starts while a gate is open, so this review goes first, and the gate is raised again at its end.
+    revive(store, graph)
+    return enterStage(services, project.id, 'review')
+  }
+  if (hasEnded(project)) {
+    tryAgain(services, project, graph)
+    if (!graph.every(isCleared)) dropStage(services, project.id)
+  }
+  beginRun(services, project.id)
+}
+
+export const hasEnded = ({ status }: ProjectRow): boolean => ['failed', 'cancelled', 'done'].includes(status)
+
+/** A rejection has left no task to run, and no process has been there to review the other outputs and end the run. */
+function endsOnRejection(services: PlanServices, project: ProjectRow, graph: GraphTask[]): boolean {
+  if (!UNDER_WAY.includes(project.status) || openStage(services, project.id)?.kind !== 'review') return false
+  return graph.some(({ decision }) => decision === 'rejected')
+}
+
+/** A run that has ended tries again what failed or was stopped. A run that only stood still just goes on. */
+export const triesAgain = (services: PlanServices, project: ProjectRow, graph: GraphTask[]): boolean =>
+  hasEnded(project) || endsOnRejection(services, project, graph)
+
+/** Gives the stopped tasks and the failed reviews of an ended run another try. */
+export function tryAgain(
+  services: PlanServices,
+  { id: projectId, status, review }: ProjectRow,
+  graph: GraphTask[],
+): void {
+  const { store } = services
+  const outputs = review ? listOutputs(store, projectId) : []
+  const unreviewed = outputs.filter(({ verdict }) => verdict === 'unreviewed' || verdict === null)
+  const isFinished = (task: GraphTask): boolean => isCleared(task) && !awaitsDelivery(task)
+  if (status === 'done' && unreviewed.length === 0 && graph.every(isFinished)) {
+    throw new MusterError(
+      'conflict',
+      'This project is done, so there is nothing to continue.',
+      'Run it again, or ask for changes.',
+    )
+  }
+  for (const output of unreviewed) recordReview(store, projectId, { ...output, verdict: null })
+  revive(store, graph)
+}
+
+function revive(store: Store, graph: GraphTask[]): void {
+  for (const task of graph) {
+    if (task.decision === 'rejected') updateTask(store, task, { decision: null })
+    if (isStopped(task)) moveTask(store, task, 'revive')
+  }
+}
