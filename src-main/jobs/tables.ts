@@ -1,7 +1,7 @@
 import type { Generated } from 'kysely'
 import type { ModelReply } from '../models/types.ts'
 import type { Json } from '../store/query.ts'
-import type { Job } from './types.ts'
+import type { Job, JobFields } from './types.ts'
 
 export type Entry =
   /** The job's opening message, or with `nudge` one that the loop added. */
@@ -15,7 +15,7 @@ export type Entry =
   | { role: 'notes'; text: string; through: number }
 
 export interface JobTables {
-  jobs: Omit<Job, 'id' | 'input'> & { id: Generated<number>; input: Json<unknown> }
+  jobs: Omit<JobFields, 'id'> & { id: Generated<number>; kind: Job['kind']; input: Json<unknown> }
   journal: { id: Generated<number>; jobId: number; chatId: string | null; entry: Json<Entry> }
   /** `renewedAt` is on the system's monotonic clock, which no change of the time of day moves. */
   claims: { projectId: string; holder: string; pid: number; renewedAt: number }

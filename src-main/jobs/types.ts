@@ -8,10 +8,18 @@ export type JobStatus = 'queued' | 'running' | 'waiting' | 'completed' | 'error'
 /** A project has one writer at a time: its graph, or one `write` job. `read` jobs run beside either. */
 export type Lane = 'graph' | 'write' | 'read'
 
-export interface Job {
+/** What a job of each kind is given, as JSON. The feature that defines a kind adds it here, by augmenting this module. */
+export interface JobInputs {}
+
+type KindName = keyof JobInputs
+
+type WithInput<Kind extends KindName> = { [Name in Kind]: { kind: Name; input: JobInputs[Name] } }[Kind]
+
+export type Job<Kind extends KindName = KindName> = JobFields & WithInput<Kind>
+
+export interface JobFields {
   id: number
   projectId: string
-  kind: string
   lane: Lane
   status: JobStatus
   /** Higher starts first. */
@@ -20,10 +28,8 @@ export interface Job {
   agentId: string | null
   /** Jobs of one chat share their journal, as its history. */
   chatId: string | null
-  /** It does not start while this job is running. */
+  /** The job does not start while this other job is running. */
   parentId: number | null
-  /** Whatever its kind needs to know, as JSON. */
-  input: unknown
   error: string | null
   createdAt: number
   startedAt: number | null
@@ -59,8 +65,8 @@ export interface LoopSetup extends Pick<ModelRequest, 'model' | 'system' | 'sche
   accept: (reply: string) => Judgement | Promise<Judgement>
 }
 
-export interface JobRun {
-  job: Job
+export interface JobRun<Kind extends KindName = KindName> {
+  job: Job<Kind>
   abort: AbortSignal
   /** A transaction that throws unless this process still holds the claim and the job is still running. */
   write: <Result>(work: () => Result) => Result
@@ -68,32 +74,34 @@ export interface JobRun {
   loop: (setup: LoopSetup) => Promise<Outcome>
 }
 
-export interface JobKind {
+export interface JobKind<Kind extends KindName = KindName> {
   /** What it throws fails the job. */
-  run: (run: JobRun) => Promise<Outcome>
-  /** Runs in the transaction of every change of status but the first. `job` has the new status. */
-  changed: (job: Job, previous: JobStatus) => void
+  run: (run: JobRun<Kind>) => Promise<Outcome>
+  /** Runs in the transaction of every change of status after the job was first queued. `job` has the new status. */
+  changed: (job: Job<Kind>, previous: JobStatus) => void
   /** The project's holder has quit, failed or been reaped. Nothing runs, and what stays queued would start unasked. */
   halt?: (projectId: string, reason: string) => void
   /** The user continues a project that has no run to go on with. */
   continue?: (projectId: string) => void
 }
 
-export type NewJob = Pick<Job, 'projectId' | 'kind' | 'lane'> &
-  Partial<Pick<Job, 'priority' | 'taskKey' | 'agentId' | 'chatId' | 'parentId' | 'input'>>
+export type NewJob = Pick<Job, 'projectId' | 'lane'> &
+  Partial<Pick<Job, 'priority' | 'taskKey' | 'agentId' | 'chatId' | 'parentId'>> &
+  WithInput<KindName>
 
 /** The queue. All but `define` and `get` belong inside a transaction, at whose end whatever can start is started. */
 export interface Jobs {
-  define: (kind: string, behaviour: JobKind) => void
+  define: <Kind extends KindName>(kind: Kind, behaviour: JobKind<Kind>) => void
   get: (id: number) => Job
   queue: (job: NewJob) => number
   /** Puts a waiting, cancelled or interrupted job back in the queue. It picks up where its journal ends. */
   resume: (id: number) => void
   /** Ends an unfinished job, aborts it in whichever process runs it, and withdraws its Signals. */
   stop: (id: number, status: 'cancelled' | 'interrupted' | 'error', reason?: string) => void
-  /** These two tell every kind. */
+  /** Calls `halt` on every kind of job. */
   halt: (projectId: string, reason: string) => void
+  /** Calls `continue` on every kind of job. */
   continue: (projectId: string) => void
-  /** Looks again at what can run, after a change to the project or its Signals. */
-  wake: (projectId: string) => void
+  /** Has the dispatcher start what can run at the end of this transaction. Call it after changing the project or its Signals. */
+  dispatch: (projectId: string) => void
 }

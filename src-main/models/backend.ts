@@ -1,7 +1,7 @@
 import type { Connection, ModelChoice, ModelInfo } from '../contract/models.ts'
 import type { Failure } from './failures.ts'
-import type { Lane } from './lane.ts'
 import type { PromptSize, Tariff, Usage } from './money/cost.ts'
+import type { Throttle } from './throttle.ts'
 import type { ModelLimits, ModelReply, ModelRequest } from './types.ts'
 
 export interface ModelFacts extends ModelLimits {
@@ -31,7 +31,7 @@ export type Sent = {
 
 /** Where a connection's requests go: a server, or the built-in model. */
 export interface Backend {
-  lane: Lane
+  throttle: Throttle
   describe: () => Promise<Connection>
   list: () => Promise<ModelInfo[]>
   /** Never rejects. */

@@ -54,7 +54,7 @@ export function createCaller(store: Store, patience: Patience): Caller {
   ): Promise<Attempt> {
     const { payer, model } = request
     const facts = await backend.facts(model)
-    if (!(await backend.lane.enter(facts.slots, stop))) return STOPPED
+    if (!(await backend.throttle.enter(facts.slots, stop))) return STOPPED
     const size = promptSize(request)
     const quote: Quote = { payer, model, tariff: facts.tariff, input: size, outputLimit: facts.outputTokens }
     const budget = budgets.get(payer.projectId) ?? new Line()
@@ -82,13 +82,13 @@ export function createCaller(store: Store, patience: Patience): Caller {
         return { kind: 'replied' }
       }
       const delay = delayAfter(sent.failure)
-      if (sent.failure.kind === 'rate' && delay !== undefined) backend.lane.slow(delay)
+      if (sent.failure.kind === 'rate' && delay !== undefined) backend.throttle.slow(delay)
       return { kind: 'failed', failure: sent.failure, adapted: sent.adapted, delay }
     } finally {
       if (reserved) budget.leave()
       if (budget.active + budget.waiting === 0 && budgets.get(payer.projectId) === budget)
         budgets.delete(payer.projectId)
-      backend.lane.leave(replied)
+      backend.throttle.leave(replied)
     }
   }
 

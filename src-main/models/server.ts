@@ -8,9 +8,9 @@ import { ENV_PREFIX } from './connections/environment.ts'
 import { describeFailure, NEXT_STEP } from './explain.ts'
 import type { Failure } from './failures.ts'
 import type { Http } from './http.ts'
-import { Lane } from './lane.ts'
 import { type Listing, lookUp } from './money/catalogue.ts'
 import type { Patience } from './retry.ts'
+import { Throttle } from './throttle.ts'
 import { hiddenOverflow } from './wire/overflow.ts'
 import { adapt, type Quirks } from './wire/quirks.ts'
 import { sendRequest } from './wire/send.ts'
@@ -25,7 +25,7 @@ const CACHE_WRITE = 1.25
 
 /** One connection's server, and what has been learnt about it since the process started. */
 export class Server implements Backend {
-  readonly lane = new Lane()
+  readonly throttle = new Throttle()
   readonly #row: ConnectionRow
   readonly #endpoint: Endpoint
   readonly #http: Http

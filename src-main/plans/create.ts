@@ -27,7 +27,7 @@ import { loadGraph, updateTask } from './tasks.ts'
 
 type Request = z.output<(typeof planMethods)['projects.create']['input']>
 
-interface Founding {
+interface ProjectSetup {
   project: NewProject
   plan: Plan | undefined
   attachments: string[]
@@ -37,9 +37,9 @@ interface Founding {
 }
 
 /** The folder is filled first and the rows come last, in one transaction, so a refusal leaves nothing behind. */
-export async function found(
+export async function setUpProject(
   services: PlanServices,
-  { project, plan, attachments, repo, populate }: Founding,
+  { project, plan, attachments, repo, populate }: ProjectSetup,
 ): Promise<Project> {
   const { store, workspace, toolbox, models } = services
   const settings = models.settings()
@@ -79,7 +79,7 @@ export async function createProject(services: PlanServices, request: Request): P
   if (model && options.localOnly) await models.assertLocal(model)
   const fallback =
     titleFromBrief(brief) || team?.name || (planFile && basename(planFile, extname(planFile))) || 'Untitled'
-  return found(services, {
+  return setUpProject(services, {
     project: { ...options, title: options.title ?? plan?.title ?? fallback, mode: 'agents', brief, autoStart },
     plan,
     attachments,
@@ -125,7 +125,7 @@ export async function duplicateProject(services: PlanServices, fromId: string, a
   return withScratch(services.home, async (scratch) => {
     const outputs = again ? listOutputs(store, fromId).filter(({ path }) => existsSync(join(from.folder, path))) : []
     for (const { path } of outputs) await cp(await workspace.locate(fromId, path), join(scratch, LAST_RUN, path))
-    return found(services, {
+    return setUpProject(services, {
       project: {
         ...options,
         mode,

@@ -1,4 +1,4 @@
-import type { JobServices } from '../jobs/loop/session.ts'
+import type { JobServices } from '../jobs/loop/services.ts'
 import type { Jobs } from '../jobs/types.ts'
 import type { Workspace } from '../workspace/types.ts'
 

@@ -19,8 +19,8 @@ export interface Moments {
   /** A project is being duplicated. */
   copy: [fromId: string, toId: string]
   /** The computer has woken from this many milliseconds of sleep. */
-  wake: [sleptMs: number]
-  /** After each pass of the reaper, so never before `wake`. It alone comes outside a transaction. */
+  slept: [sleptMs: number]
+  /** After each pass of the reaper, so never before `slept`. It alone comes outside a transaction. */
   sweep: []
 }
 

@@ -7,7 +7,7 @@ import { seatCrew } from '../crews/assembly.ts'
 import { chatIds, chatRow, insertChat, updateChat } from '../crews/chats.ts'
 import type { CrewTables } from '../crews/tables.ts'
 import { liveAgentRow } from '../crews/team-edits.ts'
-import { found } from '../plans/create.ts'
+import { setUpProject } from '../plans/create.ts'
 import type { PlanServices } from '../plans/services.ts'
 import { liveProjectRow, projectRow, updateProject } from '../projects/projects.ts'
 import { openSignals } from '../signals/signals.ts'
@@ -65,7 +65,7 @@ export function teamsFeature(services: PlanServices): Feature<Handlers<typeof te
         if (mode === 'chat' && (team ?? crewId)) throw new MusterError('invalid', 'A chat project has no team.')
         const title = options.title ?? team?.name ?? (mode === 'chat' ? UNTITLED_CHAT : 'New team')
         const agents = team ? presetAgents(team, inputs) : []
-        return found(services, {
+        return setUpProject(services, {
           project: { ...options, title, mode },
           plan: undefined,
           attachments: [],
@@ -152,7 +152,7 @@ export function teamsFeature(services: PlanServices): Feature<Handlers<typeof te
       answer: ({ projectId }) => setClocksAtCommit(store, projectId),
       options: (projectId) => setClocksAtCommit(store, projectId),
       sweep: () => sweep(services),
-      wake: (sleptMs) => allowForSleep(store, sleptMs),
+      slept: (sleptMs) => allowForSleep(store, sleptMs),
     },
   }
 }

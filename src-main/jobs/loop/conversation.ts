@@ -7,7 +7,7 @@ import type { LoopSetup } from '../types.ts'
 import { squeeze, toCondense, toMessages, totalSize, uncovered } from './context.ts'
 import { appendEntry, readHistory, readJournal, type Stored, textOf } from './journal.ts'
 import { finishNotes, NOTES_SHARE, NOTES_SYSTEM, notesPrompt } from './notes.ts'
-import type { Session } from './session.ts'
+import type { LoopServices } from './services.ts'
 import { declareTool } from './tool-schema.ts'
 
 /** Prose runs at about four bytes a token, and tables and code at fewer. */
@@ -20,7 +20,7 @@ export class Conversation {
   /** The job's own entries. They are only ever added to after their commit. */
   readonly journal: Stored[]
   readonly #history: Stored[]
-  readonly #session: Session
+  readonly #services: LoopServices
   readonly #setup: LoopSetup
   readonly #tools: LanguageModelV4FunctionTool[]
   readonly #fixedSize: number
@@ -29,12 +29,12 @@ export class Conversation {
   #trust = 1
   #counted: ModelRequest['counted']
 
-  constructor(session: Session, setup: LoopSetup, limits: ModelLimits) {
-    this.#session = session
+  constructor(services: LoopServices, setup: LoopSetup, limits: ModelLimits) {
+    this.#services = services
     this.#setup = setup
     this.#limits = limits
-    this.journal = readJournal(session.store, session.job.id)
-    this.#history = readHistory(session.store, session.job)
+    this.journal = readJournal(services.store, services.job.id)
+    this.#history = readHistory(services.store, services.job)
     const declared = setup.tools.map(declareTool)
     this.#tools = declared.map(({ declaration }) => declaration)
     this.#fixedSize = declared.reduce((sum, { size }) => sum + size, Buffer.byteLength(setup.system))
@@ -77,7 +77,7 @@ export class Conversation {
 
   /** In a transaction. */
   append(entry: Entry): Stored {
-    const { store, job } = this.#session
+    const { store, job } = this.#services
     const stored = appendEntry(store, job, entry)
     store.afterCommit(() => this.journal.push(stored))
     return stored
@@ -85,7 +85,7 @@ export class Conversation {
 
   /** In a transaction. */
   trace(line: TraceLine): void {
-    const { store, job } = this.#session
+    const { store, job } = this.#services
     trace(store, job.projectId, { taskKey: job.taskKey, agentId: job.agentId, ...line })
   }
 
@@ -131,7 +131,7 @@ export class Conversation {
 
   /** Makes sure that the next request is well below the size that was just refused. */
   async #shrink(refused: number): Promise<void> {
-    this.#limits = await this.#session.models.limits(this.#setup.model)
+    this.#limits = await this.#services.models.limits(this.#setup.model)
     this.#trust *= Math.min(1, (this.#fixedSize + refused * 0.7) / this.#capacity)
   }
 
@@ -152,15 +152,15 @@ export class Conversation {
   }
 
   readonly #stream = (text: string, offset: number): void => {
-    const { id: jobId, projectId, taskKey, chatId } = this.#session.job
-    this.#session.live({ type: 'stream', projectId, jobId, taskKey, chatId, offset, text })
+    const { id: jobId, projectId, taskKey, chatId } = this.#services.job
+    this.#services.live({ type: 'stream', projectId, jobId, taskKey, chatId, offset, text })
     this.#setup.onText?.(text, offset)
   }
 
   #call(
     request: Omit<ModelRequest, 'payer' | 'model' | 'abort' | 'pause' | 'mayStart' | 'onRetry'>,
   ): Promise<CallOutcome> {
-    const { store, models, job, abort, pause, keep, isRunning } = this.#session
+    const { store, models, job, abort, pause, keep, isRunning } = this.#services
     return models.call({
       ...request,
       payer: { projectId: job.projectId, jobId: job.id, taskKey: job.taskKey, agentId: job.agentId },

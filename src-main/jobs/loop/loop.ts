@@ -6,7 +6,7 @@ import { checkConduct } from './conduct.ts'
 import { Conversation } from './conversation.ts'
 import { asIntent } from './intent.ts'
 import { callKeyOf, callsOf, type Stored, textOf } from './journal.ts'
-import type { Session } from './session.ts'
+import type { LoopServices } from './services.ts'
 import { describeCall, type PendingCall, runToolCall, toolContext } from './tool-calls.ts'
 
 /** The rest of the room is left for pages and notes. */
@@ -17,10 +17,10 @@ const LEFT: Outcome = { kind: 'left' }
  * The agent loop. Each step is decided from the journal alone and ends in a commit, so starting, the next turn and
  * continuing after a crash, a pause or a day's wait are the same code.
  */
-export async function runLoop(session: Session, given: LoopSetup): Promise<Outcome> {
-  const { models, write } = session
+export async function runLoop(services: LoopServices, given: LoopSetup): Promise<Outcome> {
+  const { models, write } = services
   const setup = given.mode === 'agent' ? given : { ...given, tools: given.tools.filter((t) => t.effect === 'read') }
-  const conversation = new Conversation(session, setup, await models.limits(setup.model))
+  const conversation = new Conversation(services, setup, await models.limits(setup.model))
   const { journal } = conversation
 
   if (journal.length === 0) {
@@ -33,10 +33,10 @@ export async function runLoop(session: Session, given: LoopSetup): Promise<Outco
     const pending = pendingCall(journal)
     let outcome: Outcome | undefined
     // A last reply is judged even during a pause, since that costs nothing.
-    if (last?.role === 'assistant' && !pending) outcome = await conclude(session, setup, conversation, last)
-    else if (session.pause.aborted) outcome = LEFT
-    else if (!pending) outcome = await takeTurn(session, setup, conversation)
-    else if ((await runToolCall(session, setup, conversation, pending)) === 'parked') outcome = LEFT
+    if (last?.role === 'assistant' && !pending) outcome = await conclude(services, setup, conversation, last)
+    else if (services.pause.aborted) outcome = LEFT
+    else if (!pending) outcome = await takeTurn(services, setup, conversation)
+    else if ((await runToolCall(services, setup, conversation, pending)) === 'parked') outcome = LEFT
     if (outcome) return outcome
   }
 }
@@ -51,8 +51,12 @@ function pendingCall(journal: Stored[]): PendingCall | undefined {
   return call && { call, callKey: callKeyOf(reply, answered), starts }
 }
 
-async function takeTurn(session: Session, setup: LoopSetup, conversation: Conversation): Promise<Outcome | undefined> {
-  const { store, job, write } = session
+async function takeTurn(
+  services: LoopServices,
+  setup: LoopSetup,
+  conversation: Conversation,
+): Promise<Outcome | undefined> {
+  const { store, job, write } = services
   const conduct = checkConduct(conversation.journal, readSettings(store).maxTurns)
   if (conduct && 'stop' in conduct) return { kind: 'failed', reason: conduct.stop }
   if (conduct) write(() => conversation.append(conduct.nudge))
@@ -80,16 +84,16 @@ function traceReply(setup: LoopSetup, conversation: Conversation, reply: Stored<
 }
 
 async function conclude(
-  session: Session,
+  services: LoopServices,
   setup: LoopSetup,
   conversation: Conversation,
   reply: Stored<'assistant'>,
 ): Promise<Outcome | undefined> {
-  const judgement = await judge(session, setup, conversation, reply)
+  const judgement = await judge(services, setup, conversation, reply)
   if (judgement.kind !== 'again') return judgement
   const reason = judgement.message.split('\n', 1)[0] ?? ''
   if (conversation.isLastTry) return { kind: 'failed', reason }
-  session.write(() => {
+  services.write(() => {
     conversation.append({ role: 'user', nudge: 'correction', text: judgement.message })
     conversation.trace({ type: 'error', text: `${reason} Asked again.`, failed: false })
   })
@@ -97,7 +101,7 @@ async function conclude(
 }
 
 async function judge(
-  session: Session,
+  services: LoopServices,
   setup: LoopSetup,
   conversation: Conversation,
   reply: Stored<'assistant'>,
@@ -109,6 +113,8 @@ async function judge(
   }
   if (!text) return { kind: 'again', message: 'The reply was empty.\nGive your final reply as text.' }
   if (setup.mode !== 'agent') return setup.accept(text)
-  const report = await session.toolbox.afterJob(toolContext(session, setup, `${reply.at}:end`, conversation.pageChars))
+  const report = await services.toolbox.afterJob(
+    toolContext(services, setup, `${reply.at}:end`, conversation.pageChars),
+  )
   return setup.accept(report ? `${text}\n\n${report}` : text)
 }

@@ -8,7 +8,7 @@ import { approvalFor } from './approvals.ts'
 import type { Conversation } from './conversation.ts'
 import { asIntent } from './intent.ts'
 import type { ToolCall } from './journal.ts'
-import type { Session } from './session.ts'
+import type { LoopServices } from './services.ts'
 
 export interface PendingCall {
   call: ToolCall
@@ -33,19 +33,19 @@ export function describeCall(tools: Tool[], call: ToolCall): string {
   return 'tool' in checked ? checked.tool.describe(checked.input) : `Tried to use ${call.name}`
 }
 
-export function toolContext(session: Session, setup: LoopSetup, callKey: string, pageChars: number): ToolContext {
-  const { id: jobId, projectId, taskKey, agentId } = session.job
-  return { projectId, jobId, taskKey, agentId, callKey, pageChars, writes: setup.writes, abort: session.abort }
+export function toolContext(services: LoopServices, setup: LoopSetup, callKey: string, pageChars: number): ToolContext {
+  const { id: jobId, projectId, taskKey, agentId } = services.job
+  return { projectId, jobId, taskKey, agentId, callKey, pageChars, writes: setup.writes, abort: services.abort }
 }
 
 /** Takes one call as far as it can go: to a journalled result, or to a Signal on which the job is parked. */
 export async function runToolCall(
-  session: Session,
+  services: LoopServices,
   setup: LoopSetup,
   conversation: Conversation,
   { call, callKey, starts }: PendingCall,
 ): Promise<'answered' | 'parked'> {
-  const { store, job, write, keep } = session
+  const { store, job, write, keep } = services
 
   function answer({ text, summary, failed = false }: ToolReply): 'answered' {
     conversation.append({ role: 'tool', id: call.id, name: call.name, text, failed })
@@ -61,7 +61,7 @@ export async function runToolCall(
     return write(() => {
       const given = ask(store, { projectId, jobId, taskKey, agentId, ref, kind: 'approval', question, detail })
       if (given) return given
-      session.park()
+      services.park()
       return undefined
     })
   }
@@ -69,7 +69,7 @@ export async function runToolCall(
   const checked = checkCall(setup.tools, call)
   if ('problem' in checked) return fail(checked.problem)
   const { tool, input } = checked
-  const context = toolContext(session, setup, callKey, conversation.pageChars)
+  const context = toolContext(services, setup, callKey, conversation.pageChars)
 
   try {
     const intent = asIntent(tool.describe(input))
@@ -90,17 +90,17 @@ export async function runToolCall(
     const result = await tool.run(input, context)
     if (typeof result !== 'function') {
       // A call that an abort cut short has no result, whatever it returned.
-      if (result.failed) session.abort.throwIfAborted()
+      if (result.failed) services.abort.throwIfAborted()
       return keep(() => answer(result))
     }
     return write(() => {
       const reply = result()
       if (reply !== WAIT) return answer(reply)
-      session.park()
+      services.park()
       return 'parked'
     })
   } catch (error) {
-    if (session.abort.aborted || isDiskFull(error) || !session.isRunning()) throw error
+    if (services.abort.aborted || isDiskFull(error) || !services.isRunning()) throw error
     return fail(explain(error))
   }
 }

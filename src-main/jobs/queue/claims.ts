@@ -3,7 +3,7 @@ import { newId } from '../../store/ids.ts'
 import { prepare, queryBuilder } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
 import type { JobTables } from '../tables.ts'
-import { showPresence } from './presence.ts'
+import { takeHolderLock } from './holder-lock.ts'
 
 export type Claim = JobTables['claims']
 
@@ -31,7 +31,7 @@ export function dropClaim(store: Store, projectId: string): void {
 export class Claims {
   readonly holder = newId()
   readonly #core: Core
-  #endPresence: (() => void) | undefined
+  #releaseLock: (() => void) | undefined
 
   constructor(core: Core) {
     this.#core = core
@@ -49,7 +49,7 @@ export class Claims {
   take(projectId: string): void {
     const { store, home } = this.#core
     // Before the row, or a reaper could find a claim whose holder seems gone.
-    this.#endPresence ??= showPresence(home, this.holder)
+    this.#releaseLock ??= takeHolderLock(home, this.holder)
     store.run(
       db.insertInto('claims').values({ projectId, holder: this.holder, pid: process.pid, renewedAt: monotonicNow() }),
     )
@@ -63,12 +63,12 @@ export class Claims {
   }
 
   renew(): void {
-    if (!this.#endPresence) return
+    if (!this.#releaseLock) return
     this.#core.store.run(db.updateTable('claims').set({ renewedAt: monotonicNow() }).where('holder', '=', this.holder))
   }
 
   close(): void {
-    this.#endPresence?.()
-    this.#endPresence = undefined
+    this.#releaseLock?.()
+    this.#releaseLock = undefined
   }
 }

@@ -1,6 +1,6 @@
 import { explain, isDiskFull } from '../../contract/errors.ts'
 import { runLoop } from '../loop/loop.ts'
-import type { JobServices, Session } from '../loop/session.ts'
+import type { JobServices, LoopServices } from '../loop/services.ts'
 import type { Job, Outcome } from '../types.ts'
 import type { Claims } from './claims.ts'
 import type { Queue } from './queue.ts'
@@ -44,7 +44,7 @@ export class Execution {
     this.#services.store.write(() => {
       const job = this.#current()
       if (job) this.#end(job, outcome)
-      this.#queue.wake(this.job.projectId)
+      this.#queue.dispatch(this.job.projectId)
     })
   }
 
@@ -57,7 +57,7 @@ export class Execution {
           if (!allowed()) throw new Fenced()
           return work()
         })
-    const session: Session = {
+    const services: LoopServices = {
       ...this.#services,
       job: this.job,
       abort: this.#abort.signal,
@@ -67,9 +67,9 @@ export class Execution {
       keep: fenced(() => this.#claims.holds(this.job.projectId)),
       park: () => this.#queue.move(this.job, 'waiting'),
     }
-    const { job, abort, write } = session
+    const { job, abort, write } = services
     try {
-      return await this.#queue.kindOf(job).run({ job, abort, write, loop: (setup) => runLoop(session, setup) })
+      return await this.#queue.kindOf(job).run({ job, abort, write, loop: (setup) => runLoop(services, setup) })
     } catch (error) {
       if (isDiskFull(error)) throw error
       return error instanceof Fenced || abort.aborted ? { kind: 'left' } : { kind: 'failed', reason: explain(error) }

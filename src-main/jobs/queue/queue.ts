@@ -50,7 +50,7 @@ const anyOfGraph = prepare((p: { projectId: string }) =>
     .limit(1),
 )
 
-const toJob = (row: Selectable<JobTables['jobs']>): Job => ({ ...row, input: fromJson(row.input) })
+const toJob = (row: Selectable<JobTables['jobs']>): Job => ({ ...row, input: fromJson(row.input) }) as Job
 
 export function unfinishedJobs(store: Store, projectId: string): Job[] {
   return store.all(jobs.where('projectId', '=', projectId).where('status', 'in', UNFINISHED)).map(toJob)
@@ -82,18 +82,19 @@ export function graphHasJobs(store: Store, projectId: string): boolean {
   return store.get(anyOfGraph({ projectId })) !== undefined
 }
 
-/** The jobs' rows and their changes of status. `wake` is told of every project whose queue may have moved. */
+/** The jobs' rows and their changes of status. `dispatch` is told of every project whose queue may have moved. */
 export class Queue implements Jobs {
-  readonly wake: (projectId: string) => void
+  readonly dispatch: (projectId: string) => void
   readonly #store: Store
   readonly #kinds = new Map<string, JobKind>()
 
-  constructor(store: Store, wake: (projectId: string) => void) {
+  constructor(store: Store, dispatch: (projectId: string) => void) {
     this.#store = store
-    this.wake = wake
+    this.dispatch = dispatch
   }
 
-  define = (kind: string, behaviour: JobKind): void => void this.#kinds.set(kind, behaviour)
+  // `kindOf` hands each behaviour only the jobs of its own kind.
+  define: Jobs['define'] = (kind, behaviour) => void this.#kinds.set(kind, behaviour as unknown as JobKind)
 
   get = (id: number): Job => {
     const row = this.#store.get(jobById({ id }))
@@ -113,11 +114,11 @@ export class Queue implements Jobs {
         agentId: job.agentId,
         chatId: job.chatId,
         parentId: job.parentId,
-        input: toJson<unknown>(job.input ?? null),
+        input: toJson<unknown>(job.input),
         createdAt: Date.now(),
       }),
     )
-    this.wake(job.projectId)
+    this.dispatch(job.projectId)
     return id
   }
 
@@ -125,7 +126,7 @@ export class Queue implements Jobs {
     const job = this.get(id)
     if (!RESUMABLE.includes(job.status)) return
     this.move(job, 'queued')
-    this.wake(job.projectId)
+    this.dispatch(job.projectId)
   }
 
   stop: Jobs['stop'] = (id, status, reason) => {
@@ -133,7 +134,7 @@ export class Queue implements Jobs {
     if (!UNFINISHED.includes(job.status)) return
     if (job.startedAt !== null) withdrawSignals(this.#store, job.projectId, { jobId: id })
     this.move(job, status, reason)
-    this.wake(job.projectId)
+    this.dispatch(job.projectId)
   }
 
   halt: Jobs['halt'] = (projectId, reason) => this.#kinds.forEach((kind) => kind.halt?.(projectId, reason))

@@ -1,7 +1,7 @@
 import type { Core } from '../../store/core.ts'
 import type { Jobs } from '../types.ts'
 import { allClaims, type Claim, claimOn, dropClaim, monotonicNow } from './claims.ts'
-import { forgetPresence, isPresent } from './presence.ts'
+import { removeHolderLock, isHolderAlive } from './holder-lock.ts'
 import { runningJobs } from './queue.ts'
 
 const STALE_MS = 60_000
@@ -22,7 +22,7 @@ export class Reaper {
   }
 
   /** The monotonic clock runs on during sleep on some systems, so the count of awake seconds starts again. */
-  noteWake(): void {
+  noteSleep(): void {
     this.#wokeAt = monotonicNow()
   }
 
@@ -36,8 +36,8 @@ export class Reaper {
     this.#suspects = []
     for (const claim of allClaims(store)) {
       if (claim.holder === this.#self) continue
-      if (!isPresent(home, claim.holder)) {
-        if (this.#reap(claim)) forgetPresence(home, claim.holder)
+      if (!isHolderAlive(home, claim.holder)) {
+        if (this.#reap(claim)) removeHolderLock(home, claim.holder)
       } else if (monotonicNow() - Math.max(claim.renewedAt, this.#wokeAt) >= STALE_MS) {
         if (earlier.some((suspect) => isSame(suspect, claim))) this.#reap(claim)
         else this.#suspects.push(claim)
@@ -56,7 +56,7 @@ export class Reaper {
       lifecycle.emit('reap', projectId)
       for (const { id } of runningJobs(store, projectId)) this.#jobs.stop(id, 'interrupted', CUT_OFF)
       this.#jobs.halt(projectId, CUT_OFF)
-      this.#jobs.wake(projectId)
+      this.#jobs.dispatch(projectId)
       return true
     })
   }

@@ -1,6 +1,6 @@
 import { withdrawSignals } from '../../signals/signals.ts'
 import type { Feature } from '../../store/core.ts'
-import type { JobServices } from '../loop/session.ts'
+import type { JobServices } from '../loop/services.ts'
 import type { Jobs } from '../types.ts'
 import { claimOn } from './claims.ts'
 import { Dispatcher, type Runs } from './dispatcher.ts'
@@ -54,15 +54,15 @@ export function createScheduler(services: JobServices, runs: Runs): Scheduler {
       answer(signal) {
         if (signal.jobId !== null) queue.resume(signal.jobId)
         if (signal.kind === 'budget' || signal.kind === 'connection') answerHold(services, signal)
-        queue.wake(signal.projectId)
+        queue.dispatch(signal.projectId)
       },
       options(projectId, { budgetUsd, tokenCap, model }) {
         if ((budgetUsd ?? tokenCap ?? model) !== undefined) withdrawSignals(store, projectId, { kinds: STOPPING })
-        queue.wake(projectId)
+        queue.dispatch(projectId)
       },
       cancel(projectId) {
         for (const { id } of unfinishedJobs(store, projectId)) queue.stop(id, 'cancelled')
-        queue.wake(projectId)
+        queue.dispatch(projectId)
       },
     },
     async start(onForeignCommit) {

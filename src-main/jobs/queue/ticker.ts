@@ -46,8 +46,8 @@ export async function startTicker(
     const gap = Date.now() - last.tick
     last.tick = Date.now()
     if (gap > SLEEP_GAP_MS) {
-      reaper.noteWake()
-      dispatcher.withoutAdopting(() => store.write(() => lifecycle.emit('wake', gap)))
+      reaper.noteSleep()
+      dispatcher.withoutAdopting(() => store.write(() => lifecycle.emit('slept', gap)))
     }
     if (due('heartbeat', HEARTBEAT_MS)) {
       dispatcher.claims.renew()

@@ -4,7 +4,7 @@ import { BUILT_IN, type Connection, type ModelChoice, type ModelInfo, modelName 
 import type { Core } from '../../store/core.ts'
 import { type Backend, type Exchange, FREE, limitsFor, type ModelFacts, type Sent } from '../backend.ts'
 import type { Failure } from '../failures.ts'
-import { Lane } from '../lane.ts'
+import { Throttle } from '../throttle.ts'
 import { liveText } from '../wire/reply.ts'
 import { assertGguf, modelFiles } from './files.ts'
 import { Runtime } from './runtime.ts'
@@ -14,7 +14,7 @@ export const memoryGb = (): number => Math.round(totalmem() / 2 ** 30 + 0.4)
 
 /** Runs GGUF files on this computer, one call at a time. A model's name is its file's path. */
 export class BuiltIn implements Backend {
-  readonly lane = new Lane()
+  readonly throttle = new Throttle()
   readonly runtime: Runtime
   readonly #core: Core
   readonly #largestContext = memoryGb() < 16 ? 8192 : 16_384

@@ -10,7 +10,7 @@ import { fromJson } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
 import { assertDeliverable, deliver, keptReplyFile, ownFiles } from '../delivery/deliver.ts'
 import { beyondSkills } from '../format/output-names.ts'
-import { type AttemptInput, failTask, makeReady, passOn, setOutput } from '../run/progress.ts'
+import { failTask, makeReady, passOn, setOutput } from '../run/progress.ts'
 import { moveTask } from '../run/transitions.ts'
 import type { PlanServices } from '../services.ts'
 import type { TaskRow } from '../tables.ts'
@@ -35,7 +35,7 @@ export function projectModel(store: Store, projectId: string): ModelChoice {
 }
 
 /** One attempt at a task. */
-export function taskJob(services: PlanServices): JobKind {
+export function taskJob(services: PlanServices): JobKind<'task'> {
   const { store, toolbox, workspace } = services
   const taskOutput = taskOutputTool(store)
 
@@ -75,7 +75,7 @@ export function taskJob(services: PlanServices): JobKind {
               tools.some(({ name }) => name === 'web_fetch') ||
               keys.some((key) => /https?:\/\//.test(load(key).output ?? '')),
             ownFiles: written?.replyIsNote ? written.paths : [],
-            earlier: job.input as AttemptInput | null,
+            earlier: job.input,
             request: fromJson(task.request),
             checks: fromJson(task.checks),
           }

@@ -3,7 +3,7 @@ import type { Checks } from '../../contract/plan-file.ts'
 import { fairShares } from '../../prompts/fair-share.ts'
 import { CITING_GUIDE, CITING_NOTES, DOCUMENT_GUIDE } from '../../prompts/guides.ts'
 import { briefSection, excerpt, joinSections, listSome, section, today, viaTaskOutput } from '../../prompts/sections.ts'
-import type { AttemptInput } from '../run/progress.ts'
+import type { AttemptInput } from '../job-inputs.ts'
 import type { ChangeRequest, TaskRow } from '../tables.ts'
 
 const PER_DEPENDENCY = 5000

@@ -23,9 +23,6 @@ import { toPlan } from '../task-views.ts'
 import { planGrammar } from './plan-grammar.ts'
 import { plannerOpening, plannerSchema, plannerSystem } from './planner-prompt.ts'
 
-/** Set for a revision. */
-type PlanningInput = { request: string } | null
-
 const UNREADABLE = "The model's reply was not a plan that Muster can read."
 
 /** What a project is called until its plan names it. */
@@ -49,12 +46,11 @@ export function adoptPlan(services: PlanServices, projectId: string, tasks: NewT
   trace(services.store, projectId, { type: 'plan', text: `Planned ${count(tasks.length, 'task')}.`, detail })
 }
 
-export function plannerJob(services: PlanServices): JobKind {
+export function plannerJob(services: PlanServices): JobKind<'plan'> {
   const { store, workspace, toolbox } = services
   return {
     async run({ job, loop }) {
-      const { projectId } = job
-      const input = job.input as PlanningInput
+      const { projectId, input } = job
       const files = await workspace.list(projectId, 'inputs')
       const { brief, instructions } = readBrief(store, projectId)
       const skills = toolbox.skills()
@@ -96,7 +92,7 @@ export function plannerJob(services: PlanServices): JobKind {
   }
 }
 
-async function accept(services: PlanServices, { projectId, input }: Job, reply: string): Promise<Judgement> {
+async function accept(services: PlanServices, { projectId, input }: Job<'plan'>, reply: string): Promise<Judgement> {
   const { store, workspace } = services
   let plan: Plan
   let tasks: NewTask[]

@@ -7,7 +7,7 @@ import { listOutputs, recordReview } from '../delivery/outputs.ts'
 import type { PlanServices } from '../services.ts'
 import type { GraphTask } from '../tables.ts'
 import { awaitsDelivery, isCleared, isStopped, loadGraph, updateTask } from '../tasks.ts'
-import { dropStage, enterStage, openStage } from './stages.ts'
+import { dropStage, enterStage, openStage, REVIEW } from './stages.ts'
 import { beginPlanning, beginRun, liftHolds, planFromBrief } from './start.ts'
 import { moveTask } from './transitions.ts'
 
@@ -41,7 +41,7 @@ function continueRun(services: PlanServices, project: ProjectRow): void {
   if (endsOnRejection(services, project, graph)) {
     // No review starts while a gate is open, so this review goes first, and the gate is raised again at its end.
     revive(store, graph)
-    return enterStage(services, project.id, 'review')
+    return enterStage(services, project.id, REVIEW)
   }
   if (hasEnded(project)) {
     tryAgain(services, project, graph)

@@ -181,7 +181,7 @@ function afterEdit(services: PlanServices, projectId: string, changed: string[])
   if (UNDER_WAY.includes(status)) {
     moveProject(store, projectId, 'backToTasks')
     reconcile(services, projectId)
-    services.jobs.wake(projectId)
+    services.jobs.dispatch(projectId)
   } else if (status === 'done') {
     updateProject(store, projectId, { problem: shortfall(loadGraph(store, projectId), listOutputs(store, projectId)) })
   }

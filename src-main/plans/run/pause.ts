@@ -11,7 +11,7 @@ export function pauseRun({ store, jobs }: PlanServices, projectId: string): void
     throw new MusterError('conflict', 'This project is not running, so there is nothing to pause.')
   }
   updateProject(store, projectId, { paused: 1 })
-  jobs.wake(projectId)
+  jobs.dispatch(projectId)
 }
 
 /** Refuses while the graph moves: a change would race with its jobs. */

@@ -7,6 +7,7 @@ import { fromJson, toJson } from '../../store/query.ts'
 import { setOutputs } from '../delivery/outputs.ts'
 import { inOrder, reachable } from '../format/graph.ts'
 import { isOutsideOutputs } from '../format/output-names.ts'
+import type { AttemptInput } from '../job-inputs.ts'
 import type { PlanServices } from '../services.ts'
 import type { ChangeRequest, TaskRow } from '../tables.ts'
 import { personOf } from '../task-views.ts'
@@ -20,17 +21,11 @@ import {
   loadGraph,
   updateTask,
 } from '../tasks.ts'
-import { enterStage } from './stages.ts'
+import { enterStage, REVIEW } from './stages.ts'
 import { outdate } from './structure.ts'
 import { moveTask } from './transitions.ts'
 
 // How a run moves on. Each step touches only the tasks next to it, in the transaction of whatever caused it.
-
-/** What an attempt is told of the failed ones before it. */
-export interface AttemptInput {
-  failure: string
-  actions: string[]
-}
 
 /** Hands a task whose dependencies have let it go to its agent or its person. */
 export function makeReady(services: PlanServices, task: TaskRow): void {
@@ -49,7 +44,7 @@ export function makeReady(services: PlanServices, task: TaskRow): void {
     moveTask(store, task, transition)
     return jobs.resume(last.id)
   }
-  const earlier = (last?.input as AttemptInput | null)?.actions ?? []
+  const earlier = (last?.kind === 'task' && last.input?.actions) || []
   const input: AttemptInput | null =
     last?.status === 'error'
       ? { failure: last.error ?? '', actions: [...earlier, ...outsideActions(store, last.id)] }
@@ -98,7 +93,7 @@ function raiseGateOrDeliver({ store, jobs, workspace }: PlanServices, task: Task
     raiseSignal(store, { projectId, taskKey, agentId, kind: 'decision', question: gate, detail: { files } })
   } else if (awaitsDelivery(task)) {
     if (task.jobId !== null && isDelivering(jobs.get(task.jobId))) return
-    updateTask(store, task, { jobId: jobs.queue({ projectId, taskKey, kind: 'deliver', lane: 'graph' }) })
+    updateTask(store, task, { jobId: jobs.queue({ projectId, taskKey, kind: 'deliver', lane: 'graph', input: null }) })
   }
 }
 
@@ -175,6 +170,6 @@ export function settleAtCommit(services: PlanServices, projectId: string): void 
     if (graphHasJobs(store, projectId)) return
     const { status } = projectRow(store, projectId)
     const waits = openKinds(store, projectId).some((kind) => kind === 'decision' || kind === 'task')
-    if ((status === 'running' || status === 'review') && !waits) enterStage(services, projectId, 'review')
+    if ((status === 'running' || status === 'review') && !waits) enterStage(services, projectId, REVIEW)
   })
 }

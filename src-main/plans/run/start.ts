@@ -6,6 +6,7 @@ import { liveProjectRow, projectRow, readBrief, setOptions, updateProject } from
 import type { ProjectRow } from '../../projects/tables.ts'
 import { withdrawSignals } from '../../signals/signals.ts'
 import { noModel } from '../attempt/task-job.ts'
+import type { PlanningInput } from '../job-inputs.ts'
 import type { PlanServices } from '../services.ts'
 import { loadGraph } from '../tasks.ts'
 import { reconcile } from './progress.ts'
@@ -39,7 +40,7 @@ export function liftHolds(services: PlanServices, projectId: string, options: Pr
   setOptions(store, projectId, { ...options, model })
   updateProject(store, projectId, { paused: 0 })
   withdrawSignals(store, projectId, { kinds: STOPPING })
-  jobs.wake(projectId)
+  jobs.dispatch(projectId)
   return project
 }
 
@@ -58,7 +59,7 @@ export function planFromBrief(services: PlanServices, projectId: string): void {
   beginPlanning(services, projectId)
 }
 
-export function beginPlanning(services: PlanServices, projectId: string, input?: unknown): void {
+export function beginPlanning(services: PlanServices, projectId: string, input: PlanningInput = null): void {
   moveProject(services.store, projectId, 'plan')
-  enterStage(services, projectId, 'plan', input)
+  enterStage(services, projectId, { kind: 'plan', input })
 }

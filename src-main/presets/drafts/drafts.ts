@@ -37,6 +37,12 @@ const db = queryBuilder<PresetTables>()
 const drafts = db.selectFrom('drafts').selectAll()
 
 /** Presets that a model writes. Each is one job in a hidden project, which keeps its journal, trace and cost. */
+declare module '../../jobs/types.ts' {
+  interface JobInputs {
+    draft: null
+  }
+}
+
 export class Drafts {
   readonly #services: DraftServices
 
@@ -65,7 +71,7 @@ export class Drafts {
       const title = clip(`Preset draft: ${oneLine(request)}`, 80)
       const projectId = insertProject(store, settings(), { title, mode: 'chat', brief: request, model, hidden: true })
       const id = newId()
-      const jobId = jobs.queue({ projectId, kind: 'draft', lane: 'read' })
+      const jobId = jobs.queue({ projectId, kind: 'draft', lane: 'read', input: null })
       store.run(db.insertInto('drafts').values({ id, projectId, jobId }))
       store.changed('drafts')
       return this.#toDraft(this.#row(id))

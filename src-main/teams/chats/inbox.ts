@@ -37,7 +37,7 @@ export function postMessage(desk: Desk, message: Omit<MessageRow, 'id' | 'jobId'
   announce(store, { projectId, chatId: message.chatId })
   advance(desk, message.chatId, { asked: true })
   // What it queues behind may have been left by a process that has ended.
-  jobs.wake(projectId)
+  jobs.dispatch(projectId)
   return id
 }
 

@@ -3,7 +3,7 @@ import { chatRow } from '../../crews/chats.ts'
 import { readJournal, textOf } from '../../jobs/loop/journal.ts'
 import { UNFINISHED } from '../../jobs/queue/queue.ts'
 import type { JobTables } from '../../jobs/tables.ts'
-import type { Job, Jobs } from '../../jobs/types.ts'
+import type { Job, JobFields, Jobs } from '../../jobs/types.ts'
 import type { Core } from '../../store/core.ts'
 import { prepare, queryBuilder } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
@@ -29,16 +29,23 @@ export interface TurnInput extends Thread {
   policy: ApprovalPolicy
 }
 
+declare module '../../jobs/types.ts' {
+  interface JobInputs {
+    chat: TurnInput
+  }
+}
+
 /** A job in a chat. */
-export type Turn = Omit<Job, 'input' | 'chatId'> & TurnInput & { chatId: string }
+export type Turn = Omit<JobFields, 'chatId'> & TurnInput & { chatId: string }
 
 const db = queryBuilder<JobTables>()
 const lastOfChat = prepare((p: { chatId: string }) =>
   db.selectFrom('jobs').select('id').where('chatId', '=', p.chatId).orderBy('id', 'desc').limit(1),
 )
 
-export function toTurn({ input, ...job }: Job): Turn {
-  return { ...job, ...(input as TurnInput), chatId: job.chatId ?? '' }
+export function toTurn(job: Job): Turn {
+  if (job.kind !== TURN) throw new Error(`Job ${job.id} is no turn in a chat.`)
+  return { ...job, ...job.input, chatId: job.chatId ?? '' }
 }
 
 export const isUnfinished = (turn: Turn): boolean => UNFINISHED.includes(turn.status)

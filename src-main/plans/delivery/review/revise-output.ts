@@ -45,6 +45,6 @@ export async function reviseOutput(
     dropStage(services, projectId)
     updateProject(store, projectId, { paused: 0 })
     beginRun(services, projectId)
-    jobs.wake(projectId)
+    jobs.dispatch(projectId)
   })
 }

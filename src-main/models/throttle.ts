@@ -1,7 +1,7 @@
 import { Line } from './line.ts'
 
 /** The calls on one connection: how many may run at once, and the pause that a rate limit puts on all of them. */
-export class Lane {
+export class Throttle {
   readonly #line = new Line()
   /** Halved by a rate limit, and raised by one with each reply. */
   #window = Infinity

@@ -7,19 +7,19 @@ import Sqlite from 'better-sqlite3'
 
 const lockFile = (home: string, holder: string): string => join(home, 'locks', holder)
 
-/** Gives the function that ends it. */
-export function showPresence(home: string, holder: string): () => void {
+/** Returns the function that releases the lock. */
+export function takeHolderLock(home: string, holder: string): () => void {
   const file = lockFile(home, holder)
   mkdirSync(dirname(file), { recursive: true })
   const lock = new Sqlite(file)
   lock.exec('pragma journal_mode = memory; begin exclusive')
   return () => {
     lock.close()
-    forgetPresence(home, holder)
+    removeHolderLock(home, holder)
   }
 }
 
-export function isPresent(home: string, holder: string): boolean {
+export function isHolderAlive(home: string, holder: string): boolean {
   const file = lockFile(home, holder)
   let probe: Sqlite.Database | undefined
   try {
@@ -34,6 +34,6 @@ export function isPresent(home: string, holder: string): boolean {
   }
 }
 
-export function forgetPresence(home: string, holder: string): void {
+export function removeHolderLock(home: string, holder: string): void {
   rmSync(lockFile(home, holder), { force: true })
 }

@@ -8,8 +8,8 @@ export interface JobServices extends Core {
   toolbox: Toolbox
 }
 
-/** What the loop is given for one stretch of a job. */
-export interface Session extends JobServices, Omit<JobRun, 'loop'> {
+/** What the loop is given while a job holds its slot. */
+export interface LoopServices extends JobServices, Omit<JobRun, 'loop'> {
   pause: AbortSignal
   isRunning: () => boolean
   /** Like `write`, but needs only the claim: what has been paid for or done is kept even if the job was just stopped. */
