@@ -92,7 +92,7 @@ test('a file that cannot be read is named with its cause', async () => {
     [save('old.docx', compound), 'old.docx is in the old Office format.'],
     [save('big.xlsx', declaresTooMuch), 'big.xlsx unpacks to more than 400 MB.'],
     [save('latin.csv', Buffer.from('Süd', 'latin1')), 'latin.csv is not UTF-8 text.'],
-    [save('deck.pptx', compound), 'deck.pptx is in a format that Muster does not read.'],
+    [save('deck.pages', compound), 'deck.pages is in a format that Muster does not read.'],
     [save('cells.csv', '1,2\n'.repeat(5_000_001)), 'cells.csv has more than 10,000,000 cells,'],
     [
       save('sparse.csv', 'a,'.repeat(4000) + 'a\n' + '1\n'.repeat(3000) + '1,'.repeat(4000)),

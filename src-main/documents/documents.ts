@@ -4,7 +4,7 @@ import { basename } from 'node:path'
 import { explain, MusterError } from '../contract/errors.ts'
 import type { Preview } from '../contract/files.ts'
 import { createCache } from './cache.ts'
-import { extensionOf, formatOf, hasSource, isForeign } from './formats.ts'
+import { extensionOf, extensionsWhere, factsOf, formatOf, isForeign, kindOf } from './formats.ts'
 import { decodeText } from './read/text.ts'
 import type { SharedText } from './shared-text.ts'
 import { inWorker } from './thread.ts'
@@ -17,15 +17,6 @@ const IMAGE_LIMIT = 10e6
 /** Plain text up to this size is quicker to decode again than to send to the worker. */
 const SMALL_TEXT = 2e6
 const PREVIEW_CHARS = 200_000
-
-const IMAGE_TYPES: Record<string, string> = {
-  '.png': 'png',
-  '.jpg': 'jpeg',
-  '.jpeg': 'jpeg',
-  '.gif': 'gif',
-  '.webp': 'webp',
-  '.svg': 'svg+xml',
-}
 
 const cached = createCache<Parsed>(64e6, ({ text, tablesJson }) => text.length + (tablesJson?.byteLength ?? 0))
 
@@ -40,7 +31,7 @@ export function describeRange({ parts }: DocumentText, from: number, to: number)
   const last = parts.findLast(({ start }) => start < to)
   if (!first) return undefined
   if (!last || last.start <= first.start) return `${first.kind} ${first.name}`
-  return `${first.kind}s ${first.name}${first.kind === 'page' ? '-' : ' to '}${last.name}`
+  return `${first.kind}s ${first.name}${['page', 'slide'].includes(first.kind) ? '-' : ' to '}${last.name}`
 }
 
 /** `Table[]` as JSON, because a large sheet crosses threads as one string far faster than as rows. */
@@ -52,12 +43,11 @@ export async function readTablesJson(file: string, name = basename(file)): Promi
 
 /** A file that cannot be read gives its cause as the preview. */
 export async function previewDocument(file: string, name = basename(file)): Promise<Preview> {
-  const extension = extensionOf(name)
   try {
-    if (extension in IMAGE_TYPES) return await previewImage(file, name)
+    if (kindOf(name) === 'picture') return await previewImage(file, name)
     if (formatOf(name) === 'html') return previewText('html', (await parse(file, name, 'text')).text, SMALL_TEXT)
     const { text, preview } = await parse(file, name)
-    return preview ?? previewText(['.md', '.markdown', '.docx'].includes(extension) ? 'markdown' : 'text', text)
+    return preview ?? previewText(['markdown', 'docx'].includes(formatOf(name)) ? 'markdown' : 'text', text)
   } catch (error) {
     return { kind: 'none', cause: explain(error) }
   }
@@ -71,11 +61,11 @@ export function previewSource(source: string): Preview {
 /** The bytes to store under `name`, and what their author should know of them. */
 export async function renderDocument(name: string, content: string): Promise<Written> {
   // Text under such a name would pass for a deliverable, and open in no program.
-  if (isForeign(name) || extensionOf(name) === '.xlsm') {
-    const next = 'Write .docx, .pdf, .xlsx or a text format, such as .md, .csv, .html or .svg.'
+  if (isForeign(name)) {
+    const next = `Write ${extensionsWhere(({ binary, writer }) => binary && writer).join(', ')} or a text format, such as .md, .csv, .html or .svg.`
     throw new MusterError('invalid', `Muster cannot write ${extensionOf(name)} files.`, next)
   }
-  if (hasSource(name) || formatOf(name) === 'csv') return inWorker('render', name, content)
+  if (factsOf(formatOf(name)).writer) return inWorker('render', name, content)
   return { bytes: Buffer.from(content), remarks: [] }
 }
 
@@ -96,7 +86,15 @@ async function checkedStats(file: string, name: string): Promise<BigIntStats> {
 
 async function parse(file: string, name: string, format = formatOf(name)): Promise<Parsed> {
   const stats = await checkedStats(file, name)
-  if (format === 'text' && stats.size <= SMALL_TEXT) return { text: decodeText(await readFile(file), name), parts: [] }
+  const { binary, reader } = factsOf(format)
+  if (binary && !reader) {
+    throw new MusterError(
+      'invalid',
+      `${name} is in a format that Muster does not read.`,
+      'Save it as PDF, DOCX or XLSX.',
+    )
+  }
+  if (!reader && stats.size <= SMALL_TEXT) return { text: decodeText(await readFile(file), name), parts: [] }
   const identity = [file, name, format, stats.ino, stats.size, stats.mtimeNs].join('\0')
   return cached(identity, () => inWorker('read', name, { file, format }))
 }
@@ -105,7 +103,7 @@ async function previewImage(file: string, name: string): Promise<Preview> {
   if ((await stat(file)).size > IMAGE_LIMIT) return { kind: 'none', cause: `${name} is too large to show here.` }
   return {
     kind: 'image',
-    dataUrl: `data:image/${IMAGE_TYPES[extensionOf(name)]};base64,${await readFile(file, 'base64')}`,
+    dataUrl: `data:${factsOf(formatOf(name)).mediaType};base64,${await readFile(file, 'base64')}`,
   }
 }
 

@@ -1,28 +1,21 @@
 import { readFile } from 'node:fs/promises'
 import { parentPort } from 'node:worker_threads'
 import { MusterError, type Reply, toErrorShape } from '../contract/errors.ts'
-import { extensionOf, type Format, formatOf } from './formats.ts'
+import { extensionOf, factsOf, type Format, formatOf } from './formats.ts'
 import { OverLimit } from './limits.ts'
 import { decodeText } from './read/text.ts'
 import { pagedFormatOf } from './render/paged.ts'
 import { drawPages } from './render/pages.ts'
 import type { PageRequest, Pages, Parsed, Written } from './types.ts'
 
-type Reader = (bytes: Buffer, name: string) => Parsed | Promise<Parsed>
-
-const readers: Record<Format, () => Promise<Reader>> = {
-  pdf: async () => (await import('./read/pdf.ts')).readPdf,
-  docx: async () => (await import('./read/docx.ts')).readDocx,
-  xlsx: async () => (await import('./read/xlsx.ts')).readXlsx,
-  csv: async () => (await import('./read/csv.ts')).readCsv,
-  html: async () => (await import('./read/html.ts')).readHtml,
-  text: async () => (bytes, name) => ({ text: decodeText(bytes, name), parts: [] }),
-}
-
 const operations = {
   async read(name: string, { file, format }: { file: string; format: Format }): Promise<Parsed> {
-    const [reader, bytes] = await Promise.all([readers[format](), readFile(file)])
-    return explainFailure(name, bytes, async () => reader(bytes, name))
+    const [reader, bytes] = await Promise.all([factsOf(format).reader?.(), readFile(file)])
+    return explainFailure(
+      name,
+      bytes,
+      async () => reader?.(bytes, name) ?? { text: decodeText(bytes, name), parts: [] },
+    )
   },
 
   async pages(name: string, { file, ...request }: PageRequest & { file: string }): Promise<Pages> {
@@ -47,16 +40,9 @@ parentPort?.on('message', ({ operation, input }: { operation: keyof Operations; 
 })
 
 async function write(name: string, text: string): Promise<Written> {
-  switch (formatOf(name)) {
-    case 'docx':
-      return { bytes: await (await import('./write/docx.ts')).writeDocx(text), remarks: [] }
-    case 'pdf':
-      return { bytes: (await import('./write/pdf.ts')).writePdf(text), remarks: [] }
-    case 'xlsx':
-      return { bytes: await (await import('./write/xlsx.ts')).writeXlsx(text), remarks: [] }
-    default:
-      return { bytes: (await import('./write/csv.ts')).writeCsv(text, name), remarks: [] }
-  }
+  const writer = await factsOf(formatOf(name)).writer?.()
+  const made = (await writer?.(text, name)) ?? Buffer.from(text)
+  return made instanceof Uint8Array ? { bytes: made, remarks: [] } : made
 }
 
 async function explainFailure<Value>(name: string, bytes: Buffer, work: () => Promise<Value>): Promise<Value> {

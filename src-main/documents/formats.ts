@@ -1,39 +1,145 @@
+// The one table of formats. Readers and writers are loaded on first use, and only the documents worker calls them.
 import { extname } from 'node:path'
+import type { Reader, Writer } from './types.ts'
 
-export type Format = 'pdf' | 'docx' | 'xlsx' | 'csv' | 'html' | 'text'
+/** What a file of a format holds. `other` is code, data and whatever has no entry. */
+export type Kind = 'prose' | 'table' | 'slides' | 'picture' | 'mail' | 'archive' | 'other'
 
-const FORMATS: Record<string, Format> = {
-  '.pdf': 'pdf',
-  '.docx': 'docx',
-  '.xlsx': 'xlsx',
-  '.xlsm': 'xlsx',
-  '.csv': 'csv',
-  '.tsv': 'csv',
-  '.html': 'html',
-  '.htm': 'html',
+interface FormatFacts {
+  /** The usual one comes first. */
+  extensions: string[]
+  kind: Kind
+  /** The type under which web servers and mail send it. */
+  mediaType?: string
+  /** Text under such a name would open in no program. */
+  binary?: true
+  /** It may be handed to the system's default app. A browser would run the scripts in HTML and SVG. */
+  safeToOpen?: true
+  /** Without one, a text format is read as it stands and a binary format is refused. */
+  reader?: () => Promise<Reader>
+  /** Without one, a text format is stored as it stands and a binary format is refused. */
+  writer?: () => Promise<Writer>
 }
 
-const FOREIGN = /\.(?:doc|xls|xlsb|pptx?|od[tsp]|pages|numbers|epub|zip|png|jpe?g|gif|webp|heic|tiff?)$/i
+const OFFICE = 'application/vnd.openxmlformats-officedocument'
+const OPEN_DOCUMENT = 'application/vnd.oasis.opendocument'
+const DOCUMENT = { binary: true, safeToOpen: true } as const
+const PICTURE = { ...DOCUMENT, kind: 'picture' } as const
+
+const xlsxReader = async (): Promise<Reader> => (await import('./read/xlsx.ts')).readXlsx
+
+const FORMATS = {
+  text: { extensions: [], kind: 'other' },
+  plain: { extensions: ['.txt'], kind: 'prose', safeToOpen: true },
+  markdown: { extensions: ['.md', '.markdown'], kind: 'prose', safeToOpen: true },
+  data: { extensions: ['.json', '.yaml', '.yml', '.log'], kind: 'other', safeToOpen: true },
+  html: {
+    extensions: ['.html', '.htm', '.xhtml'],
+    kind: 'prose',
+    mediaType: 'text/html',
+    reader: async () => (await import('./read/html.ts')).readHtml,
+  },
+  pdf: {
+    ...DOCUMENT,
+    extensions: ['.pdf'],
+    kind: 'prose',
+    mediaType: 'application/pdf',
+    reader: async () => (await import('./read/pdf.ts')).readPdf,
+    writer: async () => (await import('./write/pdf.ts')).writePdf,
+  },
+  docx: {
+    ...DOCUMENT,
+    extensions: ['.docx'],
+    kind: 'prose',
+    mediaType: `${OFFICE}.wordprocessingml.document`,
+    reader: async () => (await import('./read/docx.ts')).readDocx,
+    writer: async () => (await import('./write/docx.ts')).writeDocx,
+  },
+  doc: { extensions: ['.doc'], kind: 'prose', binary: true, mediaType: 'application/msword' },
+  odt: { ...DOCUMENT, extensions: ['.odt'], kind: 'prose', mediaType: `${OPEN_DOCUMENT}.text` },
+  epub: { extensions: ['.epub'], kind: 'prose', binary: true, mediaType: 'application/epub+zip' },
+
+  csv: {
+    extensions: ['.csv', '.tsv'],
+    kind: 'table',
+    mediaType: 'text/csv',
+    safeToOpen: true,
+    reader: async () => (await import('./read/csv.ts')).readCsv,
+    writer: async () => (await import('./write/csv.ts')).writeCsv,
+  },
+  xlsx: {
+    ...DOCUMENT,
+    extensions: ['.xlsx'],
+    kind: 'table',
+    mediaType: `${OFFICE}.spreadsheetml.sheet`,
+    reader: xlsxReader,
+    writer: async () => (await import('./write/xlsx.ts')).writeXlsx,
+  },
+  xlsm: { extensions: ['.xlsm'], kind: 'table', binary: true, reader: xlsxReader },
+  xls: { extensions: ['.xls', '.xlsb'], kind: 'table', binary: true, mediaType: 'application/vnd.ms-excel' },
+  ods: { ...DOCUMENT, extensions: ['.ods'], kind: 'table', mediaType: `${OPEN_DOCUMENT}.spreadsheet` },
+
+  pptx: {
+    ...DOCUMENT,
+    extensions: ['.pptx'],
+    kind: 'slides',
+    mediaType: `${OFFICE}.presentationml.presentation`,
+    reader: async () => (await import('./read/pptx.ts')).readPptx,
+  },
+  ppt: { extensions: ['.ppt'], kind: 'slides', binary: true, mediaType: 'application/vnd.ms-powerpoint' },
+  odp: { ...DOCUMENT, extensions: ['.odp'], kind: 'slides', mediaType: `${OPEN_DOCUMENT}.presentation` },
+
+  png: { ...PICTURE, extensions: ['.png'], mediaType: 'image/png' },
+  jpeg: { ...PICTURE, extensions: ['.jpg', '.jpeg'], mediaType: 'image/jpeg' },
+  gif: { ...PICTURE, extensions: ['.gif'], mediaType: 'image/gif' },
+  webp: { ...PICTURE, extensions: ['.webp'], mediaType: 'image/webp' },
+  tiff: { ...PICTURE, extensions: ['.tiff', '.tif'], mediaType: 'image/tiff' },
+  heic: { ...PICTURE, extensions: ['.heic'], mediaType: 'image/heic' },
+  svg: { extensions: ['.svg'], kind: 'picture', mediaType: 'image/svg+xml' },
+
+  zip: { extensions: ['.zip'], kind: 'archive', binary: true, mediaType: 'application/zip' },
+  iwork: { extensions: ['.pages', '.numbers'], kind: 'other', binary: true },
+} satisfies Record<string, FormatFacts>
+
+export type Format = keyof typeof FORMATS
+
+const ALL = Object.keys(FORMATS) as Format[]
+const BY_EXTENSION = new Map(ALL.flatMap((format) => factsOf(format).extensions.map((one) => [one, format])))
+
+export function factsOf(format: Format): FormatFacts {
+  return FORMATS[format]
+}
 
 export function extensionOf(name: string): string {
   return extname(name).toLowerCase()
 }
 
 export function formatOf(name: string): Format {
-  return FORMATS[extensionOf(name)] ?? 'text'
+  return BY_EXTENSION.get(extensionOf(name)) ?? 'text'
+}
+
+export function kindOf(name: string): Kind {
+  return factsOf(formatOf(name)).kind
+}
+
+/** The extensions, with their dots, of the formats that pass `test`. */
+export function extensionsWhere(test: (facts: FormatFacts) => unknown = () => true): string[] {
+  return ALL.map(factsOf).flatMap((facts) => (test(facts) ? facts.extensions : []))
 }
 
 /** Whether a file of this name is made from Markdown, so that its source is worth keeping. */
 export function hasSource(name: string): boolean {
-  return ['.docx', '.pdf', '.xlsx'].includes(extensionOf(name))
+  const { binary, writer } = factsOf(formatOf(name))
+  return Boolean(binary && writer)
 }
 
 /** Whether reading it takes a parser. Anything else is read as plain text. */
 export function isDocument(name: string): boolean {
-  return formatOf(name) !== 'text'
+  return factsOf(formatOf(name)).reader !== undefined
 }
 
-/** Whether the name is that of a binary format which Muster neither reads nor writes. */
+/** Whether the name is that of a binary format which Muster cannot write. */
 export function isForeign(name: string): boolean {
-  return FOREIGN.test(name)
+  const { binary, writer } = factsOf(formatOf(name))
+  return Boolean(binary && !writer)
 }

@@ -22,6 +22,8 @@ export interface Span {
   strike?: boolean
   code?: boolean
   raised?: boolean
+  /** The file holds it and does not show it. */
+  hidden?: boolean
   link?: string
   /** It stands for this footnote, counted from 1. */
   note?: number
@@ -29,17 +31,21 @@ export interface Span {
   again?: boolean
 }
 
-/** A page or a sheet. It runs from `start` to the start of the next. */
+/** A page, a slide, a sheet or a file inside a mail or an archive. It runs from `start` to the start of the next. */
 export interface Part {
-  kind: 'page' | 'sheet'
+  kind: 'page' | 'slide' | 'sheet' | 'attachment'
   name: string
   start: number
+  /** Some or all of its text was recognised from a picture, so a figure in it may be wrong. */
+  recognised?: true
+  /** Why what it shows could not be read, as a sentence. */
+  unreadable?: string
 }
 
 export interface DocumentText {
   /** With marks to cite: `[Page 3]`, `[Sheet Sales]`, column letters and row numbers. */
   text: string
-  /** Empty where the format has neither pages nor sheets. */
+  /** Empty where the format has no such parts. */
   parts: Part[]
 }
 
@@ -49,6 +55,12 @@ export interface Parsed extends DocumentText {
   /** Where the start of `text` would not do. */
   preview?: Preview
 }
+
+/** `name` is what messages call the file. */
+export type Reader = (bytes: Buffer, name: string) => Parsed | Promise<Parsed>
+
+/** Makes a file from its source, which is Markdown for a binary format. Bare bytes come without remarks. */
+export type Writer = (source: string, name: string) => Uint8Array | Written | Promise<Uint8Array | Written>
 
 /** What a write tells its author. */
 export interface WriteReport {

@@ -3,6 +3,7 @@ import { oneLine } from '../../contract/format.ts'
 import type { Span } from '../types.ts'
 
 const MARKS = [
+  ['hidden', '(Hidden: ', ')'],
   ['strike', '~~'],
   ['bold', '**'],
   ['italic', '*'],
@@ -40,10 +41,10 @@ function withCarets(spans: Span[]): Span[] {
 const plain = (spans: Span[]): string => spans.map(({ text }) => text).join('')
 
 function withMarks(spans: Span[], depth: number): string {
-  const [key, mark = ''] = MARKS[depth] ?? []
+  const [key, mark = '', end = mark] = MARKS[depth] ?? []
   if (key) {
     return alike(spans, (span) => !!span[key])
-      .map(([isOn, group]) => (isOn ? wrap(withMarks(group, depth + 1), mark, mark) : withMarks(group, depth + 1)))
+      .map(([isOn, group]) => (isOn ? wrap(withMarks(group, depth + 1), mark, end) : withMarks(group, depth + 1)))
       .join('')
   }
   return alike(spans, ({ code }) => !!code)
@@ -76,6 +77,8 @@ function wrap(text: string, before: string, after: string): string {
 
 /** Markdown has no raised text, so 10⁶ would come out as 106. */
 export const raised = (text: string): string => (FIGURE.test(text) ? `^${text}` : text)
+
+export const hiddenText = (text: string): string => wrap(text, MARKS[0][1], MARKS[0][2])
 
 export const picture = (description = ''): string => (description ? `(Picture: ${description})` : '(Picture)')
 

@@ -1,5 +1,4 @@
 import { MusterError } from '../../contract/errors.ts'
-import { isForeign } from '../formats.ts'
 
 const utf8 = new TextDecoder('utf-8', { fatal: true })
 
@@ -7,12 +6,6 @@ export function decodeText(bytes: Uint8Array, name: string): string {
   try {
     return utf8.decode(bytes)
   } catch {
-    if (isForeign(name))
-      throw new MusterError(
-        'invalid',
-        `${name} is in a format that Muster does not read.`,
-        'Save it as PDF, DOCX or XLSX.',
-      )
     throw new MusterError(
       'invalid',
       `${name} is not UTF-8 text.`,

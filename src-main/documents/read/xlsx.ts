@@ -6,7 +6,7 @@ import type { Cell, Parsed } from '../types.ts'
 import { chartName, wordsIn } from './drawings.ts'
 import { builtInFormat, type Formatted, readFormat } from './number-formats.ts'
 import { type OfficePart, openOffice } from './office.ts'
-import { all, child, local, scanXml, textIn } from './xml.ts'
+import { all, child, isTrue, local, scanXml, textIn } from './xml.ts'
 
 interface Workbook {
   strings: string[]
@@ -44,8 +44,6 @@ export function readXlsx(bytes: Buffer, name: string): Parsed {
     }),
   )
 }
-
-const isTrue = (flag: string | undefined): boolean => flag === '1' || flag === 'true'
 
 /** Excel spells out the characters that XML cannot hold. */
 const plainText = (text: string): string =>

@@ -57,6 +57,8 @@ export function child(element: Element | undefined, ...path: string[]): Element 
 export const valueAt = (element: Element | undefined, ...path: string[]): string | undefined =>
   child(element, ...path)?.attributes.val
 
+export const isTrue = (flag: string | undefined): boolean => flag === '1' || flag === 'true'
+
 /** The outermost elements of this name, at any depth. */
 export function all(element: Element | undefined, name: string, found: Element[] = []): Element[] {
   for (const one of element?.children ?? []) {
