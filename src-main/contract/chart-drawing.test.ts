@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { drawChart } from './chart-drawing.ts'
-import { parseChart } from './chart.ts'
+import { barsOf, parseChart } from './chart.ts'
 
 const draw = (type: string, values: (number | null)[], label = 'A') =>
   drawChart(parseChart(JSON.stringify({ type, labels: values.map(() => label), series: [{ values }] })))
@@ -24,7 +24,7 @@ test('a pie names each share, and refuses a negative one', () => {
 test('any values are drawn inside the picture', async () => {
   const value = fc.option(fc.oneof(fc.integer(), fc.double({ min: -1e15, max: 1e15, noNaN: true })))
   const property = fc.property(
-    fc.constantFrom('bar', 'line'),
+    fc.constantFrom('bar', 'line', 'waterfall'),
     fc.array(value, { minLength: 1 }),
     fc.string(),
     (type, values, label) => {
@@ -37,4 +37,18 @@ test('any values are drawn inside the picture', async () => {
     },
   )
   await fc.assert(property, { seed: 7, numRuns: 300 })
+})
+
+test('labels keep their decimals', () => {
+  expect(draw('bar', [0.4, 1250.75]).shapes.map(({ text }) => text)).toEqual(
+    expect.arrayContaining(['0.40', '1,250.75']),
+  )
+})
+
+test('stacked bars and the steps of a waterfall start where the one before ended', () => {
+  const spans = (chart: object) => barsOf(parseChart(JSON.stringify(chart))).map(({ from, to }) => `${from}..${to}`)
+  const series = [{ values: [3] }, { values: [-1] }, { values: [2] }]
+  expect(spans({ type: 'bar', stacked: true, labels: ['A'], series })).toEqual(['0..3', '0..-1', '3..5'])
+  const bridge = { type: 'waterfall', labels: ['A', 'B', 'C', 'D'], series: [{ values: [10, 4, -20, -6] }] }
+  expect(spans(bridge)).toEqual(['0..10', '10..14', '14..-6', '0..-6'])
 })

@@ -1,4 +1,17 @@
-import { type Chart, chartColor, isSideways, showsValues, textWidth } from './chart.ts'
+import {
+  type Bar,
+  barsOf,
+  type Chart,
+  chartColor,
+  formatValue,
+  isRound,
+  isSideways,
+  isStacked,
+  showsValues,
+  textWidth,
+  valueStyle,
+} from './chart.ts'
+import { textOn } from './color.ts'
 import { clip } from './format.ts'
 
 /** One SVG element. Text and rules are in `currentColor`. */
@@ -21,9 +34,9 @@ const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSig
 const percent = new Intl.NumberFormat('en-US', { style: 'percent', maximumFractionDigits: 1 })
 
 /** Lays a chart out, without its heading, for the window and the PDF alike. */
-export function drawChart(chart: Chart): Drawing {
-  if (chart.type === 'pie') return drawPie(chart)
-  const plot = isSideways(chart) ? drawSideways(chart) : drawUpright(chart)
+export function drawChart(chart: Chart, colors?: string[]): Drawing {
+  if (isRound(chart)) return drawPie(chart, colors)
+  const plot = isSideways(chart) ? drawSideways(chart, colors) : drawUpright(chart, colors)
   if (chart.series.length === 1) return plot
   let x = 0
   let y = plot.height + 10
@@ -31,14 +44,15 @@ export function drawChart(chart: Chart): Drawing {
     const shown = clip(name, 40)
     const width = textWidth(shown) * LETTER + 36
     if (x + width > WIDTH) [x, y] = [0, y + 20]
-    plot.shapes.push(...legendEntry(x, y, index, shown))
+    plot.shapes.push(...legendEntry(x, y, chartColor(index, colors), shown))
     x += width
   }
   return { ...plot, height: y + 12 }
 }
 
-function drawUpright(chart: Chart): Drawing {
-  const { ticks, share, format } = valueScale(chart)
+function drawUpright(chart: Chart, colors?: string[]): Drawing {
+  const bars = barsOf(chart, colors)
+  const { ticks, share, format, label } = valueScale(chart, bars)
   const [top, bottom] = [20, 260]
   const left = Math.max(...ticks.map((tick) => format(tick).length)) * LETTER + 12
   const band = (WIDTH - left) / chart.labels.length
@@ -58,35 +72,39 @@ function drawUpright(chart: Chart): Drawing {
       index % every === 0 && fits(name, index) ? text(xOf(index), bottom + 16, name, 'middle') : [],
     ),
   ]
-  for (const [series, { values }] of chart.series.entries()) {
-    const fill = chartColor(series)
-    const width = Math.min(64, (band * 0.72) / chart.series.length)
+  const lanes = isStacked(chart) ? 1 : chart.series.length
+  const width = Math.min(64, (band * 0.72) / lanes)
+  for (const bar of chart.type === 'line' ? [] : bars) {
+    const x = xOf(bar.index) + ((bar.series % lanes) - lanes / 2) * width
+    const [from, to] = [yOf(bar.from), yOf(bar.to)]
+    shapes.push(box(x, Math.min(from, to), width * 0.94, Math.abs(to - from), bar.color))
+    if (!showsValues(chart)) continue
+    if (!isStacked(chart)) shapes.push(text(x + width * 0.47, Math.min(from, to) - 9, label(bar), 'middle'))
+    else if (Math.abs(to - from) > 14) shapes.push(inBar(x + width * 0.47, (from + to) / 2, label(bar), bar.color))
+  }
+  for (const [series, { values }] of chart.type === 'line' ? chart.series.entries() : []) {
+    const fill = chartColor(series, colors)
     let line = ''
     for (const [index, value] of values.entries()) {
       if (value === null) continue
-      const y = yOf(value)
-      if (chart.type === 'line') {
-        const joined = typeof values[index - 1] === 'number'
-        line += `${joined ? 'L' : 'M'}${xOf(index)} ${y}`
-        if (values.length <= 24 || !joined)
-          shapes.push({ tag: 'circle', attributes: { cx: xOf(index), cy: y, r: 3, fill } })
-        continue
-      }
-      const x = xOf(index) + (series - chart.series.length / 2) * width
-      shapes.push(box(x, Math.min(y, yOf(0)), width * 0.94, Math.abs(y - yOf(0)), fill))
-      if (showsValues(chart)) shapes.push(text(x + width * 0.47, Math.min(y, yOf(0)) - 9, format(value), 'middle'))
+      const joined = typeof values[index - 1] === 'number'
+      line += `${joined ? 'L' : 'M'}${xOf(index)} ${yOf(value)}`
+      if (values.length <= 24 || !joined)
+        shapes.push({ tag: 'circle', attributes: { cx: xOf(index), cy: yOf(value), r: 3, fill } })
     }
     if (line) shapes.push({ tag: 'path', attributes: { d: line, fill: 'none', stroke: fill, strokeWidth: 2 } })
   }
   return { width: WIDTH, height: bottom + 30, shapes }
 }
 
-function drawSideways(chart: Chart): Drawing {
-  const { ticks, share, format } = valueScale(chart)
+function drawSideways(chart: Chart, colors?: string[]): Drawing {
+  const bars = barsOf(chart, colors)
+  const { ticks, share, format, label } = valueScale(chart, bars)
+  const lanes = isStacked(chart) ? 1 : chart.series.length
   const labels = chart.labels.map((name) => clip(name, textWidth(name) > name.length ? 20 : 40))
   const left = Math.max(...labels.map(textWidth)) * LETTER + 12
-  const band = Math.min(12 + 16 * chart.series.length, 640 / labels.length)
-  const height = (band * 0.72) / chart.series.length
+  const band = Math.min(12 + 16 * lanes, 640 / labels.length)
+  const height = (band * 0.72) / lanes
   const bottom = band * labels.length
   const xOf = (value: number): number => left + share(value) * (WIDTH - 56 - left)
 
@@ -97,35 +115,37 @@ function drawSideways(chart: Chart): Drawing {
     ]),
     ...labels.map((name, index) => text(left - 8, band * (index + 0.5), name, 'end')),
   ]
-  for (const [series, { values }] of chart.series.entries()) {
-    for (const [index, value] of values.entries()) {
-      if (value === null) continue
-      const y = band * (index + 0.14) + series * height
-      const [from, to] = [xOf(Math.min(value, 0)), xOf(Math.max(value, 0))]
-      shapes.push(box(from, y, to - from, height * 0.94, chartColor(series)))
-      if (showsValues(chart)) shapes.push(text(to + 6, y + height / 2, format(value), 'start'))
-    }
+  for (const bar of bars) {
+    const y = band * (bar.index + 0.14) + (bar.series % lanes) * height
+    const [from, to] = [xOf(Math.min(bar.from, bar.to)), xOf(Math.max(bar.from, bar.to))]
+    shapes.push(box(from, y, to - from, height * 0.94, bar.color))
+    if (!showsValues(chart)) continue
+    if (!isStacked(chart)) shapes.push(text(to + 6, y + height / 2, label(bar), 'start'))
+    else if (to - from > label(bar).length * LETTER)
+      shapes.push(inBar((from + to) / 2, y + height / 2, label(bar), bar.color))
   }
   return { width: WIDTH, height: bottom + 28, shapes }
 }
 
-function drawPie({ labels, series }: Chart): Drawing {
+function drawPie({ type, labels, series }: Chart, colors?: string[]): Drawing {
   const values = series[0]?.values.map(Number) ?? []
   const total = values.reduce((sum, value) => sum + value, 0)
   const [cx, cy, radius] = [150, 130, 120]
-  const edge = (turn: number): string =>
-    `${cx + radius * Math.sin(turn * 2 * Math.PI)} ${cy - radius * Math.cos(turn * 2 * Math.PI)}`
+  const edge = (turn: number, reach: number): string =>
+    `${cx + reach * Math.sin(turn * 2 * Math.PI)} ${cy - reach * Math.cos(turn * 2 * Math.PI)}`
+  const hole = type === 'doughnut' ? radius * 0.55 : 0
   let turn = 0
   const shapes = values.flatMap((value, index): Shape[] => {
     const share = value / total
     // Two arcs, because one cannot draw a whole circle.
-    const arcs = [turn + share / 2, turn + share].map((to) => `A${radius} ${radius} 0 0 1 ${edge(to)}`)
-    const d = `M${cx} ${cy}L${edge(turn)}${arcs.join('')}Z`
+    const arcs = [turn + share / 2, turn + share].map((to) => `A${radius} ${radius} 0 0 1 ${edge(to, radius)}`)
+    const back = [turn + share / 2, turn].map((to) => `A${hole} ${hole} 0 0 0 ${edge(to, hole)}`)
+    const d = `M${edge(turn, radius)}${arcs.join('')}L${edge(turn + share, hole)}${back.join('')}Z`
     turn += share
     const y = cy + (index - (values.length - 1) / 2) * 21
     return [
-      { tag: 'path', attributes: { d, fill: chartColor(index) } },
-      ...legendEntry(310, y, index, clip(labels[index] ?? '', 30)),
+      { tag: 'path', attributes: { d, fill: chartColor(index, colors) } },
+      ...legendEntry(310, y, chartColor(index, colors), clip(labels[index] ?? '', 30)),
       text(580, y, (value < 1e6 ? plain : compact).format(value), 'end'),
       text(WIDTH - 2, y, percent.format(share), 'end'),
     ]
@@ -138,11 +158,14 @@ interface Scale {
   /** Where a value lies between the first tick (0) and the last (1). */
   share: (value: number) => number
   format: (value: number) => string
+  label: (bar: Bar) => string
 }
 
 /** Round ticks around the values. Bars always start at zero; a line that stays far from it need not. */
-function valueScale({ type, series }: Chart): Scale {
-  const values = series.flatMap((one) => one.values).filter((value) => value !== null)
+function valueScale(chart: Chart, bars: Bar[]): Scale {
+  const { type } = chart
+  const style = valueStyle(chart)
+  const values = bars.map(({ to }) => to)
   const [least, most] = [Math.min(...values), Math.max(...values)]
   const low = type === 'line' && least > most * 0.6 && most - least > most * 1e-5 ? least : Math.min(0, least)
   const span = Math.max(0, most) - low
@@ -156,11 +179,12 @@ function valueScale({ type, series }: Chart): Scale {
     ticks: Array.from({ length: steps + 1 }, (_, index) => (first + index) * step),
     share: (value) => (value / step - first) / steps,
     format: (value) => numbers.format(value),
+    label: ({ value, isChange }) => (step >= 1e5 ? compact.format(value) : formatValue(value, style, isChange)),
   }
 }
 
-function legendEntry(x: number, y: number, index: number, name: string): Shape[] {
-  return [box(x, y - 5, 10, 10, chartColor(index)), text(x + 16, y, name, 'start')]
+function legendEntry(x: number, y: number, color: string, name: string): Shape[] {
+  return [box(x, y - 5, 10, 10, color), text(x + 16, y, name, 'start')]
 }
 
 function box(x: number, y: number, width: number, height: number, fill: string): Shape {
@@ -173,4 +197,9 @@ function rule(d: string, tick: number): Shape {
 
 function text(x: number, y: number, content: string, textAnchor: 'start' | 'middle' | 'end'): Shape {
   return { tag: 'text', attributes: { x, y: y + 4, textAnchor, fontSize: 12, fill: 'currentColor' }, text: content }
+}
+
+function inBar(x: number, y: number, content: string, color: string): Shape {
+  const shape = text(x, y, content, 'middle')
+  return { ...shape, attributes: { ...shape.attributes, fill: textOn(color) } }
 }

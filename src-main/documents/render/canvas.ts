@@ -1,7 +1,10 @@
-import { GlobalFonts } from '@napi-rs/canvas'
+import { readFileSync } from 'node:fs'
+import { createCanvas, GlobalFonts } from '@napi-rs/canvas'
+
+export { type Canvas, createCanvas, loadImage, Path2D } from '@napi-rs/canvas'
 
 /** Free fonts whose letters are exactly as wide as those of the usual Office fonts, so that lines break alike. */
-const STAND_INS = {
+const STAND_INS: Record<string, string> = {
   Arial: 'Liberation Sans',
   Helvetica: 'Liberation Sans',
   Calibri: 'Carlito',
@@ -11,8 +14,46 @@ const STAND_INS = {
   'Courier New': 'Liberation Mono',
 }
 
-for (const [font, standIn] of Object.entries(STAND_INS)) {
-  if (!GlobalFonts.has(font) && GlobalFonts.has(standIn)) GlobalFonts.setAlias(standIn, font)
+const SHIPPED = {
+  'Liberation Sans': ['Regular', 'Bold', 'Italic', 'BoldItalic'].map(
+    (face) => `pdfjs-dist/standard_fonts/LiberationSans-${face}.ttf`,
+  ),
+  Carlito: ['400Regular', '700Bold', '400Regular_Italic', '700Bold_Italic'].map(
+    (face) => `@expo-google-fonts/carlito/${face}/Carlito_${face}.ttf`,
+  ),
 }
 
-export { type Canvas, createCanvas, loadImage, Path2D } from '@napi-rs/canvas'
+for (const [font, files] of Object.entries(SHIPPED)) {
+  if (GlobalFonts.has(font)) continue
+  for (const file of files) GlobalFonts.register(readFileSync(new URL(import.meta.resolve(file))))
+}
+
+const ruler = createCanvas(1, 1).getContext('2d')
+
+// An alias in the canvas library covers only a font's regular face, so stand-ins are named whenever a font is set.
+const contexts: object = Object.getPrototypeOf(ruler)
+const fontProperty = Object.getOwnPropertyDescriptor(contexts, 'font')
+const OFFICE_FONT = new RegExp(`(?<=px |, ?)"?(${Object.keys(STAND_INS).join('|')})"?(?=,|$)`, 'g')
+Object.defineProperty(contexts, 'font', {
+  ...fontProperty,
+  set(font: string) {
+    const named = font.replaceAll(OFFICE_FONT, (_, name: string) => `"${name}", "${STAND_INS[name]}"`)
+    fontProperty?.set?.call(this, named)
+  },
+})
+
+/** Scripts whose letters are each as wide as the type is high, in whichever font shows them. */
+const FULL_WIDTH =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\u3000-\u303f\uff00-\uff60\p{Emoji_Presentation}]/gu
+let rulerFont = ''
+
+/** The width of one line, in the unit of `size`. A font that is not installed is measured as Arial. */
+export function measureText(
+  text: string,
+  { font, size, bold }: { font: string; size: number; bold?: boolean },
+): number {
+  const wanted = `${bold ? 'bold ' : ''}100px "${font.replaceAll(/["\\]/g, '')}", Arial`
+  if (wanted !== rulerFont) ruler.font = rulerFont = wanted
+  const narrow = text.replaceAll(FULL_WIDTH, '')
+  return (ruler.measureText(narrow).width / 100 + (text.match(FULL_WIDTH)?.length ?? 0)) * size
+}
