@@ -2,7 +2,8 @@ import Papa from 'papaparse'
 import { MusterError } from '../../contract/errors.ts'
 import { extensionOf } from '../formats.ts'
 import { splitCsv } from '../tables/delimited.ts'
-import { hasMarkdownTable, outline, plainText } from './blocks.ts'
+import { hasMarkdownTable, plainText } from './markdown/blocks.ts'
+import { outline } from './markdown/outline.ts'
 
 /** What a spreadsheet program would run. A signed number, a phone number or a lone dash calls nothing. */
 const FORMULA = /^\s*(?:[=@]|[-+](?![\d\s.,'%\p{Sc}]*(?:e[-+]?\d+)?$))/iu

@@ -2,7 +2,7 @@ import { ChartRun } from 'docx/charts'
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate'
 import { type Chart, chartColor, describeChart, isSideways, showsValues } from '../../contract/chart.ts'
 import { FONT, hex } from './docx-styles.ts'
-import { LOOK } from './look.ts'
+import { LOOK } from './page-look.ts'
 
 /** A chart of Word's own, with its data inside, so that the reader can restyle and correct it. */
 export function chartRun(chart: Chart): ChartRun {

@@ -5,7 +5,7 @@ import {
   type ISpacingProperties,
   type IStylesOptions,
 } from 'docx'
-import { LOOK } from './look.ts'
+import { LOOK } from './page-look.ts'
 
 /** Every system has Arial or a font of its measures. Word finds the fonts for other scripts itself. */
 export const FONT = 'Arial'

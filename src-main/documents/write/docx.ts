@@ -19,10 +19,11 @@ import {
 import { chartHeading } from '../../contract/chart.ts'
 import { clip } from '../../contract/format.ts'
 import type { Span } from '../types.ts'
-import { type Block, outline, type TableBlock } from './blocks.ts'
 import { chartRun, withLabelsAtEdge } from './docx-chart.ts'
 import { documentStyles, hex, INDENT, leading, line, listLevels, twips } from './docx-styles.ts'
-import { LOOK } from './look.ts'
+import { type Block, childrenOf, type TableBlock } from './markdown/blocks.ts'
+import { outline } from './markdown/outline.ts'
+import { LOOK } from './page-look.ts'
 import { eastAsianLanguage, isRightToLeft, splitByDirection } from './scripts.ts'
 
 const TEXT_WIDTH = twips(LOOK.page.width - 2 * LOOK.page.margin)
@@ -96,6 +97,8 @@ function write(block: Block, place: Place): (Paragraph | Table)[] {
       const figure = new Paragraph({ children: [chartRun(block.chart)], spacing: { ...leading(240) } })
       return heading ? [paragraph([{ text: heading }], { style: 'Caption' }), figure] : [figure]
     }
+    default:
+      return childrenOf(block).flatMap((inner) => write(inner, place))
     case 'list': {
       const reference = block.start === null ? BULLETS : `list-${place.lists.length}`
       const numbering = { reference, level: Math.min(place.depth, 8) }

@@ -1,4 +1,4 @@
-import { type Block, plainText } from './blocks.ts'
+import { type Block, plainText } from './markdown/blocks.ts'
 
 const RTL = String.raw`\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}`
 const STARTS_RTL = new RegExp(String.raw`^\P{L}*[${RTL}]`, 'u')

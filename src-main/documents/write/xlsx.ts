@@ -3,8 +3,9 @@ import { textWidth } from '../../contract/chart.ts'
 import { type Column, readColumns } from '../tables/columns.ts'
 import { splitCsv } from '../tables/delimited.ts'
 import { readNumber } from '../tables/numbers.ts'
-import { type Block, hasMarkdownTable, outline, plainText } from './blocks.ts'
-import { LOOK } from './look.ts'
+import { everyBlock, hasMarkdownTable, plainText } from './markdown/blocks.ts'
+import { outline } from './markdown/outline.ts'
+import { LOOK } from './page-look.ts'
 
 const WIDEST = 60
 
@@ -27,7 +28,7 @@ function tablesOf(markdown: string): NamedRows[] {
   const tables: NamedRows[] = []
   const prose: string[] = []
   let heading = ''
-  for (const block of blocks.flatMap(flatten)) {
+  for (const block of everyBlock(blocks)) {
     if (block.kind === 'heading') heading = plainText(block.spans)
     if (block.kind === 'paragraph') prose.push(plainText(block.spans))
     if (block.kind === 'code') prose.push(block.text)
@@ -41,11 +42,6 @@ function tablesOf(markdown: string): NamedRows[] {
   prose.push(...notes.map(plainText))
   const remarks = { name: 'Notes', rows: [['Notes'], ...prose.map((text) => [text])] }
   return prose.length > 0 || tables.length === 0 ? [...tables, remarks] : tables
-}
-
-function flatten(block: Block): Block[] {
-  if (block.kind === 'list') return block.items.flat().flatMap(flatten)
-  return block.kind === 'quote' ? block.blocks.flatMap(flatten) : [block]
 }
 
 function toSheet(rows: string[][]): Sheet<never> {

@@ -1,0 +1,36 @@
+import { MusterError } from '../../contract/errors.ts'
+import type { Materials } from '../materials.ts'
+import { type Theme, themeOf } from './look.ts'
+import { everyBlock, type Outline } from './markdown/blocks.ts'
+import { outline } from './markdown/outline.ts'
+import { loadPicture, type Picture } from './pictures.ts'
+
+/** All that a writer needs. */
+export interface Composed extends Outline {
+  theme: Theme
+  /** By the path in their block. */
+  pictures: Map<string, Picture>
+}
+
+/** Reads the Markdown, and joins it with its pictures and the look. The front matter comes before the look. */
+export async function compose(markdown: string, { style, logo, template, files }: Materials): Promise<Composed> {
+  const read = outline(markdown)
+  const { accent = style.accent, font = style.font, paper = style.paper, headingfont } = read.meta
+  const fileAt = (path: string): Uint8Array => {
+    const bytes = files.get(path)
+    if (bytes) return bytes
+    throw new MusterError('not_found', `There is no file ${path}.`, "Give its path from the project's folder.")
+  }
+  const pictures = new Map<string, Picture>()
+  for (const block of everyBlock(read.blocks)) {
+    if (block.kind === 'picture' && !pictures.has(block.path))
+      pictures.set(block.path, await loadPicture(fileAt(block.path), block.path))
+  }
+  const ownLogo = read.meta.logo ? { name: read.meta.logo, bytes: fileAt(read.meta.logo) } : logo
+  const theme: Theme = {
+    ...themeOf({ ...style, accent, font, paper, headingFont: headingfont ?? style.headingFont }),
+    logo: ownLogo && (await loadPicture(ownLogo.bytes, ownLogo.name)),
+    template: read.meta.template ? fileAt(read.meta.template) : template,
+  }
+  return { ...read, theme, pictures }
+}

@@ -1,0 +1,38 @@
+import type { PhrasingContent, Table } from 'mdast'
+import { textWidth } from '../../../contract/chart.ts'
+import { type Inline, plainText, type TableBlock } from './blocks.ts'
+
+const SIDES = { left: 'start', center: 'center', right: 'end' } as const
+const FIGURE = /^[-−+~≈(]?(?:\p{Sc}|[A-Z]{3} )?[-−]?\d[\d.,'’\s]*(?:%|\p{Sc}|[kKmMx×]|bn|pp|pts?|[A-Z]{3})?\)?$/u
+
+export function readTable({ children, align }: Table, spans: (cell: PhrasingContent[]) => Inline[]): TableBlock {
+  const header = children[0]?.children ?? []
+  const rows = children.map((row) => header.map((_, index) => spans(row.children[index]?.children ?? [])))
+  const measured = header.map((_, index) => {
+    const texts = rows.slice(0, 200).map((row) => plainText(row[index] ?? []))
+    const values = texts.slice(1).filter((text) => /[\p{L}\d]/u.test(text))
+    const areFigures = index > 0 && values.filter((text) => FIGURE.test(text)).length > values.length * 0.6
+    const longestWord = Math.max(
+      ...texts.map((text) => text.split(/\s/).reduce((most, word) => Math.max(most, textWidth(word)), 0)),
+    )
+    const longest = Math.max(...texts.map(textWidth))
+    return {
+      align: SIDES[align?.[index] ?? (areFigures ? 'right' : 'left')],
+      // Words stay whole, and prose gets more room without starving its neighbours.
+      weight: 4 + Math.max(Math.min(longestWord, 24), Math.min(longest, 3 * Math.sqrt(longest), 44)),
+    }
+  })
+  const sum = measured.reduce((total, { weight }) => total + weight, 0)
+  return {
+    kind: 'table',
+    rows,
+    columns: measured.map((column) => ({ align: column.align, share: column.weight / sum })),
+    caption: [],
+    total: rows.length > 2 && isBoldRow(rows.at(-1)) && !isBoldRow(rows.at(-2)),
+  }
+}
+
+function isBoldRow(row: Inline[][] = []): boolean {
+  const spans = row.flat()
+  return row.filter((cell) => cell.length > 0).length > 1 && spans.every(({ bold, note }) => bold ?? note)
+}
