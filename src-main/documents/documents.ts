@@ -5,6 +5,7 @@ import { explain, MusterError } from '../contract/errors.ts'
 import type { Preview } from '../contract/files.ts'
 import { createCache } from './cache.ts'
 import { extensionOf, extensionsWhere, factsOf, formatOf, isForeign, kindOf } from './formats.ts'
+import { NO_MATERIALS } from './materials.ts'
 import { decodeText } from './read/text.ts'
 import type { SharedText } from './shared-text.ts'
 import { inWorker } from './thread.ts'
@@ -59,13 +60,13 @@ export function previewSource(source: string): Preview {
 }
 
 /** The bytes to store under `name`, and what their author should know of them. */
-export async function renderDocument(name: string, content: string): Promise<Written> {
+export async function renderDocument(name: string, content: string, materials = NO_MATERIALS): Promise<Written> {
   // Text under such a name would pass for a deliverable, and open in no program.
   if (isForeign(name)) {
     const next = `Write ${extensionsWhere(({ binary, writer }) => binary && writer).join(', ')} or a text format, such as .md, .csv, .html or .svg.`
     throw new MusterError('invalid', `Muster cannot write ${extensionOf(name)} files.`, next)
   }
-  if (factsOf(formatOf(name)).writer) return inWorker('render', name, content)
+  if (factsOf(formatOf(name)).writer) return inWorker('render', name, { text: content, materials })
   return { bytes: Buffer.from(content), remarks: [] }
 }
 

@@ -3,6 +3,7 @@ import { parentPort } from 'node:worker_threads'
 import { MusterError, type Reply, toErrorShape } from '../contract/errors.ts'
 import { extensionOf, factsOf, type Format, formatOf } from './formats.ts'
 import { OverLimit } from './limits.ts'
+import type { Materials } from './materials.ts'
 import { decodeText } from './read/text.ts'
 import { pagedFormatOf } from './render/paged.ts'
 import { drawPages } from './render/pages.ts'
@@ -23,8 +24,8 @@ const operations = {
     return explainFailure(name, bytes, () => drawPages(bytes, name, request))
   },
 
-  async render(name: string, text: string): Promise<Written> {
-    const written = await write(name, text)
+  async render(name: string, { text, materials }: { text: string; materials: Materials }): Promise<Written> {
+    const written = await write(name, text, materials)
     if (written.pages !== undefined || !pagedFormatOf(name)) return written
     return { ...written, pages: (await drawPages(written.bytes, name)).count }
   },
@@ -39,7 +40,7 @@ parentPort?.on('message', ({ operation, input }: { operation: keyof Operations; 
   )
 })
 
-async function write(name: string, text: string): Promise<Written> {
+async function write(name: string, text: string, materials: Materials): Promise<Written> {
   const writer = await factsOf(formatOf(name)).writer?.()
   const made = (await writer?.(text, name)) ?? Buffer.from(text)
   return made instanceof Uint8Array ? { bytes: made, remarks: [] } : made

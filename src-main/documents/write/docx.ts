@@ -18,11 +18,12 @@ import {
 } from 'docx'
 import { chartHeading } from '../../contract/chart.ts'
 import { clip } from '../../contract/format.ts'
+import type { Materials } from '../materials.ts'
 import type { Span } from '../types.ts'
+import { compose } from './compose.ts'
 import { chartRun, withLabelsAtEdge } from './docx-chart.ts'
 import { documentStyles, hex, INDENT, leading, line, listLevels, twips } from './docx-styles.ts'
 import { type Block, childrenOf, type TableBlock } from './markdown/blocks.ts'
-import { outline } from './markdown/outline.ts'
 import { LOOK } from './page-look.ts'
 import { eastAsianLanguage, isRightToLeft, splitByDirection } from './scripts.ts'
 
@@ -38,8 +39,8 @@ interface Place {
   lists: { reference: string; levels: ILevelsOptions[] }[]
 }
 
-export async function writeDocx(markdown: string): Promise<Uint8Array> {
-  const { title, blocks, notes } = outline(markdown)
+export async function writeDocx(markdown: string, materials: Materials): Promise<Uint8Array> {
+  const { title, blocks, notes } = await compose(markdown, materials)
   const lists: Place['lists'] = [{ reference: BULLETS, levels: listLevels(null) }]
   const children = blocks.flatMap((block) => write(block, { depth: 0, options: {}, lists }))
   const margin = twips(LOOK.page.margin)

@@ -23,6 +23,14 @@ export interface Theme {
   template?: Uint8Array
 }
 
+declare global {
+  namespace Intl {
+    interface Locale {
+      getTimeZones: () => string[] | undefined
+    }
+  }
+}
+
 const ACCENT = '#1f4e79'
 const SERIES = '#e08a2e #2f9e8f #c9566b #8467c9 #7a8699 #b3a125 #45a9d6 #96603f #6aa84f #d67fb8 #2c4a85'.split(' ')
 const LETTER_REGIONS = new Set('US CA MX PR PH CL CO VE CR GT PA DO SV NI BZ'.split(' '))
