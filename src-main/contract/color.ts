@@ -20,3 +20,7 @@ export function contrast(color: string, other: string): number {
 
 /** White, or near black where white would be hard to read. */
 export const textOn = (fill: string): string => (contrast(fill, '#ffffff') >= 3 ? '#ffffff' : '#1f2430')
+
+/** How far apart two colours are, from 0 to 442. */
+export const distance = (color: string, other: string): number =>
+  Math.hypot(...channels(color).map((level, at) => level - (channels(other)[at] ?? 0)))

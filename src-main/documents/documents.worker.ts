@@ -42,7 +42,7 @@ parentPort?.on('message', ({ operation, input }: { operation: keyof Operations; 
 
 async function write(name: string, text: string, materials: Materials): Promise<Written> {
   const writer = await factsOf(formatOf(name)).writer?.()
-  const made = (await writer?.(text, name)) ?? Buffer.from(text)
+  const made = (await writer?.(text, name, materials)) ?? Buffer.from(text)
   return made instanceof Uint8Array ? { bytes: made, remarks: [] } : made
 }
 

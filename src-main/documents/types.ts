@@ -1,4 +1,5 @@
 import type { Preview } from '../contract/files.ts'
+import type { Materials } from './materials.ts'
 import type { SharedText } from './shared-text.ts'
 
 /** Dates are ISO text: `2031-12-31`, or `2031-12-31 14:30:00`. */
@@ -60,7 +61,11 @@ export interface Parsed extends DocumentText {
 export type Reader = (bytes: Buffer, name: string) => Parsed | Promise<Parsed>
 
 /** Makes a file from its source, which is Markdown for a binary format. Bare bytes come without remarks. */
-export type Writer = (source: string, name: string) => Uint8Array | Written | Promise<Uint8Array | Written>
+export type Writer = (
+  source: string,
+  name: string,
+  materials: Materials,
+) => Uint8Array | Written | Promise<Uint8Array | Written>
 
 /** What a write tells its author. */
 export interface WriteReport {

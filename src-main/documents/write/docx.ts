@@ -39,7 +39,7 @@ interface Place {
   lists: { reference: string; levels: ILevelsOptions[] }[]
 }
 
-export async function writeDocx(markdown: string, materials: Materials): Promise<Uint8Array> {
+export async function writeDocx(markdown: string, _name: string, materials: Materials): Promise<Uint8Array> {
   const { title, blocks, notes } = await compose(markdown, materials)
   const lists: Place['lists'] = [{ reference: BULLETS, levels: listLevels(null) }]
   const children = blocks.flatMap((block) => write(block, { depth: 0, options: {}, lists }))

@@ -1,3 +1,4 @@
+import { contrast, distance, mix } from '../../contract/color.ts'
 import type { LookStyle, Paper } from '../../contract/look.ts'
 import type { Tone } from './markdown/blocks.ts'
 import type { Picture } from './pictures.ts'
@@ -61,22 +62,7 @@ export function paperOf({ locale, timeZone }: { locale: string; timeZone: string
   return LETTER_REGIONS.has(new Intl.Locale(locale).region ?? '') ? 'letter' : 'a4'
 }
 
-const channels = (color: string): number[] => [1, 3, 5].map((at) => Number.parseInt(color.slice(at, at + 2), 16))
-
-/** The colour that lies `share` of the way from one to the other. */
-export function mix(from: string, to: string, share: number): string {
-  const target = channels(to)
-  const mixed = channels(from).map((value, index) => Math.round(value + ((target[index] ?? 0) - value) * share))
-  return `#${Buffer.from(mixed).toString('hex')}`
-}
-
-function distance(one: string, other: string): number {
-  const target = channels(other)
-  return Math.hypot(...channels(one).map((value, index) => value - (target[index] ?? 0)))
-}
-
-/** Darkens a colour until it has a contrast of 5 to 1 with white. */
+/** Darkens a colour until text in it reads well on white. */
 function readable(color: string): string {
-  const [red = 0, green = 0, blue = 0] = channels(color).map((value) => ((value / 255 + 0.055) / 1.055) ** 2.4)
-  return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.16 ? readable(mix(color, '#000000', 0.06)) : color
+  return contrast(color, '#ffffff') < 5 ? readable(mix(color, '#000000', 0.06)) : color
 }
