@@ -9,6 +9,7 @@ import { crews } from './0007-crews.ts'
 import { plans } from './0008-plans.ts'
 import { teams } from './0009-teams.ts'
 import { presets } from './0010-presets.ts'
+import { delivery } from './0011-delivery.ts'
 
 /** In order. A database's `user_version` is how many of these it has had. */
 export const migrations: readonly Migration[] = [
@@ -22,4 +23,5 @@ export const migrations: readonly Migration[] = [
   plans,
   teams,
   presets,
+  delivery,
 ]

@@ -20,8 +20,10 @@ export interface Moments {
   copy: [fromId: string, toId: string]
   /** The computer has woken from this many milliseconds of sleep. */
   slept: [sleptMs: number]
-  /** After each pass of the reaper, so never before `slept`. It alone comes outside a transaction. */
+  /** After each pass of the reaper, so never before `slept`. It comes outside a transaction. */
   sweep: []
+  /** A project's files, or one of them, may have changed. It too can come outside a transaction. */
+  files: [projectId: string, path?: string]
 }
 
 export type Lifecycle = Pick<EventEmitter<Moments>, 'emit' | 'on'>

@@ -2,14 +2,15 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setImmediate as breathe } from 'node:timers/promises'
 import { z } from 'zod'
-import { explain } from '../contract/errors.ts'
+import { explain, toErrorShape } from '../contract/errors.ts'
 import { clip, count, escapeRegExp, oneLine } from '../contract/format.ts'
 import { describeRange } from '../documents/documents.ts'
 import type { DocumentText } from '../documents/types.ts'
+import { cautionsOf } from '../workspace/extent.ts'
 import { isParsed } from '../workspace/text.ts'
 import type { Workspace } from '../workspace/types.ts'
 import { page, pageOffset } from './page.ts'
-import { defineTool, type Tool } from './tool.ts'
+import { authorOf, defineTool, type Tool } from './tool.ts'
 
 const MOST_MATCHES = 500
 const CONTEXT_CHARS = 100
@@ -60,7 +61,8 @@ export function filesSearch(workspace: Workspace): Tool {
     }),
     effect: 'read',
     describe: ({ query }) => `Searched the files for "${clip(query, 100)}"`,
-    async run({ query, path: under, offset = 0 }, { projectId, pageChars, abort }) {
+    async run({ query, path: under, offset = 0 }, context) {
+      const { projectId, pageChars, abort } = context
       const pattern = patternFor(query)
       const root = workspace.folder(projectId)
       const files = await workspace.list(projectId, under)
@@ -82,12 +84,16 @@ export function filesSearch(workspace: Workspace): Tool {
             binary.push(path)
             continue
           }
-          const document = content
+          const document: DocumentText = content
             ? { text: content.toString(), parts: [] }
             : await workspace.read(projectId, path, null)
+          const before = found.length
           for (const match of matchesIn(path, document, pattern)) if (found.push(match) >= MOST_MATCHES) break
+          const extent = { searched: true, cautions: cautionsOf(document.parts) }
+          if (found.length > before) workspace.noteRead(projectId, path, authorOf(context), { extent })
         } catch (error) {
           skipped.push(`Not searched: ${explain(error)}`)
+          workspace.noteRead(projectId, path, authorOf(context), { cause: toErrorShape(error).message })
         }
       }
 

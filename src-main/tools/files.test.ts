@@ -47,7 +47,7 @@ test('reads and failures to read are recorded for receipts', async () => {
   put({ 'inputs/a.txt': 'fine', 'inputs/b.pdf': 'not a PDF' })
   for (const path of ['inputs/a.txt', 'inputs/b.pdf', 'inputs/none.txt'])
     await run('files_read', { path }, { taskKey: 't' })
-  expect(workspace.sources(projectId)).toEqual([
+  expect(workspace.sources(projectId)).toMatchObject([
     { source: 'inputs/a.txt', taskKey: 't', cause: null },
     { source: 'inputs/b.pdf', taskKey: 't', cause: expect.stringContaining('inputs/b.pdf') },
   ])

@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { count } from '../contract/format.ts'
-import { describeRange } from '../documents/documents.ts'
+import { describeRange, hasSource } from '../documents/documents.ts'
 import { pageNoun } from '../documents/render/paged.ts'
-import type { WriteReport } from '../documents/types.ts'
+import type { DocumentText, WriteReport } from '../documents/types.ts'
+import type { Stretch } from '../workspace/extent.ts'
 import { cleanPath } from '../workspace/paths.ts'
 import type { FileWrite, Workspace } from '../workspace/types.ts'
 import { filesSearch } from './files-search.ts'
@@ -12,6 +13,8 @@ import { authorOf, defineTool, type Tool, type ToolContext } from './tool.ts'
 
 const path = z.string().min(1).max(4000)
 const FLAT_LIST_LIMIT = 200
+const READ_BACK =
+  '[This is the file as it opens. For the Markdown that files_edit changes, read it with source: true.]\n'
 
 function target(path: string, context: ToolContext): Omit<FileWrite, 'content'> {
   const { projectId, callKey, writes } = context
@@ -53,14 +56,18 @@ export function fileTools(workspace: Workspace): Tool[] {
     defineTool({
       name: 'files_read',
       description: 'Read a text, PDF, DOCX, XLSX, CSV or HTML file as text. A long one comes in parts.',
-      input: z.object({ path, offset: pageOffset }),
+      input: z.object({ path, offset: pageOffset, source: z.boolean().optional() }),
       effect: 'read',
       describe: ({ path }) => `Read ${path}`,
-      async run({ path, offset = 0 }, context) {
-        const document = await workspace.read(context.projectId, path, authorOf(context))
-        const range = describeRange(document, offset, pageEnd(document.text, offset, context.pageChars))
+      async run({ path, offset = 0, source }, context) {
+        const { projectId } = context
+        const hint = !source && hasSource(path) && workspace.keptSource(projectId, path) ? READ_BACK : ''
+        const room = context.pageChars - hint.length
+        const shown = ({ text }: DocumentText): Stretch => [offset, pageEnd(text, offset, room)]
+        const document = await workspace.read(projectId, path, authorOf(context), { source, shown })
+        const range = describeRange(document, ...shown(document))
         return {
-          text: page(document.text, offset, context.pageChars) || 'The file is empty.',
+          text: hint + (page(document.text, offset, room) || 'The file is empty.'),
           summary: range && `Read ${path}, ${range}`,
         }
       },

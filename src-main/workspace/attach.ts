@@ -8,15 +8,20 @@ import type { Core } from '../store/core.ts'
 import { FILE_LIMIT, tooLarge, walk } from './folder.ts'
 import { contains } from './paths.ts'
 import { clearOldScratch, withScratch } from './staging.ts'
-import type { Attached } from './types.ts'
+import type { Attached, LeftOut } from './types.ts'
 
 const MOST_FILES = 10_000
 const MOST_BYTES = 5 * 1024 ** 3
+/** Agents could not name a file that has these in its name. */
+const ODD_SIGNS = /[\\\p{Cc}]/gu
+const ODD_NAME = 'It was left out, because its name has characters that cannot be used. Rename it.'
+const NO_FILE = 'It was left out, because it is a link or a device. Attach the file itself.'
 
 interface Original {
   original: string
   /** Paths below `original`. A lone file has one, which is empty. */
   files: { path: string; bytes: number }[]
+  leftOut: LeftOut[]
 }
 
 /** Copies to `inputs/`. Nothing arrives there unless all of it could be copied. */
@@ -48,10 +53,11 @@ export async function attach({ home, live }: Core, projectId: string, paths: str
       }
     }
     await mkdir(join(root, 'inputs'), { recursive: true })
-    return originals.map(({ original }, index) => {
+    return originals.map(({ original, leftOut }, index) => {
       const path = `inputs/${freeName(join(root, 'inputs'), basename(original))}`
       renameSync(join(staging, String(index)), join(root, path))
-      return { original, path }
+      const missing = leftOut.map((entry) => ({ ...entry, path: `${path}/${entry.path.replaceAll(ODD_SIGNS, '?')}` }))
+      return { original, path, ...(missing.length > 0 && { leftOut: missing }) }
     })
   }).finally(() => report('Copied', total))
 }
@@ -64,11 +70,19 @@ async function survey(home: string, original: string): Promise<Original> {
   if (contains(await realpath(original), await realpath(home))) {
     throw new MusterError('forbidden', `${original} holds Muster's own data and keys.`, 'Attach a folder inside it.')
   }
-  const files = stats.isFile() ? [{ path: '', bytes: stats.size }] : await walk(original, '', { limit: MOST_FILES })
+  const leftOut: LeftOut[] = []
+  const found = stats.isFile()
+    ? [{ path: '', bytes: stats.size }]
+    : await walk(original, '', {
+        limit: MOST_FILES,
+        onOther: (path, other) => leftOut.push({ path, cause: other ? NO_FILE : ODD_NAME }),
+      })
+  const { files = [], odd = [] } = Object.groupBy(found, ({ path }) => (path.match(ODD_SIGNS) ? 'odd' : 'files'))
+  for (const { path } of odd) leftOut.push({ path, cause: ODD_NAME })
   if (files.length === 0) throw new MusterError('invalid', `The folder ${original} holds no files.`, 'Check the path.')
   const large = files.find(({ bytes }) => bytes > FILE_LIMIT)
   if (large) throw tooLarge(join(original, large.path))
-  return { original, files }
+  return { original, files, leftOut }
 }
 
 function unreadable(error: NodeJS.ErrnoException): never {
@@ -81,8 +95,7 @@ function unreadable(error: NodeJS.ErrnoException): never {
 }
 
 function freeName(folder: string, wanted: string): string {
-  // Agents could not name a file that has these in its name.
-  const { base, name, ext } = parse(wanted.replaceAll(/[\\\p{Cc}]/gu, '_'))
+  const { base, name, ext } = parse(wanted.replaceAll(ODD_SIGNS, '_'))
   let free = base
   for (let number = 2; existsSync(join(folder, free)); number++) free = `${name} (${number})${ext}`
   return free

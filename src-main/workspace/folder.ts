@@ -62,7 +62,7 @@ export function statFile({ path, file }: Pick<Place, 'path' | 'file'>): Stats | 
   return stats
 }
 
-export function existingFile(at: Place): Stats {
+export function existingFile(at: Pick<Place, 'path' | 'file'>): Stats {
   const stats = statFile(at)
   if (!stats) throw new MusterError('not_found', `There is no file ${at.path}.`, 'List the files to see their names.')
   return stats
@@ -75,11 +75,18 @@ export function tooLarge(name: string): MusterError {
 /** Differs whenever the file has been changed or replaced. */
 export const stampOf = ({ ino, size, mtimeMs }: Stats): string => `${ino}:${size}:${mtimeMs}`
 
+interface WalkOptions {
+  limit?: number
+  skip?: string[]
+  /** Hears of each entry that is neither a file nor a folder. One whose name is not valid Unicode has no stats. */
+  onOther?: (path: string, stats: Stats | undefined) => void
+}
+
 /** The regular files below `folder`, sorted, each path starting with `prefix`. It gives up once past `limit`. */
 export async function walk(
   folder: string,
   prefix: string,
-  { limit = Infinity, skip = [] }: { limit?: number; skip?: string[] } = {},
+  { limit = Infinity, skip = [], onOther }: WalkOptions = {},
 ): Promise<FileEntry[]> {
   const found: FileEntry[] = []
   const pending = [{ folder, prefix }]
@@ -94,6 +101,7 @@ export async function walk(
       const stats = lstatSync(file, { throwIfNoEntry: false })
       if (stats?.isDirectory()) pending.push({ folder: file, prefix: `${path}/` })
       else if (stats?.isFile()) found.push({ path, bytes: stats.size, modifiedAt: Math.round(stats.mtimeMs) })
+      else onOther?.(path, stats)
     }
   }
   return found.sort((a, b) => (a.path < b.path ? -1 : 1))

@@ -49,7 +49,9 @@ export function applyChange(core: Core, at: Place, change: Change): void {
     if (isUnder(at.path, 'repo')) store.changed('repo', at.projectId)
     return file
   })
-  if (staged) moveIntoPlace(staged, at, hash)
+  if (!staged) return
+  moveIntoPlace(staged, at, hash)
+  core.lifecycle.emit('files', at.projectId, at.path)
 }
 
 /** Makes the history and the disk agree, and gives the history, newest first. Call it inside a transaction. */

@@ -1,7 +1,10 @@
 import type { Generated } from 'kysely'
+import type { Json } from '../store/query.ts'
+import type { Extent } from './extent.ts'
+import type { LeftOut } from './types.ts'
 
 export interface WorkspaceTables {
-  attachments: { projectId: string; path: string; original: string }
+  attachments: { projectId: string; path: string; original: string; leftOut: Json<LeftOut[]> | null }
   versions: {
     id: Generated<number>
     projectId: string
@@ -25,5 +28,6 @@ export interface WorkspaceTables {
     /** The state of the file when the job last read it. */
     stamp: string | null
     cause: string | null
+    extent: Json<Extent> | null
   }
 }

@@ -19,9 +19,10 @@ export function isParsed(path: string): boolean {
   return isDocument(path) && (isUnder(path, 'inputs') || !/\.(csv|tsv|html?)$/i.test(path))
 }
 
+/** What the file itself holds. A document is read back from its bytes, since writing can lose what its source says. */
 export async function textOf(store: Store, at: Place): Promise<DocumentText> {
-  const text = isDocument(at.path) && !isParsed(at.path) ? exactText(store, at) : keptSource(store, at)
-  return text === undefined ? readDocument(at.file, at.path) : { text, parts: [] }
+  if (isDocument(at.path) && !isParsed(at.path)) return { text: exactText(store, at), parts: [] }
+  return readDocument(at.file, at.path)
 }
 
 /** The text that, written back, gives the same file. */

@@ -1,4 +1,5 @@
 import type { DocumentText, WriteReport } from '../documents/types.ts'
+import type { Extent, Stretch } from './extent.ts'
 
 /** Who reads or writes. Null stands for the user. */
 export type Author = { jobId: number; taskKey: string | null } | null
@@ -23,6 +24,20 @@ export interface SourceRead {
   taskKey: string | null
   /** Why it could not be read. */
   cause: string | null
+  extent: Extent | null
+}
+
+export interface ReadOptions {
+  /** The part of the text that the reader is shown. By default it is all of it. */
+  shown?: (document: DocumentText) => Stretch
+  /** Gives the Markdown that a document was made from, where that is kept. */
+  source?: boolean
+}
+
+/** What an attached folder holds and its copy does not. */
+export interface LeftOut {
+  path: string
+  cause: string
 }
 
 /** The projects' folders. Paths are relative to the folder, and one that would leave it is `forbidden`. */
@@ -33,6 +48,7 @@ export interface Workspace {
   recordAttached: (projectId: string, attached: Attached[]) => void
   /** The absolute paths that the user attached, with their copies. */
   attached: (projectId: string) => Attached[]
+  leftOut: (projectId: string) => LeftOut[]
   /** Removes the folder of a project that was never created. */
   discard: (projectId: string) => Promise<void>
   /** Every file below `under` (by default the whole folder), sorted by path. */
@@ -41,32 +57,48 @@ export interface Workspace {
   folder: (projectId: string) => string
   /** The checked absolute path. The file need not exist. */
   locate: (projectId: string, path: string) => Promise<string>
-  /** Any supported file as text; for a document that Muster wrote and nobody changed since, its Markdown source. */
+  /** Any supported file as text, read from its bytes. */
   readText: (projectId: string, path: string) => Promise<string>
   /** The same text with its pages. A job's read, or its failure, is recorded for receipts and lets it change the file. */
-  read: (projectId: string, path: string, reader: Author) => Promise<DocumentText>
+  read: (projectId: string, path: string, reader: Author, options?: ReadOptions) => Promise<DocumentText>
+  /** The Markdown behind a document that Muster wrote and nobody has changed since. */
+  keptSource: (projectId: string, path: string) => string | undefined
   /** Records a job's use of a web page, or of a file that it did not get through `read`. */
-  noteRead: (projectId: string, source: string, reader: NonNullable<Author>, cause?: string) => void
+  noteRead: (
+    projectId: string,
+    source: string,
+    reader: NonNullable<Author>,
+    found?: Partial<Pick<SourceRead, 'cause' | 'extent'>>,
+  ) => void
   /** Like `write`, with the content made from the file's exact text or its Markdown source. */
   edit: (write: Omit<FileWrite, 'content'>, change: (text: string) => string) => Promise<WriteReport>
   /** Atomic, and keeps the version that it replaces. */
   write: (write: FileWrite) => Promise<WriteReport>
+  /** Like `write`, with the bytes of another of the project's files. */
+  copy: (from: string, to: Omit<FileWrite, 'content'>) => void
   /** Takes a file out of the folder and keeps it in the history. */
   remove: (projectId: string, path: string) => Promise<void>
   /** The paths that a task's jobs wrote and that were not removed since. */
   writtenBy: (projectId: string, taskKey: string) => string[]
+  /** Whether a task's jobs after `jobId` have left the file other than they found it. */
+  changedSince: (projectId: string, path: string, task: { taskKey: string; jobId: number }) => boolean
+  /** Differs whenever the file may have changed, and is cheap to get. Empty where there is no file. */
+  stamp: (projectId: string, path: string) => string
+  /** Names the file's bytes. Empty where there is no file. */
+  hash: (projectId: string, path: string) => string
   /** Whether the file on disk differs from the last version that a job wrote. */
-  editedByUser: (projectId: string, path: string) => Promise<boolean>
+  editedByUser: (projectId: string, path: string) => boolean
   /** Counts the files that a job's command has changed since `since`, outside `work/` and the clone, as written by it. */
   adopt: (projectId: string, author: Author, since: number) => Promise<void>
   /** Whether any file in the folder came from the user. */
   holdsUserFiles: (projectId: string) => Promise<boolean>
-  /** What the project's jobs have read or failed to read, for receipts. */
-  sources: (projectId: string) => SourceRead[]
+  /** What the jobs of a project, or of one task, have read or failed to read. */
+  sources: (projectId: string, taskKey?: string) => SourceRead[]
 }
 
 export interface Attached {
   original: string
   /** The copy, such as `inputs/q3.pdf`; a folder stays a folder. */
   path: string
+  leftOut?: LeftOut[]
 }

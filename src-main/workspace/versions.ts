@@ -78,3 +78,14 @@ export function pathsWrittenByJobs(store: Store, projectId: string): Set<string>
     .where('jobId', 'is not', null)
   return new Set(store.all(written).map(({ path }) => path))
 }
+
+/** A document's bytes differ at each writing, so documents are compared by their source. */
+export function changedSince(store: Store, key: Key, after: { taskKey: string; jobId: number }): boolean {
+  const versions = versionsOf(store, key)
+  const first = versions.findLastIndex(({ taskKey, jobId }) => taskKey === after.taskKey && (jobId ?? 0) > after.jobId)
+  if (first === -1) return false
+  const [now, before] = [versions[0], versions[first + 1]].map(
+    (version) => version?.hash && (versionContent(store, key, version.id).source ?? version.hash),
+  )
+  return now !== before
+}

@@ -59,9 +59,9 @@ describe('history', () => {
     const { workspace, methods, projectId, put, read } = await testTools()
     const file = { projectId, path: 'a.md' }
     await workspace.write({ ...file, content: 'The quick fox.\n', author: job(1, 'draft') })
-    expect(await workspace.editedByUser(projectId, 'a.md')).toBe(false)
+    expect(workspace.editedByUser(projectId, 'a.md')).toBe(false)
     put({ 'a.md': 'The slow fox.\n' })
-    expect(await workspace.editedByUser(projectId, 'a.md')).toBe(true)
+    expect(workspace.editedByUser(projectId, 'a.md')).toBe(true)
     await workspace.write({ ...file, content: 'Other.\n', author: job(2, 'draft'), force: true })
 
     const versions = await methods['files.versions'](file)
@@ -125,11 +125,12 @@ describe('history', () => {
     expect(await methods['files.versions']({ projectId, path: 'run.sh' })).toHaveLength(2)
   })
 
-  test('a document is read and edited as its source until the user changes it', async () => {
-    const { run, root, workspace, projectId } = await testTools()
+  test('a document is read as it opens, and edited as its source until the user changes it', async () => {
+    const { run, root } = await testTools()
     await run('files_write', { path: 'r.docx', content: '# Title\n\nOld text.' })
     await run('files_edit', { path: 'r.docx', old: 'Old', new: 'New' })
-    expect(await workspace.readText(projectId, 'r.docx')).toBe('# Title\n\nNew text.')
+    expect((await run('files_read', { path: 'r.docx', source: true })).text).toBe('# Title\n\nNew text.')
+    expect((await run('files_read', { path: 'r.docx' })).text).toMatch(/source: true[^]*New text.[^]*Page footer/)
     writeFileSync(join(root, 'r.docx'), 'something else')
     expect((await run('files_edit', { path: 'r.docx', old: 'New', new: 'x' })).text).toContain('no Markdown source')
   })

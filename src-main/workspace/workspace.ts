@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { existsSync, readFileSync, type Stats, statSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join, posix } from 'node:path'
 import { toErrorShape } from '../contract/errors.ts'
@@ -6,8 +6,9 @@ import { hasSource, renderDocument } from '../documents/documents.ts'
 import type { DocumentText, WriteReport } from '../documents/types.ts'
 import { projectFolder } from '../projects/projects.ts'
 import type { Core } from '../store/core.ts'
-import { prepare, queryBuilder } from '../store/query.ts'
+import { fromJson, prepare, queryBuilder, toJson } from '../store/query.ts'
 import { attach } from './attach.ts'
+import { type Extent, extentOf } from './extent.ts'
 import {
   existingFile,
   FILE_LIMIT,
@@ -21,11 +22,11 @@ import {
 } from './folder.ts'
 import { applyChange, catchUp, hashOf } from './history.ts'
 import { assertWritable, cleanPath, isUnder } from './paths.ts'
-import { listReads, noteRead, recordRead } from './reads.ts'
+import { listReads, recordRead } from './reads.ts'
 import type { WorkspaceTables } from './tables.ts'
-import { exactText, textOf } from './text.ts'
-import type { Author, FileWrite, Workspace } from './types.ts'
-import { pathsWrittenBy, pathsWrittenByJobs, versionsOf } from './versions.ts'
+import { exactText, keptSource, textOf } from './text.ts'
+import type { Author, FileWrite, ReadOptions, Workspace } from './types.ts'
+import { changedSince, pathsWrittenBy, pathsWrittenByJobs, versionsOf } from './versions.ts'
 
 const MOST_ADOPTED = 200
 
@@ -57,31 +58,54 @@ export function createWorkspace(core: Core): Workspace {
     return report
   }
 
-  async function read(projectId: string, path: string, reader: Author): Promise<DocumentText> {
+  async function read(
+    projectId: string,
+    path: string,
+    reader: Author,
+    options: ReadOptions = {},
+  ): Promise<DocumentText> {
     const at = place(home, projectId, path)
-    const note = (stamp: string | null, cause: string | null): void => {
-      if (reader) recordRead(store, { projectId, source: at.path, ...reader, stamp, cause })
+    const note = (stamp: string, cause: string | null, extent: Extent | null): void => {
+      if (reader) recordRead(store, { projectId, source: at.path, ...reader, stamp, cause, extent })
     }
     try {
       // Stamped first, so that a change during the read counts as unseen.
       const stamp = stampOf(existingFile(at))
-      const document = await textOf(store, at)
-      note(stamp, null)
+      const source = options.source ? keptSource(store, at) : undefined
+      const document = source === undefined ? await textOf(store, at) : { text: source, parts: [] }
+      note(stamp, null, reader && extentOf(document, options.shown?.(document)))
       return document
     } catch (error) {
       const stats = statSync(at.file, { throwIfNoEntry: false })
-      if (stats?.isFile()) note(stampOf(stats), toErrorShape(error).message)
+      if (stats?.isFile()) note(stampOf(stats), toErrorShape(error).message, null)
       throw error
+    }
+  }
+
+  /** Whatever the user has put in a file's place, be it a folder or a link that leads outside, counts as no file. */
+  function ifFile(projectId: string, path: string, describe: (stats: Stats) => string): string {
+    try {
+      return describe(existingFile({ path, file: join(rootOf(home, projectId), path) }))
+    } catch {
+      return ''
     }
   }
 
   return {
     attach: (projectId, paths) => attach(core, projectId, paths),
     recordAttached(projectId, attached) {
-      for (const copy of attached) store.run(db.replaceInto('attachments').values({ projectId, ...copy }))
+      for (const { leftOut, ...copy } of attached) {
+        store.run(
+          db.replaceInto('attachments').values({ projectId, ...copy, leftOut: leftOut ? toJson(leftOut) : null }),
+        )
+      }
       if (attached.length > 0) store.changed('files', projectId)
     },
     attached: (projectId) => store.all(attachments({ projectId })),
+    leftOut: (projectId) =>
+      store
+        .all(db.selectFrom('attachments').select('leftOut').where('projectId', '=', projectId))
+        .flatMap(({ leftOut }) => fromJson(leftOut) ?? []),
     async discard(projectId) {
       for (const folder of [projectFolder(home, projectId), privateFolder(home, projectId)])
         await rm(folder, { recursive: true, force: true })
@@ -97,8 +121,9 @@ export function createWorkspace(core: Core): Workspace {
     locate: async (projectId, path) => place(home, projectId, path).file,
     readText: async (projectId, path) => (await read(projectId, path, null)).text,
     read,
-    noteRead: (projectId, source, reader, cause) =>
-      noteRead(store, { projectId, source, ...reader, cause: cause ?? null }),
+    keptSource: (projectId, path) => keptSource(store, place(home, projectId, path)),
+    noteRead: (projectId, source, reader, found) =>
+      recordRead(store, { projectId, source, ...reader, cause: null, extent: null, ...found }),
     write,
     async edit(request, change) {
       const at = writable(request)
@@ -107,11 +132,19 @@ export function createWorkspace(core: Core): Workspace {
       existingFile(at)
       return write({ ...request, content: change(exactText(store, at)) })
     },
+    copy(from, to) {
+      const original = place(home, to.projectId, from)
+      existingFile(original)
+      applyChange(core, writable(to), { ...to, content: readFileSync(original.file) })
+    },
     async remove(projectId, path) {
       applyChange(core, writable({ projectId, path }), { content: null, author: null })
     },
     writtenBy: (projectId, taskKey) => pathsWrittenBy(store, projectId, taskKey),
-    async editedByUser(projectId, path) {
+    changedSince: (projectId, path, task) => changedSince(store, { projectId, path }, task),
+    stamp: (projectId, path) => ifFile(projectId, path, stampOf),
+    hash: (projectId, path) => ifFile(projectId, path, () => hashOf(readFileSync(place(home, projectId, path).file))),
+    editedByUser(projectId, path) {
       const at = place(home, projectId, path)
       if (!statFile(at)) return false
       return hashOf(readFileSync(at.file)) !== versionsOf(store, at).find(({ jobId }) => jobId !== null)?.hash
@@ -129,6 +162,6 @@ export function createWorkspace(core: Core): Workspace {
       const written = pathsWrittenByJobs(store, projectId)
       return (await walk(root, '')).some(({ path }) => !written.has(path))
     },
-    sources: (projectId) => listReads(store, projectId),
+    sources: (projectId, taskKey) => listReads(store, projectId, taskKey),
   }
 }

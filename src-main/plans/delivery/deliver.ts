@@ -57,7 +57,7 @@ async function writeReply({ store, workspace }: PlanServices, job: Job, task: Ta
     const path = numbered(task.fileName ?? 'output.md', number)
     const holder = findOutput(store, projectId, path)
     const force = holder !== undefined && (holder.retired || holder.taskKey === task.key)
-    if (!force && (holder || (await workspace.editedByUser(projectId, path)))) continue
+    if (!force && (holder || workspace.editedByUser(projectId, path))) continue
     try {
       // Without the task's key, since `writtenBy` is to tell only of what its tools wrote.
       const author = { jobId: job.id, taskKey: null }

@@ -1,6 +1,8 @@
+import { posix } from 'node:path'
 import { z } from 'zod'
 import { MusterError } from '../../contract/errors.ts'
 import { clip, oneLine } from '../../contract/format.ts'
+import type { Workspace } from '../../workspace/types.ts'
 import { authorOf, defineTool, type Tool, type ToolServices } from '../tool.ts'
 import { checkedAccess, covers, describeAccess, grantedAccess, grantKey, mergeAccess, NO_ACCESS } from './access.ts'
 import type { Sandbox } from './sandbox.ts'
@@ -67,11 +69,22 @@ export function shell(services: ToolServices, sandbox: Sandbox): Tool {
         abort,
       })
       if (context.writes === 'anywhere') await workspace.adopt(projectId, authorOf(context), since)
+      const given = await inputsGivenTo(command, workspace, projectId)
       store.write(() => {
+        for (const path of given)
+          workspace.noteRead(projectId, path, authorOf(context), { extent: { byCommand: true } })
         store.changed('files', projectId)
         store.changed('repo', projectId)
       })
       return { text: `${output}\n[${summary}]`.trimStart(), failed: !ok }
     },
   })
+}
+
+/** The attachments that a command names, or all of them if it names only their folder. */
+async function inputsGivenTo(command: string, workspace: Workspace, projectId: string): Promise<string[]> {
+  if (!/\binputs\b/.test(command)) return []
+  const inputs = (await workspace.list(projectId, 'inputs')).map(({ path }) => path)
+  const named = inputs.filter((path) => command.includes(posix.basename(path)))
+  return named.length > 0 ? named : inputs
 }

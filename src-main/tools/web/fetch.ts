@@ -4,8 +4,9 @@ import { z } from 'zod'
 import { MusterError } from '../../contract/errors.ts'
 import { clip } from '../../contract/format.ts'
 import { readDocument } from '../../documents/documents.ts'
+import { extentOf } from '../../workspace/extent.ts'
 import { withFile } from '../../workspace/staging.ts'
-import { page, pageOffset } from '../page.ts'
+import { page, pageEnd, pageOffset } from '../page.ts'
 import { authorOf, defineTool, type Tool, type ToolContext, type ToolServices } from '../tool.ts'
 import { checkedAddresses, type Resolve, webUrl } from './address.ts'
 import { type Download, download } from './download.ts'
@@ -93,6 +94,8 @@ export function webFetch(services: ToolServices, resolve = systemResolve): Tool 
       const text = (offset > 0 && recent.get(keyOf(url, context))) || (await fetchText(url, context))
       if (text.length > context.pageChars) recent.set(keyOf(url, context), text)
       for (const key of [...recent.keys()].slice(0, -KEPT_PAGES)) recent.delete(key)
+      const extent = extentOf({ text, parts: [] }, [offset, pageEnd(text, offset, context.pageChars)])
+      workspace.noteRead(context.projectId, url.href, authorOf(context), { extent })
       return { text: page(text, offset, context.pageChars) || 'The page has no text.' }
     },
   })

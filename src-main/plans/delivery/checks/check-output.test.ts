@@ -6,6 +6,7 @@ import type { Checks } from '../../../contract/plan-file.ts'
 import { renderDocument } from '../../../documents/documents.ts'
 import { createWorkspace } from '../../../workspace/workspace.ts'
 import { checkOutput } from './check-output.ts'
+import { gatherEvidence } from './evidence.ts'
 import { countWords } from './markdown.ts'
 
 async function setUp() {
@@ -18,7 +19,7 @@ async function setUp() {
     writeFileSync(file, content)
   }
   const check = (path: string, checks: Checks | null = null) =>
-    checkOutput({ workspace, projectId, path, checks, brief: 'Start at example.org/brief.' })
+    checkOutput({ path, checks }, gatherEvidence(workspace, projectId, 'Start at example.org/brief.'))
   /** What is wrong with an output of this content. */
   async function faults(content: string | Uint8Array, path = 'a.md', checks: Checks | null = null) {
     put(path, content)
@@ -34,7 +35,9 @@ test('the file must exist, hold something and open', async () => {
   expect(await faults('text', 'a.docx')).toEqual([expect.stringContaining('damaged')])
   expect(await faults('{"a":', 'a.json')).toEqual([expect.stringContaining('not valid JSON')])
   expect(await faults('```chart\n{\n```')).toEqual([expect.stringContaining('cannot be drawn')])
-  expect(await faults(Buffer.from([0x89, 0xff]), 'a.png')).toEqual([])
+  expect(await faults(Buffer.from('R0lGODlhAQABAAAAACwAAAAAAQABAAACAUwAOw==', 'base64'), 'a.gif')).toEqual([])
+  for (const name of ['deck.pptx', 'a.png', 'a.odt', 'a.xls', 'a.zip', 'a.pdf'])
+    expect(await faults('hello\n', name), name).toEqual([expect.stringMatching(/not in \w+ format/)])
   expect(await faults('fetch("https://example.org/api")', 'a.js')).toEqual([])
 })
 
@@ -72,7 +75,7 @@ test('an address must have been fetched or given', async () => {
   const { workspace, projectId, put, faults } = await setUp()
   const reader = { jobId: 1, taskKey: 'a' }
   workspace.noteRead(projectId, 'https://www.example.org/A_(b)/?utm_source=x', reader)
-  workspace.noteRead(projectId, 'https://example.org/failed', reader, 'It gave 404.')
+  workspace.noteRead(projectId, 'https://example.org/failed', reader, { cause: 'It gave 404.' })
   put('inputs/links.txt', 'See https://example.org/very/lo\nng/path for more.')
   for (const text of [
     '[It](http://example.org/A_(b)#top).',

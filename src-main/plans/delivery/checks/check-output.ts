@@ -3,62 +3,83 @@ import { explain, MusterError } from '../../../contract/errors.ts'
 import type { CheckResult } from '../../../contract/outputs.ts'
 import type { Checks } from '../../../contract/plan-file.ts'
 import { previewDocument, readDocument } from '../../../documents/documents.ts'
-import { extensionOf, formatOf, isDocument } from '../../../documents/formats.ts'
-import type { Workspace } from '../../../workspace/types.ts'
+import { extensionOf, factsOf, formatOf, isDocument, isForeign, kindOf } from '../../../documents/formats.ts'
+import type { DocumentText } from '../../../documents/types.ts'
 import { checkCitations } from './citations.ts'
 import { checkClaimedFiles } from './claimed-files.ts'
+import type { Evidence } from './evidence.ts'
 import { chartBlocks, withoutCode } from './markdown.ts'
-import { checkColumns, checkSchema, checkText } from './rules.ts'
-
-const PROSE = ['.md', '.markdown', '.txt']
+import { checkColumns, checkOutline, checkPhrases, checkSchema } from './rules.ts'
 
 interface OutputToCheck {
-  workspace: Workspace
-  projectId: string
   path: string
   checks: Checks | null
-  brief: string
   /** The task's reply, where the task wrote the file itself. */
   note?: string | null
 }
 
 /** What code can tell about an output, from the real file. */
-export async function checkOutput(output: OutputToCheck): Promise<CheckResult[]> {
-  const { workspace, projectId, path, checks } = output
-  const opens = { kind: 'file', label: 'The file exists and opens' } as const
+export async function checkOutput({ path, checks, note }: OutputToCheck, evidence: Evidence): Promise<CheckResult[]> {
+  const { workspace, projectId } = evidence
   // Code, pictures and archives have no text to check, and an address in them cites nothing.
-  const isRead = isDocument(path) || [...PROSE, '.json'].includes(extensionOf(path))
-  let text: string
+  const hasText = isDocument(path) ? !['picture', 'archive'].includes(kindOf(path)) : isPlainProse(path) || isJson(path)
+  const opens = { kind: 'file', label: hasText ? 'The file exists and opens' : 'The file exists' } as const
+  let document: DocumentText
   try {
-    text = await open(output, isRead || checks !== null)
+    document = await open(path, hasText || checks !== null, evidence)
   } catch (error) {
     return [{ ...opens, passed: false, detail: explain(error) }]
   }
 
-  const results: CheckResult[] = [{ ...opens, passed: true, detail: null }, ...checkText(text, checks ?? {})]
+  const { text, parts } = document
+  // Pages, slides and sheets do not mark their headings and footnotes. The Markdown that these very bytes came from does.
+  const outline = (parts.length > 0 && workspace.keptSource(projectId, path)) || text
+  const results: CheckResult[] = [{ ...opens, passed: true, detail: null }, ...checkOutline(outline, checks ?? {})]
+  if (checks?.phrases) results.push(checkPhrases(document, checks.phrases))
   if (checks?.columns) {
     results.push(checkColumns(await previewDocument(await workspace.locate(projectId, path), path), checks.columns))
   }
   if (checks?.schema) results.push(await checkSchema(text, checks.schema))
-  const prose = isRead ? withoutCode(text) : ''
-  const claims = await checkClaimedFiles(`${prose}\n${output.note ?? ''}`, workspace, projectId)
-  return [...results, ...(await checkCitations(prose, output)), ...claims]
+  const prose = hasText ? withoutCode(outline) : ''
+  const claims = await checkClaimedFiles(`${prose}\n${note ?? ''}`, evidence)
+  return [...results, ...(await checkCitations(prose, evidence)), ...claims]
 }
 
-async function open({ workspace, projectId, path }: OutputToCheck, read: boolean): Promise<string> {
+const isPlainProse = (path: string): boolean => ['markdown', 'plain'].includes(formatOf(path))
+const isJson = (path: string): boolean => extensionOf(path) === '.json'
+
+/** Throws for a chart that the preview could not draw. The writers of documents refuse such a chart themselves. */
+export function assertCharts(path: string, text: string): void {
+  if (isPlainProse(path)) chartBlocks(text).forEach(parseChart)
+}
+
+async function open(path: string, read: boolean, { workspace, projectId }: Evidence): Promise<DocumentText> {
   const [entry] = await workspace.list(projectId, path)
   if (!entry) throw new MusterError('not_found', `${path} does not exist.`)
   const empty = new MusterError('invalid', `${path} is empty.`)
   if (entry.bytes === 0) throw empty
-  if (!read) return ''
-  // The kept source of a document would not show that the file itself opens.
+  if (isForeign(path)) await assertFormat(await workspace.locate(projectId, path), path)
+  if (!read) return { text: '', parts: [] }
+  // Agents read CSV and HTML as they stand, which would not show that they open.
   const parsed = isDocument(path) ? await readDocument(await workspace.locate(projectId, path), path) : undefined
-  const text = parsed && formatOf(path) === 'html' ? parsed.text : await workspace.readText(projectId, path)
   // A page that its script fills in has no text of its own.
-  if (formatOf(path) !== 'html' && !text.trim()) throw empty
-  if (PROSE.includes(extensionOf(path))) chartBlocks(text).forEach(parseChart)
-  if (extensionOf(path) === '.json') assertJson(text, path)
-  return text
+  if (parsed && formatOf(path) === 'html') return parsed
+  const document = await workspace.read(projectId, path, null)
+  if (!document.text.trim()) throw empty
+  assertCharts(path, document.text)
+  if (isJson(path)) assertJson(document.text, path)
+  return document
+}
+
+/** A command can put any bytes under any name. */
+async function assertFormat(file: string, path: string): Promise<void> {
+  const { fileTypeFromFile } = await import('file-type')
+  const found = await fileTypeFromFile(file)
+  const { mediaType, kind } = factsOf(formatOf(path))
+  // Office files that do not begin with their own mark are told only as the container that they are.
+  const inContainer = kind !== 'picture' && ['zip', 'cfb'].includes(found?.ext ?? '')
+  if (found && (!mediaType || found.mime === mediaType || inContainer)) return
+  throw new MusterError('invalid', `${path} is not in ${extensionOf(path).slice(1).toUpperCase()} format.`)
 }
 
 function assertJson(text: string, path: string): void {

@@ -1,9 +1,9 @@
-import { posix } from 'node:path'
 import type { CheckResult } from '../../../contract/outputs.ts'
-import type { Workspace } from '../../../workspace/types.ts'
+import { extensionsWhere } from '../../../documents/formats.ts'
+import { type Evidence, nameOf } from './evidence.ts'
 import { withoutUrls } from './urls.ts'
 
-const EXTENSION = String.raw`\.(?:docx|pdf|xlsx|pptx|csv|tsv|md|txt|json|html|png|jpe?g|svg|zip)`
+const EXTENSION = String.raw`\.(?:${extensionsWhere().join('|').replaceAll('.', '')})`
 const LINKED = new RegExp(String.raw`\]\((?:sandbox:)?([^()\s:]{1,200}${EXTENSION})\)`, 'gi')
 /** "I saved it as x.docx", "It has been written to x.csv", "Created x.pdf". Advice such as "save it as x.csv" claims nothing. */
 const SAID = new RegExp(
@@ -11,18 +11,20 @@ const SAID = new RegExp(
   'gimu',
 )
 
-/** A failure for each file that a text links to or says was written, and that is nowhere in the project. */
-export async function checkClaimedFiles(text: string, workspace: Workspace, projectId: string): Promise<CheckResult[]> {
+/** The files that a text links to or says were written. */
+export function claimedFiles(text: string): string[] {
   const prose = withoutUrls(text)
-  const claimed = new Set(
-    [...prose.matchAll(LINKED), ...prose.matchAll(SAID)].map(([, path = '']) => path.replaceAll('%20', ' ')),
-  )
-  if (claimed.size === 0) return []
-  const paths = (await workspace.list(projectId)).map(({ path }) => ` ${path}`.toLowerCase())
-  // Of a name with spaces, a sentence gives away only the last word.
-  const exists = (name: string): boolean => paths.some((path) => path.endsWith(`/${name}`) || path.endsWith(` ${name}`))
-  return [...claimed]
-    .filter((path) => !exists(posix.basename(path).toLowerCase()))
+  const paths = [...prose.matchAll(LINKED), ...prose.matchAll(SAID)].map(([, path = '']) => path.replaceAll('%20', ' '))
+  return [...new Set(paths)]
+}
+
+/** A failure for each claimed file that is nowhere in the project. */
+export async function checkClaimedFiles(text: string, { fileNames }: Evidence): Promise<CheckResult[]> {
+  const claimed = claimedFiles(text)
+  if (claimed.length === 0) return []
+  const names = await fileNames()
+  return claimed
+    .filter((path) => !names.has(nameOf(path)))
     .slice(0, 20)
     .map((path) => ({
       kind: 'citation',

@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../../../contract/format.ts'
+import { extensionsWhere } from '../../../documents/formats.ts'
 import { columnIndex } from '../../../documents/tables/cells.ts'
 import { withoutUrls } from './urls.ts'
 
@@ -14,7 +14,12 @@ export interface Citation {
   quote: string | undefined
 }
 
-const ANY_DOCUMENT = String.raw`[\p{L}\p{N}][\p{L}\p{N}_.-]{0,100}\.(?:pdf|docx|xlsx|csv)`
+const CITED_KINDS = extensionsWhere(({ kind, binary }) => kind === 'table' || (binary && kind !== 'picture'))
+const ANY_DOCUMENT = new RegExp(
+  String.raw`(?<![\w.-])[\p{L}\p{N}][\p{L}\p{N}_.-]{0,100}\.(?:${CITED_KINDS.join('|').replaceAll('.', '')})$`,
+  'iu',
+)
+const LONGEST_NAME = 255
 const LEAD = String.raw`^[\s,;:*_\x60([\]，：、]*`
 const PAGES = new RegExp(String.raw`${LEAD}((?:pp?\.?|pages?|pg\.?|S\.|Seite) ?(\d+)(?: ?[-–] ?(\d+))?)`, 'i')
 const SHEET = String.raw`(?:([^!"“\n]{1,40})!|[Ss]heet ([^,\n]{1,33}), )?`
@@ -33,26 +38,47 @@ const REACH = 1000
  * A file's name is a citation when a page, a cell or a quote goes with it, or when it stands in a footnote or opens a
  * bracket. Elsewhere it is only mentioned. A file that is not attached counts only with a page, a cell or a quote.
  */
-export function findCitations(text: string, attached: string[]): Citation[] {
-  const names = attached.toSorted((a, b) => b.length - a.length).map(escapeRegExp)
-  const mention = new RegExp(String.raw`(?<![\w.-])(?:(${names.join('|') || '(?!)'})|${ANY_DOCUMENT})(?!\w)`, 'giu')
-  const citations = withoutUrls(text)
-    .normalize()
-    .replaceAll('\\_', '_')
-    .split('\n')
-    .flatMap((line) => {
-      const mentions = [...line.matchAll(mention)]
-      return mentions.flatMap(({ 0: name, 1: known, index }, at): Citation[] => {
-        const before = line.slice(Math.max(0, index - REACH), index)
-        const after = line.slice(index + name.length, Math.min(index + REACH, mentions[at + 1]?.index ?? Infinity))
-        const { locator, rest } = readLocator(after)
-        const inFootnote = /^\s*\[\^[^\]]+\]:/.test(line)
-        const quote = quoted((inFootnote ? QUOTE_ANYWHERE : QUOTE_AFTER).exec(rest) ?? QUOTE_BEFORE.exec(before))
-        const setApart = inFootnote || /(?:[([]|\bsource: )(?:inputs\/)?$/i.test(before)
-        return locator || quote || (known && setApart) ? [{ name, locator, quote }] : []
+export function citationFinder(attached: string[]): (text: string) => Citation[] {
+  const mentionsIn = mentionFinder(attached)
+  return (text) => {
+    const citations = withoutUrls(text)
+      .normalize()
+      .replaceAll('\\_', '_')
+      .split('\n')
+      .flatMap((line) => {
+        const mentions = mentionsIn(line)
+        return mentions.flatMap(({ name, known, index }, at): Citation[] => {
+          const before = line.slice(Math.max(0, index - REACH), index)
+          const after = line.slice(index + name.length, Math.min(index + REACH, mentions[at + 1]?.index ?? Infinity))
+          const { locator, rest } = readLocator(after)
+          const inFootnote = /^\s*\[\^[^\]]+\]:/.test(line)
+          const quote = quoted((inFootnote ? QUOTE_ANYWHERE : QUOTE_AFTER).exec(rest) ?? QUOTE_BEFORE.exec(before))
+          const setApart = inFootnote || /(?:[([]|\bsource: )(?:inputs\/)?$/i.test(before)
+          return locator || quote || (known && setApart) ? [{ name, locator, quote }] : []
+        })
       })
+    return [...new Map(citations.map((citation) => [JSON.stringify(citation), citation])).values()]
+  }
+}
+
+/** Looks names up from their ends, which takes as long for a thousand attachments as for one. */
+function mentionFinder(attached: string[]): (line: string) => { name: string; known: boolean; index: number }[] {
+  const names = new Set(attached)
+  const lengths = [...new Set(attached.map(({ length }) => length))].sort((a, b) => b - a)
+  const lastWords = new Set(attached.map((name) => /\w*$/.exec(name)?.[0]))
+  return (line) =>
+    Array.from(line.matchAll(/\.?\w+/g)).flatMap(({ 0: word, index }) => {
+      const end = index + word.length
+      if (!word.startsWith('.') && !lastWords.has(word.toLowerCase())) return []
+      const before = line.slice(Math.max(0, end - LONGEST_NAME - 1), end)
+      const size = lengths.find(
+        (length) => names.has(before.slice(-length).toLowerCase()) && !/[\w.-]/.test(before.at(-length - 1) ?? ''),
+      )
+      const name = size
+        ? before.slice(-size)
+        : CITED_KINDS.includes(word.toLowerCase()) && ANY_DOCUMENT.exec(before)?.[0]
+      return name ? { name, known: size !== undefined, index: end - name.length } : []
     })
-  return [...new Map(citations.map((citation) => [JSON.stringify(citation), citation])).values()]
 }
 
 function quoted(match: RegExpExecArray | null): string | undefined {

@@ -45,9 +45,9 @@ export function visibleText(markdown: string): string {
 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u
 
-/** Words as a word processor counts them, without footnotes and code. Scripts that use no spaces are cut by dictionary. */
+/** Words as a word processor counts them, without footnotes, page margins and code. Scripts that use no spaces are cut by dictionary. */
 export function countWords(markdown: string): number {
-  const body = visibleText(withoutCode(markdown).replaceAll(/^\[[^\]\n]+\]: .*/gm, ''))
+  const body = visibleText(withoutCode(markdown).replaceAll(/^(?:\[[^\]\n]+\]|\(Page (?:header|footer)): .*/gm, ''))
   let segmenter: Intl.Segmenter | undefined
   let words = 0
   for (const run of body.split(/[\s|。、，]+/)) {

@@ -3,9 +3,10 @@ import type { Preview } from '../../../contract/files.ts'
 import { clip, count, oneLine } from '../../../contract/format.ts'
 import type { CheckResult } from '../../../contract/outputs.ts'
 import type { Checks } from '../../../contract/plan-file.ts'
+import type { DocumentText } from '../../../documents/types.ts'
 import { countWords, headings, visibleText } from './markdown.ts'
 
-export function checkText(text: string, checks: Checks): CheckResult[] {
+export function checkOutline(text: string, checks: Checks): CheckResult[] {
   const results: CheckResult[] = []
   if (checks.words) {
     const [least, most] = checks.words
@@ -24,11 +25,14 @@ export function checkText(text: string, checks: Checks): CheckResult[] {
     const has = (wanted: string): boolean => found.some((heading) => asWords(heading).includes(asWords(wanted)))
     results.push(required('headings', checks.headings, has))
   }
-  if (checks.phrases) {
-    const whole = comparable(text)
-    results.push(required('phrases', checks.phrases, (wanted) => whole.includes(wanted)))
-  }
   return results
+}
+
+export function checkPhrases({ text, parts }: DocumentText, phrases: string[]): CheckResult {
+  // On a page, a line may break after a hyphen or between any two Chinese characters.
+  const unbroken = (words: string): string => (parts.length > 0 ? words.replaceAll(' ', '') : words)
+  const whole = unbroken(comparable(text))
+  return required('phrases', phrases, (wanted) => whole.includes(unbroken(wanted)))
 }
 
 /** Where there are several sheets, one of them must have all the columns. */

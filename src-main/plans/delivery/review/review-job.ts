@@ -15,6 +15,7 @@ import type { PlanServices } from '../../services.ts'
 import type { TaskRow } from '../../tables.ts'
 import { getTask, isCleared, loadGraph, updateTask } from '../../tasks.ts'
 import { checkOutput } from '../checks/check-output.ts'
+import { gatherEvidence } from '../checks/evidence.ts'
 import { nextToReview, recordReview } from '../outputs.ts'
 import { checksFor } from './checks-for.ts'
 import { failedChecks, type Reviewed, REVIEWER_SYSTEM, reviewOpening } from './review-prompt.ts'
@@ -29,10 +30,10 @@ export function reviewJob(services: PlanServices): JobKind {
     async run(run) {
       const { projectId } = run.job
       const outputs = nextToReview(store, projectId)
-      const { brief } = readBrief(store, projectId)
+      const evidence = gatherEvidence(workspace, projectId, readBrief(store, projectId).brief)
       for (const output of outputs) {
         const checks = checksFor(services, leafOf(store, projectId, output), output.path)
-        output.checks = await checkOutput({ workspace, projectId, path: output.path, note: output.note, checks, brief })
+        output.checks = await checkOutput({ ...output, checks }, evidence)
       }
       const reviews = outputs.length > 0 && projectRow(store, projectId).review
       if (!reviews) return { kind: 'completed', commit: () => conclude(services, projectId, outputs) }

@@ -22,7 +22,7 @@ export async function reviseOutput(
 ): Promise<void> {
   const { store, workspace, jobs } = services
   getOutput(store, projectId, path)
-  if (!confirmed && (await workspace.editedByUser(projectId, path))) {
+  if (!confirmed && workspace.editedByUser(projectId, path)) {
     throw new MusterError(
       'conflict',
       `You have edited ${path} since it was written.`,
