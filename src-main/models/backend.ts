@@ -1,10 +1,15 @@
 import type { Connection, ModelChoice, ModelInfo } from '../contract/models.ts'
 import type { Failure } from './failures.ts'
+import { LONG_OUTPUT } from './money/allowance.ts'
 import type { PromptSize, Tariff, Usage } from './money/cost.ts'
 import type { Throttle } from './throttle.ts'
 import type { ModelLimits, ModelReply, ModelRequest } from './types.ts'
 
 export interface ModelFacts extends ModelLimits {
+  /** The longest reply that the model can write, or that the user allows. */
+  maxOutputTokens: number
+  /** How to give the model a larger context, as a sentence. */
+  contextAdvice?: string
   /** Null where the price is unknown. */
   tariff: Tariff | null
   /** Runs on this computer. */
@@ -16,6 +21,8 @@ export interface ModelFacts extends ModelLimits {
 export type Exchange = Omit<ModelRequest, 'payer' | 'pause' | 'mayStart' | 'record' | 'onRetry'> & {
   facts: ModelFacts
   size: PromptSize
+  /** The limit to send, which the budget has reserved. */
+  outputLimit: number
 }
 
 /** What came of one request. */
@@ -43,11 +50,34 @@ export interface Backend {
 }
 
 export const UNKNOWN_CONTEXT = 128_000
-const DEFAULT_OUTPUT = 8192
+/** In less, an agent's instructions and tools leave too little room for its files and its reply. */
+export const WORKING_CONTEXT = 8192
+const SMALL_WEIGHTS = 5e9
 
 export const FREE: Tariff = () => ({ input: 0, output: 0 })
 
-export function limitsFor(model: ModelChoice, contextTokens: number): ModelLimits {
-  const share = Math.floor(contextTokens / (model.maxOutputTokens ? 2 : 4))
-  return { contextTokens, outputTokens: Math.min(model.maxOutputTokens ?? DEFAULT_OUTPUT, share) }
+/** What is known of a model's size. `bytes` is that of its weights. */
+export interface ModelSize {
+  contextTokens?: number
+  outputTokens?: number
+  bytes?: number
+}
+
+export function limitsFor(
+  model: ModelChoice,
+  { contextTokens = UNKNOWN_CONTEXT, outputTokens, bytes = Infinity }: ModelSize,
+): ModelLimits & Pick<ModelFacts, 'maxOutputTokens'> {
+  const maxOutputTokens = Math.min(model.maxOutputTokens ?? outputTokens ?? LONG_OUTPUT, outputTokens ?? Infinity)
+  const share = model.maxOutputTokens ? contextTokens / 2 : Math.min(contextTokens / 4, LONG_OUTPUT)
+  return {
+    contextTokens,
+    outputTokens: Math.min(maxOutputTokens, Math.floor(share)),
+    maxOutputTokens,
+    isSmall: bytes < SMALL_WEIGHTS,
+  }
+}
+
+/** The longest reply that the model allows after a prompt of `inputTokens`. Servers refuse a limit past the context. */
+export function roomForOutput(facts: ModelFacts, inputTokens: number): number {
+  return Math.min(facts.maxOutputTokens, Math.max(facts.outputTokens, facts.contextTokens - inputTokens))
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { explain } from '../contract/errors.ts'
 import { projectRow } from '../projects/projects.ts'
 import type { Store } from '../store/store.ts'
-import type { Backend, Sent } from './backend.ts'
+import { type Backend, type ModelFacts, roomForOutput, type Sent } from './backend.ts'
 import { NEXT_STEP, notLocal } from './explain.ts'
 import type { Failure } from './failures.ts'
 import { Line } from './line.ts'
@@ -56,7 +56,13 @@ export function createCaller(store: Store, patience: Patience): Caller {
     const facts = await backend.facts(model)
     if (!(await backend.throttle.enter(facts.slots, stop))) return STOPPED
     const size = promptSize(request)
-    const quote: Quote = { payer, model, tariff: facts.tariff, input: size, outputLimit: facts.outputTokens }
+    const quote: Quote = {
+      payer,
+      model,
+      tariff: facts.tariff,
+      input: size,
+      outputLimit: roomForOutput(facts, size.atMost),
+    }
     const budget = budgets.get(payer.projectId) ?? new Line()
     budgets.set(payer.projectId, budget)
     let reserved = false
@@ -67,7 +73,8 @@ export function createCaller(store: Store, patience: Patience): Caller {
         // For each request, since the setting can change while a job runs or waits.
         if (!facts.local && projectRow(store, payer.projectId).localOnly)
           return { enters: false, result: { kind: 'refused', message: explain(notLocal(model)) } }
-        const result = store.write(() => (request.mayStart() ? reserve(store, quote) : undefined))
+        const need = { least: request.leastOutput, isAlone: budget.active === 0 }
+        const result = store.write(() => (request.mayStart() ? reserve(store, quote, need) : undefined))
         // Calls in flight usually cost less than they reserved, so it pays to wait before asking for more.
         return result?.kind === 'short' && budget.active > 0
           ? undefined
@@ -75,8 +82,10 @@ export function createCaller(store: Store, patience: Patience): Caller {
       }, stop)
       if (grant?.kind !== 'granted') return grant ?? STOPPED
       reserved = true
-      const sent = await backend.send({ ...request, facts, size })
-      conclude(grant.id, quote, sent, request)
+      const { outputLimit } = grant.quote
+      const sent = await backend.send({ ...request, facts, size, outputLimit })
+      if (sent.reply?.finish === 'length' && canGrow(facts, sent, outputLimit)) sent.reply.outgrew = outputLimit
+      conclude(grant.id, grant.quote, sent, request)
       if (sent.reply) {
         replied = true
         return { kind: 'replied' }
@@ -107,6 +116,13 @@ export function createCaller(store: Store, patience: Patience): Caller {
   }
 
   return { call, recheck: (projectId) => budgets.get(projectId)?.advance() }
+}
+
+/** Whether a reply that was cut off would get much further with all the room that the model has. */
+function canGrow(facts: ModelFacts, { usage }: Sent, outputLimit: number): boolean {
+  // A server that stops well before the limit has a lower one of its own.
+  if (usage && usage.output < outputLimit * 0.9) return false
+  return roomForOutput(facts, usage?.input ?? 0) > outputLimit * 1.25
 }
 
 function chargeFor({ usage, written }: Sent): Charge {

@@ -15,6 +15,9 @@ const SPENT_QUOTA =
   /insufficient[_ ](quota|balance|credits|funds)|credit balance|out of credits|(hard|spending|usage)[_ ]limit|budget[_ ](has been )?exceeded/i
 // Google words its per-minute limit like OpenAI's spent quota, and tells them apart only by this.
 const QUOTA_UNLESS_TIMED = /exceeded your current quota/i
+// Google names a short wait even for a day's quota, and for a model that the account may not use at all.
+const FINAL_QUOTA = /quotaId[\\"\s:]+[\w-]*PerDay|\blimit: 0(?![\d.]\d)/
+const MALFORMED_CALL = /^(Failed to parse (input|tool call)|error parsing tool call)|MALFORMED_FUNCTION_CALL/i
 const RATE_LIMIT = /rate[_ ]?limit|too many requests|per min|\b[TR]PM\b|throttl|please wait/i
 const BAD_KEY =
   /api[_ ]key[_ ](is )?(not valid|invalid|expired)|(invalid|incorrect)[_ ](x-)?api[_ -]key|authentication_error/i
@@ -36,8 +39,8 @@ export function classify(status: number | undefined, text: string, headers: Inco
   status ??= Number(/"(?:code|status|statusCode)":\s*"?([45]\d\d)\b/.exec(body)?.[1] ?? 500)
   if (status < 400) return { kind: 'redirect', detail: headers.location?.split('?')[0] ?? detail }
   // First, because the message quotes the model, which may have written any of the words below.
-  if (/^(Failed to parse (input|tool call)|error parsing tool call)/i.test(detail)) return { kind: 'malformed', detail }
-  if (status === 402 || SPENT_QUOTA.test(body)) return { kind: 'quota', detail }
+  if (MALFORMED_CALL.test(detail)) return { kind: 'malformed', detail }
+  if (status === 402 || SPENT_QUOTA.test(body) || FINAL_QUOTA.test(body)) return { kind: 'quota', detail }
   if (QUOTA_UNLESS_TIMED.test(body) && afterMs === undefined) return { kind: 'quota', detail }
   if (status === 401 || BAD_KEY.test(body)) return { kind: 'key', detail }
   // A request above the account's tokens per minute would never pass, however long it waited.
@@ -58,6 +61,8 @@ const wording: z.ZodType<string> = z.lazy(() =>
   z.union([
     z.string(),
     z.object({ error: wording }).transform(({ error }) => error),
+    // OpenRouter's own message is only "Provider returned error".
+    z.object({ metadata: z.object({ raw: wording }) }).transform(({ metadata }) => messageIn(metadata.raw)),
     z.object({ message: wording }).transform(({ message }) => message),
     z.object({ detail: wording }).transform(({ detail }) => detail),
     z.tuple([wording], z.unknown()).transform(([first]) => first),
@@ -75,7 +80,7 @@ function retryAfter(headers: IncomingHttpHeaders, body: string): number | undefi
     Number(headers['retry-after-ms']),
     Number(header) * 1000,
     Date.parse(header ?? '') - Date.now(),
-    Number(/"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1]) * 1000,
+    Number(/"retryDelay\\?":\s*\\?"([\d.]+)s/.exec(body)?.[1]) * 1000,
   ]
   const found = candidates.find(Number.isFinite)
   return found === undefined ? undefined : Math.max(0, found)

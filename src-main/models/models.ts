@@ -2,7 +2,7 @@ import { explain } from '../contract/errors.ts'
 import { BUILT_IN, type ModelChoice } from '../contract/models.ts'
 import type { Core } from '../store/core.ts'
 import { readSettings } from '../store/settings.ts'
-import { type Backend, limitsFor, type ModelFacts, UNKNOWN_CONTEXT } from './backend.ts'
+import { type Backend, limitsFor, type ModelFacts } from './backend.ts'
 import { BuiltIn } from './built-in/built-in.ts'
 import { createCaller } from './call.ts'
 import { type ConnectionRow, findConnection } from './connections/connections.ts'
@@ -72,8 +72,8 @@ export function createModels(core: Core, overrides: Partial<Patience> = {}): Mod
         (error) => ({ kind: 'unavailable', message: explain(error) }),
       ),
     async limits(model) {
-      const { contextTokens, outputTokens } = (await facts(model)) ?? limitsFor(model, UNKNOWN_CONTEXT)
-      return { contextTokens, outputTokens }
+      const { contextTokens, outputTokens, isSmall } = (await facts(model)) ?? limitsFor(model, {})
+      return { contextTokens, outputTokens, isSmall }
     },
     price: async (model) => model.price ?? (await facts(model))?.tariff?.(0) ?? null,
     async assertLocal(model) {

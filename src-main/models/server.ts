@@ -1,25 +1,44 @@
 import { MusterError } from '../contract/errors.ts'
-import type { Connection, ModelChoice, ModelInfo } from '../contract/models.ts'
-import { type Backend, type Exchange, FREE, limitsFor, type ModelFacts, type Sent, UNKNOWN_CONTEXT } from './backend.ts'
+import type { Connection, ConnectionKind, ModelChoice, ModelInfo } from '../contract/models.ts'
+import {
+  type Backend,
+  type Exchange,
+  FREE,
+  limitsFor,
+  type ModelFacts,
+  type ModelSize,
+  type Sent,
+  UNKNOWN_CONTEXT,
+} from './backend.ts'
 import { isLoopback, PROVIDERS } from './connections/address.ts'
 import type { ConnectionRow } from './connections/connections.ts'
 import { type Endpoint, type Survey, survey } from './connections/discovery.ts'
 import { ENV_PREFIX } from './connections/environment.ts'
+import { ollamaContext, type OllamaModel, showModel } from './connections/ollama.ts'
 import { describeFailure, NEXT_STEP } from './explain.ts'
 import type { Failure } from './failures.ts'
 import type { Http } from './http.ts'
+import { USUAL_OUTPUT } from './money/allowance.ts'
 import { type Listing, lookUp } from './money/catalogue.ts'
 import type { Patience } from './retry.ts'
 import { Throttle } from './throttle.ts'
 import { hiddenOverflow } from './wire/overflow.ts'
-import { adapt, type Quirks } from './wire/quirks.ts'
+import { adapt, type Quirks, takesCacheMarks } from './wire/quirks.ts'
 import { sendRequest } from './wire/send.ts'
 
 /** A server of one's own is restarted with other models and sizes; a provider hardly changes. */
 const SURVEY_MS = { own: 60_000, other: 3_600_000 }
-/** Ollama and LM Studio tell a model's context only once it is loaded, and theirs are small by default. */
+/** LM Studio tells a model's context only once it is loaded, and it is small by default. So does Ollama behind a proxy. */
 const UNLOADED_CONTEXT = 8192
 const SMALLEST_CONTEXT = 2048
+/** The output limits of these makers' current models, for one that lists none. A refusal teaches a lower one. */
+const MAKERS_OUTPUT: Partial<Record<ConnectionKind, number>> = { openai: 128_000, anthropic: 64_000, google: 65_536 }
+const CONTEXT_ADVICE: Record<NonNullable<Survey['program']>, string> = {
+  Ollama: 'Start Ollama with OLLAMA_CONTEXT_LENGTH=16384.',
+  'LM Studio': 'In LM Studio, load the model again with a Context Length of 16384.',
+  'llama.cpp': 'Start llama-server with -c 16384.',
+  vLLM: 'Start vLLM with --max-model-len 16384.',
+}
 /** What Anthropic charges, over the input price, for the prompts that Muster marks for its cache. */
 const CACHE_WRITE = 1.25
 
@@ -34,6 +53,8 @@ export class Server implements Backend {
   readonly #fromEnvironment: boolean
   readonly #quirks = new Map<string, Quirks>()
   readonly #listings = new Map<string, Promise<Listing>>()
+  /** Emptied with each survey, since a model can be made anew under its name. */
+  readonly #shown = new Map<string, Promise<OllamaModel | undefined>>()
   #survey: Promise<Survey> | undefined
   #surveyExpires = 0
   #lastReplied = false
@@ -69,31 +90,42 @@ export class Server implements Backend {
     const ids = [...found.models.keys()].sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
     return Promise.all(
       ids.map(async (id) => {
-        const { tariff } = await this.facts({ connectionId: this.#row.id, model: id })
+        const { tariff, contextTokens } = await this.facts({ connectionId: this.#row.id, model: id })
         const listed = found.program ? null : (await this.#listing(id)).contextTokens
-        return { id, price: tariff?.(0) ?? null, contextTokens: contextIn(found, id) ?? listed }
+        return {
+          id,
+          price: tariff?.(0) ?? null,
+          contextTokens: onOllama(found, id) ? contextTokens : (contextIn(found, id) ?? listed),
+        }
       }),
     )
   }
 
   async facts(choice: ModelChoice): Promise<ModelFacts> {
     const { model, price } = choice
-    const found = await this.#surveyIfOpen()
-    // Ollama passes its "cloud" models on to a hosted service.
-    const runsItself = found?.program !== undefined && !/[:-]cloud$/.test(model)
+    const found = await this.#surveyIfAllowed()
+    const runsItself = found?.program !== undefined && !isCloud(model)
     const recognised = runsItself && this.#loopback
     const listing = runsItself ? undefined : await this.#listing(model)
     const quirks = this.#quirks.get(model) ?? {}
     const loadsLazily = runsItself && (found.program === 'Ollama' || found.program === 'LM Studio')
-    const stated = found && contextIn(found, model)
+    const stated = await this.#statedContext(found, model)
     const context = stated ?? listing?.contextTokens ?? (loadsLazily ? UNLOADED_CONTEXT : UNKNOWN_CONTEXT)
-    const limits = limitsFor(choice, Math.min(context, quirks.contextTokens ?? Infinity))
+    const size = found && sizeIn(found, model)
+    const limits = limitsFor(choice, {
+      contextTokens: Math.min(context, quirks.contextTokens ?? Infinity),
+      outputTokens: quirks.outputTokens ?? size?.outputTokens ?? MAKERS_OUTPUT[this.#row.kind],
+      bytes: runsItself ? size?.bytes : undefined,
+    })
     const free = this.#row.free === 1
     const declaredFree = free || (price?.input === 0 && price.output === 0)
-    const typed = price && this.#row.kind === 'anthropic' ? { ...price, cacheWrite: price.input * CACHE_WRITE } : price
+    const typed =
+      price && (this.#row.kind === 'anthropic' || takesCacheMarks(model))
+        ? { ...price, cacheWrite: price.input * CACHE_WRITE }
+        : price
     return {
-      contextTokens: limits.contextTokens,
-      outputTokens: Math.min(limits.outputTokens, quirks.outputTokens ?? Infinity),
+      ...limits,
+      contextAdvice: runsItself && !onOllama(found, model) ? found.program && CONTEXT_ADVICE[found.program] : undefined,
       tariff: typed ? () => typed : free || recognised ? FREE : (listing?.tariff ?? null),
       local: recognised || (this.#loopback && declaredFree && !found?.program),
       // vLLM exists to batch calls. The others slow down, or split their context between them.
@@ -104,9 +136,13 @@ export class Server implements Backend {
   async send(exchange: Exchange): Promise<Sent> {
     if (this.#lacksKey()) return { failure: { kind: 'key', detail: 'none is set' }, usage: null, written: null }
     const { model } = exchange.model
-    const found = await this.#surveyIfOpen()
+    const found = await this.#surveyIfAllowed()
+    const isOnOllama = onOllama(found, model)
+    const shown = isOnOllama ? await this.#show(model) : undefined
+    const { contextTokens } = exchange.facts
     const quirks: Quirks = {
-      plain: found?.ignoresTools,
+      plain: found?.ignoresTools || (shown?.callsTools === false && exchange.tools.length > 0),
+      ollama: isOnOllama ? { contextTokens, thinking: shown?.thinking } : undefined,
       takesGrammar: found?.program === 'llama.cpp',
       ...this.#quirks.get(model),
     }
@@ -117,13 +153,18 @@ export class Server implements Backend {
     // The server may have been away at the last look, or has only now loaded the model.
     const isBack = sent.reply && !this.#lastReplied
     this.#lastReplied = sent.reply !== undefined
-    if (found && (isAway(found) ? isBack : found.program && !contextIn(found, model))) this.#surveyExpires = 0
-    const hidden = found && hiddenOverflow(exchange, sent, contextIn(await this.#surveyed(), model))
+    if (found && (isAway(found) ? isBack : found.program && !isOnOllama && !contextIn(found, model)))
+      this.#surveyExpires = 0
+    const hidden =
+      this.#row.kind === 'compatible'
+        ? hiddenOverflow(exchange, sent, isOnOllama ? contextTokens : contextIn(await this.#surveyed(), model))
+        : undefined
     const failure = hidden ?? sent.failure
     if (!failure) return sent
     if (failure.kind === 'unreachable') this.#surveyExpires = 0
     const change = adapt(failure, quirks, exchange)
-    const smaller = failure.kind === 'overflow' && { contextTokens: taughtContext(failure.contextTokens, exchange) }
+    const smaller = failure.kind === 'overflow' &&
+      !change && { contextTokens: taughtContext(failure.contextTokens, exchange) }
     this.#quirks.set(model, { ...this.#quirks.get(model), ...change, ...smaller })
     return { usage: sent.usage, written: sent.written, failure, adapted: change !== undefined }
   }
@@ -137,9 +178,20 @@ export class Server implements Backend {
     return !key && kind !== 'compatible' && PROVIDERS[kind].baseUrl === baseUrl
   }
 
-  /** The providers with an API of their own are known well enough without asking. */
-  #surveyIfOpen(): Promise<Survey> | undefined {
-    return this.#row.kind === 'compatible' ? this.#surveyed() : undefined
+  #surveyIfAllowed(): Promise<Survey> | undefined {
+    return this.#lacksKey() ? undefined : this.#surveyed()
+  }
+
+  /** The context that the server runs the model with, or that Muster asks Ollama for. */
+  async #statedContext(found: Survey | undefined, model: string): Promise<number | undefined> {
+    const listed = found && contextIn(found, model)
+    return onOllama(found, model) ? ollamaContext(await this.#show(model), listed, this.#loopback) : listed
+  }
+
+  #show(model: string): Promise<OllamaModel | undefined> {
+    const shown = this.#shown.get(model) ?? showModel(this.#http, this.#endpoint, model)
+    this.#shown.set(model, shown)
+    return shown
   }
 
   #surveyed(): Promise<Survey> {
@@ -154,8 +206,10 @@ export class Server implements Backend {
     const [before, now] = await Promise.all([previous, survey(this.#http, this.#endpoint)])
     // A server that is away or busy for a moment is still the program that it was.
     if (before && isAway(now)) return { ...before, failure: now.failure }
+    this.#shown.clear()
     for (const model of this.#quirks.keys()) {
-      if (before && contextIn(before, model) !== contextIn(now, model)) this.#quirks.delete(model)
+      if (before && !onOllama(now, model) && contextIn(before, model) !== contextIn(now, model))
+        this.#quirks.delete(model)
     }
     return now
   }
@@ -171,12 +225,19 @@ export class Server implements Backend {
 const isAway = (found: Survey): found is Survey & { failure: Failure } =>
   found.failure !== undefined && found.failure.kind !== 'refused'
 
-function contextIn({ models, contextTokens }: Survey, model: string): number | undefined {
-  return contextTokens ?? models.get(model) ?? models.get(`${model}:latest`)
-}
+/** Ollama passes its "cloud" models on to a hosted service. */
+const isCloud = (model: string): boolean => /[:-]cloud$/.test(model)
+
+const onOllama = (found: Survey | undefined, model: string): boolean => found?.speaksOllama === true && !isCloud(model)
+
+const sizeIn = ({ models }: Survey, model: string): ModelSize | undefined =>
+  models.get(`${model}:latest`) ?? models.get(model)
+
+const contextIn = (found: Survey, model: string): number | undefined =>
+  found.contextTokens ?? sizeIn(found, model)?.contextTokens
 
 /** The size that the server named, or else half of what did not fit. */
-function taughtContext(told: number | null, { facts, size }: Exchange): number {
-  const guess = Math.max(SMALLEST_CONTEXT, Math.floor((size.likely + facts.outputTokens) / 2))
+function taughtContext(told: number | null, { facts, size, outputLimit }: Exchange): number {
+  const guess = Math.max(SMALLEST_CONTEXT, Math.floor((size.likely + Math.min(outputLimit, USUAL_OUTPUT)) / 2))
   return Math.min(facts.contextTokens, told ?? guess)
 }

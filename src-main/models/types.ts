@@ -20,6 +20,8 @@ export interface ModelReply {
   finish: 'stop' | 'length' | 'filtered'
   /** As the server reported them. */
   inputTokens: number | null
+  /** Set on a reply that was cut off, if a later call can have a higher output limit: the limit that this one had. */
+  outgrew?: number
 }
 
 export interface ModelRequest {
@@ -37,6 +39,8 @@ export interface ModelRequest {
   isLastTry?: boolean
   /** The first `messages` of them were sent before and counted as `tokens`, which tightens the reservation. */
   counted?: { messages: number; tokens: number }
+  /** Set after a reply was cut off. The call gets all the output that it can, and is `short` below this many tokens. */
+  leastOutput?: number
   /** Aborts the request, and any wait before it. */
   abort: AbortSignal
   /** Ends any wait, but lets a request in flight finish. */
@@ -66,8 +70,10 @@ export type CallOutcome =
 export interface ModelLimits {
   /** What the server really runs, or 128,000 where that is unknown. */
   contextTokens: number
-  /** The limit that a call sends: 8,192 by default, less in a small context. */
+  /** The part of the context that a prompt must leave free for the reply. */
   outputTokens: number
+  /** Its weights are known to take under 5 GB. */
+  isSmall: boolean
 }
 
 export interface Models {

@@ -114,12 +114,12 @@ test('under the strictest policy a change asks first: deny, allow once, allow fo
 })
 
 test('a spent budget holds the project with one Signal, and raising it finishes the run', async () => {
-  const { run, call, settled, server } = await testEngine(() => ({
+  const { run, call, settled, server } = await testEngine(({ body }) => ({
     text: 'Text',
-    usage: { input: 1000, output: 8000 },
+    usage: { input: 1000, output: Math.min(8000, body.max_tokens) },
   }))
   const { projectId, ...held } = await run({ plan: planOf({ a: [], b: [], c: [], d: [] }), budgetUsd: 0.045 })
-  expect(held).toMatchObject({ status: 'running', hold: 'budget', tasksDone: 2, signals: [{ kind: 'budget' }] })
+  expect(held).toMatchObject({ status: 'running', hold: 'budget', tasksDone: 3, signals: [{ kind: 'budget' }] })
   expect(held.costUsd).toBeLessThanOrEqual(0.045)
   await call('signals.answer', { signalId: held.signals[0]!.id, action: 'approve' })
   expect(await settled(projectId)).toMatchObject({

@@ -56,7 +56,7 @@ test('its context is the one it was trained for, and it unloads when idle', asyn
     kind: 'overflow',
     contextTokens: 2048,
   })
-  expect(await models.limits(model)).toEqual({ contextTokens: 2048, outputTokens: 512 })
+  expect(await models.limits(model)).toEqual({ contextTokens: 2048, outputTokens: 512, isSmall: true })
   await expect.poll(() => runtime.pid).toBeUndefined()
 })
 

@@ -1,4 +1,4 @@
-import { totalmem } from 'node:os'
+import { stat } from 'node:fs/promises'
 import { explain } from '../../contract/errors.ts'
 import { BUILT_IN, type Connection, type ModelChoice, type ModelInfo, modelName } from '../../contract/models.ts'
 import type { Core } from '../../store/core.ts'
@@ -7,10 +7,8 @@ import type { Failure } from '../failures.ts'
 import { Throttle } from '../throttle.ts'
 import { liveText } from '../wire/reply.ts'
 import { assertGguf, modelFiles } from './files.ts'
+import { memoryGb } from './memory.ts'
 import { Runtime } from './runtime.ts'
-
-/** As computers are sold: the system keeps a little for itself. */
-export const memoryGb = (): number => Math.round(totalmem() / 2 ** 30 + 0.4)
 
 /** Runs GGUF files on this computer, one call at a time. A model's name is its file's path. */
 export class BuiltIn implements Backend {
@@ -42,12 +40,15 @@ export class BuiltIn implements Backend {
 
   async facts(choice: ModelChoice): Promise<ModelFacts> {
     const { model, price } = choice
-    const limits = limitsFor(choice, this.#contexts.get(model) ?? this.#largestContext)
+    const limits = limitsFor(choice, {
+      contextTokens: this.#contexts.get(model) ?? this.#largestContext,
+      bytes: (await stat(model).catch(() => undefined))?.size,
+    })
     return { ...limits, tariff: price ? () => price : FREE, local: true, slots: 1 }
   }
 
   async send(exchange: Exchange): Promise<Sent> {
-    const { system, messages, tools, schema, grammar, abort, facts } = exchange
+    const { system, messages, tools, schema, grammar, abort, outputLimit } = exchange
     const { model: path, temperature, reasoning } = exchange.model
     const failed = (failure: Failure): Sent => ({ failure, usage: null, written: null })
     const problem = await assertGguf(path).catch(explain)
@@ -55,7 +56,7 @@ export class BuiltIn implements Backend {
 
     const ending = await this.runtime.generate(
       { path, contextTokens: this.#largestContext, threads: Number(this.#core.env.MUSTER_THREADS) || undefined },
-      { system, messages, tools, schema: grammar ?? schema, temperature, reasoning, outputTokens: facts.outputTokens },
+      { system, messages, tools, schema: grammar ?? schema, temperature, reasoning, outputTokens: outputLimit },
       { abort, onText: liveText(exchange.onText), onLoaded: (tokens) => this.#contexts.set(path, tokens) },
     )
     if (ending.type === 'reply') {

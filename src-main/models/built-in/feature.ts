@@ -7,9 +7,9 @@ import type { builtInMethods, ModelChoice } from '../../contract/models.ts'
 import type { Core, Feature } from '../../store/core.ts'
 import { variable } from '../connections/environment.ts'
 import type { ModelService } from '../models.ts'
-import { memoryGb } from './built-in.ts'
 import { download, partOf, sizeOf } from './download.ts'
 import { addModelFile, downloadFolder, modelFiles, removeModelFile } from './files.ts'
+import { memoryGb } from './memory.ts'
 import { type Recommendation, RECOMMENDED } from './recommended.ts'
 
 export function builtInFeature(services: Core & { models: ModelService }): Feature<Handlers<typeof builtInMethods>> {

@@ -11,6 +11,9 @@ export function isLoopback(url: string): boolean {
   return /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(new URL(url).hostname)
 }
 
+/** Where a program that runs models has its own API, beside the compatible one. */
+export const ownRoot = (baseUrl: string): string => baseUrl.replace(/\/v1$/, '')
+
 /** One spelling per address. The messages never repeat `text`, which may hold a password. */
 export function toBaseUrl(text: string, label: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined

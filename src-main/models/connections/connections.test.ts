@@ -89,7 +89,7 @@ describe('servers on this computer', () => {
     )
     const { models, ask, spend, server } = local
     const model = models.settings().model!
-    expect(await models.limits(model)).toEqual({ contextTokens: 4096, outputTokens: 1024 })
+    expect(await models.limits(model)).toMatchObject({ contextTokens: 4096, outputTokens: 1024 })
     await models.assertLocal(model)
     await Promise.all([ask(), ask(), ask()])
     expect([mostReserved, spend().calls, spend().costUsd]).toEqual([1, 3, 0])

@@ -2,9 +2,10 @@ import { z } from 'zod'
 import type { MethodResult } from '../../contract/methods.ts'
 import type { ConnectionKind } from '../../contract/models.ts'
 import type { Core } from '../../store/core.ts'
+import type { ModelSize } from '../backend.ts'
 import { classify, type Failure, networkCause } from '../failures.ts'
 import { type Http, parseJson, readText } from '../http.ts'
-import { isLoopback, typedBaseUrl } from './address.ts'
+import { isLoopback, ownRoot, typedBaseUrl } from './address.ts'
 
 export interface Endpoint {
   kind: ConnectionKind
@@ -16,8 +17,10 @@ export interface Endpoint {
 export interface Survey {
   /** A program that runs models itself, as opposed to a provider or a proxy. */
   program: 'Ollama' | 'LM Studio' | 'llama.cpp' | 'vLLM' | undefined
-  /** The context that each model runs with, where the server says. */
-  models: Map<string, number | undefined>
+  /** What the server says of each model. The context is the one that it runs with. */
+  models: Map<string, ModelSize>
+  /** It answers on Ollama's own API, which a proxy in front of Ollama may not pass on. */
+  speaksOllama?: boolean
   /** For a server that runs all its models alike. */
   contextTokens?: number
   /** Its chat template would drop tools without a word. */
@@ -36,13 +39,24 @@ const entries = z.array(
     max_model_len: size,
     context_length: size,
     context_window: size,
+    max_context_length: size,
     max_input_tokens: size,
+    max_tokens: size,
+    max_completion_tokens: size,
+    max_output_tokens: size,
+    top_provider: z.object({ context_length: size, max_completion_tokens: size }).optional().catch(undefined),
+    meta: z.object({ size }).optional().catch(undefined),
   }),
 )
 const modelList = z.union([z.object({ data: entries }).transform(({ data }) => data), entries])
 const googleList = z.object({
   models: z.array(
-    z.object({ name: z.string(), inputTokenLimit: size, supportedGenerationMethods: z.array(z.string()).default([]) }),
+    z.object({
+      name: z.string(),
+      inputTokenLimit: size,
+      outputTokenLimit: size,
+      supportedGenerationMethods: z.array(z.string()).default([]),
+    }),
   ),
 })
 const llamaProps = z.object({
@@ -50,6 +64,7 @@ const llamaProps = z.object({
   chat_template_caps: z.object({ supports_tools: z.boolean().optional() }).optional(),
 })
 const ollamaLoaded = z.object({ models: z.array(z.object({ name: z.string(), context_length: size })) })
+const ollamaFiles = z.object({ models: z.array(z.object({ name: z.string(), size })) })
 const studioList = z.object({
   data: z.array(z.object({ id: z.string(), state: z.string(), loaded_context_length: size })).min(1),
 })
@@ -63,24 +78,43 @@ export async function survey(http: Http, endpoint: Endpoint): Promise<Survey> {
   // Only a server that someone runs themselves is asked what program it is.
   const selfHosted = kind === 'compatible' && (baseUrl.startsWith('http:') || isLoopback(baseUrl))
   const native = async <Shape>(path: string, shape: z.ZodType<Shape>): Promise<Shape | undefined> =>
-    selfHosted ? shape.safeParse((await get(http, endpoint, baseUrl.replace(/\/v1$/, '') + path)).json).data : undefined
+    selfHosted ? shape.safeParse((await fetchJson(http, endpoint, ownRoot(baseUrl) + path)).json).data : undefined
   const [{ json, failure }, llama, ollama, studio] = await Promise.all([
-    get(http, endpoint, `${baseUrl}/models${query}`),
+    fetchJson(http, endpoint, `${baseUrl}/models${query}`),
     native('/props', llamaProps),
     native('/api/ps', ollamaLoaded),
     native('/api/v0/models', studioList),
   ])
+  const files = ollama && (await native('/api/tags', ollamaFiles))
 
   const listed = modelList.safeParse(json).data ?? []
   const models: Survey['models'] = new Map()
   for (const model of listed) {
-    models.set(model.id, model.max_model_len ?? model.context_length ?? model.context_window ?? model.max_input_tokens)
+    const { top_provider: route } = model
+    models.set(model.id, {
+      contextTokens:
+        model.max_model_len ??
+        route?.context_length ??
+        model.context_length ??
+        model.context_window ??
+        model.max_context_length ??
+        model.max_input_tokens,
+      outputTokens:
+        route?.max_completion_tokens ?? model.max_completion_tokens ?? model.max_output_tokens ?? model.max_tokens,
+      bytes: model.meta?.size,
+    })
   }
-  for (const { name, inputTokenLimit, supportedGenerationMethods } of googleList.safeParse(json).data?.models ?? []) {
-    if (supportedGenerationMethods.includes('generateContent')) models.set(name.replace('models/', ''), inputTokenLimit)
+  const add = (id: string, known: ModelSize): unknown => models.set(id, { ...models.get(id), ...known })
+  for (const model of googleList.safeParse(json).data?.models ?? []) {
+    if (!model.supportedGenerationMethods.includes('generateContent')) continue
+    add(model.name.replace('models/', ''), {
+      contextTokens: model.inputTokenLimit,
+      outputTokens: model.outputTokenLimit,
+    })
   }
-  for (const model of ollama?.models ?? []) models.set(model.name, model.context_length)
-  for (const model of studio?.data ?? []) models.set(model.id, model.loaded_context_length)
+  for (const model of files?.models ?? []) add(model.name, { bytes: model.size })
+  for (const model of ollama?.models ?? []) add(model.name, { contextTokens: model.context_length })
+  for (const model of studio?.data ?? []) add(model.id, { contextTokens: model.loaded_context_length })
   for (const id of models.keys()) if (NOT_FOR_CHAT.test(id)) models.delete(id)
 
   const allOwnedBy = (owner: string): boolean => listed.length > 0 && listed.every((model) => model.owned_by === owner)
@@ -93,6 +127,7 @@ export async function survey(http: Http, endpoint: Endpoint): Promise<Survey> {
   return {
     program: programs.find(([, found]) => found)?.[0],
     models,
+    speaksOllama: files !== undefined,
     contextTokens: llama?.default_generation_settings.n_ctx,
     ignoresTools: llama?.chat_template_caps?.supports_tools === false,
     failure,
@@ -112,11 +147,18 @@ export async function detectServers(http: Http, env: Core['env']): Promise<Metho
   return found.flat()
 }
 
-async function get(http: Http, endpoint: Endpoint, url: string): Promise<{ json?: unknown; failure?: Failure }> {
+/** A GET, or with a `body` a POST. */
+export async function fetchJson(
+  http: Http,
+  endpoint: Endpoint,
+  url: string,
+  body?: object,
+): Promise<{ json?: unknown; failure?: Failure }> {
   try {
     const response = await http.send({
       url,
-      headers: keyHeaders(endpoint),
+      headers: body ? jsonHeaders(endpoint) : keyHeaders(endpoint),
+      body: body && JSON.stringify(body),
       silenceMs: 5000,
       signal: AbortSignal.timeout(20_000),
     })
@@ -128,7 +170,11 @@ async function get(http: Http, endpoint: Endpoint, url: string): Promise<{ json?
   }
 }
 
-export function keyHeaders({ kind, key }: Endpoint): Record<string, string> {
+export function jsonHeaders(endpoint: Endpoint): Record<string, string> {
+  return { 'content-type': 'application/json', 'user-agent': 'Muster', ...keyHeaders(endpoint) }
+}
+
+function keyHeaders({ kind, key }: Endpoint): Record<string, string> {
   if (!key) return {}
   if (kind === 'anthropic') return { 'x-api-key': key, 'anthropic-version': '2023-06-01' }
   return kind === 'google' ? { 'x-goog-api-key': key } : { authorization: `Bearer ${key}` }

@@ -76,11 +76,11 @@ test('calls that do not fit wait for those in flight, in the order of their arri
 })
 
 test('a call that can never fit is short by what is missing, until the budget is raised', async () => {
-  const { ask, server, store, projectId } = await testModels(undefined, { project: { budgetUsd: 0.01 } })
+  const { ask, server, store, projectId } = await testModels(undefined, { project: { budgetUsd: 0.002 } })
   const outcome: any = await ask()
   expect(outcome).toMatchObject({ kind: 'short', of: 'usd' })
   expect(server.calls).toHaveLength(0)
-  store.write(() => updateProject(store, projectId, { budgetUsd: 0.01 + outcome.by + 1e-9 }))
+  store.write(() => updateProject(store, projectId, { budgetUsd: 0.002 + outcome.by + 1e-9 }))
   expect((await ask()).kind).toBe('replied')
 })
 
@@ -92,7 +92,7 @@ test('a pause ends the wait for room, and lets the call in flight finish', async
 })
 
 test('an unknown price is unknown, and the token cap guards the project', async () => {
-  const options = { env: { MUSTER_PRICE: undefined }, project: { tokenCap: 20_000 } }
+  const options = { env: { MUSTER_PRICE: undefined }, project: { tokenCap: 13_000 } }
   const { ask, spend } = await testModels(() => ({ text: 'Ok', usage: { input: 8000, output: 4000 } }), options)
   expect((await ask()).kind).toBe('replied')
   expect(spend().costUsd).toBeNull()

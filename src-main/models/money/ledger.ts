@@ -5,6 +5,7 @@ import { prepare, queryBuilder, toJson } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
 import type { ModelTables } from '../tables.ts'
 import type { CallOutcome, ModelRequest } from '../types.ts'
+import { outputAllowance, type OutputNeed } from './allowance.ts'
 import { costOf, type PromptSize, type Tariff, type Usage, worstCost } from './cost.ts'
 
 type Row = Insertable<ModelTables['ledger']>
@@ -63,17 +64,42 @@ export type Charge =
   | { state: 'estimated'; outputTokens: number }
   | { state: 'refused' }
 
-/** Sets a request's worst case aside, so that calls in flight can never overshoot the budget together. */
-export function reserve(store: Store, quote: Quote): { kind: 'granted'; id: number } | Shortfall {
-  const { payer, model } = quote
-  const figures = figuresOf(quote, { state: 'estimated', outputTokens: TYPICAL_OUTPUT })
+/**
+ * Sets a request's worst case aside, so that calls in flight can never overshoot the budget together.
+ * Its output limit is lowered to what the budget leaves, and the grant holds the quote with that limit.
+ */
+export function reserve(
+  store: Store,
+  asked: Quote,
+  need: Omit<OutputNeed, 'most'>,
+): { kind: 'granted'; id: number; quote: Quote } | Shortfall {
+  const { payer, model, outputLimit: most } = asked
   const room = store.get(roomLeft(payer)) ?? { usd: 0, tokens: 0, uncertainCalls: 0 }
+  const isCapped = !asked.tariff || room.uncertainCalls > 0
+  const worstCase = (outputLimit: number): Figures =>
+    figuresOf({ ...asked, outputLimit }, { state: 'estimated', outputTokens: TYPICAL_OUTPUT })
+  const [none, full] = [worstCase(0), worstCase(most)]
+  // The worst case grows in proportion to the output limit. One token is held back against rounding.
+  const within = (left: number, ceiling: 'ceilingUsd' | 'ceilingTokens'): number =>
+    full[ceiling] <= left ? most : Math.floor((most * (left - none[ceiling])) / (full[ceiling] - none[ceiling])) - 1
+  const outputLimit = outputAllowance({ ...need, most }, (share) =>
+    Math.min(
+      within(Math.max(0, room.usd) * share, 'ceilingUsd'),
+      isCapped ? within(room.tokens * share, 'ceilingTokens') : most,
+    ),
+  )
+
+  const figures = outputLimit === most ? full : worstCase(outputLimit)
   if (figures.ceilingUsd > Math.max(0, room.usd)) return { kind: 'short', of: 'usd', by: figures.ceilingUsd - room.usd }
-  if ((!quote.tariff || room.uncertainCalls > 0) && figures.ceilingTokens > room.tokens) {
+  if (isCapped && figures.ceilingTokens > room.tokens) {
     return { kind: 'short', of: 'tokens', by: figures.ceilingTokens - room.tokens }
   }
   const row = { ...payer, connectionId: model.connectionId, model: model.model, ...figures, at: Date.now() }
-  return { kind: 'granted', id: store.run(insertCall({ ...row, state: 'reserved' })).id }
+  return {
+    kind: 'granted',
+    id: store.run(insertCall({ ...row, state: 'reserved' })).id,
+    quote: { ...asked, outputLimit },
+  }
 }
 
 /** Does nothing to a call that a reaper has settled meanwhile. */

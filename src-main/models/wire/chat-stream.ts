@@ -1,13 +1,16 @@
+import type { JSONObject } from '@ai-sdk/provider'
 import { createParser } from 'eventsource-parser'
 import { classify, type Failure } from '../failures.ts'
 import { parseJson } from '../http.ts'
 import { type CallDelta, joinCalls } from './chat-calls.ts'
+import { addDetails } from './reasoning-details.ts'
 import type { ReplyBuilder } from './reply.ts'
 
 interface Delta {
   content?: unknown
   reasoning_content?: string | null
   reasoning?: string | null
+  reasoning_details?: JSONObject[] | null
   refusal?: unknown
   tool_calls?: { index?: number; function?: { name?: string; arguments?: unknown } | null }[] | null
 }
@@ -18,7 +21,9 @@ interface ContentPart {
 }
 
 interface Chunk {
-  choices?: { delta?: Delta | null; message?: Delta; finish_reason?: string | null }[] | null
+  choices?:
+    | { delta?: Delta | null; message?: Delta; finish_reason?: string | null; native_finish_reason?: string | null }[]
+    | null
   usage?: { prompt_tokens?: number; completion_tokens?: number; total_tokens?: number } | null
   error?: unknown
 }
@@ -28,6 +33,7 @@ export const GARBLED: Failure = { kind: 'dropped', detail: 'a part of it was gar
 /** Gathers the stream that a server really sends into the one completion that the provider expects. */
 export class ChatStream {
   failure: Failure | undefined
+  readonly details: JSONObject[] = []
   readonly #arrived: ReplyBuilder['arrived']
   readonly #parser = createParser({ onEvent: ({ data, event }) => this.#event(data, event) })
   /** The content before `#text`, for a server that sends it in parts. */
@@ -115,6 +121,13 @@ export class ChatStream {
   #chunk(chunk: Chunk, data: string): void {
     const choice = chunk.choices?.[0]
     const delta = choice?.delta ?? choice?.message
+    if (delta?.reasoning_details) addDetails(this.details, delta.reasoning_details)
+    // OpenRouter passes Gemini's own reason on. The usage follows it, so this is not the stream's end.
+    if (choice?.native_finish_reason === 'MALFORMED_FUNCTION_CALL') {
+      this.#finish = choice.native_finish_reason
+      if (chunk.usage) this.#count(chunk.usage)
+      return
+    }
     const failed = Boolean(chunk.error) || choice?.finish_reason === 'error'
     const wrote = delta && !failed ? this.#add(delta, !choice?.delta) : false
     this.#hasOutput ||= wrote

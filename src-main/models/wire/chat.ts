@@ -1,11 +1,13 @@
 import { OpenAICompatibleChatLanguageModel } from '@ai-sdk/openai-compatible'
-import { LONGEST_REPETITION } from '../built-in/grammar.ts'
-import { keyHeaders } from '../connections/discovery.ts'
+import { jsonHeaders } from '../connections/discovery.ts'
 import { ChatStream, GARBLED } from './chat-stream.ts'
-import type { Quirks } from './quirks.ts'
+import { type Quirks, takesCacheMarks } from './quirks.ts'
+import { keepDetails, withDetails } from './reasoning-details.ts'
+import { withoutLargeBounds } from './schemas.ts'
 import { follow, type Speak } from './transport.ts'
 
 interface ChatBody {
+  messages?: { content: string | object[] | null }[]
   max_tokens?: number
   tools?: { function: { parameters: object } }[]
   response_format?: { json_schema?: { strict: boolean; schema: object } }
@@ -29,15 +31,17 @@ export const speakChat: Speak = async ({ endpoint, quirks, model, options }, tra
     })
   providers.set(model, provider)
 
-  const { body } = await provider.prepareRequest(options)
-  const headers = { 'content-type': 'application/json', 'user-agent': 'Muster', ...keyHeaders(endpoint) }
-  const response = await transport.post(url, headers, JSON.stringify(streamed(body, quirks)))
+  const { body } = await provider.prepareRequest({ ...options, prompt: withDetails(options.prompt, model) })
+  if (takesCacheMarks(model) && !quirks.noCacheMarks) markForCache(body)
+  const response = await transport.post(url, jsonHeaders(endpoint), JSON.stringify(streamed(body, quirks)))
   const stream = new ChatStream(reply.arrived)
   const completion = stream.end(await follow(response, (text) => stream.read(text)))
   // The provider's error would quote the reply, whose words must not pass for the server's.
   const result = await provider.convertResponse({ body: completion }).catch(() => undefined)
   if (result) reply.addWhole(result)
-  reply.error = transport.failure = stream.failure ?? (result ? undefined : GARBLED)
+  keepDetails(reply.parts, stream.details, model)
+  transport.failure = stream.failure ?? (result ? undefined : GARBLED)
+  reply.error = transport.failure ?? reply.error
 }
 
 function streamed(body: ChatBody, quirks: Quirks): object {
@@ -52,13 +56,11 @@ function streamed(body: ChatBody, quirks: Quirks): object {
   )
 }
 
-const loosened = new WeakMap<object, object>()
-
-/** One such bound makes llama.cpp drop its whole grammar, without a word, and calls then come out malformed. */
-function withoutLargeBounds(schema: object): object {
-  const drop = (key: string, value: unknown): unknown =>
-    /^max(Length|Items)$/.test(key) && typeof value === 'number' && value > LONGEST_REPETITION ? undefined : value
-  const result = loosened.get(schema) ?? (JSON.parse(JSON.stringify(schema, drop)) as object)
-  loosened.set(schema, result)
-  return result
+/** The first mark lets jobs share the tools and the system prompt, and the second caches this job's turns. */
+function markForCache({ messages = [] }: ChatBody): void {
+  for (const message of [messages[0], messages.at(-1)]) {
+    if (!message?.content) continue
+    if (typeof message.content === 'string') message.content = [{ type: 'text', text: message.content }]
+    Object.assign(message.content.at(-1) ?? {}, { cache_control: { type: 'ephemeral' } })
+  }
 }

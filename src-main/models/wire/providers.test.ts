@@ -12,7 +12,7 @@ async function provider(kind: ConnectionKind, model: string, streams: object[][]
     requests.push({ url: request.url!, headers: request.headers, body: await json(request) })
     return writeEvents(response, streams[Math.min(requests.length, streams.length) - 1]!).end()
   })
-  const models = await testModels()
+  const models = await testModels(undefined, { project: { budgetUsd: 100 } })
   const { id } = await models.handlers['connections.save']({ kind, baseUrl: `${url}/v1`, apiKey: 'secret' })
   const ask = (messages: Message[] = [], options: Partial<ModelChoice> = {}) =>
     models.ask({
@@ -54,7 +54,7 @@ test('OpenAI: the Responses API stores nothing, and gets its sealed reasoning ba
   expect(requests[1]).toMatchObject({
     url: '/v1/responses',
     headers: { authorization: 'Bearer secret' },
-    body: { store: false, max_output_tokens: 8192, include: ['reasoning.encrypted_content'] },
+    body: { store: false, max_output_tokens: 128_000, include: ['reasoning.encrypted_content'] },
   })
   expect(requests[1]!.body.input.slice(2)).toMatchObject([
     { type: 'reasoning', encrypted_content: 'sealed' },
@@ -127,7 +127,7 @@ test.for([
 
 test('Anthropic: thinking stays inside the output limit that was reserved', async () => {
   const { ask, requests } = await provider('anthropic', 'claude-sonnet-4-5', [ANTHROPIC])
-  await ask([], { reasoning: 'high' })
+  await ask([], { reasoning: 'high', maxOutputTokens: 8192 })
   expect(requests[0]!.body).toMatchObject({ max_tokens: 8192, thinking: { budget_tokens: 4096 } })
 })
 
@@ -164,7 +164,7 @@ test('Google: thought signatures go back, thinking is paid for, and a stream wit
   expect(requests[2]).toMatchObject({
     url: '/v1/models/gemini-2.5-pro:streamGenerateContent?alt=sse',
     headers: { 'x-goog-api-key': 'secret' },
-    body: { generationConfig: { maxOutputTokens: 8192 } },
+    body: { generationConfig: { maxOutputTokens: 65_536 } },
   })
   expect(requests[2]!.body.contents[1].parts[1]).toMatchObject(googleCall)
 })

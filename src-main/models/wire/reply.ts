@@ -68,7 +68,8 @@ export class ReplyBuilder {
         const { unified, raw } = part.finishReason
         if (unified === 'interrupted' || (unified === 'other' && raw === undefined)) return
         this.usage = toUsage(part.usage)
-        if (unified === 'error' || /^(abort|insufficient_system_resource)/.test(raw ?? '')) this.error ??= raw
+        if (unified === 'error' || /^(abort|insufficient_system_resource)|MALFORMED_FUNCTION_CALL/.test(raw ?? ''))
+          this.error ??= raw
         else if (unified === 'length' || /length|max_tokens/i.test(raw ?? '')) this.finish = 'length'
         else this.finish = unified === 'content-filter' ? 'filtered' : 'stop'
         return

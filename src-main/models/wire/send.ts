@@ -4,6 +4,8 @@ import { toGrammar } from '../built-in/grammar.ts'
 import type { Endpoint } from '../connections/discovery.ts'
 import { classify, type Failure } from '../failures.ts'
 import type { Http } from '../http.ts'
+import { bindsThinking, bindThinking, withoutStaleThinking } from './bound-thinking.ts'
+import { speakOllama } from './ollama.ts'
 import { tidyParts, unpackText } from './parts.ts'
 import { toPrompt } from './prompt.ts'
 import { speakNative } from './providers.ts'
@@ -18,6 +20,8 @@ interface Route {
   silenceMs: number
 }
 
+const NO_THINKING = { chat_template_kwargs: { enable_thinking: false } }
+
 /** Loaded on first use, like every provider. */
 let speakChat: Speak | undefined
 
@@ -26,16 +30,27 @@ export async function sendRequest({ http, endpoint, quirks, silenceMs }: Route, 
   const { model, tools } = exchange
   const transport = new Transport(http, exchange.abort, silenceMs)
   const reply = new ReplyBuilder(exchange.onText)
+  const bound = bindsThinking(model.model) ? withoutStaleThinking(exchange) : undefined
   try {
     const options = {
-      prompt: toPrompt(exchange, quirks),
+      prompt: toPrompt({ ...exchange, ...bound }, quirks),
       tools: quirks.plain ? undefined : tools,
+      // A small model thinks at length, slowly and to little effect.
+      ...(exchange.facts.isSmall &&
+        !model.reasoning &&
+        quirks.takesGrammar && { providerOptions: { compatible: NO_THINKING } }),
       ...(sendsSchema(exchange) && !quirks.noSchema && shapeOf(exchange, quirks)),
-      maxOutputTokens: exchange.facts.outputTokens,
+      maxOutputTokens: exchange.outputLimit,
       temperature: quirks.noTemperature ? undefined : model.temperature,
-      reasoning: quirks.noReasoningEffort ? undefined : model.reasoning,
+      reasoning: quirks.noReasoningEffort
+        ? undefined
+        : (model.reasoning ?? (quirks.ollama && exchange.facts.isSmall ? 'none' : undefined)),
     }
-    const speak = endpoint.kind === 'compatible' ? (speakChat ??= (await import('./chat.ts')).speakChat) : speakNative
+    const speak = quirks.ollama
+      ? speakOllama
+      : endpoint.kind === 'compatible'
+        ? (speakChat ??= (await import('./chat.ts')).speakChat)
+        : speakNative
     await speak({ endpoint, quirks, model: model.model, options }, transport, reply)
   } catch (error) {
     reply.error ??= error
@@ -45,27 +60,26 @@ export async function sendRequest({ http, endpoint, quirks, silenceMs }: Route, 
   const { finish, usage, written } = reply
   // A reply that has its end is whole, whatever became of the connection afterwards.
   if (finish && reply.error === undefined) {
-    const parts = tidyParts(reply.parts, finish === 'stop')
-    return {
-      reply: {
-        parts: endpoint.kind === 'compatible' ? unpackText(parts, finish === 'stop' ? tools : []) : parts,
-        finish,
-      },
-      usage,
-      written,
-    }
+    const tidied = tidyParts(reply.parts, finish === 'stop')
+    const parts = endpoint.kind === 'compatible' ? unpackText(tidied, tools) : tidied
+    return { reply: { parts: bound ? bindThinking(parts, bound.fingerprint) : parts, finish }, usage, written }
   }
   const failure = transport.failure ?? providerFailure(reply.error, transport)
+  // Google reports a call that the limit cut off as one that it cannot read.
+  if (failure.kind === 'malformed' && (usage?.output ?? 0) >= exchange.outputLimit * 0.95) {
+    return { reply: { parts: [], finish: 'length' }, usage, written }
+  }
   // A refusal is free even where it comes inside a stream, as long as the model had not begun.
   const isRefusal = written === 0 && ['rate', 'key', 'quota', 'overflow', 'refused'].includes(failure.kind)
   return { failure, usage, written: transport.billable && !isRefusal ? written : null }
 }
 
-function shapeOf({ schema, grammar, isLastTry }: Exchange, quirks: Quirks): Partial<LanguageModelV4CallOptions> {
-  if (!(grammar && isLastTry && quirks.takesGrammar)) return { responseFormat: { type: 'json', schema } }
+function shapeOf({ schema, grammar, isLastTry, facts }: Exchange, quirks: Quirks): Partial<LanguageModelV4CallOptions> {
+  const narrow = isLastTry || facts.isSmall ? grammar : undefined
   // A grammar binds from the first token, which leaves no place for thinking.
-  const compatible = { grammar: toGrammar(grammar), chat_template_kwargs: { enable_thinking: false } }
-  return { providerOptions: { compatible } }
+  if (narrow && quirks.takesGrammar)
+    return { providerOptions: { compatible: { grammar: toGrammar(narrow), ...NO_THINKING } } }
+  return { responseFormat: { type: 'json', schema: (quirks.ollama && narrow) ?? schema } }
 }
 
 function providerFailure(error: unknown, { response }: Transport): Failure {
