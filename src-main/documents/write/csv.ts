@@ -2,7 +2,7 @@ import Papa from 'papaparse'
 import { MusterError } from '../../contract/errors.ts'
 import { extensionOf } from '../formats.ts'
 import { splitCsv } from '../tables/delimited.ts'
-import { hasMarkdownTable, plainText } from './markdown/blocks.ts'
+import { cellText, hasMarkdownTable } from './markdown/blocks.ts'
 import { outline } from './markdown/outline.ts'
 
 /** What a spreadsheet program would run. A signed number, a phone number or a lone dash calls nothing. */
@@ -23,5 +23,5 @@ function onlyTable(markdown: string, name: string): string[][] | undefined {
   const [table, another] = outline(markdown).blocks.filter((block) => block.kind === 'table')
   if (another)
     throw new MusterError('invalid', `${name} can hold only one table.`, 'Write one file per table, or an .xlsx file.')
-  return table?.rows.map((row) => row.map(plainText))
+  return table?.rows.map((row) => row.map(cellText))
 }

@@ -3,7 +3,7 @@ import { textWidth } from '../../contract/chart.ts'
 import { type Column, readColumns } from '../tables/columns.ts'
 import { splitCsv } from '../tables/delimited.ts'
 import { readNumber } from '../tables/numbers.ts'
-import { everyBlock, hasMarkdownTable, plainText } from './markdown/blocks.ts'
+import { cellText, everyBlock, hasMarkdownTable, plainText } from './markdown/blocks.ts'
 import { outline } from './markdown/outline.ts'
 import { LOOK } from './page-look.ts'
 
@@ -30,16 +30,16 @@ function tablesOf(markdown: string): NamedRows[] {
   let heading = ''
   for (const block of everyBlock(blocks)) {
     if (block.kind === 'heading') heading = plainText(block.spans)
-    if (block.kind === 'paragraph') prose.push(plainText(block.spans))
+    if (block.kind === 'paragraph') prose.push(cellText(block.spans))
     if (block.kind === 'code') prose.push(block.text)
-    if (block.kind === 'table') tables.push({ name: heading, rows: block.rows.map((row) => row.map(plainText)) })
+    if (block.kind === 'table') tables.push({ name: heading, rows: block.rows.map((row) => row.map(cellText)) })
     if (block.kind === 'chart') {
       const { title, unit, labels, series } = block.chart
       const rows = labels.map((label, index) => [label, ...series.map(({ values }) => String(values[index] ?? ''))])
       tables.push({ name: title, rows: [[unit, ...series.map(({ name }) => name || 'Value')], ...rows] })
     }
   }
-  prose.push(...notes.map(plainText))
+  prose.push(...notes.map(cellText))
   const remarks = { name: 'Notes', rows: [['Notes'], ...prose.map((text) => [text])] }
   return prose.length > 0 || tables.length === 0 ? [...tables, remarks] : tables
 }

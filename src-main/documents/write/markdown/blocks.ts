@@ -120,3 +120,12 @@ export function splitLines(spans: Inline[]): Inline[][] {
 export function joinLines(lines: Inline[][]): Inline[] {
   return lines.flatMap((line, index) => (index > 0 ? [{ text: '\n' }, ...line] : line))
 }
+
+/** A cell of a sheet holds only text, so the address behind a link is written out after it. */
+export function cellText(spans: Inline[]): string {
+  const written = spans.map(({ text, link }, index) => {
+    const isOwnText = link?.replace(/^(?:https?:\/\/|mailto:)/, '') === text || link === text
+    return link && link !== spans[index + 1]?.link && !isOwnText ? `${text} (${link})` : text
+  })
+  return written.join('')
+}

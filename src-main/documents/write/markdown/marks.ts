@@ -17,7 +17,17 @@ const INLINE = [
   String.raw`[ \t]*(?<push>\\hfill)\b[ \t]*`,
   String.raw`[ \t]+\[lines: ?(?<lines>\d+)\][ \t]*$`,
 ]
-const MARKS = new RegExp([...CODE, LINE, ...INLINE, String.raw`\\[$\\[]`].join('|'), 'gim')
+/** Signs that belong to a formula, a name or a path, and that Markdown would take for emphasis or an escape. */
+const LITERAL = [
+  String.raw`(?<=[a-z\d)%])\*(?=[a-z\d($])|(?<=[a-z\d)])\*\*(?=\d)`,
+  String.raw`(?<![a-z\d\\])__[a-z]\w{0,60}__`,
+  String.raw`\*\*/\*(?!\*)|(?<=[\s/|(])\*(?=\.\w|/)`,
+  String.raw`(?:\b[a-z]:|(?<![^\s|])\\\\[\w.-]+)\\[^\s|*]+|(?<!\d)\\\.`,
+]
+const MARKS = new RegExp(
+  [...CODE, LINE, ...INLINE, `(?<literal>${LITERAL.join('|')})`, String.raw`\\[$\\[]`].join('|'),
+  'gim',
+)
 // oxlint-disable-next-line no-control-regex
 const PLACE = /\x01(\d+)\x02/g
 
@@ -46,7 +56,7 @@ export function createMarks(): Marks {
   const place = (mark: Mark): string => `\x01${marks.push(mark) - 1}\x02`
 
   function replace(source: string, groups: Record<string, string | undefined>): string {
-    const { indent, line, display, math, bracketed, blank, tick, push, lines } = groups
+    const { indent, line, display, math, bracketed, blank, tick, push, lines, literal } = groups
     // A comment ends the paragraph, table or list item above it without an empty line.
     if (line) return `${indent}<!--${place({ source: line, line: line.trim() })}-->`
     if (lines) return place({ source, line: source.trim() })
@@ -54,6 +64,7 @@ export function createMarks(): Marks {
     if (tex) return place({ source, span: { text: source, math: tex }, display: display !== undefined })
     if (blank) return place({ source, span: { text: blank.replaceAll('\\', ''), blank: true } })
     if (push) return place({ source, span: { text: ' ', push: true } })
+    if (literal) return place({ source })
     if (!tick) return source
     const ticked = !/[ ☐]/.test(tick)
     return place({ source, span: { text: ticked ? '☑' : '☐', tick: ticked } })

@@ -6,7 +6,8 @@ const SIDES = { left: 'start', center: 'center', right: 'end' } as const
 const FIGURE = /^[-−+~≈(]?(?:\p{Sc}|[A-Z]{3} )?[-−]?\d[\d.,'’\s]*(?:%|\p{Sc}|[kKmMx×]|bn|pp|pts?|[A-Z]{3})?\)?$/u
 
 export function readTable({ children, align }: Table, spans: (cell: PhrasingContent[]) => Inline[]): TableBlock {
-  const header = children[0]?.children ?? []
+  // Markdown drops the cells past the header's last, and their text would be lost.
+  const header = Array.from({ length: children.reduce((most, row) => Math.max(most, row.children.length), 0) })
   const rows = children.map((row) => header.map((_, index) => spans(row.children[index]?.children ?? [])))
   const measured = header.map((_, index) => {
     const texts = rows.slice(0, 200).map((row) => plainText(row[index] ?? []))
