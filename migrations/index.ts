@@ -10,6 +10,7 @@ import { plans } from './0008-plans.ts'
 import { teams } from './0009-teams.ts'
 import { presets } from './0010-presets.ts'
 import { delivery } from './0011-delivery.ts'
+import { directions } from './0012-directions.ts'
 
 /** In order. A database's `user_version` is how many of these it has had. */
 export const migrations: readonly Migration[] = [
@@ -24,4 +25,5 @@ export const migrations: readonly Migration[] = [
   teams,
   presets,
   delivery,
+  directions,
 ]

@@ -7,6 +7,7 @@ export type Topic =
   | 'tasks'
   | 'signals'
   | 'grants'
+  | 'directions'
   | 'outputs'
   | 'files'
   | 'repo'

@@ -57,6 +57,7 @@ export interface RunPreview {
 
 const assignee = z.union([z.strictObject({ agentId: id }), z.strictObject({ person: z.string().trim().min(1) })])
 
+const request = z.string().trim().min(1).max(20_000)
 const project = { projectId: id }
 const task = { projectId: id, key: id }
 
@@ -93,12 +94,14 @@ export const planMethods = {
     budgetUsd: budgetUsd.optional(),
     model: modelChoice.optional(),
   }).returns<Project>(),
+  /** Asks for changes to all of the work. They start at the task that owns the fact, and reach all that builds on it. */
+  'projects.revise': method({ ...project, request }).returns<Project>(),
   /** A plan file, checked, with its inputs not yet filled in. */
   'plans.read': method({ path: z.string() }).returns<Plan>(),
   /** The graph in the plan file's shape. */
   'plans.get': method(project).returns<Plan>(),
   /** Has the planner change the plan. Finished tasks that it leaves alone are kept. */
-  'plans.revise': method({ ...project, request: z.string().trim().min(1).max(20_000) }).returns<Project>(),
+  'plans.revise': method({ ...project, request }).returns<Project>(),
   /** In the plan's order. Events up to `seq` are already in it. */
   'tasks.list': method(project).returns<{ seq: number; tasks: TaskSummary[] }>(),
   'tasks.get': method(task).returns<Task>(),

@@ -46,6 +46,18 @@ export interface Project extends ProjectSummary {
   review: boolean
   localOnly: boolean
   allowAgentManagement: boolean
+  /** The last revision of the plan, if it failed and nothing has run since. */
+  failedRevision: { request: string; message: string } | null
+}
+
+/** Something that the user has said since the brief. Every later attempt, review and chat is told of it. */
+export interface Direction {
+  id: number
+  at: number
+  kind: 'change' | 'note' | 'answer' | 'edit'
+  /** What it concerns, such as `report.docx` or `the task "Draft"`. For an answer, this is the question. */
+  about: string
+  text: string
 }
 
 const traceType = z.enum(['plan', 'think', 'tool.call', 'tool.result', 'message', 'output', 'error', 'done'])
@@ -97,6 +109,10 @@ export const projectMethods = {
   /** Stops its work and moves it to the trash, where it can still be read. */
   'projects.delete': method({ projectId: id }).returns(),
   'projects.restore': method({ projectId: id }).returns(),
+  /** Oldest first. */
+  'directions.list': method({ projectId: id }).returns<Direction[]>(),
+  /** Later work is no longer told of it. What was made with it stays as it is. */
+  'directions.remove': method({ projectId: id, id: z.int() }).returns(),
   /** A page, oldest first: the one after `after`, or with `last` the one before `before` (by default the end). */
   'trace.list': method({
     projectId: id,

@@ -5,21 +5,23 @@ import type { Project } from '../contract/projects.ts'
 import { getProject, liveProjectRow, projectRow } from '../projects/projects.ts'
 import type { Feature } from '../store/core.ts'
 import { taskJob } from './attempt/task-job.ts'
+import { recordAnswer } from './changes/record.ts'
+import { reviseOutput, reviseProject } from './changes/requests.ts'
+import { revisePlan } from './changes/revision.ts'
+import { routeJob } from './changes/route-job.ts'
 import { createProject, duplicateProject } from './create.ts'
 import { deliverJob } from './delivery/deliver.ts'
 import { listOutputs, searchOutputs } from './delivery/outputs.ts'
 import { receiptOf } from './delivery/review/receipt.ts'
 import { reviewJob } from './delivery/review/review-job.ts'
-import { reviseOutput } from './delivery/review/revise-output.ts'
 import { checkPlan, readPlanFile } from './format/plan-file.ts'
 import { plannerJob } from './planning/planner.ts'
 import { applyAnswer } from './run/answers.ts'
-import { continueProject } from './run/continue.ts'
-import { addTask, deleteFromPlan, editTask, releaseTasks, revisePlan } from './run/edits.ts'
+import { continueProject, rerunChanged } from './run/continue.ts'
+import { addTask, deleteFromPlan, editTask, releaseTasks } from './run/edits.ts'
 import { cancelRun, reapRun } from './run/ending.ts'
 import { pauseRun } from './run/pause.ts'
 import { previewRun } from './run/preview.ts'
-import { rerunChanged } from './run/rerun.ts'
 import { startProject } from './run/start.ts'
 import type { PlanServices } from './services.ts'
 import { listTasks, taskDetail, toPlan } from './task-views.ts'
@@ -28,6 +30,7 @@ import { getTask, loadGraph, updateTask } from './tasks.ts'
 export function plansFeature(services: PlanServices): Feature<Handlers<typeof planMethods & typeof outputMethods>> {
   const { store, jobs } = services
   jobs.define('plan', plannerJob(services))
+  jobs.define('route', routeJob(services))
   jobs.define('task', taskJob(services))
   jobs.define('deliver', deliverJob(services))
   jobs.define('review', reviewJob(services))
@@ -52,9 +55,11 @@ export function plansFeature(services: PlanServices): Feature<Handlers<typeof pl
             ? rerunChanged(services, projectId, options)
             : continueProject(services, projectId, { ...options, chats }),
         ),
+      'projects.revise': ({ projectId, request }) =>
+        change(projectId, () => reviseProject(services, projectId, request)),
       'plans.read': async ({ path }) => checkPlan(await readPlanFile(path)),
       'plans.get': ({ projectId }) => toPlan(store, projectId),
-      'plans.revise': (request) => change(request.projectId, () => revisePlan(services, request)),
+      'plans.revise': ({ projectId, request }) => change(projectId, () => revisePlan(services, projectId, request)),
       // The number comes first: a change that slips in between is then applied twice, which is harmless.
       'tasks.list': ({ projectId }) => ({ seq: store.seq, tasks: listTasks(store, existing(projectId)) }),
       'tasks.get': (id) => taskDetail(store, id),
@@ -80,7 +85,10 @@ export function plansFeature(services: PlanServices): Feature<Handlers<typeof pl
       },
     },
     on: {
-      answer: (signal) => applyAnswer(services, signal),
+      answer(signal) {
+        recordAnswer(store, signal)
+        applyAnswer(services, signal)
+      },
       cancel: (projectId, endsRun) => cancelRun(services, projectId, endsRun),
       reap: (projectId) => reapRun(services, projectId),
       archive: (projectId, agentId) => releaseTasks(services, projectId, agentId),

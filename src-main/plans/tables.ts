@@ -55,7 +55,6 @@ export interface PlanTables {
     /** The `each` task that it was made from. */
     template: Json<PlanTask> | null
     request: Json<ChangeRequest> | null
-    approvalNote: string | null
     output: string | null
   }
   dependencies: { projectId: string; taskKey: string; position: number; dependsOn: string }

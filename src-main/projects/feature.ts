@@ -5,6 +5,7 @@ import type { projectMethods } from '../contract/projects.ts'
 import type { Settings, settingsMethods } from '../contract/settings.ts'
 import type { Core, Feature } from '../store/core.ts'
 import { writeSettings } from '../store/settings.ts'
+import { listDirections, removeDirection } from './directions.ts'
 import {
   cancelProject,
   getProject,
@@ -66,6 +67,9 @@ export function projectsFeature(
         store.write(() => {
           if (projectRow(store, projectId).trashedAt !== null) setTrashed(projectId, false)
         }),
+      'directions.list': ({ projectId }) => listDirections(store, projectRow(store, projectId).id),
+      'directions.remove': ({ projectId, id }) =>
+        store.write(() => removeDirection(store, liveProjectRow(store, projectId).id, id)),
       'trace.list'(request) {
         projectRow(store, request.projectId)
         return tracePage(store, request)

@@ -161,5 +161,6 @@ export function getProject({ store, home }: Pick<Core, 'store' | 'home'>, id: st
     review: row.review === 1,
     localOnly: row.localOnly === 1,
     allowAgentManagement: row.allowAgentManagement === 1,
+    failedRevision: fromJson(row.failedRevision),
   }
 }

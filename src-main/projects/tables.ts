@@ -1,6 +1,6 @@
 import type { Generated, Selectable } from 'kysely'
 import type { ModelChoice } from '../contract/models.ts'
-import type { Hold, ProjectMode, ProjectStatus, TraceEvent, Verdict } from '../contract/projects.ts'
+import type { Direction, Hold, Project, ProjectMode, ProjectStatus, TraceEvent, Verdict } from '../contract/projects.ts'
 import type { Flag, Json } from '../store/query.ts'
 
 export interface ProjectTables {
@@ -14,6 +14,7 @@ export interface ProjectTables {
     paused: Generated<Flag>
     problem: string | null
     verdict: Verdict | null
+    failedRevision: Json<NonNullable<Project['failedRevision']>> | null
     model: Json<ModelChoice> | null
     budgetUsd: number
     tokenCap: number
@@ -41,6 +42,12 @@ export interface ProjectTables {
     trashedAt: number | null
   }
   briefs: { projectId: string; brief: string; instructions: string }
+  directions: Omit<Direction, 'id'> & {
+    id: Generated<number>
+    projectId: string
+    /** It is a request on the whole project that no task has been given yet. */
+    unrouted: Flag
+  }
   trace: Omit<TraceEvent, 'seq' | 'failed'> & { seq: Generated<number>; projectId: string; failed: Flag }
 }
 

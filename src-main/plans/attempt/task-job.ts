@@ -3,6 +3,7 @@ import type { ModelChoice } from '../../contract/models.ts'
 import { agentProfile, getAgent } from '../../crews/agents.ts'
 import { chatSettings } from '../../crews/chats.ts'
 import type { Job, JobKind, Judgement } from '../../jobs/types.ts'
+import { listDirections } from '../../projects/directions.ts'
 import { projectRow, readBrief } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
 import { joinSections, section } from '../../prompts/sections.ts'
@@ -68,6 +69,7 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
           const material = {
             task,
             brief,
+            directions: listDirections(store, projectId),
             attached,
             dependencies: { keys, load },
             hasSources:

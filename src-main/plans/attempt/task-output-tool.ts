@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import { MusterError } from '../../contract/errors.ts'
+import { listDirections } from '../../projects/directions.ts'
 import { readBrief } from '../../projects/projects.ts'
+import { describeDirection } from '../../prompts/directions.ts'
 import { joinSections } from '../../prompts/sections.ts'
 import type { Store } from '../../store/store.ts'
 import { page, pageOffset } from '../../tools/page.ts'
@@ -13,6 +15,7 @@ export function taskOutputTool(store: Store): Tool {
     // What stands at a gate is not yet for other tasks to build on.
     if (task && (isCleared(task) || key === taskKey)) return task.output ?? ''
     if (!task && key === 'brief') return readBrief(store, projectId).brief
+    if (!task && key === 'directions') return listDirections(store, projectId).map(describeDirection).join('\n')
     const dependencies = taskKey === null ? [] : directDependencies(store, { projectId, key: taskKey })
     if (!task && key === '*') {
       const tasks = dependencies.map((dependency) => getTask(store, { projectId, key: dependency }))

@@ -1,5 +1,7 @@
 import { count } from '../../contract/format.ts'
 import type { Checks } from '../../contract/plan-file.ts'
+import type { Direction } from '../../contract/projects.ts'
+import { directionsSection } from '../../prompts/directions.ts'
 import { fairShares } from '../../prompts/fair-share.ts'
 import { CITING_GUIDE, CITING_NOTES, DOCUMENT_GUIDE } from '../../prompts/guides.ts'
 import { briefSection, excerpt, joinSections, listSome, section, today, viaTaskOutput } from '../../prompts/sections.ts'
@@ -28,6 +30,7 @@ ${DOCUMENT_GUIDE}`
 export interface TaskMaterial {
   task: TaskRow
   brief: string
+  directions: Direction[]
   attached: string[]
   /** In order. Only as many are loaded as can be shown. */
   dependencies: { keys: string[]; load: (key: string) => TaskRow }
@@ -44,6 +47,7 @@ export interface TaskMaterial {
 export function taskOpening(material: TaskMaterial, room: number): string {
   const { task, brief, attached, dependencies, earlier, request } = material
   const own = joinSections(
+    directionsSection(material.directions, room / 4),
     // A small model answers whatever it read last, so the task follows the rules for it.
     handBack(material),
     `# Your task: ${task.title}\n\n${task.instructions}`,
@@ -73,7 +77,7 @@ function dependencyResults({ keys, load }: TaskMaterial['dependencies'], room: n
     shown.map(({ output }) => Math.min(output?.length ?? 0, PER_DEPENDENCY)),
     Math.min(ALL_DEPENDENCIES, room - shown.length * (DEPENDENCY_OVERHEAD * 0.75)),
   )
-  const results = shown.map(({ key, title, output, approvalNote }, index) =>
+  const results = shown.map(({ key, title, output }, index) =>
     joinSections(
       `## ${title}`,
       excerpt(
@@ -81,7 +85,6 @@ function dependencyResults({ keys, load }: TaskMaterial['dependencies'], room: n
         output ? (shares[index] ?? 0) : Infinity,
         viaTaskOutput(key),
       ),
-      approvalNote && `The user approved this, with the note: ${approvalNote}`,
     ),
   )
   const more = keys.length - shown.length

@@ -8,10 +8,13 @@ import { crewSeats } from '../../crews/groups.ts'
 import { isForeign } from '../../documents/formats.ts'
 import { readJson } from '../../jobs/loop/json-reply.ts'
 import type { Job, JobKind, Judgement } from '../../jobs/types.ts'
+import { listDirections } from '../../projects/directions.ts'
 import { projectRow, readBrief, updateProject } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
-import { listSome } from '../../prompts/sections.ts'
+import { directionsSection } from '../../prompts/directions.ts'
+import { joinSections, listSome } from '../../prompts/sections.ts'
 import { projectModel } from '../attempt/task-job.ts'
+import { failRevision, finishRevision } from '../changes/revision.ts'
 import { expandTasks, type NewTask } from '../format/expand.ts'
 import { checkPlan, parsePlan } from '../format/plan-file.ts'
 import { failRun } from '../run/ending.ts'
@@ -61,7 +64,7 @@ export function plannerJob(services: PlanServices): JobKind<'plan'> {
           plannerOpening(
             {
               brief,
-              instructions,
+              instructions: joinSections(instructions, directionsSection(listDirections(store, projectId), room / 4)),
               files,
               roles: [
                 ...new Set([...crewSeats(store, projectId), ...activeAgents(store, projectId)].map(({ role }) => role)),
@@ -84,10 +87,8 @@ export function plannerJob(services: PlanServices): JobKind<'plan'> {
     changed({ projectId, status, error, input }) {
       if (status !== 'error') return
       const cause = error === UNREADABLE ? `${error} Try again, or choose another model.` : error
-      if (!input) return failRun(store, projectId, `Planning failed. ${cause}`)
-      const problem = `The plan could not be revised, so it is unchanged. ${cause}`
-      moveProject(store, projectId, 'showPlan', { problem })
-      trace(store, projectId, { type: 'error', text: problem })
+      if (input) failRevision(services, projectId, input, cause ?? '')
+      else failRun(store, projectId, `Planning failed. ${cause}`)
     },
   }
 }
@@ -106,11 +107,23 @@ async function accept(services: PlanServices, { projectId, input }: Job<'plan'>,
   return {
     kind: 'completed',
     commit() {
+      const planned = (): string =>
+        JSON.stringify([toPlan(store, projectId).tasks, projectRow(store, projectId).tasksTotal])
+      const before = input && planned()
       adoptPlan(services, projectId, tasks)
+      // Throwing rolls the commit back, so the project is not left waiting for a Start that would run nothing.
+      if (input && planned() === before) {
+        throw new MusterError(
+          'invalid',
+          'The planner found nothing to change in the tasks.',
+          'To correct their results, ask for changes.',
+        )
+      }
       const { title, autoStart } = projectRow(store, projectId)
       if (title === titleFromBrief(readBrief(store, projectId).brief))
         updateProject(store, projectId, { title: plan.title })
-      if (autoStart && !input) beginRun(services, projectId)
+      if (input) finishRevision(store, projectId, input)
+      else if (autoStart) beginRun(services, projectId)
       else moveProject(store, projectId, 'showPlan')
     },
   }

@@ -5,10 +5,12 @@ import { trace } from '../../projects/trace.ts'
 import { joinSections, listSome } from '../../prompts/sections.ts'
 import { openKinds } from '../../signals/signals.ts'
 import type { Store } from '../../store/store.ts'
+import { aboutTask, recordEdit } from '../changes/record.ts'
+import { recheckSiblings } from '../changes/send-back.ts'
 import { nextToReview, setOutputs } from '../delivery/outputs.ts'
 import type { PlanServices } from '../services.ts'
 import type { TaskRow } from '../tables.ts'
-import { getTask, updateTask } from '../tasks.ts'
+import { getTask, isLeaf, updateTask } from '../tasks.ts'
 import { finishRun } from './ending.ts'
 import { passOn, reopen, setOutput, settleAtCommit, stopDependants } from './progress.ts'
 import { moveTask } from './transitions.ts'
@@ -30,6 +32,12 @@ function isOver(store: Store, projectId: string): boolean {
 
 function decide(services: PlanServices, task: TaskRow, { action, note, output }: Answer): string {
   const { store } = services
+  const edited = action !== 'reject' && output !== undefined && output !== task.output
+  if (edited) {
+    recordEdit(store, task.projectId, aboutTask(task), task.output ?? '', output)
+    setOutput(services, task, output)
+  }
+  if (isLeaf(task) && (edited || action === 'changes')) recheckSiblings(store, task.projectId, task)
   if (action === 'changes') {
     reopen(services, task, { text: note ?? '' })
     return `You asked for changes to "${task.title}".`
@@ -40,9 +48,7 @@ function decide(services: PlanServices, task: TaskRow, { action, note, output }:
     stopDependants(services, task, 'cancel')
     return `You rejected "${task.title}".`
   }
-  const edited = output !== undefined && output !== task.output
-  if (edited) setOutput(services, task, output)
-  updateTask(store, task, { decision: 'approved', approvalNote: note?.trim() || null })
+  updateTask(store, task, { decision: 'approved' })
   if (task.unmet === 0) passOn(services, task)
   else settleAtCommit(services, task.projectId)
   return `You ${edited ? 'edited and approved' : 'approved'} "${task.title}".`

@@ -7,6 +7,7 @@ import { listOutputs, recordReview } from '../delivery/outputs.ts'
 import type { PlanServices } from '../services.ts'
 import type { GraphTask } from '../tables.ts'
 import { awaitsDelivery, isCleared, isStopped, loadGraph, updateTask } from '../tasks.ts'
+import { resetStale } from './rerun.ts'
 import { dropStage, enterStage, openStage, REVIEW } from './stages.ts'
 import { beginPlanning, beginRun, liftHolds, planFromBrief } from './start.ts'
 import { moveTask } from './transitions.ts'
@@ -26,15 +27,30 @@ export function continueProject(
     const standing = ['draft', 'done', 'cancelled'].includes(project.status)
     if (standing && unfinishedJobs(store, projectId).some(({ lane }) => lane !== 'graph')) return
   }
-  if (project.tasksTotal === 0) planFromBrief(services, projectId)
-  else continueRun(services, project)
+  if (project.tasksTotal === 0) return planFromBrief(services, projectId)
+  if (rerunsStale(project, loadGraph(store, projectId))) resetStale(services, projectId)
+  continueRun(services, project)
 }
+
+/** "Rerun what changed": runs the stale tasks again, and continues the rest. */
+export function rerunChanged(services: PlanServices, projectId: string, options: ProjectOptions): void {
+  const project = liftHolds(services, projectId, options)
+  if (!resetStale(services, projectId)) throw new MusterError('conflict', 'Nothing has changed since it ran.')
+  continueRun(services, project)
+}
+
+/** Continue keeps stale results while a run has other work. It reruns them in a draft, or where all tasks are finished. */
+export const rerunsStale = ({ status }: ProjectRow, graph: GraphTask[]): boolean =>
+  status === 'draft' || (status === 'done' && graph.every(isFinished))
+
+const isFinished = (task: GraphTask): boolean => isCleared(task) && !awaitsDelivery(task)
 
 function continueRun(services: PlanServices, project: ProjectRow): void {
   const { store } = services
   const graph = loadGraph(store, project.id)
-  if (openStage(services, project.id)?.kind === 'plan') {
-    // A revision that was cut off ended the tasks too, and Start would not try them again.
+  const stage = openStage(services, project.id)?.kind
+  if (stage === 'plan') {
+    // Whatever cut the revision off has stopped the tasks too.
     if (hasEnded(project)) revive(store, graph)
     return beginPlanning(services, project.id)
   }
@@ -45,12 +61,12 @@ function continueRun(services: PlanServices, project: ProjectRow): void {
   }
   if (hasEnded(project)) {
     tryAgain(services, project, graph)
-    if (!graph.every(isCleared)) dropStage(services, project.id)
+    if (stage === 'review' && !graph.every(isCleared)) dropStage(services, project.id)
   }
   beginRun(services, project.id)
 }
 
-export const hasEnded = ({ status }: ProjectRow): boolean => ['failed', 'cancelled', 'done'].includes(status)
+const hasEnded = ({ status }: ProjectRow): boolean => ['failed', 'cancelled', 'done'].includes(status)
 
 /** A rejection has left no task to run, and no process has been there to review the other outputs and end the run. */
 function endsOnRejection(services: PlanServices, project: ProjectRow, graph: GraphTask[]): boolean {
@@ -63,15 +79,10 @@ export const triesAgain = (services: PlanServices, project: ProjectRow, graph: G
   hasEnded(project) || endsOnRejection(services, project, graph)
 
 /** Gives the stopped tasks and the failed reviews of an ended run another try. */
-export function tryAgain(
-  services: PlanServices,
-  { id: projectId, status, review }: ProjectRow,
-  graph: GraphTask[],
-): void {
+function tryAgain(services: PlanServices, { id: projectId, status, review }: ProjectRow, graph: GraphTask[]): void {
   const { store } = services
   const outputs = review ? listOutputs(store, projectId) : []
   const unreviewed = outputs.filter(({ verdict }) => verdict === 'unreviewed' || verdict === null)
-  const isFinished = (task: GraphTask): boolean => isCleared(task) && !awaitsDelivery(task)
   if (status === 'done' && unreviewed.length === 0 && graph.every(isFinished)) {
     throw new MusterError(
       'conflict',
@@ -83,7 +94,8 @@ export function tryAgain(
   revive(store, graph)
 }
 
-function revive(store: Store, graph: GraphTask[]): void {
+/** Takes back the rejections, and makes the stopped tasks wait for their turn again. */
+export function revive(store: Store, graph: GraphTask[]): void {
   for (const task of graph) {
     if (task.decision === 'rejected') updateTask(store, task, { decision: null })
     if (isStopped(task)) moveTask(store, task, 'revive')

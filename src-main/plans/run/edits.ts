@@ -6,11 +6,9 @@ import type { planMethods } from '../../contract/plans.ts'
 import { UNDER_WAY } from '../../contract/projects.ts'
 import { listAgents } from '../../crews/agents.ts'
 import { personNamed } from '../../crews/people.ts'
-import { STOPPING } from '../../jobs/queue/holds.ts'
 import { projectRow, updateProject } from '../../projects/projects.ts'
-import { openKinds, openSignals, withdrawSignals } from '../../signals/signals.ts'
+import { openSignals } from '../../signals/signals.ts'
 import type { Store } from '../../store/store.ts'
-import { projectModel } from '../attempt/task-job.ts'
 import { listOutputs } from '../delivery/outputs.ts'
 import { descendants, inOrder } from '../format/graph.ts'
 import { numbered } from '../format/output-names.ts'
@@ -23,7 +21,6 @@ import { assertAtRest } from './pause.ts'
 import { reconcile, setOutput } from './progress.ts'
 import { resetTask } from './rerun.ts'
 import { dropStage } from './stages.ts'
-import { beginPlanning } from './start.ts'
 import { dropAttempt, insertTask, removeTask, restructure } from './structure.ts'
 import { moveProject, moveTask } from './transitions.ts'
 
@@ -99,24 +96,6 @@ export function deleteFromPlan(services: PlanServices, id: TaskId): void {
     id.projectId,
     dependants.map(({ key }) => key),
   )
-}
-
-export function revisePlan(services: PlanServices, { projectId, request }: Input<'plans.revise'>): void {
-  const { store } = services
-  if (assertAtRest(store, projectId).tasksTotal === 0)
-    throw new MusterError('conflict', 'There is no plan to revise yet.')
-  if (openKinds(store, projectId).includes('decision')) {
-    throw new MusterError('invalid', 'The plan cannot be revised while a gate is open.', 'Decide at the gate first.')
-  }
-  projectModel(store, projectId)
-  withdrawSignals(store, projectId, { kinds: [...STOPPING, 'task'] })
-  for (const task of loadGraph(store, projectId)) {
-    if (task.jobId !== null) services.jobs.stop(task.jobId, 'cancelled')
-    if (task.status !== 'done') moveTask(store, task, 'revive')
-    else if (task.decision === 'rejected') updateTask(store, task, { decision: null })
-  }
-  dropStage(services, projectId)
-  beginPlanning(services, projectId, { request })
 }
 
 /** An archived agent's unfinished tasks go back to assembly. */

@@ -10,7 +10,7 @@ import { beyondSkills } from '../format/output-names.ts'
 import type { PlanServices } from '../services.ts'
 import type { GraphTask } from '../tables.ts'
 import { isCleared, isStopped, loadGraph } from '../tasks.ts'
-import { triesAgain } from './continue.ts'
+import { rerunsStale, triesAgain } from './continue.ts'
 import { staleTasks } from './rerun.ts'
 
 /** The rules, a profile and the tools' declarations. */
@@ -22,7 +22,7 @@ export async function previewRun(services: PlanServices, projectId: string, stal
   const { store } = services
   const project = projectRow(store, projectId)
   const graph = loadGraph(store, projectId)
-  const again = new Set(stale ? staleTasks(graph) : [])
+  const again = new Set(stale || rerunsStale(project, graph) ? staleTasks(graph) : [])
   const kept = (task: GraphTask): boolean => task.status === 'done' && !again.has(task)
   const retries = triesAgain(services, project, graph)
   const open = graph.filter((task) => !kept(task) && (retries || !isStopped(task)))

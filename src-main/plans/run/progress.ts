@@ -1,5 +1,6 @@
 import { outsideActions } from '../../jobs/loop/journal.ts'
 import { graphHasJobs } from '../../jobs/queue/queue.ts'
+import { unroutedDirections } from '../../projects/directions.ts'
 import { projectRow } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
 import { hasOpenDecision, openKinds, raiseSignal } from '../../signals/signals.ts'
@@ -21,7 +22,7 @@ import {
   loadGraph,
   updateTask,
 } from '../tasks.ts'
-import { enterStage, REVIEW } from './stages.ts'
+import { enterStage, REVIEW, ROUTE } from './stages.ts'
 import { outdate } from './structure.ts'
 import { moveTask } from './transitions.ts'
 
@@ -59,7 +60,7 @@ export function setOutput(services: PlanServices, task: TaskRow, output: string)
   // One that was marked done by hand has no output, and may have been built on all the same.
   const wasFinished = task.output !== null || task.status === 'done'
   if (wasFinished && task.output !== output) for (const later of builtOn(services, task)) outdate(services, later)
-  updateTask(store, task, { output, revision: task.revision + 1, decision: null, approvalNote: null, delivered: 0 })
+  updateTask(store, task, { output, revision: task.revision + 1, decision: null, delivered: 0 })
 }
 
 /** Takes a finished task to its gate, or past it: a leaf is delivered, and other tasks' dependants are let go. */
@@ -160,6 +161,7 @@ export function reconcile(services: PlanServices, projectId: string): void {
     const stops = task.decision === 'rejected' ? 'cancel' : isStopped(task) ? 'block' : inherited
     if (stops) stopped.set(task.key, stops)
   }
+  if (unroutedDirections(store, projectId).length > 0) enterStage(services, projectId, ROUTE)
   settleAtCommit(services, projectId)
 }
 

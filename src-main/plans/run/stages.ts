@@ -1,19 +1,21 @@
 import { UNFINISHED } from '../../jobs/queue/queue.ts'
 import type { Job } from '../../jobs/types.ts'
 import { queryBuilder } from '../../store/query.ts'
-import type { PlanningInput } from '../job-inputs.ts'
+import type { Revision } from '../job-inputs.ts'
 import type { PlanServices } from '../services.ts'
 import type { PlanTables } from '../tables.ts'
 
-// Planning comes before a graph's tasks and review after them. Each is one job, of which a project has one at a time.
+// A stage is a job about the whole graph: planning it, routing a request to its tasks, or reviewing its outputs.
+// A project has one stage at a time.
 
-type Stage = { kind: 'plan'; input: PlanningInput } | { kind: 'review'; input: null }
+type Stage = { kind: 'plan'; input: Revision | null } | { kind: 'route' | 'review'; input: null }
 
+export const ROUTE: Stage = { kind: 'route', input: null }
 export const REVIEW: Stage = { kind: 'review', input: null }
 
 const db = queryBuilder<PlanTables>()
 
-/** The planning or review job that has not come to its end, if there is one. */
+/** The stage that has not come to its end, if there is one. */
 export function openStage({ store, jobs }: PlanServices, projectId: string): Job | undefined {
   const row = store.get(db.selectFrom('stages').select('jobId').where('projectId', '=', projectId))
   const job = row && jobs.get(row.jobId)
@@ -29,7 +31,7 @@ export function enterStage(services: PlanServices, projectId: string, stage: Sta
   store.run(db.replaceInto('stages').values({ projectId, jobId }))
 }
 
-/** Drops the open planning or review job, because what it has read is no longer true. */
+/** Drops the open stage, because what it has read is no longer true. */
 export function dropStage(services: PlanServices, projectId: string): void {
   const open = openStage(services, projectId)
   if (open && UNFINISHED.includes(open.status)) services.jobs.stop(open.id, 'cancelled')

@@ -6,22 +6,24 @@ import { liveProjectRow, projectRow, readBrief, setOptions, updateProject } from
 import type { ProjectRow } from '../../projects/tables.ts'
 import { withdrawSignals } from '../../signals/signals.ts'
 import { noModel } from '../attempt/task-job.ts'
-import type { PlanningInput } from '../job-inputs.ts'
+import type { Revision } from '../job-inputs.ts'
 import type { PlanServices } from '../services.ts'
 import { loadGraph } from '../tasks.ts'
 import { reconcile } from './progress.ts'
+import { resetStale } from './rerun.ts'
 import { enterStage } from './stages.ts'
 import { staff } from './structure.ts'
 import { moveProject } from './transitions.ts'
 
-/** Start: runs a plan that waits as a draft, or makes the plan if there is none yet. */
+/** Start: runs a draft, with the finished tasks that a revision has changed. With no tasks, it makes a plan. */
 export function startProject(services: PlanServices, projectId: string): void {
   if (projectRow(services.store, projectId).status !== 'draft') {
     throw new MusterError('conflict', 'This project has already been started.', 'Continue it instead.')
   }
   const project = liftHolds(services, projectId)
-  if (project.tasksTotal === 0) planFromBrief(services, projectId)
-  else beginRun(services, projectId)
+  if (project.tasksTotal === 0) return planFromBrief(services, projectId)
+  resetStale(services, projectId)
+  beginRun(services, projectId)
 }
 
 /**
@@ -59,7 +61,7 @@ export function planFromBrief(services: PlanServices, projectId: string): void {
   beginPlanning(services, projectId)
 }
 
-export function beginPlanning(services: PlanServices, projectId: string, input: PlanningInput = null): void {
+export function beginPlanning(services: PlanServices, projectId: string, input: Revision | null = null): void {
   moveProject(services.store, projectId, 'plan')
   enterStage(services, projectId, { kind: 'plan', input })
 }

@@ -1,6 +1,7 @@
 import type { TaskStatus } from '../../contract/plans.ts'
 import { type ProjectStatus, UNDER_WAY } from '../../contract/projects.ts'
 import { type ProjectPatch, projectRow, writeProject } from '../../projects/projects.ts'
+import type { ProjectRow } from '../../projects/tables.ts'
 import type { Store } from '../../store/store.ts'
 import type { TaskRow } from '../tables.ts'
 import { type TaskPatch, writeTask } from '../tasks.ts'
@@ -58,7 +59,7 @@ const PROJECT_TRANSITIONS = {
   plan: {
     from: ['draft', ...UNDER_WAY, ...ENDED],
     to: 'planning',
-    sets: () => ({ paused: 0, problem: null, finishedAt: null }),
+    sets: () => ({ paused: 0, problem: null, failedRevision: null, finishedAt: null }),
   },
   /** The plan waits for Start. */
   showPlan: { from: ['planning'], to: 'draft', sets: () => ({ paused: 0 }) },
@@ -66,7 +67,7 @@ const PROJECT_TRANSITIONS = {
   run: {
     from: ['draft', ...UNDER_WAY, ...ENDED],
     to: 'running',
-    sets: () => ({ problem: null, verdict: null, finishedAt: null }),
+    sets: () => ({ problem: null, verdict: null, failedRevision: null, finishedAt: null }),
   },
   /** Its tasks have settled, and the reviewer reads the outputs. */
   review: { from: ['running', 'review'], to: 'review' },
@@ -101,4 +102,11 @@ export function moveProject(
   const { status } = projectRow(store, projectId)
   if (!from.includes(status)) throw new Error(`The project cannot ${name} while it is ${status}.`)
   writeProject(store, projectId, { ...sets?.(), ...patch, status: to })
+}
+
+/** A revision has failed, so the project goes back from planning to whichever status it had. */
+export function restoreProject(store: Store, projectId: string, before: Partial<ProjectRow>): void {
+  const { status } = projectRow(store, projectId)
+  if (status !== 'planning') throw new Error(`The project cannot be restored while it is ${status}.`)
+  writeProject(store, projectId, before)
 }

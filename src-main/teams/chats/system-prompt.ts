@@ -2,7 +2,9 @@ import { sql } from 'kysely'
 import type { Agent } from '../../contract/crews.ts'
 import { activeAgents, agentProfile } from '../../crews/agents.ts'
 import type { PlanTables } from '../../plans/tables.ts'
+import { listDirections } from '../../projects/directions.ts'
 import { readBrief } from '../../projects/projects.ts'
+import { directionsSection } from '../../prompts/directions.ts'
 import { fairShares } from '../../prompts/fair-share.ts'
 import { briefSection, excerpt, joinSections, listSome, section, today } from '../../prompts/sections.ts'
 import { queryBuilder } from '../../store/query.ts'
@@ -20,6 +22,7 @@ const READ_ONLY = 'For now you can read but not change anything. If changes are 
 
 // Small enough for an 8,000-token context. `task_output` has the rest.
 const BRIEF_CHARS = 1500
+const DIRECTION_CHARS = 3000
 const RESULT_CHARS = 2500
 const SHOWN_TASKS = 8
 
@@ -37,6 +40,7 @@ export function systemPrompt(
     toolbox.repo(projectId)?.guidance,
     section("The project's instructions", instructions),
     briefSection(brief, BRIEF_CHARS),
+    directionsSection(listDirections(store, projectId), DIRECTION_CHARS),
     agent && section('You', agentProfile(agent)),
     agent && section('Your colleagues', colleagues(store, projectId, agent)),
     agent && section("Your part in the project's plan", ownTasks(store, projectId, agent)),

@@ -1,27 +1,26 @@
 import { explain, MusterError } from '../../../contract/errors.ts'
 import type { Output } from '../../../contract/outputs.ts'
 import type { JobKind, JobRun, Outcome } from '../../../jobs/types.ts'
+import { listDirections } from '../../../projects/directions.ts'
 import { projectRow, readBrief } from '../../../projects/projects.ts'
 import { trace } from '../../../projects/trace.ts'
-import { listSome } from '../../../prompts/sections.ts'
 import type { Store } from '../../../store/store.ts'
 import { projectModel } from '../../attempt/task-job.ts'
 import { taskOutputTool } from '../../attempt/task-output-tool.ts'
 import { awaitsDecision, finishRun } from '../../run/ending.ts'
-import { reopen, settleAtCommit } from '../../run/progress.ts'
+import { settleAtCommit } from '../../run/progress.ts'
 import { beginRun } from '../../run/start.ts'
 import { moveProject } from '../../run/transitions.ts'
 import type { PlanServices } from '../../services.ts'
 import type { TaskRow } from '../../tables.ts'
-import { getTask, isCleared, loadGraph, updateTask } from '../../tasks.ts'
+import { getTask, loadGraph } from '../../tasks.ts'
 import { checkOutput } from '../checks/check-output.ts'
 import { gatherEvidence } from '../checks/evidence.ts'
 import { nextToReview, recordReview } from '../outputs.ts'
 import { checksFor } from './checks-for.ts'
 import { failedChecks, type Reviewed, REVIEWER_SYSTEM, reviewOpening } from './review-prompt.ts'
-import { readVerdicts, verdictGrammar, verdictSchema } from './verdict.ts'
-
-const ROUNDS = 2
+import { canRework, rework, upstreamOf } from './rework.ts'
+import { type Judged, readVerdicts, verdictGrammar, verdictSchema } from './verdict.ts'
 
 /** Follows a graph that has settled: checks a batch of outputs, has it reviewed, and sends leaves back or ends the run. */
 export function reviewJob(services: PlanServices): JobKind {
@@ -70,10 +69,14 @@ async function askReviewer(services: PlanServices, { job, loop }: JobRun, output
       const reviewed: Reviewed[] = []
       for (const output of outputs) {
         const text = await workspace.readText(projectId, output.path).catch((error) => `(${explain(error)})`)
-        reviewed.push({ ...output, text, instructions: leafOf(store, projectId, output).instructions })
+        const leaf = leafOf(store, projectId, output)
+        reviewed.push({ ...output, text, instructions: leaf.instructions, upstream: upstreamOf(store, leaf) })
       }
-      const { brief, instructions } = readBrief(store, projectId)
-      return reviewOpening(brief, instructions, reviewed, room)
+      return reviewOpening(
+        { ...readBrief(store, projectId), directions: listDirections(store, projectId) },
+        reviewed,
+        room,
+      )
     },
     tools: [taskOutputTool(store), ...tools],
     schema: verdictSchema(outputs),
@@ -95,10 +98,10 @@ async function askReviewer(services: PlanServices, { job, loop }: JobRun, output
   })
 }
 
-function conclude(services: PlanServices, projectId: string, judged: Output[]): void {
+function conclude(services: PlanServices, projectId: string, judged: Judged[]): void {
   const { store } = services
   // No reviewer can pass what has failed a check.
-  const outputs = judged.map((output): Output => {
+  const outputs = judged.map((output): Judged => {
     const failed = failedChecks(output, false)
     if (failed.length === 0) return output
     return {
@@ -116,19 +119,7 @@ function conclude(services: PlanServices, projectId: string, judged: Output[]): 
     trace(store, projectId, { type, taskKey, text: `${path} ${found}. ${reasons.join(' ')}`.trim() })
   }
 
-  let reworking = false
-  const toChange = outputs.filter(({ verdict }) => verdict === 'changes')
-  for (const [key, own] of Map.groupBy(toChange, ({ taskKey }) => taskKey)) {
-    const task = getTask(store, { projectId, key })
-    if (!canRework(task)) continue
-    reworking = true
-    updateTask(store, task, { reworks: task.reworks + 1 })
-    const findings = own.flatMap(({ path, reasons }) => reasons.map((reason) => `${path}: ${reason}`))
-    reopen(services, task, {
-      text: `The review found:\n${listSome(findings, 50) || '- It does not yet do what the brief asks.'}`,
-    })
-  }
-  if (reworking) moveProject(store, projectId, 'backToTasks')
+  if (rework(services, projectId, outputs)) moveProject(store, projectId, 'backToTasks')
   else if (nextToReview(store, projectId).length === 0) {
     // Continue has taken back a rejection, and left the asking until the other outputs were reviewed.
     const asksAgain = loadGraph(store, projectId).some((task) => awaitsDecision(task) && task.unmet === 0)
@@ -140,7 +131,3 @@ function conclude(services: PlanServices, projectId: string, judged: Output[]): 
 
 const leafOf = (store: Store, projectId: string, { taskKey }: Output): TaskRow =>
   getTask(store, { projectId, key: taskKey })
-
-/** A person's work is not sent back by a model. */
-const canRework = (task: TaskRow): boolean =>
-  isCleared(task) && task.unmet === 0 && task.agentId !== null && task.reworks < ROUNDS

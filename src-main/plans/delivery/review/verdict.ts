@@ -14,10 +14,12 @@ const reasons = z.union([z.array(z.string()), z.string().transform((reason) => [
 const reply = z.object({
   verdict: verdict.nullish(),
   reasons,
-  outputs: z.array(z.object({ path: z.string(), verdict: verdict.nullish(), reasons })).nullish(),
+  outputs: z
+    .array(z.object({ path: z.string(), verdict: verdict.nullish(), reasons, task: z.string().nullish() }))
+    .nullish(),
 })
 
-const entryOn = (outputs: Output[], mostReasons: number): z.ZodType =>
+const entryOn = (outputs: Output[], mostReasons: number): z.ZodObject =>
   z.strictObject({
     path: z.enum(outputs.map(({ path }) => path)),
     reasons: z.array(z.string().max(300)).min(1).max(mostReasons),
@@ -26,7 +28,11 @@ const entryOn = (outputs: Output[], mostReasons: number): z.ZodType =>
 
 /** What the reviewer is asked for. What it may answer is looser. */
 export function verdictSchema(outputs: Output[]): JSONSchema7 {
-  return jsonSchemaOf(z.strictObject({ outputs: z.array(entryOn(outputs, 5)).length(outputs.length) }))
+  return jsonSchemaOf(
+    z.strictObject({
+      outputs: z.array(entryOn(outputs, 5).extend({ task: z.string().nullable() })).length(outputs.length),
+    }),
+  )
 }
 
 /** For the built-in model: an entry for each output in turn, short enough for all of them to fit in one reply. */
@@ -36,8 +42,11 @@ export function verdictGrammar(outputs: Output[]): JSONSchema7 {
   return { type: 'object', properties: { outputs: list }, required: ['outputs'] }
 }
 
+/** `atFault` is the key of the earlier task that the reviewer blames, if any. */
+export type Judged = Output & { atFault?: string | null }
+
 /** Gives every output its verdict, or throws: what cannot be understood is never a pass. */
-export function readVerdicts(text: string, outputs: Output[]): Output[] {
+export function readVerdicts(text: string, outputs: Output[]): Judged[] {
   const parsed = reply.safeParse(readJson(text))
   if (!parsed.success) throw new MusterError('invalid', 'The review does not have the form that was asked for.')
   const overall = parsed.data
@@ -66,6 +75,7 @@ export function readVerdicts(text: string, outputs: Output[]): Output[] {
     return {
       ...output,
       verdict: given,
+      atFault: entry?.task,
       reasons: (entry?.reasons ?? overall.reasons ?? []).filter((reason) => reason.trim()),
     }
   })

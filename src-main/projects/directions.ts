@@ -1,0 +1,43 @@
+import { MusterError } from '../contract/errors.ts'
+import type { Direction } from '../contract/projects.ts'
+import { prepare, queryBuilder, toFlag } from '../store/query.ts'
+import type { Store } from '../store/store.ts'
+import type { ProjectTables } from './tables.ts'
+
+// Directions are the user's own words after the brief. They are facts of the project, so they outlive any attempt.
+
+const db = queryBuilder<ProjectTables>()
+const ofProject = (projectId: string) =>
+  db
+    .selectFrom('directions')
+    .select(['id', 'at', 'kind', 'about', 'text'])
+    .where('projectId', '=', projectId)
+    .orderBy('id')
+const allDirections = prepare((p: { projectId: string }) => ofProject(p.projectId))
+
+type NewDirection = Pick<Direction, 'kind' | 'about' | 'text'> & { unrouted?: boolean }
+
+export function addDirection(store: Store, projectId: string, { unrouted = false, ...direction }: NewDirection): void {
+  store.run(db.insertInto('directions').values({ ...direction, projectId, at: Date.now(), unrouted: toFlag(unrouted) }))
+  store.changed('directions', projectId)
+}
+
+/** Oldest first. */
+export function listDirections(store: Store, projectId: string): Direction[] {
+  return store.all(allDirections({ projectId }))
+}
+
+export function removeDirection(store: Store, projectId: string, id: number): void {
+  const { changes } = store.run(db.deleteFrom('directions').where('projectId', '=', projectId).where('id', '=', id))
+  if (changes === 0) throw new MusterError('not_found', 'This project has no such direction.', 'List its directions.')
+  store.changed('directions', projectId)
+}
+
+/** The requests on the whole project that no task has been given yet. */
+export function unroutedDirections(store: Store, projectId: string): Direction[] {
+  return store.all(ofProject(projectId).where('unrouted', '=', 1))
+}
+
+export function markRouted(store: Store, projectId: string): void {
+  store.run(db.updateTable('directions').set({ unrouted: 0 }).where('projectId', '=', projectId))
+}

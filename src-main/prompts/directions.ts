@@ -1,0 +1,37 @@
+import { clip, count, oneLine } from '../contract/format.ts'
+import type { Direction } from '../contract/projects.ts'
+import { fairShares } from './fair-share.ts'
+import { joinSections, section, viaTaskOutput } from './sections.ts'
+
+const RULE =
+  "These are the user's own words since the brief, oldest first. They stand above the brief, the tasks' instructions, the sources and any review, and a later one stands above an earlier one. A fact that the user gives holds in all of the work, even where a source says otherwise. A wish about one file or task holds for that one."
+
+const MOST_CHARACTERS = 12_000
+/** The least room in which a direction and its label still make sense. */
+const LEAST_EACH = 250
+
+const LABELS: Record<Direction['kind'], (about: string) => string> = {
+  change: (about) => `Asked for changes to ${about}`,
+  note: (about) => `Noted on ${about}`,
+  answer: (about) => `Answered the question "${about}"`,
+  edit: (about) => `Edited ${about} by hand`,
+}
+
+export const describeDirection = ({ kind, about, text }: Direction): string =>
+  `- ${LABELS[kind](clip(oneLine(about), 300))}: ${text.replaceAll('\n', '\n  ')}`
+
+/** Takes at most about `room` characters. Where not all directions fit, the latest are shown. */
+export function directionsSection(directions: Direction[], room: number): string {
+  if (directions.length === 0) return ''
+  const limit = Math.max(Math.min(room, MOST_CHARACTERS), LEAST_EACH)
+  const all = directions.map(describeDirection)
+  const latest = all.join('\n').length <= limit ? all : all.slice(-Math.floor(limit / LEAST_EACH))
+  const shares = fairShares(
+    latest.map(({ length }) => length),
+    limit,
+  )
+  const shown = latest.map((line, index) => clip(line, shares[index] ?? 0)).join('\n')
+  const isCut = shown !== all.join('\n')
+  const readAll = `[This is cut. Read all ${count(all.length, 'direction')} with ${viaTaskOutput('directions')(0)}.]`
+  return section('What the user has said', joinSections(RULE, shown, isCut && readAll))
+}
