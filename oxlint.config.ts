@@ -4,6 +4,7 @@ import { defineConfig, type OxlintOverride } from 'oxlint'
 const LAYERS = [
   'contract',
   'store',
+  'net',
   'projects',
   'signals',
   'documents',

@@ -17,6 +17,7 @@ import { traceEvent } from './projects/trace.ts'
 import { signalsFeature } from './signals/feature.ts'
 import { type Core, createLifecycle, type Feature, type Moments } from './store/core.ts'
 import { Feed } from './store/feed.ts'
+import { logError, readLog } from './store/log.ts'
 import { openStore } from './store/open.ts'
 import type { Change, Store } from './store/store.ts'
 import { teamsFeature } from './teams/feature.ts'
@@ -66,6 +67,7 @@ export async function openEngine({ env, runs, ...options }: EngineOptions): Prom
     teamsFeature(services),
     presetsFeature(services),
     workFeature(services),
+    { handlers: { 'log.read': () => readLog(home) } },
   ] as const
   const handlers: Handlers<Methods> = allHandlers(features)
   for (const { on = {} } of features as readonly Feature<unknown>[]) {
@@ -76,7 +78,12 @@ export async function openEngine({ env, runs, ...options }: EngineOptions): Prom
     if (!Object.hasOwn(methods, name)) throw new MusterError('not_found', `There is no method "${name}".`)
     const parsed = methods[name as MethodName].input.safeParse(input ?? {})
     if (!parsed.success) throw new MusterError('invalid', `${describeIssues(parsed.error)}.`)
-    return handlers[name as MethodName](parsed.data as never)
+    try {
+      return await handlers[name as MethodName](parsed.data as never)
+    } catch (error) {
+      logError(home, `method ${name}`, error)
+      throw error
+    }
   }
   const call = dispatch as Call
 

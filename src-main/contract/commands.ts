@@ -20,6 +20,7 @@ export const COMMANDS = [
   { id: 'presets', label: 'Presets', menu: 'View' },
   { id: 'trash', label: 'Trash', menu: 'View' },
   { id: 'shortcuts', label: 'Keyboard shortcuts', menu: 'Help', keys: 'Mod+/' },
+  { id: 'log', label: 'Error log', menu: 'Help' },
 ] as const satisfies readonly Command[]
 
 export type CommandId = (typeof COMMANDS)[number]['id']

@@ -7,7 +7,7 @@ import { outputMethods } from './outputs.ts'
 import { planMethods } from './plans.ts'
 import { presetMethods } from './presets.ts'
 import { projectMethods } from './projects.ts'
-import { settingsMethods } from './settings.ts'
+import { logMethods, settingsMethods } from './settings.ts'
 import { signalMethods } from './signals.ts'
 import { teamMethods } from './teams.ts'
 import { toolMethods } from './tools.ts'
@@ -16,6 +16,7 @@ import { workMethods } from './work.ts'
 /** The one table behind IPC, HTTP and `muster call`. */
 export const methods = {
   ...settingsMethods,
+  ...logMethods,
   ...projectMethods,
   ...signalMethods,
   ...fileMethods,

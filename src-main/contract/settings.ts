@@ -37,3 +37,8 @@ export const settingsMethods = {
   'settings.get': method({}).returns<Settings>(),
   'settings.update': method(settings.partial().shape).returns<Settings>(),
 }
+
+export const logMethods = {
+  /** The log of internal errors, oldest first. */
+  'log.read': method({}).returns<{ path: string; text: string }>(),
+}

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http'
 import { z } from 'zod'
-import { parseJson } from './http.ts'
+import { parseJson } from '../net/http.ts'
 
 /** Why a request gave no reply. `detail` is the server's own words, which may repeat the key. */
 export type Failure = { detail: string } & (

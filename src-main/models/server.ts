@@ -1,5 +1,6 @@
 import { MusterError } from '../contract/errors.ts'
 import type { Connection, ConnectionKind, ModelChoice, ModelInfo } from '../contract/models.ts'
+import { type Http, isLoopback } from '../net/http.ts'
 import {
   type Backend,
   type Exchange,
@@ -10,14 +11,13 @@ import {
   type Sent,
   UNKNOWN_CONTEXT,
 } from './backend.ts'
-import { isLoopback, PROVIDERS } from './connections/address.ts'
+import { PROVIDERS } from './connections/address.ts'
 import type { ConnectionRow } from './connections/connections.ts'
 import { type Endpoint, type Survey, survey } from './connections/discovery.ts'
 import { ENV_PREFIX } from './connections/environment.ts'
 import { ollamaContext, type OllamaModel, showModel } from './connections/ollama.ts'
 import { describeFailure, NEXT_STEP } from './explain.ts'
 import type { Failure } from './failures.ts'
-import type { Http } from './http.ts'
 import { USUAL_OUTPUT } from './money/allowance.ts'
 import { type Listing, lookUp } from './money/catalogue.ts'
 import type { Patience } from './retry.ts'

@@ -2,12 +2,14 @@ import type { z } from 'zod'
 import type { Handlers } from '../contract/method.ts'
 import type { Skill, toolMethods } from '../contract/tools.ts'
 import type { Keys } from '../models/connections/keys.ts'
+import type { Http } from '../net/http.ts'
 import type { Core, Feature } from '../store/core.ts'
 import type { Author, Workspace } from '../workspace/types.ts'
 
 export interface ToolServices extends Core {
   workspace: Workspace
   keys: Keys
+  http: Http
 }
 
 export interface ToolContext {

@@ -1,5 +1,6 @@
 import type { Skill } from '../contract/tools.ts'
 import { createKeys } from '../models/connections/keys.ts'
+import { createHttp } from '../net/http.ts'
 import { readSettings } from '../store/settings.ts'
 import { askUser } from './ask-user.ts'
 import { fileTools } from './files.ts'
@@ -39,8 +40,8 @@ function repoGuidance(command: string | null): string {
   return `A clone of the user's git repository is in repo/. Change the code there; the user gets the difference as a branch, so there is no need to commit. Commands start in the project's folder: begin them with \`cd repo\`.${tests}`
 }
 
-export function createToolbox(given: Omit<ToolServices, 'keys'>): Toolbox {
-  const services = { ...given, keys: createKeys(given) }
+export function createToolbox(given: Omit<ToolServices, 'keys' | 'http'>): Toolbox {
+  const services = { ...given, keys: createKeys(given), http: createHttp(given.env) }
   const { store, workspace } = services
   const sandbox = createSandbox(services)
   const tests = createTests(services, sandbox)

@@ -4,6 +4,7 @@ import { create } from 'zustand'
 import { COMMANDS, type CommandId } from '../../src-main/contract/commands.ts'
 import { toCentre } from '../ui/focus.ts'
 import { Empty } from '../ui/states.tsx'
+import { ErrorLog } from '../views/palette/error-log.tsx'
 import { Palette } from '../views/palette/palette.tsx'
 import { Shortcuts } from '../views/palette/shortcuts.tsx'
 import { PresetHost } from '../views/presets/preset-host.tsx'
@@ -18,7 +19,7 @@ import { applyTheme } from './theme.ts'
 import { attempt, toastFault } from './toast.ts'
 import { useConnection } from './web-bridge.ts'
 
-const useSheet = create<'palette' | 'shortcuts' | null>(() => null)
+const useSheet = create<'palette' | 'shortcuts' | 'log' | null>(() => null)
 const closeSheet = (): void => useSheet.setState(null)
 
 /** What a command does now. A project's tabs need an open project. */
@@ -26,6 +27,7 @@ function actionOf(id: CommandId, projectId: string | undefined): (() => void) | 
   switch (id) {
     case 'palette':
     case 'shortcuts':
+    case 'log':
       return () => useSheet.setState((open) => (open === id ? null : id))
     case 'graph':
     case 'trace':
@@ -86,6 +88,7 @@ export function Shell(): ReactNode {
       <PresetHost />
       {sheet === 'palette' && <Palette onClose={closeSheet} />}
       {sheet === 'shortcuts' && <Shortcuts onClose={closeSheet} />}
+      {sheet === 'log' && <ErrorLog onClose={closeSheet} />}
     </div>
   )
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { explain } from '../../src-main/contract/errors.ts'
 import { createKeys } from '../../src-main/models/connections/keys.ts'
+import { createHttp } from '../../src-main/net/http.ts'
 import type { NewProject } from '../../src-main/projects/projects.ts'
 import type { Tool, ToolContext, ToolReply } from '../../src-main/tools/tool.ts'
 import { createToolbox } from '../../src-main/tools/toolbox.ts'
@@ -20,7 +21,7 @@ export const toolEnv = () => ({ PATH: process.env.PATH, HOME: tempFolder(), MUST
 export async function testTools(project: Partial<NewProject> = {}, env: Record<string, string> = {}) {
   const core = await testCore({ ...toolEnv(), ...env })
   const workspace = createWorkspace(core)
-  const services = { ...core, workspace, keys: createKeys(core) }
+  const services = { ...core, workspace, keys: createKeys(core), http: createHttp(core.env) }
   const [toolbox, files] = [createToolbox(services), workspaceFeature(services)]
   onTestFinished(async () => {
     await toolbox.feature.close?.()

@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import type { Call } from '../../contract/methods.ts'
 import { type Engine, type EngineOptions, openEngine } from '../../engine.ts'
+import { logCrashes } from '../../store/log.ts'
 import { dataFolder } from '../paths.ts'
 import { onInterrupt } from './interrupts.ts'
 import { type Text, writeJson, writeLines } from './terminal.ts'
@@ -63,6 +64,7 @@ export async function withSession(
 ): Promise<void> {
   const flags = command.optsWithGlobals<Flags>()
   const home = dataFolder(env)
+  logCrashes(home)
   let engine = await openEngine({ home, env, runs })
 
   async function untilInterrupted(waited: Promise<unknown>): Promise<boolean> {

@@ -9,7 +9,7 @@ import { isFromPage } from './shell.ts'
 const isHostMethod = (name: string): name is keyof typeof hostMethods => Object.hasOwn(hostMethods, name)
 
 /** The other end of the preload's bridge. */
-export function connectPage(engine: Engine, window: MainWindow): void {
+export function connectPage(engine: Engine, window: MainWindow, log: (error: unknown) => void): void {
   engine.subscribe((events) => window.send(events))
   ipcMain.on('subscribed', (event) => {
     if (isFromPage(event)) window.pageSubscribed()
@@ -24,6 +24,7 @@ export function connectPage(engine: Engine, window: MainWindow): void {
       if (!parsed.success) throw new MusterError('invalid', describeIssues(parsed.error))
       return { ok: true, value: await hostHandlers(engine.call, window, window.current)[name](parsed.data as never) }
     } catch (error) {
+      log(error)
       return { ok: false, error: toErrorShape(error) }
     }
   })

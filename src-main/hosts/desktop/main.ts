@@ -3,6 +3,7 @@ import { app, dialog, nativeTheme, Notification, shell } from 'electron'
 import { explain, toErrorShape } from '../../contract/errors.ts'
 import type { Topic } from '../../contract/events.ts'
 import { type Engine, openEngine } from '../../engine.ts'
+import { logCrashes, logError } from '../../store/log.ts'
 import { dataFolder } from '../paths.ts'
 import { clearDraggedFiles } from './host-methods.ts'
 import { connectPage } from './ipc.ts'
@@ -18,6 +19,8 @@ const APP_ID = 'app.muster.desktop'
 const QUIT_GRACE_MS = 30_000
 
 const home = dataFolder(process.env)
+logCrashes(home)
+const log = (error: unknown): void => logError(home, 'desktop', error)
 // Chromium's own files, and the lock that makes one instance per data folder.
 app.setPath('userData', join(home, 'window'))
 
@@ -51,7 +54,7 @@ async function start(window: MainWindow): Promise<void> {
   const engine = await openEngine({ home, env: process.env, runs: 'all' })
   const { call } = engine
   pauseOnQuit(engine)
-  connectPage(engine, window)
+  connectPage(engine, window, log)
   installMenus(window)
 
   const presence = new Presence(window)
@@ -85,7 +88,7 @@ async function start(window: MainWindow): Promise<void> {
 function follow(engine: Engine, topic: Topic, load: () => Promise<void>): Promise<void> {
   engine.subscribe(
     (events) => {
-      if (events.some((event) => event.type === 'changed' && event.topic === topic)) load().catch(console.error)
+      if (events.some((event) => event.type === 'changed' && event.topic === topic)) load().catch(log)
     },
     ['changed'],
   )
@@ -103,7 +106,7 @@ function pauseOnQuit(engine: Engine): void {
     app.releaseSingleInstanceLock()
     void engine
       .close({ graceMs })
-      .catch(console.error)
+      .catch(log)
       .then(() => {
         state = 'paused'
         // Electron ignores a quit that is asked for while it still handles this one.
@@ -113,6 +116,7 @@ function pauseOnQuit(engine: Engine): void {
 }
 
 async function explainFailure(error: unknown): Promise<void> {
+  log(error)
   console.error(explain(error))
   const { message, next = '' } = toErrorShape(error)
   const { response } = await dialog.showMessageBox({

@@ -2,6 +2,7 @@ import { describeIssues, explain, isDiskFull } from '../../contract/errors.ts'
 import type { Answer } from '../../contract/signals.ts'
 import { hasGrant } from '../../signals/grants.ts'
 import { ask } from '../../signals/signals.ts'
+import { logError } from '../../store/log.ts'
 import { type ApprovalRequest, type Tool, type ToolContext, type ToolReply, WAIT } from '../../tools/tool.ts'
 import type { LoopSetup } from '../types.ts'
 import { approvalFor } from './approvals.ts'
@@ -101,6 +102,7 @@ export async function runToolCall(
     })
   } catch (error) {
     if (services.abort.aborted || isDiskFull(error) || !services.isRunning()) throw error
+    logError(services.home, 'tool call', error)
     return fail(explain(error))
   }
 }

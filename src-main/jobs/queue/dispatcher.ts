@@ -4,6 +4,7 @@ import { UNDER_WAY } from '../../contract/projects.ts'
 import { projectRow, updateProject } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
 import { openKinds } from '../../signals/signals.ts'
+import { logError } from '../../store/log.ts'
 import type { JobServices } from '../loop/services.ts'
 import type { Job } from '../types.ts'
 import { claimOn, Claims } from './claims.ts'
@@ -145,6 +146,7 @@ export class Dispatcher {
   }
 
   #fault(projectId: string, error: unknown): void {
+    logError(this.#services.home, 'store', error)
     this.faults.set(projectId, error)
     for (const execution of this.#executionsOf(projectId)) execution.pause()
     this.#services.live({ type: 'fault', ref: projectId, error: toErrorShape(error) })

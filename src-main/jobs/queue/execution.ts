@@ -1,4 +1,5 @@
 import { explain, isDiskFull } from '../../contract/errors.ts'
+import { logError } from '../../store/log.ts'
 import { runLoop } from '../loop/loop.ts'
 import type { JobServices, LoopServices } from '../loop/services.ts'
 import type { Job, Outcome } from '../types.ts'
@@ -72,7 +73,9 @@ export class Execution {
       return await this.#queue.kindOf(job).run({ job, abort, write, loop: (setup) => runLoop(services, setup) })
     } catch (error) {
       if (isDiskFull(error)) throw error
-      return error instanceof Fenced || abort.aborted ? { kind: 'left' } : { kind: 'failed', reason: explain(error) }
+      if (error instanceof Fenced || abort.aborted) return { kind: 'left' }
+      logError(services.home, `${job.kind} job`, error)
+      return { kind: 'failed', reason: explain(error) }
     }
   }
 
@@ -96,6 +99,7 @@ export class Execution {
       this.#services.store.attempt(commit)
     } catch (error) {
       if (isDiskFull(error)) throw error
+      logError(this.#services.home, `${job.kind} job`, error)
       return void this.#queue.move(job, 'error', explain(error))
     }
     this.#queue.move(job, 'completed')

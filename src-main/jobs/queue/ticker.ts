@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Core } from '../../store/core.ts'
 import { pruneChanges } from '../../store/feed.ts'
+import { logError } from '../../store/log.ts'
 import type { Dispatcher } from './dispatcher.ts'
 import { Reaper } from './reaper.ts'
 
@@ -42,21 +43,15 @@ export async function startTicker(
     return true
   }
 
-  function tick(): void {
+  function noticeSleep(): void {
     const gap = Date.now() - last.tick
     last.tick = Date.now()
-    if (gap > SLEEP_GAP_MS) {
-      reaper.noteSleep()
-      dispatcher.withoutAdopting(() => store.write(() => lifecycle.emit('slept', gap)))
-    }
-    if (due('heartbeat', HEARTBEAT_MS)) {
-      dispatcher.claims.renew()
-      pruneChanges(store)
-    }
-    if (due('reap', REAP_MS)) {
-      dispatcher.recoverFaults()
-      reap()
-    }
+    if (gap <= SLEEP_GAP_MS) return
+    reaper.noteSleep()
+    dispatcher.withoutAdopting(() => store.write(() => lifecycle.emit('slept', gap)))
+  }
+
+  function noticeOthers(): void {
     const version = dataVersion.get()
     if (version === seen) return
     onForeignCommit()
@@ -64,12 +59,26 @@ export async function startTicker(
     seen = version
   }
 
-  const timer = setInterval(() => {
+  /** A step that fails, as on a full or locked store, is tried again at its next turn and keeps no other from running. */
+  function attempt(step: () => unknown): void {
     try {
-      tick()
-    } catch {
-      // The store is full or locked for now. The work that meets that reports it, and the next tick tries again.
+      step()
+    } catch (error) {
+      logError(core.home, 'ticker', error)
     }
+  }
+
+  const timer = setInterval(() => {
+    attempt(noticeSleep)
+    if (due('heartbeat', HEARTBEAT_MS)) {
+      attempt(() => dispatcher.claims.renew())
+      attempt(() => pruneChanges(store))
+    }
+    if (due('reap', REAP_MS)) {
+      attempt(() => dispatcher.recoverFaults())
+      attempt(reap)
+    }
+    attempt(noticeOthers)
   }, TICK_MS)
   return () => clearInterval(timer)
 }

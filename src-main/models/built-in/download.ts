@@ -7,8 +7,8 @@ import { pipeline } from 'node:stream/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
 import { isDiskFull, MusterError } from '../../contract/errors.ts'
+import { type Http, parseJson, readText } from '../../net/http.ts'
 import { networkCause } from '../failures.ts'
-import { type Http, parseJson, readText } from '../http.ts'
 import { QUANTIZED_FILE } from './recommended.ts'
 
 export interface Download {

@@ -7,10 +7,6 @@ export const PROVIDERS = {
   google: { name: 'Google', baseUrl: 'https://generativelanguage.googleapis.com/v1beta' },
 } satisfies Partial<Record<ConnectionKind, object>>
 
-export function isLoopback(url: string): boolean {
-  return /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(new URL(url).hostname)
-}
-
 /** Where a program that runs models has its own API, beside the compatible one. */
 export const ownRoot = (baseUrl: string): string => baseUrl.replace(/\/v1$/, '')
 

@@ -1,11 +1,11 @@
 import { z } from 'zod'
 import type { MethodResult } from '../../contract/methods.ts'
 import type { ConnectionKind } from '../../contract/models.ts'
+import { type Http, isLoopback, parseJson, readText } from '../../net/http.ts'
 import type { Core } from '../../store/core.ts'
 import type { ModelSize } from '../backend.ts'
 import { classify, type Failure, networkCause } from '../failures.ts'
-import { type Http, parseJson, readText } from '../http.ts'
-import { isLoopback, ownRoot, typedBaseUrl } from './address.ts'
+import { ownRoot, typedBaseUrl } from './address.ts'
 
 export interface Endpoint {
   kind: ConnectionKind

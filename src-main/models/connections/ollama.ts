@@ -1,7 +1,7 @@
 import { z } from 'zod'
+import type { Http } from '../../net/http.ts'
 import { WORKING_CONTEXT } from '../backend.ts'
 import { memoryGb } from '../built-in/memory.ts'
-import type { Http } from '../http.ts'
 import { ownRoot } from './address.ts'
 import { type Endpoint, fetchJson } from './discovery.ts'
 

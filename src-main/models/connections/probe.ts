@@ -3,9 +3,9 @@ import { z } from 'zod'
 import { clip } from '../../contract/format.ts'
 import type { ModelChoice, Probe } from '../../contract/models.ts'
 import { DEFAULT_SETTINGS } from '../../contract/settings.ts'
+import { parseJson } from '../../net/http.ts'
 import { insertProject } from '../../projects/projects.ts'
 import type { Store } from '../../store/store.ts'
-import { parseJson } from '../http.ts'
 import type { ModelRequest, Models, ReplyPart } from '../types.ts'
 
 const place = z.object({ city: z.string() })

@@ -1,7 +1,7 @@
 import type { JSONObject } from '@ai-sdk/provider'
 import { createParser } from 'eventsource-parser'
+import { parseJson } from '../../net/http.ts'
 import { classify, type Failure } from '../failures.ts'
-import { parseJson } from '../http.ts'
 import { type CallDelta, joinCalls } from './chat-calls.ts'
 import { addDetails } from './reasoning-details.ts'
 import type { ReplyBuilder } from './reply.ts'

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { parseJson } from '../http.ts'
+import { parseJson } from '../../net/http.ts'
 import type { ModelRequest, ReplyPart } from '../types.ts'
 import { findCalls, parseArguments, splitThinking } from './text-calls.ts'
 

@@ -1,7 +1,7 @@
 import type { LanguageModelV4FunctionTool } from '@ai-sdk/provider'
 import { jsonrepair } from 'jsonrepair'
 import { z } from 'zod'
-import { parseJson } from '../http.ts'
+import { parseJson } from '../../net/http.ts'
 
 type Tools = LanguageModelV4FunctionTool[]
 

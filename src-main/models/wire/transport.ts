@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http'
 import type { LanguageModelV4CallOptions } from '@ai-sdk/provider'
+import { type Http, readText } from '../../net/http.ts'
 import type { Endpoint } from '../connections/discovery.ts'
 import { classify, type Failure, networkCause } from '../failures.ts'
-import { type Http, readText } from '../http.ts'
 import type { Quirks } from './quirks.ts'
 import type { ReplyBuilder } from './reply.ts'
 

@@ -3,10 +3,12 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
 import { explain, MusterError } from '../../contract/errors.ts'
 import { clip } from '../../contract/format.ts'
-import type { Core } from '../../store/core.ts'
+import { fetchThrough } from '../../net/fetch.ts'
+import { networkVariables } from '../../net/http.ts'
 import { supervised } from '../shell/command.ts'
 import { toolEnvironment } from '../shell/environment.ts'
 import type { OfferedTool } from '../tables.ts'
+import type { ToolServices } from '../tool.ts'
 import { secretsOf, type ServerConfig } from './config.ts'
 
 /** A first start through npx downloads the server. */
@@ -21,10 +23,18 @@ export interface Connection {
   close: () => Promise<void>
 }
 
-async function transportFor({ env }: Core, config: ServerConfig, onLog: (text: string) => void): Promise<Transport> {
+async function transportFor(
+  { env, http }: ToolServices,
+  config: ServerConfig,
+  onLog: (text: string) => void,
+): Promise<Transport> {
   if ('url' in config) {
     // A redirect elsewhere would carry the headers to an address that they were not saved for.
-    const options = { requestInit: { headers: config.headers }, redirectPolicy: 'same-origin' as const }
+    const options = {
+      fetch: fetchThrough(http),
+      requestInit: { headers: config.headers },
+      redirectPolicy: 'same-origin' as const,
+    }
     return config.sse
       ? new (await import('@modelcontextprotocol/sdk/client/sse.js')).SSEClientTransport(new URL(config.url), options)
       : new (await import('@modelcontextprotocol/sdk/client/streamableHttp.js')).StreamableHTTPClientTransport(
@@ -34,7 +44,11 @@ async function transportFor({ env }: Core, config: ServerConfig, onLog: (text: s
   }
   const { StdioClientTransport } = await import('@modelcontextprotocol/sdk/client/stdio.js')
   const base = await toolEnvironment(env)
-  const launch = { args: config.args, cwd: config.cwd ?? base.HOME, env: { ...base, ...config.env } }
+  const launch = {
+    args: config.args,
+    cwd: config.cwd ?? base.HOME,
+    env: { ...base, ...networkVariables(env), ...config.env },
+  }
   // On Windows, commands such as npx are scripts that only the library knows how to start.
   const start =
     process.platform === 'win32'
@@ -71,7 +85,7 @@ function causeOf(error: unknown): string {
 }
 
 /** Starts or contacts a server. `close` may be called at any time, also while it is still starting. */
-export function connect(core: Core, name: string, config: ServerConfig): Connection {
+export function connect(services: ToolServices, name: string, config: ServerConfig): Connection {
   let [log, open] = ['', true]
   let transport: Transport | undefined
   let closed: Promise<void> | undefined
@@ -80,7 +94,7 @@ export function connect(core: Core, name: string, config: ServerConfig): Connect
     const { Client } = await import('@modelcontextprotocol/sdk/client/index.js')
     const client = new Client({ name: 'muster', version: '1' })
     client.onclose = () => (open = false)
-    transport = await transportFor(core, config, (text) => (log = (log + text).slice(-4000)))
+    transport = await transportFor(services, config, (text) => (log = (log + text).slice(-4000)))
     if (closed) throw new Error('it was stopped')
     await client.connect(transport, { timeout: START_MS })
     if ('url' in config) closeWhenGone(client)

@@ -1,6 +1,8 @@
 import { isIP } from 'node:net'
 import { MusterError } from '../../contract/errors.ts'
 import { clip } from '../../contract/format.ts'
+import { hasProxy } from '../../net/http.ts'
+import type { Core } from '../../store/core.ts'
 
 /** Gives the IP addresses of a name. */
 export type Resolve = (hostname: string) => Promise<string[]>
@@ -39,14 +41,33 @@ export async function isPublic(address: string): Promise<boolean> {
   return parsed.range() === 'unicast' && (parsed.kind() === 'ipv4' || parsed.match(ipaddr.parseCIDR('2000::/3')))
 }
 
-/** The addresses that may be connected to for `url`. The caller must use these, and not look the name up again. */
-export async function checkedAddresses(url: URL, allowedHosts: readonly string[], resolve: Resolve): Promise<string[]> {
-  const name = url.hostname.replaceAll(/^\[|\]$/g, '')
-  const addresses = isIP(name) ? [name] : await resolve(name).catch(() => [])
-  if (addresses.length === 0) throw new MusterError('not_found', `The host ${name} cannot be found.`, 'Check the URL.')
-  const port = url.port || (url.protocol === 'https:' ? '443' : '80')
-  if (allowedHosts.includes(url.hostname) || allowedHosts.includes(`${url.hostname}:${port}`)) return addresses
-  if ((await Promise.all(addresses.map(isPublic))).every(Boolean)) return addresses
-  const message = `${url.host} is on this computer or a private network, so it is refused.`
-  throw new MusterError('forbidden', message, 'The user can allow that host in Settings.')
+interface Guard {
+  env: Core['env']
+  allowedHosts: readonly string[]
+  resolve: Resolve
 }
+
+/** How `url` may be requested. The caller must use this URL and these addresses, and not look the name up again. */
+export async function checkedRoute(url: URL, guard: Guard): Promise<{ url: URL; addresses: string[] }> {
+  const { env, allowedHosts, resolve } = guard
+  const name = url.hostname.replaceAll(/^\[|\]$/g, '')
+  const port = url.port || (url.protocol === 'https:' ? '443' : '80')
+  const isAllowed = allowedHosts.includes(url.hostname) || allowedHosts.includes(`${url.hostname}:${port}`)
+  const isProxied = hasProxy(env, url)
+  const addresses = isIP(name) ? [name] : await resolve(name).catch(() => [])
+  // In many company networks only the proxy can look up the names of the internet, and these all have a dot.
+  if (addresses.length === 0 && !(isProxied && (isAllowed || /\.\w/.test(name)))) {
+    throw new MusterError('not_found', `The host ${name} cannot be found.`, 'Check the URL.')
+  }
+  if (isAllowed) return { url, addresses }
+  if (!(await Promise.all(addresses.map(isPublic))).every(Boolean)) {
+    throw refusal(`${url.host} is on this computer or a private network, so it is refused.`)
+  }
+  if (!isProxied || isIP(name) || url.protocol === 'https:') return { url, addresses }
+  // A proxy looks the name up again and could get a private address. Only a certificate proves whose server that is.
+  if (url.port) throw refusal(`Through a proxy, Muster cannot check where ${url.origin} leads, so it is refused.`)
+  return { url: new URL(url.href.replace('http:', 'https:')), addresses }
+}
+
+const refusal = (message: string): MusterError =>
+  new MusterError('forbidden', message, 'The user can allow that host in Settings.')

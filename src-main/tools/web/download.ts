@@ -1,8 +1,8 @@
-import type { IncomingMessage, RequestOptions } from 'node:http'
-import { isIP } from 'node:net'
+import type { IncomingMessage } from 'node:http'
 import { pipeline } from 'node:stream'
 import { createUnzip } from 'node:zlib'
 import { explain, MusterError } from '../../contract/errors.ts'
+import type { Http } from '../../net/http.ts'
 
 const MOST_BYTES = 30 * 1024 * 1024
 const TIME_LIMIT_MS = 60_000
@@ -17,35 +17,26 @@ export interface Download {
 
 export interface Request {
   abort?: AbortSignal
-  /** Connects to these only, whatever the name resolves to by then. */
+  /** The addresses that the guard has checked. */
   addresses?: string[]
   headers?: Record<string, string>
   /** Makes it a POST. */
   json?: object
 }
 
-async function send(url: URL, { addresses, headers, json }: Request, signal: AbortSignal): Promise<IncomingMessage> {
-  // Loaded late, because importing node:http slows every start by a fifth.
-  const { request } = url.protocol === 'https:' ? await import('node:https') : await import('node:http')
-  const pinned = addresses?.map((address) => ({ address, family: isIP(address) }))
-  const options: RequestOptions & { autoSelectFamily: true } = {
+function send(http: Http, url: URL, request: Request, signal: AbortSignal): Promise<IncomingMessage> {
+  const { addresses, headers, json } = request
+  return http.send({
+    url: url.href,
+    addresses,
     signal,
-    // A kept connection could lead to an address that this request did not check.
-    agent: false,
-    autoSelectFamily: true,
-    lookup: pinned && ((_name, _options, found) => process.nextTick(found, null, pinned)),
-    method: json ? 'POST' : 'GET',
+    body: json && JSON.stringify(json),
     headers: {
       'user-agent': 'Mozilla/5.0 (compatible; Muster)',
       'accept-encoding': 'gzip',
       ...(json && { 'content-type': 'application/json' }),
       ...headers,
     },
-  }
-  return new Promise((resolve, reject) => {
-    request(url, options, resolve)
-      .on('error', reject)
-      .end(json && JSON.stringify(json))
   })
 }
 
@@ -68,12 +59,12 @@ async function bodyOf(url: URL, response: IncomingMessage): Promise<Buffer> {
 }
 
 /** One request, within limits of time and of unpacked size. Only a successful one has a body. */
-export async function download(url: URL, request: Request): Promise<Download> {
+export async function download(http: Http, url: URL, request: Request): Promise<Download> {
   const { abort } = request
   const timeout = AbortSignal.timeout(TIME_LIMIT_MS)
   let response: IncomingMessage | undefined
   try {
-    response = await send(url, request, abort ? AbortSignal.any([abort, timeout]) : timeout)
+    response = await send(http, url, request, abort ? AbortSignal.any([abort, timeout]) : timeout)
     const { statusCode: status = 0, headers } = response
     return {
       status,

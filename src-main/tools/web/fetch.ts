@@ -8,7 +8,7 @@ import { extentOf } from '../../workspace/extent.ts'
 import { withFile } from '../../workspace/staging.ts'
 import { page, pageEnd, pageOffset } from '../page.ts'
 import { authorOf, defineTool, type Tool, type ToolContext, type ToolServices } from '../tool.ts'
-import { checkedAddresses, type Resolve, webUrl } from './address.ts'
+import { checkedRoute, type Resolve, webUrl } from './address.ts'
 import { type Download, download } from './download.ts'
 import { isKnownUrl, noteUrls } from './known-urls.ts'
 import { approvalToLeave, isNewHost, rememberHost } from './leaving.ts'
@@ -46,7 +46,7 @@ async function readable(home: string, url: URL, { body, contentType }: Download)
 }
 
 export function webFetch(services: ToolServices, resolve = systemResolve): Tool {
-  const { store, home, workspace } = services
+  const { store, home, env, http, workspace } = services
   /** So that the parts of a long page come from one download. */
   const recent = new Map<string, string>()
   const keyOf = (url: URL, { jobId }: ToolContext): string => `${jobId} ${url.href}`
@@ -55,8 +55,12 @@ export function webFetch(services: ToolServices, resolve = systemResolve): Tool 
     const { projectId, abort } = context
     let url = first
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-      const addresses = await checkedAddresses(url, readWebSettings(store).allowedHosts, resolve)
-      const response = await download(url, { abort, addresses, headers: { accept: ACCEPT } })
+      const route = await checkedRoute(url, { env, allowedHosts: readWebSettings(store).allowedHosts, resolve })
+      const response = await download(http, route.url, {
+        abort,
+        addresses: route.addresses,
+        headers: { accept: ACCEPT },
+      })
       if (response.location !== null) {
         url = webUrl(response.location, url)
         noteUrls(store, projectId, url.href)

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { MusterError } from '../../contract/errors.ts'
 import type { SearchService } from '../../contract/tools.ts'
+import type { Http } from '../../net/http.ts'
 import { download, type Request } from './download.ts'
 
 const MOST_RESULTS = 8
@@ -50,13 +51,14 @@ export const SEARCH_SERVICES: Record<SearchService, Service> = {
 }
 
 export async function search(
+  http: Http,
   setup: { service: SearchService; url: string; key: string },
   query: string,
   abort?: AbortSignal,
 ): Promise<{ url: string; title: string; snippet: string }[]> {
   const { name, url, request } = SEARCH_SERVICES[setup.service]
   const { path, ...rest } = request(query, setup.key)
-  const { status, body } = await download(new URL(path, setup.url), { ...rest, abort })
+  const { status, body } = await download(http, new URL(path, setup.url), { ...rest, abort })
   const check = url ? 'Check the key in Settings.' : 'Check its address, and that json is among its search formats.'
   if (status !== 200) {
     const next = status === 429 ? 'Its rate limit or quota is used up.' : check

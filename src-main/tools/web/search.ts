@@ -13,7 +13,7 @@ import { readWebSettings, writeWebSettings } from './settings.ts'
 const keyName = (url: string): string => `search:${url}`
 
 export async function setSearch(
-  { store, keys }: ToolServices,
+  { store, keys, http }: ToolServices,
   { service, url: given, apiKey }: { service: SearchService | null; url?: string; apiKey?: string },
 ): Promise<WebSettings> {
   const before = readWebSettings(store).search
@@ -27,7 +27,7 @@ export async function setSearch(
     const key = apiKey || (await keys.get(keyName(setup.url))) || ''
     if (hosted && !/^[!-~]+$/.test(key))
       throw new MusterError('invalid', `${name} needs a key.`, 'Paste it as the service shows it.')
-    await search({ ...setup, key }, 'weather')
+    await search(http, { ...setup, key }, 'weather')
     if (hosted) await keys.set(keyName(setup.url), key)
   }
   if (before && before.url !== setup?.url) await keys.remove(keyName(before.url))
@@ -35,7 +35,7 @@ export async function setSearch(
 }
 
 export function webSearch(services: ToolServices): Tool {
-  const { store, keys } = services
+  const { store, keys, http } = services
 
   function current(): NonNullable<WebSettings['search']> {
     const setup = readWebSettings(store).search
@@ -53,7 +53,7 @@ export function webSearch(services: ToolServices): Tool {
     async run({ query }, { projectId, pageChars, abort }) {
       const setup = current()
       rememberHost(store, projectId, new URL(setup.url))
-      const results = await search({ ...setup, key: (await keys.get(keyName(setup.url))) ?? '' }, query, abort)
+      const results = await search(http, { ...setup, key: (await keys.get(keyName(setup.url))) ?? '' }, query, abort)
       const text = results
         .map(({ url, title, snippet }) => `${clip(title, 200)}\n${url}\n${clip(snippet, 400)}`)
         .join('\n\n')
