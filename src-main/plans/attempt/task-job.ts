@@ -6,6 +6,8 @@ import type { Job, JobKind, Judgement } from '../../jobs/types.ts'
 import { listDirections } from '../../projects/directions.ts'
 import { projectRow, readBrief } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
+import { attachmentsSection } from '../../prompts/attachments.ts'
+import { DOCUMENT_GUIDE } from '../../prompts/guides.ts'
 import { joinSections, section } from '../../prompts/sections.ts'
 import { fromJson } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
@@ -17,6 +19,7 @@ import type { PlanServices } from '../services.ts'
 import type { TaskRow } from '../tables.ts'
 import { taskOf, watchesTask } from '../task-of.ts'
 import { directDependencies, getTask, isLeaf, updateTask } from '../tasks.ts'
+import { filesForTask } from './task-files.ts'
 import { taskOutputTool } from './task-output-tool.ts'
 import { RESULT_RULES, TASK_RULES, taskOpening } from './task-prompt.ts'
 
@@ -52,30 +55,39 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
       const reason = beyondSkills(task.outputName, skills)
       if (reason) return { kind: 'failed', reason }
       const tools = await toolbox.forJob(projectId, skills)
+      const chosen = model ?? projectModel(store, projectId)
+      const { isSmall: isSmallModel } = await services.models.limits(chosen)
       return loop({
-        model: model ?? projectModel(store, projectId),
+        model: chosen,
         system: joinSections(
           TASK_RULES,
           repo?.guidance,
           section("The project's instructions", instructions),
           agentProfile(agent),
           RESULT_RULES,
+          !isSmallModel && DOCUMENT_GUIDE,
         ),
-        opening(room) {
+        async opening(room) {
           const written = task.attempts > 1 && isLeaf(task) ? ownFiles(services, task) : undefined
-          const attached = workspace.attached(projectId).map(({ path }) => path)
           const keys = directDependencies(store, task)
           const load = (key: string): TaskRow => getTask(store, { projectId, key })
+          const files = await attachmentsSection(workspace, {
+            ...(await filesForTask(workspace, task, { room, hasDependencies: keys.length > 0 })),
+            projectId,
+            reader: { jobId: job.id, taskKey: task.key },
+            isSmallModel,
+          })
           const material = {
             task,
             brief,
             directions: listDirections(store, projectId),
-            attached,
+            files,
             dependencies: { keys, load },
-            hasSources:
-              attached.length > 0 ||
-              tools.some(({ name }) => name === 'web_fetch') ||
-              keys.some((key) => /https?:\/\//.test(load(key).output ?? '')),
+            mustCite:
+              !isSmallModel &&
+              (files !== '' ||
+                tools.some(({ name }) => name === 'web_fetch') ||
+                keys.some((key) => /https?:\/\//.test(load(key).output ?? ''))),
             ownFiles: written?.replyIsNote ? written.paths : [],
             earlier: job.input,
             request: fromJson(task.request),

@@ -1,7 +1,9 @@
 import { posix } from 'node:path'
 import { MusterError } from '../../contract/errors.ts'
 import { type PlanTask, TASK_LIMIT } from '../../contract/plan-file.ts'
+import { fromJson } from '../../store/query.ts'
 import type { Workspace } from '../../workspace/types.ts'
+import type { TaskRow } from '../tables.ts'
 import { fillTask } from './inputs.ts'
 import { tooManyTasks } from './plan-file.ts'
 
@@ -60,6 +62,12 @@ function copyFor(task: PlanTask, path: string): PlanTask {
     title: naming(task.title ?? task.key, ': {file}').replaceAll('{file}', () => name),
     output: task.output?.replaceAll('{file}', () => posix.parse(name).name),
   }
+}
+
+/** The attached file that a copy of an `each` task is for. */
+export function fileOfCopy({ key, template }: Pick<TaskRow, 'key' | 'template'>): string | undefined {
+  const original = fromJson(template)
+  return original ? `inputs/${key.slice(original.key.length + 1)}` : undefined
 }
 
 function noMatch({ key, each }: PlanTask, files: string[]): MusterError {

@@ -1,11 +1,12 @@
 import type { JSONSchema7 } from '@ai-sdk/provider'
 import { z } from 'zod'
-import { oneLine } from '../../contract/format.ts'
+import { count, oneLine } from '../../contract/format.ts'
 import type { Plan } from '../../contract/plan-file.ts'
 import type { Skill } from '../../contract/tools.ts'
 import { cutToBytes } from '../../jobs/loop/context.ts'
 import { jsonSchemaOf } from '../../jobs/loop/tool-schema.ts'
 import { joinSections, listSome, section, today } from '../../prompts/sections.ts'
+import type { FileSurvey } from './file-survey.ts'
 
 export const plannerSystem = (
   skills: Skill[],
@@ -27,9 +28,9 @@ and, only where needed:
 - "checks": on such a task, limits that the brief sets, such as {"words": [800, 1000], "headings": ["Sources"]}
 - "gate": a question that the user answers about this task's result before the work goes on. Only where the brief asks for approval or a decision
 - "assignee": "me" or a person's name, only where the brief says that a person does this step
-- "each": a pattern such as "inputs/*.pdf". The task then runs once per attached file, with {file} in its instructions standing for the file. Always use it to read more than three files
+- "each": a pattern such as "inputs/*.pdf". The task then runs once per attached file, with {file} in its instructions standing for the file. Use it where the files are too long for one task, or where each file gets an output of its own
 
-Make the plan as small as the job allows: a simple request is one task. Tasks that do not need each other's results must not depend on each other, so that they run in parallel. End in one task per deliverable. Add no task to review or proofread: every output is reviewed anyway.`
+Make the plan as small as the job allows. Every task costs money and time, and passes on only a summary, so a job whose files fit in one task is one task that reads, calculates and writes. Split only what does not fit, or long parts that can run side by side. Tasks that do not need each other's results must not depend on each other, so that they run in parallel. End in one task per deliverable. Add no task to review or proofread: every output is reviewed anyway.`
 
 /** In one line and far from the brief, since a small model takes the items of a list for the tasks to plan. */
 function skillsOnOffer(skills: Skill[]): string {
@@ -47,16 +48,27 @@ function skillsOnOffer(skills: Skill[]): string {
 export interface PlanningMaterial {
   brief: string
   instructions: string
-  files: { path: string; bytes: number }[]
+  survey: FileSurvey
+  contextTokens: number
   /** Of the project's team and its crew. */
   roles: string[]
   repo: string | undefined
   revision: { plan: Plan; request: string } | undefined
 }
 
+/** Past this many tokens of files, tasks that read side by side are quicker and cheaper than one that reads all. */
+const MOST_TASK_TOKENS = 50_000
+
+/** How many tokens of files one task takes in comfortably, beside its prompt, its reply and its tools. */
+export const tokensPerTask = (contextTokens: number): number => Math.min(MOST_TASK_TOKENS, contextTokens * 0.3)
+
+function fitNote({ tokens }: FileSurvey, contextTokens: number): string {
+  const verdict = tokens > tokensPerTask(contextTokens) ? 'That is too much for one task.' : 'That fits in one task.'
+  return `Together they are about ${count(tokens, 'token')} long, and an agent's context holds ${count(contextTokens, 'token')}. ${verdict}`
+}
+
 export function plannerOpening(material: PlanningMaterial, room: number): string {
-  const { brief, instructions, files, roles, repo, revision } = material
-  const size = (bytes: number): string => `${Math.ceil(bytes / 1024)} kB`
+  const { brief, instructions, survey, contextTokens, roles, repo, revision } = material
   const before = joinSections(
     today(),
     section(
@@ -65,10 +77,8 @@ export function plannerOpening(material: PlanningMaterial, room: number): string
     ),
     section(
       'Attached files',
-      listSome(
-        files.map(({ path, bytes }) => `${path} (${size(bytes)})`),
-        60,
-      ),
+      survey.lines.length > 0 &&
+        joinSections(listSome(survey.lines, Math.min(60, Math.ceil(room / 500))), fitNote(survey, contextTokens)),
     ),
     section('Repository', repo),
     section("The project's instructions", instructions),

@@ -1,4 +1,7 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { tempFolder } from '../../../tests/support/core.ts'
 import { testEngine } from '../../../tests/support/engine.ts'
 import { PASSED } from '../../../tests/support/model-server.ts'
 import { planOf } from '../../../tests/support/plans.ts'
@@ -129,11 +132,19 @@ test("a plan's slips are mended without a second call", async () => {
 })
 
 test.each([
-  ['llama.cpp', { '/props': { default_generation_settings: { n_ctx: 32_000 } } }, [false, false, true]],
-  ['another server', {}, [false, false, false]],
-])('only the last try at a plan is held by grammar, on %s', async (_, routes, held) => {
-  const { run, server } = await testEngine(() => 'No plan.', { routes })
-  await run({ brief: 'Write a haiku.' })
-  expect(server.calls.map(({ body }) => body.grammar?.includes('task1') ?? false)).toEqual(held)
-  expect(server.calls.map(({ body }) => !body.response_format)).toEqual(held)
+  [2e9, true],
+  [17e9, false],
+])('whether a model of %d bytes is held by grammar and spared the guides', async (size, isSmall) => {
+  const routes = {
+    '/props': { default_generation_settings: { n_ctx: 32_000 } },
+    '/v1/models': { data: [{ id: 'scripted', meta: { size } }] },
+  }
+  const sales = join(tempFolder(), 'sales.csv')
+  writeFileSync(sales, 'Region,Amount\nNorth,5\nSouth,7\nNorth,4\n')
+  const { run, server } = await testEngine(({ kind }) => (kind === 'plan' ? good : 'Text'), { routes })
+  await run({ brief: 'Which region sold most?', attachments: [sales] })
+  const [planning, , last] = server.calls
+  expect(planning!.body.grammar?.includes('task1') ?? false).toBe(isSmall)
+  expect(/<file name>|```chart/.test(last!.system + last!.prompt)).toBe(!isSmall)
+  expect(last!.prompt.includes('Total Amount by Region, highest first: North 9; South 7')).toBe(isSmall)
 })

@@ -13,6 +13,7 @@ import { projectRow, readBrief, updateProject } from '../../projects/projects.ts
 import { trace } from '../../projects/trace.ts'
 import { directionsSection } from '../../prompts/directions.ts'
 import { joinSections, listSome } from '../../prompts/sections.ts'
+import { planGrammar } from '../../prompts/small-models.ts'
 import { projectModel } from '../attempt/task-job.ts'
 import { failRevision, finishRevision } from '../changes/revision.ts'
 import { expandTasks, type NewTask } from '../format/expand.ts'
@@ -23,8 +24,8 @@ import { storePlan } from '../run/structure.ts'
 import { moveProject } from '../run/transitions.ts'
 import type { PlanServices } from '../services.ts'
 import { toPlan } from '../task-views.ts'
-import { planGrammar } from './plan-grammar.ts'
-import { plannerOpening, plannerSchema, plannerSystem } from './planner-prompt.ts'
+import { surveyFiles } from './file-survey.ts'
+import { plannerOpening, plannerSchema, plannerSystem, tokensPerTask } from './planner-prompt.ts'
 
 const UNREADABLE = "The model's reply was not a plan that Muster can read."
 
@@ -57,15 +58,21 @@ export function plannerJob(services: PlanServices): JobKind<'plan'> {
       const files = await workspace.list(projectId, 'inputs')
       const { brief, instructions } = readBrief(store, projectId)
       const skills = toolbox.skills()
+      const model = projectModel(store, projectId)
+      const limits = await services.models.limits(model)
+      const survey = await surveyFiles(workspace, projectId, files)
+      const taskTokens = tokensPerTask(limits.contextTokens)
+      const choices = { brief, skills, files: files.map(({ path }) => path), mustSplit: survey.tokens > taskTokens }
       return loop({
-        model: projectModel(store, projectId),
+        model,
         system: plannerSystem(skills),
         opening: (room) =>
           plannerOpening(
             {
               brief,
               instructions: joinSections(instructions, directionsSection(listDirections(store, projectId), room / 4)),
-              files,
+              survey,
+              contextTokens: limits.contextTokens,
               roles: [
                 ...new Set([...crewSeats(store, projectId), ...activeAgents(store, projectId)].map(({ role }) => role)),
               ],
@@ -76,7 +83,7 @@ export function plannerJob(services: PlanServices): JobKind<'plan'> {
           ),
         tools: [],
         schema: plannerSchema({ hasFiles: files.length > 0, hasNumbers: input !== null || /\p{N}/u.test(brief) }),
-        grammar: input ? undefined : planGrammar({ brief, skills, files: files.map(({ path }) => path) }),
+        grammar: limits.isSmall && !input ? planGrammar(choices) : undefined,
         mode: 'ask',
         policy: 'changes',
         writes: 'scratch',

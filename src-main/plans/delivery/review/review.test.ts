@@ -64,7 +64,8 @@ test('many outputs are reviewed in batches, each once', async () => {
 test('a receipt tells what was read, what was not, and who was paid', async () => {
   const folder = tempFolder()
   const attachments = ['read.txt', 'unread.txt'].map((name) => join(folder, name))
-  for (const path of attachments) writeFileSync(path, 'Facts')
+  // Too long to stand in a prompt, where they would count as read.
+  for (const path of attachments) writeFileSync(path, 'Facts. '.repeat(15_000))
   const { run, call } = await testEngine(({ task, turn }) =>
     task === 'a' && turn === 0 ? useTool('files_read', { path: 'inputs/read.txt' }) : 'Text',
   )
