@@ -17,12 +17,19 @@ export const SIGNAL_ACTIONS: Record<SignalKind, Partial<Record<SignalAction, str
   connection: { approve: 'Try again', reject: 'Stop here' },
 }
 
+export const STALE_AT_GATE =
+  'This was made from a result that has changed since. Ask for changes to bring it up to date.'
+
+const editedText = z.string().min(1).max(5_000_000)
+
 const answer = z.strictObject({
   action: signalAction,
   /** The note on a decision, the person's text for a step, or the reply to a question. */
   note: z.string().max(1_000_000).optional(),
-  /** Decision: the output as the user edited it. */
-  output: z.string().min(1).max(5_000_000).optional(),
+  /** Decision: the work as the user edited it. That is the task's file where its reply is only a note on one. */
+  output: editedText.optional(),
+  /** Decision: any of `detail.files` as the user edited them, by path. */
+  edits: z.record(z.string(), editedText).optional(),
   /** A person's step: files to hand in, as absolute paths. */
   files: z.array(z.string()).max(200).optional(),
   /** Approval: allow `detail.grant` in this project from now on. */
@@ -34,7 +41,7 @@ const answer = z.strictObject({
 export type Answer = z.infer<typeof answer>
 
 export interface SignalDetail {
-  /** Decision: the outputs that the task wrote with its tools. */
+  /** Decision: the files that the task wrote with its tools. */
   files?: string[]
   /** A person's step: their name. */
   person?: string

@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import { clip } from '../../contract/format.ts'
 import type { Call } from '../../contract/methods.ts'
-import { type Signal, SIGNAL_ACTIONS } from '../../contract/signals.ts'
+import { type Signal, SIGNAL_ACTIONS, STALE_AT_GATE } from '../../contract/signals.ts'
 import { state } from './status.ts'
-import { bold, dim, table, type Text } from './terminal.ts'
+import { bold, dim, styled, table, type Text } from './terminal.ts'
 
 const NEEDS_TEXT = new Set(['changes', 'done'])
 const EXCERPT_LIMIT = 600
@@ -25,10 +25,12 @@ export function signalLines({ id, kind, question, detail }: Signal): Text[] {
 export async function signalLinesWithOutput(call: Call, signal: Signal): Promise<Text[]> {
   const { kind, projectId, taskKey: key, detail } = signal
   if (kind !== 'decision' || key === null) return signalLines(signal)
-  const output = (await call('tasks.get', { projectId, key })).output?.trim() ?? ''
+  const task = await call('tasks.get', { projectId, key })
+  const output = task.output?.trim() ?? ''
   const quoted = clip(output, EXCERPT_LIMIT).split('\n')
   if (output.length > EXCERPT_LIMIT) quoted.push(`(all of it: muster show ${projectId} ${JSON.stringify(key)})`)
   const { folder } = await call('projects.get', { projectId })
   const files = detail.files?.map((path) => `  ${join(folder, path)}`) ?? []
-  return signalLines(signal).toSpliced(1, 0, ...quoted.map((line) => [dim('  │ '), line]), ...files)
+  const warning = task.stale ? [styled('yellow', `  ${STALE_AT_GATE}`)] : []
+  return signalLines(signal).toSpliced(1, 0, ...quoted.map((line) => [dim('  │ '), line]), ...files, ...warning)
 }

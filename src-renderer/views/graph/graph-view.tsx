@@ -23,7 +23,7 @@ export function GraphView({ brief }: { brief: string }): ReactNode {
   const size = useTasks(({ byKey }) => byKey.size)
   const empty = size === 0
   const planning = useProjects(({ byId }) => byId.get(projectId)?.status === 'planning')
-  const unplanned = useProjects(({ byId }) => brief !== '' && byId.get(projectId)?.status !== 'draft')
+  const stopped = useProjects(({ byId }) => ['failed', 'cancelled'].includes(byId.get(projectId)?.status ?? ''))
   const selected = useSelection()
   const [asList, setAsList] = useStored('tasks-as-list', false)
   const [adding, setAdding] = useState<{ after: string | null }>()
@@ -48,9 +48,11 @@ export function GraphView({ brief }: { brief: string }): ReactNode {
     <div className={cx('relative flex h-full flex-col', !empty && !asList && 'bg-sunken')}>
       {empty ? (
         <Empty icon={Workflow} title="There is no plan yet" action={addButton}>
-          {unplanned && !readOnly
-            ? 'Continue asks for the plan again, with another model if you like. Or write the tasks yourself.'
-            : 'Tasks appear here, with what each one waits for.'}
+          {brief === '' || readOnly
+            ? 'Tasks appear here, with what each one waits for.'
+            : stopped
+              ? 'Continue asks for the plan again, with another model if you like. Or write the tasks yourself.'
+              : 'Have a plan made from your brief, or write the tasks yourself.'}
         </Empty>
       ) : (
         <>

@@ -4,17 +4,19 @@ import type { Project } from '../../../src-main/contract/projects.ts'
 import { call } from '../../app/client.ts'
 import { onSubmitKey } from '../../app/commands.ts'
 import { useProject } from '../../app/data.ts'
-import { useDraft } from '../../app/stored.ts'
+import { useStored } from '../../app/stored.ts'
 import { Avatar } from '../../ui/avatar.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Textarea } from '../../ui/field.tsx'
 import { agentRole } from '../../ui/format.ts'
+import { Notice } from '../../ui/notice.tsx'
 import { ErrorNotice, Loaded } from '../../ui/states.tsx'
 import { edit } from '../project/edits.ts'
 import { Forecast, useRunPreview } from '../project/forecast.tsx'
 import { useScope, useTasks } from '../project/scope.tsx'
 import { personName } from '../project/task-parts.tsx'
 import { SignalCard } from '../signals/signal-card.tsx'
+import { Directions } from './directions.tsx'
 import { LongText } from './long-text.tsx'
 import { Pane, Part } from './pane.tsx'
 
@@ -42,8 +44,9 @@ export function Overview({ soughtSignal, onClose }: { soughtSignal?: string; onC
         {(project) => (
           <>
             {project.status === 'draft' && project.tasksTotal > 0 && !readOnly && <BeforeStart project={project} />}
+            <Directions />
             <Staff />
-            {project.tasksTotal > 0 && project.status !== 'planning' && !readOnly && <Revision />}
+            {project.tasksTotal > 0 && project.status !== 'planning' && !readOnly && <Revision project={project} />}
             {project.brief && (
               <Part title="Brief">
                 <LongText text={project.brief} limit={600} />
@@ -102,14 +105,17 @@ function Staff(): ReactNode {
   )
 }
 
-function Revision(): ReactNode {
-  const { projectId } = useScope()
-  const [request, setRequest] = useDraft(`revision:${projectId}`)
+function Revision({ project: { id: projectId, failedRevision, problem } }: { project: Project }): ReactNode {
+  const [typed, setTyped] = useStored<{ text: string } | null>(`revision:${projectId}`, null)
+  // A request that failed comes back, to be sent again or reworded.
+  const request = typed?.text ?? failedRevision?.request ?? ''
   function revise(): void {
-    if (request.trim()) edit(projectId, () => call('plans.revise', { projectId, request }).then(() => setRequest('')))
+    if (request.trim())
+      edit(projectId, () => call('plans.revise', { projectId, request }).then(() => setTyped(undefined)))
   }
   return (
     <Part title="Change the plan">
+      {failedRevision && failedRevision.message !== problem && <Notice tone="fail">{failedRevision.message}</Notice>}
       <Textarea
         rows={2}
         aria-label="What should change in the plan?"
@@ -117,7 +123,7 @@ function Revision(): ReactNode {
         maxLength={20_000}
         className="max-h-48"
         value={request}
-        onChange={(event) => setRequest(event.target.value)}
+        onChange={(event) => setTyped({ text: event.target.value })}
         onKeyDown={onSubmitKey(revise)}
       />
       <Button size="sm" className="self-end" disabled={!request.trim()} onClick={revise}>

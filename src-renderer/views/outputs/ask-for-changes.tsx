@@ -1,12 +1,15 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { call } from '../../app/client.ts'
 import { onSubmitKey, useEscape } from '../../app/commands.ts'
+import { useProjectSummary } from '../../app/projects.ts'
 import { useDraft } from '../../app/stored.ts'
 import { useSubmit } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Textarea } from '../../ui/field.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { ErrorNotice } from '../../ui/states.tsx'
+import { Checkbox } from '../../ui/switch.tsx'
+import { WHOLE_PROJECT } from '../project/change-dialog.tsx'
 import type { ProjectFile } from './file-actions.ts'
 
 interface AskProps {
@@ -19,13 +22,16 @@ interface AskProps {
 export function AskForChanges({ file, onAsked, onClose }: AskProps): ReactNode {
   const [request, setRequest] = useDraft(`changes:${file.projectId}:${file.path}`)
   const { submit, busy, error: refusal } = useSubmit()
+  const [everywhere, setEverywhere] = useState(false)
+  const hasOtherTasks = (useProjectSummary(file.projectId)?.tasksTotal ?? 0) > 1
   // The first refusal asks whether the user's own edits may be changed.
-  const confirmed = refusal?.code === 'conflict'
+  const confirmed = !everywhere && refusal?.code === 'conflict'
   useEscape(onClose, true)
   function send(): void {
     if (!request.trim()) return
     submit(async () => {
-      await call('outputs.revise', { ...file, request, confirmed })
+      if (everywhere) await call('projects.revise', { projectId: file.projectId, request })
+      else await call('outputs.revise', { ...file, request, confirmed })
       setRequest('')
       onAsked()
     })
@@ -45,6 +51,11 @@ export function AskForChanges({ file, onAsked, onClose }: AskProps): ReactNode {
           onChange={(event) => setRequest(event.target.value)}
           onKeyDown={onSubmitKey(send)}
         />
+        {hasOtherTasks && (
+          <Checkbox checked={everywhere} onChange={setEverywhere}>
+            Change it in the whole project
+          </Checkbox>
+        )}
         {refusal &&
           (confirmed ? (
             <Notice tone="need">
@@ -54,7 +65,9 @@ export function AskForChanges({ file, onAsked, onClose }: AskProps): ReactNode {
             <ErrorNotice error={refusal} />
           ))}
         <div className="flex items-center gap-2">
-          <p className="grow text-sm text-muted">Only the parts concerned change. This version is kept.</p>
+          <p className="grow text-sm text-muted">
+            {everywhere ? WHOLE_PROJECT : 'Only the parts concerned change. This version is kept.'}
+          </p>
           <Button variant="ghost" onClick={onClose}>
             Cancel
           </Button>

@@ -1,6 +1,17 @@
-import { ArchiveRestore, BookmarkPlus, CircleSlash, Coins, type LucideIcon, Pause, Play, Settings2 } from 'lucide-react'
+import {
+  ArchiveRestore,
+  BookmarkPlus,
+  CircleSlash,
+  Coins,
+  type LucideIcon,
+  Pause,
+  PenLine,
+  Play,
+  Settings2,
+  Sparkles,
+} from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { type ProjectSummary, UNDER_WAY } from '../../../src-main/contract/projects.ts'
+import { type Project, UNDER_WAY } from '../../../src-main/contract/projects.ts'
 import { call } from '../../app/client.ts'
 import { useCommand } from '../../app/commands.ts'
 import { copyItems, deleteItem } from '../../app/project-actions.ts'
@@ -11,20 +22,21 @@ import { Menu } from '../../ui/menu.tsx'
 import { projectState, Status } from '../../ui/status.tsx'
 import { Elapsed } from '../../ui/time.tsx'
 import { saveAsGenerator } from '../presets/dialogs.ts'
+import { ChangeDialog } from './change-dialog.tsx'
 import { InlineTitle } from './inline-title.tsx'
 import { RunDialog } from './run-dialog.tsx'
 import { SettingsDialog } from './settings-dialog.tsx'
 import { SpendDialog } from './spend-dialog.tsx'
 import { Due } from './task-parts.tsx'
 
-type DialogName = 'continue' | 'settings' | 'spend'
+type DialogName = 'change' | 'continue' | 'settings' | 'spend'
 
 interface PartProps {
-  project: ProjectSummary
+  project: Project
   open: (dialog: DialogName) => void
 }
 
-export function Header({ project }: { project: ProjectSummary }): ReactNode {
+export function Header({ project }: { project: Project }): ReactNode {
   const { id: projectId, title, trashed, startedAt, finishedAt, due } = project
   const [dialog, open] = useState<DialogName>()
   const close = (): void => open(undefined)
@@ -53,6 +65,7 @@ export function Header({ project }: { project: ProjectSummary }): ReactNode {
       </div>
       <MainAction project={project} open={open} />
       {!trashed && <ProjectMenu project={project} open={open} />}
+      {dialog === 'change' && <ChangeDialog onClose={close} />}
       {dialog === 'continue' && <RunDialog stale={false} onClose={close} />}
       {dialog === 'settings' && <SettingsDialog onClose={close} />}
       {dialog === 'spend' && <SpendDialog budgetUsd={project.budgetUsd} onClose={close} />}
@@ -95,9 +108,11 @@ function fittingAction({ project, open }: PartProps): Action | undefined {
   const { id: projectId, status, hold, problem, verdict, tasksDone, tasksTotal } = project
   if (project.trashed)
     return { label: 'Restore', icon: ArchiveRestore, run: () => call('projects.restore', { projectId }) }
-  if (status === 'draft') {
-    return tasksTotal > 0 ? { label: 'Start', icon: Play, run: () => call('projects.start', { projectId }) } : undefined
+  if (tasksTotal === 0 && (status === 'draft' || status === 'done')) {
+    const plan = (): unknown => call('projects.continue', { projectId })
+    return project.brief ? { label: 'Make a plan', icon: Sparkles, run: plan } : undefined
   }
+  if (status === 'draft') return { label: 'Start', icon: Play, run: () => call('projects.start', { projectId }) }
   if (UNDER_WAY.includes(status) && (hold === null || hold === 'signal')) {
     return { label: 'Pause', icon: Pause, run: () => call('projects.pause', { projectId }) }
   }
@@ -130,11 +145,15 @@ function ProjectMenu({ project, open }: PartProps): ReactNode {
   const planned = project.tasksTotal > 0
   const underWay = UNDER_WAY.includes(status)
   const cancel = { label: 'Cancel the run', run: () => call('projects.cancel', { projectId }) }
+  const canAsk = project.tasksDone > 0 && (!underWay || project.hold !== null)
+  const ask = (): void => open('change')
+  useCommand({ id: 'project.revise', label: 'Change the whole project', run: ask }, canAsk)
   useCommand({ id: 'project.cancel', ...cancel }, underWay)
   return (
     <Menu
       label="Project menu"
       items={[
+        canAsk && { label: 'Ask for changes', icon: PenLine, run: ask },
         { label: 'Project settings', icon: Settings2, run: () => open('settings') },
         { label: 'Spend by task and agent', icon: Coins, run: () => open('spend') },
         'separator',

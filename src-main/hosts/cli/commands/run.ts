@@ -1,7 +1,8 @@
 import type { Command } from 'commander'
 import { explain, MusterError, toErrorShape } from '../../../contract/errors.ts'
 import { oneLine } from '../../../contract/format.ts'
-import { UNDER_WAY } from '../../../contract/projects.ts'
+import type { ModelChoice } from '../../../contract/models.ts'
+import { type Project, UNDER_WAY } from '../../../contract/projects.ts'
 import { isBusy } from '../../../contract/teams.ts'
 import { type ChatReply, lastReplies } from '../chat-replies.ts'
 import { findProject } from '../find.ts'
@@ -24,6 +25,12 @@ interface RunOptions {
   planOnly?: boolean
   repo?: string
   test?: string
+  out?: string
+}
+
+interface ChangeOptions {
+  file?: string
+  yes?: boolean
   out?: string
 }
 
@@ -51,6 +58,15 @@ export function addRunCommands(program: Command): void {
     .argument('<id>', "the project's id, or its start")
     .option('--out <dir>', OUT_HELP, path)
     .action(withRunConnection(continueProject))
+  program
+    .command('change')
+    .description('ask for changes to finished work, and follow them')
+    .argument('<id>', "the project's id, or its start")
+    .argument('<request>', 'what should change')
+    .option('--file <output>', 'change this output, rather than starting at the task that the request concerns')
+    .option('--yes', 'change that output even if you have edited it; your version is kept')
+    .option('--out <dir>', OUT_HELP, path)
+    .action(withRunConnection(change))
 }
 
 async function run(session: Session, brief: string | undefined, options: RunOptions): Promise<ExitStatus> {
@@ -91,14 +107,36 @@ async function afterStart(session: Session, projectId: string, out: string | und
   if (out) await keepOutFolder(session, projectId, out)
 }
 
-async function continueProject(session: Session, id: string, { out }: { out?: string }): Promise<ExitStatus> {
-  const { call, flags } = session
+/** Gets ready to go on with a project. `model` is set where the flags or the environment name one. */
+async function takeUp(
+  session: Session,
+  id: string,
+  out: string | undefined,
+): Promise<{ project: Project; model: ModelChoice | undefined }> {
   const projectId = await findProject(session, id)
-  const project = await call('projects.get', { projectId })
+  const project = await session.call('projects.get', { projectId })
   if (out) await checkOutFolder(out)
   if (!project.model) await requireModel(session)
   if (out) await keepOutFolder(session, projectId, out)
-  const model = project.model ? modelOverride(project.model, session.env) : undefined
+  return { project, model: project.model ? modelOverride(project.model, session.env) : undefined }
+}
+
+async function change(session: Session, id: string, request: string, options: ChangeOptions): Promise<ExitStatus> {
+  const { call, flags } = session
+  const { project, model } = await takeUp(session, id, options.out)
+  const projectId = project.id
+  await call('projects.update', { projectId, model, budgetUsd: flags.budget })
+  const stopProgress = await followProgress(session, projectId)
+  if (options.file === undefined) await call('projects.revise', { projectId, request })
+  else await call('outputs.revise', { projectId, path: options.file, request, confirmed: options.yes })
+  await follow(session, projectId, stopProgress)
+  return conclude(session, projectId, exitStatus(await call('projects.get', { projectId })))
+}
+
+async function continueProject(session: Session, id: string, { out }: { out?: string }): Promise<ExitStatus> {
+  const { call, flags } = session
+  const { project, model } = await takeUp(session, id, out)
+  const projectId = project.id
   const stopProgress = await followProgress(session, projectId)
   const request = { projectId, chats: true, budgetUsd: flags.budget, model }
   const continued = await call('projects.continue', request).catch((error: unknown) => {
