@@ -35,6 +35,15 @@ export const fileMethods = {
   /** Copies files and folders to `inputs/`, and gives their new paths. */
   'files.attach': method({ projectId: id, paths: z.array(z.string()).min(1).max(1000) }).returns<string[]>(),
   'files.preview': method({ ...file, versionId: z.int().optional() }).returns<Preview>(),
+  /** How many pages a PDF, Word or PowerPoint file has, and `count` of them as PNG data URLs. */
+  'files.pages': method({
+    ...file,
+    versionId: z.int().optional(),
+    from: z.int().min(1).default(1),
+    count: z.int().min(0).max(12).default(1),
+  }).returns<{ total: number; pictures: string[] }>(),
+  /** An .xlsx file in Base64, or null for any other file and for one above 10 MB. */
+  'files.workbook': method({ ...file, versionId: z.int().optional() }).returns<string | null>(),
   /** Newest first. */
   'files.versions': method(file).returns<FileVersion[]>(),
   'files.compare': method({ ...file, from: z.int(), to: z.int() }).returns<DiffPart[]>(),

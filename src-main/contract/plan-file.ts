@@ -18,11 +18,14 @@ const text = (limit: number): z.ZodType<string, string | number> =>
 const list = (limit: number): z.ZodType<string[], string | (string | number)[]> =>
   z.preprocess((value: string | (string | number)[]) => (Array.isArray(value) ? value : [value]), z.array(text(limit)))
 
+const range = z
+  .tuple([z.int().min(0), z.int().min(1)])
+  .refine(([least, most]) => least <= most, 'the smaller number comes first')
+
 export const checks = z.strictObject({
-  words: z
-    .tuple([z.int().min(0), z.int().min(1)])
-    .refine(([least, most]) => least <= most, 'the smaller number comes first')
-    .optional(),
+  words: range.optional(),
+  /** Of the real file. It counts slides too. */
+  pages: range.optional(),
   headings: list(500).optional(),
   phrases: list(500).optional(),
   columns: list(500).optional(),

@@ -241,5 +241,5 @@ test("a PDF's form fields and comments are read", async () => {
 })
 
 test('text is not saved under the name of a format that Muster cannot write', async () => {
-  await expect(renderDocument('deck.PPTX', '# Slide')).rejects.toThrow('Muster cannot write .pptx files.')
+  await expect(renderDocument('deck.PPT', '# Slide')).rejects.toThrow('Muster cannot write .ppt files.')
 })

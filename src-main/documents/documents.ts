@@ -20,6 +20,7 @@ const SMALL_TEXT = 2e6
 const PREVIEW_CHARS = 200_000
 
 const cached = createCache<Parsed>(64e6, ({ text, tablesJson }) => text.length + (tablesJson?.byteLength ?? 0))
+const cachedPages = createCache<Pages>(32e6, ({ pictures }) => pictures.reduce((sum, { png }) => sum + png.length, 0))
 
 /** `file` is an absolute path. `name` picks the format and is what messages call the file. */
 export function readDocument(file: string, name = basename(file)): Promise<DocumentText> {
@@ -72,9 +73,18 @@ export async function renderDocument(name: string, content: string, materials = 
 
 /** The page count of a PDF, Word or PowerPoint file, and pictures of the pages asked for. */
 export async function renderPages(file: string, name = basename(file), request: PageRequest = {}): Promise<Pages> {
-  await checkedStats(file, name)
-  return inWorker('pages', name, { file, ...request })
+  const identity = identityOf(await checkedStats(file, name), file, name, JSON.stringify(request))
+  return cachedPages(identity, () => inWorker('pages', name, { file, ...request }))
 }
+
+/** A workbook's bytes, for the window to draw. */
+export async function readWorkbookBase64(file: string, name: string): Promise<string | null> {
+  const isShown = formatOf(name) === 'xlsx' && (await checkedStats(file, name)).size <= IMAGE_LIMIT
+  return isShown ? readFile(file, 'base64') : null
+}
+
+const identityOf = ({ ino, size, mtimeNs }: BigIntStats, ...question: string[]): string =>
+  [ino, size, mtimeNs, ...question].join('\0')
 
 async function checkedStats(file: string, name: string): Promise<BigIntStats> {
   const stats = await stat(file, { bigint: true }).catch(() => undefined)
@@ -96,8 +106,7 @@ async function parse(file: string, name: string, format = formatOf(name)): Promi
     )
   }
   if (!reader && stats.size <= SMALL_TEXT) return { text: decodeText(await readFile(file), name), parts: [] }
-  const identity = [file, name, format, stats.ino, stats.size, stats.mtimeNs].join('\0')
-  return cached(identity, () => inWorker('read', name, { file, format }))
+  return cached(identityOf(stats, file, name, format), () => inWorker('read', name, { file, format }))
 }
 
 async function previewImage(file: string, name: string): Promise<Preview> {

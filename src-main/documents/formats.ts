@@ -85,6 +85,7 @@ const FORMATS = {
     kind: 'slides',
     mediaType: `${OFFICE}.presentationml.presentation`,
     reader: async () => (await import('./read/pptx.ts')).readPptx,
+    writer: async () => (await import('./write/slides/pptx.ts')).writePptx,
   },
   ppt: { extensions: ['.ppt'], kind: 'slides', binary: true, mediaType: 'application/vnd.ms-powerpoint' },
   odp: { ...DOCUMENT, extensions: ['.odp'], kind: 'slides', mediaType: `${OPEN_DOCUMENT}.presentation` },

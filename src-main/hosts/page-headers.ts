@@ -1,7 +1,8 @@
 /** An agent's HTML is shown in a `srcdoc` frame, which inherits this policy: it can style itself and nothing more. */
 const POLICY = [
   "default-src 'none'",
-  "script-src 'self'",
+  // The viewer of workbooks parses them in WebAssembly. JavaScript still cannot be made from text.
+  "script-src 'self' 'wasm-unsafe-eval'",
   "style-src 'self' 'unsafe-inline'",
   "img-src 'self' data: blob:",
   "font-src 'self' data:",

@@ -1,7 +1,13 @@
 import { MusterError } from '../contract/errors.ts'
 import type { fileMethods, Preview } from '../contract/files.ts'
 import type { Handlers } from '../contract/method.ts'
-import { previewDocument, previewSource, readDocument } from '../documents/documents.ts'
+import {
+  previewDocument,
+  previewSource,
+  readDocument,
+  readWorkbookBase64,
+  renderPages,
+} from '../documents/documents.ts'
 import { liveProjectRow, projectRow } from '../projects/projects.ts'
 import type { Core, Feature } from '../store/core.ts'
 import { compareTexts } from './compare.ts'
@@ -15,6 +21,8 @@ import { listVersions, versionContent, versionsOf } from './versions.ts'
 import { createWatchers } from './watcher.ts'
 
 const PROSE = /\.(md|markdown|txt|docx|pdf)$/i
+/** Sharp on a dense screen, at the width of the preview. */
+const PAGE_PIXELS = 1500
 
 export function workspaceFeature(services: Core & { workspace: Workspace }): Feature<Handlers<typeof fileMethods>> {
   const { store, home, workspace } = services
@@ -40,6 +48,16 @@ export function workspaceFeature(services: Core & { workspace: Workspace }): Fea
     return withFile(home, content, (file) => previewDocument(file, at.path))
   }
 
+  /** Lends the file as it is now, or as it was in a version. */
+  function withVersion<Result>(
+    { versionId, ...file }: { projectId: string; path: string; versionId?: number },
+    work: (file: string, name: string) => Promise<Result>,
+  ): Promise<Result> {
+    const at = placeOf(file)
+    if (versionId === undefined) return work(at.file, at.path)
+    return withFile(home, versionContent(store, at, versionId).content, (copy) => work(copy, at.path))
+  }
+
   return {
     handlers: {
       'files.list': ({ projectId }) => workspace.list(projectRow(store, projectId).id),
@@ -53,6 +71,13 @@ export function workspaceFeature(services: Core & { workspace: Workspace }): Fea
           if (error instanceof MusterError && error.code === 'limit') return { kind: 'none', cause: error.message }
           throw error
         }),
+      async 'files.pages'({ from, count, ...version }) {
+        const request = { pages: Array.from({ length: count }, (_, index) => from + index), width: PAGE_PIXELS }
+        const drawn = await withVersion(version, (file, name) => renderPages(file, name, request))
+        const pictures = drawn.pictures.map(({ png }) => `data:image/png;base64,${Buffer.from(png).toString('base64')}`)
+        return { total: drawn.count, pictures }
+      },
+      'files.workbook': async (version) => withVersion(version, readWorkbookBase64),
       'files.versions'(file) {
         const at = placeOf(file)
         if (versionsOf(store, at).length > 0) store.write(() => catchUp(services, at))

@@ -35,7 +35,7 @@ test('answers only its own page, with the token', async () => {
   expect(await statusWith({ authorization, origin: 'null' })).toBe(403)
   expect(await statusWith({}, '/assets/..%2f..%2f..%2fpackage.json')).toBe(403)
 
-  expect((await send('/')).headers.get('content-security-policy')).toContain("script-src 'self';")
+  expect((await send('/')).headers.get('content-security-policy')).toContain("script-src 'self' 'wasm-unsafe-eval';")
   expect(await post('/api/call/projects.list', '{')).toMatchObject({ ok: false, error: { code: 'invalid' } })
   expect(await post('/api/call/constructor', '{}')).toMatchObject({ ok: false, error: { code: 'not_found' } })
   const second = await muster('serve', '--port', url.port)

@@ -32,6 +32,9 @@ test('an output is read with its receipt, changed, compared and restored', async
     plan: { tasks: [{ key: 'write', instructions: 'Write.', output: 'report.docx' }] },
   })
   await showOutputs(page, project.id)
+  await expect(page.getByRole('img', { name: 'Page 1' })).toHaveJSProperty('naturalWidth', 1500)
+  await expectAccessible(page)
+  await page.getByRole('tab', { name: 'Text' }).click()
   await expect(page.getByRole('figure', { name: 'Units sold' })).toContainText('215')
   await expectAccessible(page)
 
@@ -92,7 +95,7 @@ test("an agent's page runs no script and loads nothing, and attached files are p
 
 test('the desktop app writes each kind of document', async ({ openDesktop }) => {
   const { run } = await openDesktop({ script: () => REPORT })
-  const tasks = ['docx', 'pdf', 'xlsx'].map((key) => ({ key, instructions: 'Write.', output: `report.${key}` }))
+  const tasks = ['docx', 'pdf', 'xlsx', 'pptx'].map((key) => ({ key, instructions: 'Write.', output: `report.${key}` }))
   const { folder } = await run({ plan: { tasks } })
   for (const { output } of tasks) expect((await readDocument(join(folder, output))).text).toContain('Units sold')
 })

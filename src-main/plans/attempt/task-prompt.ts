@@ -110,14 +110,15 @@ function handBack({ task, ownFiles, request, checks, mustCite }: TaskMaterial): 
   return joinSections(
     task.outputName !== null && `Your reply goes to the user as it stands, saved as ${name}.`,
     rules(checks),
-    mustCite && /\.(md|docx|pdf)$/i.test(name) && CITING_GUIDE,
+    mustCite && /\.(md|docx|pdf|pptx)$/i.test(name) && CITING_GUIDE,
   )
 }
 
 function rules(checks: Checks | null): string {
-  const { words, headings, phrases, columns, schema } = checks ?? {}
+  const { words, pages, headings, phrases, columns, schema } = checks ?? {}
   const list = [
     words && `between ${words[0]} and ${words[1]} words`,
+    pages && `between ${pages[0]} and ${pages[1]} pages or slides in all`,
     headings && `the headings ${JSON.stringify(headings)}`,
     phrases && `the phrases ${JSON.stringify(phrases)}`,
     columns && `the columns ${JSON.stringify(columns)}`,

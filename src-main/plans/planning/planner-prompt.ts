@@ -24,8 +24,8 @@ A task has:
 
 and, only where needed:
 - "skills": ${skillsOnOffer(skills)}
-- "output": a file name, only on a task that no other task depends on. Such a task's reply is what the user gets. The extension picks the format: .md, .docx, .pdf, .xlsx, .csv, .json or any text format
-- "checks": on such a task, limits that the brief sets, such as {"words": [800, 1000], "headings": ["Sources"]}
+- "output": a file name, only on a task that no other task depends on. Such a task's reply is what the user gets. The extension picks the format: .md, .docx, .pdf, .pptx, .xlsx, .csv, .json or any text format
+- "checks": on such a task, limits that the brief sets, such as {"words": [800, 1000], "headings": ["Sources"]}. Where the brief gives a number of pages or slides, set "pages": [least, most] in place of "words", with a .docx, .pdf or .pptx output
 - "gate": a question that the user answers about this task's result before the work goes on. Only where the brief asks for approval or a decision
 - "assignee": "me" or a person's name, only where the brief says that a person does this step
 - "each": a pattern such as "inputs/*.pdf". The task then runs once per attached file, with {file} in its instructions standing for the file. Use it where the files are too long for one task, or where each file gets an output of its own
@@ -99,6 +99,7 @@ export function plannerOpening(material: PlanningMaterial, room: number): string
 /** The fields in the order in which a model should think of them. A small one fills in whatever is offered. */
 export function plannerSchema({ hasFiles, hasNumbers }: { hasFiles: boolean; hasNumbers: boolean }): JSONSchema7 {
   const [text, texts] = [z.string(), z.array(z.string())]
+  const range = z.array(z.int()).length(2).optional()
   const task = z.strictObject({
     key: text,
     title: text,
@@ -108,7 +109,7 @@ export function plannerSchema({ hasFiles, hasNumbers }: { hasFiles: boolean; has
     skills: texts.optional(),
     output: text.optional(),
     checks: z
-      .strictObject({ ...(hasNumbers && { words: z.array(z.int()).length(2).optional() }), headings: texts.optional() })
+      .strictObject({ ...(hasNumbers && { words: range }), pages: range, headings: texts.optional() })
       .optional(),
     gate: text.optional(),
     assignee: text.optional(),

@@ -120,12 +120,16 @@ test('a revision that was cancelled and continued leaves tasks that Start runs',
 })
 
 test("a plan's slips are mended without a second call", async () => {
-  const reply = planOf({ deck: { output: 'deck.pptx' }, letter: { output: 'letter.doc' }, look: { skills: ['Web'] } })
+  const reply = planOf({
+    deck: { output: 'deck.zip', checks: { pages: [1, 2] } },
+    letter: { output: 'letter.doc', checks: { pages: [1, 2] } },
+    look: { skills: ['Web'] },
+  })
   const { run, call, server } = await testEngine(() => JSON.stringify(reply))
   const { projectId } = await run({ brief: 'Go', start: false })
   expect((await call('plans.get', { projectId })).tasks).toMatchObject([
-    { output: 'deck.md' },
-    { output: 'letter.docx' },
+    { output: 'deck.md', checks: expect.not.objectContaining({ pages: [1, 2] }) },
+    { output: 'letter.docx', checks: { pages: [1, 2] } },
     { skills: ['web'] },
   ])
   expect(server.calls).toMatchObject([{ system: expect.stringMatching(/has files, compute\..* web \(Read web pages/) }])

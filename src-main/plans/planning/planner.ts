@@ -6,6 +6,7 @@ import type { Plan } from '../../contract/plan-file.ts'
 import { activeAgents } from '../../crews/agents.ts'
 import { crewSeats } from '../../crews/groups.ts'
 import { isForeign } from '../../documents/formats.ts'
+import { pagedFormatOf } from '../../documents/render/paged.ts'
 import { readJson } from '../../jobs/loop/json-reply.ts'
 import type { Job, JobKind, Judgement } from '../../jobs/types.ts'
 import { listDirections } from '../../projects/directions.ts'
@@ -146,20 +147,21 @@ function readReply(reply: string): unknown {
 }
 
 /**
- * Planners often name a file for every task, or one that the task has no means to make, or repeat the role as the
- * assignee. None of that is worth a second call.
+ * Planners often name a file for every task, or one that the task has no means to make, or limit the pages of a file
+ * that has none, or repeat the role as the assignee. None of that is worth a second call.
  */
 function withoutSlips(plan: Plan): Plan {
   const inner = new Set(plan.tasks.flatMap(({ dependsOn = [] }) => dependsOn))
   const tasks = plan.tasks.map(({ output, assignee, ...task }) => {
     const isRole = assignee !== undefined && assignee !== ME && matchKey(assignee) === matchKey(task.role ?? '')
     const file = task.skills?.length ? output : output && writable(output)
-    return { ...task, output: inner.has(task.key) ? undefined : file, assignee: isRole ? undefined : assignee }
+    const checks = task.checks && (pagedFormatOf(file ?? '') ? task.checks : { ...task.checks, pages: undefined })
+    return { ...task, checks, output: inner.has(task.key) ? undefined : file, assignee: isRole ? undefined : assignee }
   })
   return { ...plan, tasks }
 }
 
 function writable(output: string): string {
-  const modern = output.replace(/\.(doc|xls)$/i, '.$1x')
+  const modern = output.replace(/\.(doc|xls|ppt)$/i, '.$1x')
   return isForeign(modern) ? modern.replace(/\.\w+$/, '.md') : modern
 }

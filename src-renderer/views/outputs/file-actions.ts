@@ -14,6 +14,9 @@ export interface ProjectFile {
   path: string
 }
 
+/** The file as it is now, or as it was in a version. */
+export type FileAt = ProjectFile & { versionId?: number }
+
 export function fileActions(file: ProjectFile): MenuItem[] {
   return [
     isDesktop && { label: 'Open', icon: ExternalLink, run: () => call('host.open', file) },

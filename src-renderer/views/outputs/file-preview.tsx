@@ -1,19 +1,26 @@
-import { EyeOff, MessageSquare, ScanText } from 'lucide-react'
-import { type ReactNode, useMemo } from 'react'
+import { EyeOff, MessageSquare } from 'lucide-react'
+import { lazy, type ReactNode, Suspense, useMemo, useState } from 'react'
 import type { Preview } from '../../../src-main/contract/files.ts'
+import { count } from '../../../src-main/contract/format.ts'
 import { baseName } from '../../app/files.ts'
 import { useQuery } from '../../app/query.ts'
 import { Markdown } from '../../ui/markdown.tsx'
 import { Notice } from '../../ui/notice.tsx'
-import { Empty, Loaded } from '../../ui/states.tsx'
-import type { ProjectFile } from './file-actions.ts'
+import { Empty, Loaded, Loading } from '../../ui/states.tsx'
+import { Tabs } from '../../ui/tabs.tsx'
+import type { FileAt } from './file-actions.ts'
+import { BATCH, PagesPreview } from './pages-preview.tsx'
 import { Paper } from './paper.tsx'
 import { TablesPreview } from './tables-preview.tsx'
 
+const WorkbookPreview = lazy(async () => ({ default: (await import('./workbook-preview.tsx')).WorkbookPreview }))
+
+/** What the formats that are shown as they really look consist of. */
+const PARTS: Record<string, string | undefined> = { pdf: 'Page', docx: 'Page', pptx: 'Slide', xlsx: 'Sheet' }
 const NO_NETWORK = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
 
 interface PreviewProps {
-  file: ProjectFile & { versionId?: number }
+  file: FileAt
   /** What its author said about it. */
   note?: string | null
   /** Interface size and no sheet of paper, for a card. */
@@ -21,7 +28,9 @@ interface PreviewProps {
 }
 
 export function FilePreview({ file, note, compact }: PreviewProps): ReactNode {
-  const preview = useQuery('files.preview', file, ['files'])
+  const noun = PARTS[/\.(\w+)$/.exec(file.path)?.[1]?.toLowerCase() ?? '']
+  // A card is too small to read a page or a sheet in.
+  const isDrawn = noun !== undefined && (!compact || noun === 'Slide')
   return (
     <>
       {note && (
@@ -33,9 +42,50 @@ export function FilePreview({ file, note, compact }: PreviewProps): ReactNode {
           <Markdown text={note} compact className="max-h-48 overflow-y-auto pb-3" />
         </details>
       )}
-      <Loaded query={preview}>{(data) => <Content preview={data} path={file.path} compact={compact} />}</Loaded>
+      {isDrawn ? <RealFile file={file} noun={noun} compact={compact} /> : <Contents file={file} compact={compact} />}
     </>
   )
+}
+
+/** The file as it looks in its own program. Its text is a click away, to select or to hear, and stands in on a failure. */
+function RealFile({ file, noun, compact }: PreviewProps & { noun: string }): ReactNode {
+  const [view, setView] = useState<'real' | 'text'>('real')
+  const isWorkbook = noun === 'Sheet'
+  const pages = useQuery('files.pages', isWorkbook ? null : { ...file, from: 1, count: BATCH }, ['files'])
+  const workbook = useQuery('files.workbook', isWorkbook ? file : null, ['files'])
+  const contents = <Contents file={file} compact={compact} />
+  if (pages.error || workbook.error || workbook.data === null) return contents
+  const real = workbook.data ? (
+    <Suspense fallback={<Loading />}>
+      <WorkbookPreview base64={workbook.data} fallback={contents} />
+    </Suspense>
+  ) : pages.data ? (
+    <PagesPreview file={file} noun={noun} total={pages.data.total} compact={compact} />
+  ) : (
+    <Loading />
+  )
+  const views = [
+    { value: 'real', label: `${noun}s` },
+    { value: 'text', label: isWorkbook ? 'Values' : 'Text' },
+  ] as const
+  return (
+    <>
+      {view === 'real' ? real : contents}
+      {!compact && (
+        <div className="flex h-10 shrink-0 items-center justify-between border-t px-3">
+          <Tabs label="Show as" value={view} onChange={setView} tabs={views} />
+          {pages.data && (
+            <p className="text-sm text-muted tabular-nums">{count(pages.data.total, noun.toLowerCase())}</p>
+          )}
+        </div>
+      )}
+    </>
+  )
+}
+
+function Contents({ file, compact }: PreviewProps): ReactNode {
+  const preview = useQuery('files.preview', file, ['files'])
+  return <Loaded query={preview}>{(data) => <Content preview={data} path={file.path} compact={compact} />}</Loaded>
 }
 
 function Content({ preview, path, compact }: { preview: Preview; path: string; compact?: boolean }): ReactNode {
@@ -53,13 +103,8 @@ function Content({ preview, path, compact }: { preview: Preview; path: string; c
     case 'text':
       return (
         <Paper label="Preview" compact={compact}>
-          {/\.pdf$/i.test(path) && (
-            <Notice className="mb-4" icon={ScanText}>
-              This is the text that agents read. Open the file to see its pages.
-            </Notice>
-          )}
           <pre
-            className={`text-sm leading-5 wrap-break-word whitespace-pre-wrap ${/\.(pdf|txt)$/i.test(path) ? 'font-sans' : ''}`}
+            className={`text-sm leading-5 wrap-break-word whitespace-pre-wrap ${/\.(pdf|pptx|txt)$/i.test(path) ? 'font-sans' : ''}`}
           >
             {preview.text || <span className="text-muted">This file is empty.</span>}
           </pre>

@@ -9,7 +9,7 @@ import { checkCitations } from './citations.ts'
 import { checkClaimedFiles } from './claimed-files.ts'
 import type { Evidence } from './evidence.ts'
 import { chartBlocks, withoutCode } from './markdown.ts'
-import { checkColumns, checkOutline, checkPhrases, checkSchema } from './rules.ts'
+import { checkColumns, checkOutline, checkPages, checkPhrases, checkSchema } from './rules.ts'
 
 interface OutputToCheck {
   path: string
@@ -35,6 +35,7 @@ export async function checkOutput({ path, checks, note }: OutputToCheck, evidenc
   // Pages, slides and sheets do not mark their headings and footnotes. The Markdown that these very bytes came from does.
   const outline = (parts.length > 0 && workspace.keptSource(projectId, path)) || text
   const results: CheckResult[] = [{ ...opens, passed: true, detail: null }, ...checkOutline(outline, checks ?? {})]
+  if (checks?.pages) results.push(await checkPages(await workspace.locate(projectId, path), path, checks.pages))
   if (checks?.phrases) results.push(checkPhrases(document, checks.phrases))
   if (checks?.columns) {
     results.push(checkColumns(await previewDocument(await workspace.locate(projectId, path), path), checks.columns))

@@ -3,22 +3,14 @@ import type { Preview } from '../../../contract/files.ts'
 import { clip, count, oneLine } from '../../../contract/format.ts'
 import type { CheckResult } from '../../../contract/outputs.ts'
 import type { Checks } from '../../../contract/plan-file.ts'
+import { renderPages } from '../../../documents/documents.ts'
+import { pageNoun } from '../../../documents/render/paged.ts'
 import type { DocumentText } from '../../../documents/types.ts'
 import { countWords, headings, visibleText } from './markdown.ts'
 
 export function checkOutline(text: string, checks: Checks): CheckResult[] {
   const results: CheckResult[] = []
-  if (checks.words) {
-    const [least, most] = checks.words
-    const words = countWords(text)
-    const label = `Between ${least.toLocaleString('en-US')} and ${count(most, 'word')}`
-    results.push({
-      kind: 'rule',
-      label,
-      passed: least <= words && words <= most,
-      detail: `It has ${count(words, 'word')}.`,
-    })
-  }
+  if (checks.words) results.push(within(checks.words, countWords(text), 'word'))
   if (checks.headings) {
     const found = headings(text).map(comparable)
     // "Sources" is met by "5. Sources and method", and not by "Resources".
@@ -26,6 +18,21 @@ export function checkOutline(text: string, checks: Checks): CheckResult[] {
     results.push(required('headings', checks.headings, has))
   }
   return results
+}
+
+/** Counts the pages or slides of the real file. */
+export async function checkPages(file: string, path: string, range: [number, number]): Promise<CheckResult> {
+  try {
+    return within(range, (await renderPages(file, path)).count, pageNoun(path))
+  } catch (error) {
+    return { ...within(range, 0, pageNoun(path)), passed: false, detail: explain(error) }
+  }
+}
+
+function within([least, most]: [number, number], amount: number, noun: string): CheckResult {
+  const limit = count(most, noun)
+  const label = least === most ? `Exactly ${limit}` : `Between ${least.toLocaleString('en-US')} and ${limit}`
+  return { kind: 'rule', label, passed: least <= amount && amount <= most, detail: `It has ${count(amount, noun)}.` }
 }
 
 export function checkPhrases({ text, parts }: DocumentText, phrases: string[]): CheckResult {

@@ -16,6 +16,8 @@ export function checksFor(services: PlanServices, task: TaskRow, path: string): 
     ? /\.json$/i
     : checks.columns
       ? /\.(csv|tsv|xlsx)$/i
-      : /\.(md|markdown|txt|docx|pdf|html)$/i
+      : checks.pages
+        ? /\.(docx|pdf|pptx)$/i
+        : /\.(md|markdown|txt|docx|pdf|pptx|html)$/i
   return kind.test(path) || !paths.some((other) => kind.test(other)) ? checks : null
 }

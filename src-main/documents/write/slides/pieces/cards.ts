@@ -1,0 +1,168 @@
+import { textOn } from '../../../../contract/color.ts'
+import type { Block } from '../../markdown/blocks.ts'
+import { heightOf, plain, widthsOf } from '../text.ts'
+import type { Paragraph, Piece, Scene } from '../types.ts'
+import { cellWidth, cut, evenRows, grid, inset } from './layout.ts'
+import { isProse, type Led, paragraphsOf, textPiece } from './prose.ts'
+
+export const PADDING = 16
+const NARROWEST_CARD = 160
+
+export type Nested = (blocks: Block[], scene: Scene) => Piece
+
+/** Blocks on a tinted ground. */
+export function panel(blocks: Block[], scene: Scene, nested: Nested, anchor: 't' | 'ctr' = 't'): Piece {
+  const { tint } = scene.design.palette
+  const padding = scene.width < 200 ? 12 : PADDING
+  if (blocks.every(isProse)) {
+    const shape = { name: 'Panel', fill: tint, anchor, isBody: anchor === 'ctr' }
+    return textPiece(paragraphsOf(blocks, scene), scene, { ...shape, padding: [padding, padding - 2] }, 0.8)
+  }
+  const inner = nested(blocks, { ...scene, alone: false, width: scene.width - 2 * padding })
+  return {
+    least: inner.least + 2 * padding,
+    most: inner.most + 2 * padding,
+    draw(stage, box) {
+      stage.shape({ name: 'Panel', box, outline: scene.design.palette.rule })
+      return inner.draw(stage, inset(box, padding))
+    },
+  }
+}
+
+/** Cards of one size, each under a band with its heading. */
+export function cards(items: Led[], place: Scene, nested: Nested): Piece {
+  const scene = { ...place, size: Math.min(place.size, 18) }
+  const { design, alone } = scene
+  const fit = Math.floor(scene.width / NARROWEST_CARD)
+  // Four short cards in one row would leave half of the slide empty.
+  const isShort = items.every(({ rest }) => rest.length <= 1 && rest[0]?.kind !== 'list')
+  const across =
+    alone && items.length === 4 && isShort ? 2 : evenRows(items.length, Math.min(fit, items.length === 5 ? 5 : 4))
+  const width = cellWidth(scene.width, across)
+  const { strong } = design.palette
+  const headings = items.map(({ lead }): Paragraph[] => [
+    { spans: lead, size: scene.size + 1, bold: true, color: textOn(strong) },
+  ])
+  const padding = width < 200 ? 12 : PADDING
+  const band = items.some(({ lead }) => lead.length > 0)
+    ? Math.max(...headings.map((text) => heightOf(text, width - 2 * padding, design))) + 20
+    : 0
+  const cells = items.map(({ rest }, index): Piece => {
+    const body = panel(rest, { ...scene, width }, nested)
+    return {
+      least: band + body.least,
+      most: band + body.most + (alone ? 44 : 16),
+      draw(stage, box) {
+        const [top, below] = cut(box, band)
+        const text = headings[index]
+        if (band > 0)
+          stage.shape({ name: 'Card heading', box: top, fill: strong, text, padding: [padding, 0], anchor: 'ctr' })
+        return body.draw(stage, below)
+      },
+    }
+  })
+  return grid(cells, across)
+}
+
+/** Key figures, all in the largest size at which the longest stays on one line. */
+export function figures({ items }: Extract<Block, { kind: 'figures' }>, scene: Scene): Piece {
+  const { design, size, alone } = scene
+  const { palette } = design
+  const across =
+    alone && items.length === 4
+      ? 2
+      : evenRows(items.length, Math.min(5, scene.width < 420 ? 1 : Math.floor(scene.width / NARROWEST_CARD)))
+  const width = cellWidth(scene.width, across)
+  const value = (text: string, size: number): Paragraph => ({
+    spans: plain(text),
+    size,
+    bold: true,
+    heading: true,
+    color: palette.strong,
+  })
+  const widest = Math.max(...items.map((item) => widthsOf(value(item.value, 1), design).line))
+  const large = Math.max(size, Math.floor(Math.min(size * (alone ? 3.1 : 2.2), (width - 2 * PADDING - 4) / widest)))
+  const texts = items.map((item) =>
+    [
+      value(item.value, large),
+      { spans: plain(item.label), size: size - (alone ? 0 : 1), bold: true, color: palette.ink },
+      { spans: plain(item.note), size: Math.max(11, size - 3), color: palette.muted, before: 3 },
+    ].filter(({ spans }) => spans.length > 0),
+  )
+  const tallest = Math.max(...texts.map((text) => heightOf(text, width - 2 * PADDING, design)))
+  const cells = texts.map((text): Piece => ({
+    least: tallest + 24,
+    most: tallest + (alone ? 110 : 48),
+    draw(stage, box) {
+      // The same space above each, so that the figures of a row stand on one line.
+      stage.shape({
+        name: 'Key figure',
+        box,
+        fill: palette.tint,
+        text,
+        padding: [PADDING, (box.height - tallest) / 2 - 0.5],
+      })
+      stage.shape({ name: 'Rule', box: { ...box, height: 3 }, fill: palette.strong })
+    },
+  }))
+  return grid(cells, across)
+}
+
+/** A bar with the slide's conclusion, or a warning. */
+export function callout({ tone, title, blocks }: Extract<Block, { kind: 'callout' }>, scene: Scene): Piece {
+  const { palette } = scene.design
+  const size = Math.min(scene.size, 17)
+  const solid = tone === 'important'
+  const color = tone === 'note' || solid ? palette.strong : scene.document.theme.tones[tone]
+  const [first, ...others] = paragraphsOf(blocks, { ...scene, size })
+  const lead = title.map((span) => ({ ...span, bold: true }))
+  const heading = { size, color: palette.ink, spans: lead }
+  // A title runs into its text, which saves a line.
+  const joined =
+    first && !first.depth
+      ? [{ ...first, spans: [...lead, ...plain(lead.length > 0 ? '  ' : ''), ...first.spans] }]
+      : [heading, first ?? []].flat()
+  const text = [...joined, ...others]
+    .filter(({ spans }) => spans.length > 0)
+    .map((one) => (solid ? { ...one, color: textOn(color) } : one))
+  const bar = textPiece(text, scene, {
+    name: 'Call-out',
+    fill: solid ? color : palette.tint,
+    padding: [20, 11],
+    anchor: 'ctr',
+  })
+  return {
+    least: bar.least,
+    most: bar.least + 10,
+    async draw(stage, box) {
+      await bar.draw(stage, box)
+      stage.shape({ name: 'Rule', box: { ...box, width: 5 }, fill: solid ? palette.second : color })
+    },
+  }
+}
+
+/** A quotation. A line that starts with a dash names who said it. */
+export function quotation(blocks: Block[], scene: Scene): Piece {
+  const { palette } = scene.design
+  const size = scene.alone ? scene.size * 1.7 : scene.size
+  const text = paragraphsOf(blocks, { ...scene, size }).map((one): Paragraph => {
+    const isName = /^[–—-]/.test(one.spans[0]?.text ?? '')
+    return isName
+      ? { ...one, size: Math.min(size - 2, 18), color: palette.muted }
+      : { ...one, italic: true, heading: true, color: palette.strong }
+  })
+  const words = textPiece(
+    text,
+    scene,
+    { name: 'Quotation', fill: palette.tint, padding: scene.alone ? [64, 24] : [20, 12], anchor: 'ctr' },
+    0,
+  )
+  return {
+    least: words.least,
+    most: scene.alone ? Infinity : words.least + 24,
+    async draw(stage, box) {
+      await words.draw(stage, box)
+      stage.shape({ name: 'Rule', box: { ...box, width: 5 }, fill: palette.second })
+    },
+  }
+}
