@@ -3,10 +3,18 @@ import type { ModelReply } from '../models/types.ts'
 import type { Json } from '../store/query.ts'
 import type { Job, JobFields } from './types.ts'
 
+/** What became of a reply that the output limit cut off. */
+export interface Cut extends Pick<ModelReply, 'outgrew'> {
+  /** Text is continued, and calls are run. */
+  kept: 'text' | 'calls' | 'nothing'
+  /** The call that the cut fell in. One that `isBegun` was kept as the first part of its file. */
+  call?: { name: string; isBegun: boolean }
+}
+
 export type Entry =
   /** The job's opening message, or with `nudge` one that the loop added. */
-  | { role: 'user'; text: string; nudge?: 'correction' | 'repeat' | 'conclude' }
-  | ({ role: 'assistant' } & Pick<ModelReply, 'parts' | 'finish'>)
+  | { role: 'user'; text: string; nudge?: 'correction' | 'repeat' | 'conclude' | 'cut' }
+  | ({ role: 'assistant'; cut?: Cut } & Pick<ModelReply, 'parts' | 'finish'>)
   /** The result of the next unanswered call of the reply before it. */
   | { role: 'tool'; id: string; name: string; text: string; failed: boolean }
   /** That call has outside effects and is about to run. `action` is the sentence that tells of it. */

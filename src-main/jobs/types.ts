@@ -59,7 +59,7 @@ export interface LoopSetup extends Pick<ModelRequest, 'model' | 'system' | 'sche
   quiet?: boolean
   /** Fails on a spent budget or an unavailable model, where the project would otherwise hold. */
   neverHolds?: boolean
-  /** How often it may be sent back by `accept`, or for an empty or cut-off reply. Twice by default. */
+  /** How often it may be sent back by `accept`, or for an empty reply. Twice by default. */
   corrections?: number
   /** Gets a complete reply that calls no tool. It runs again after a crash, so it must be safe to repeat. */
   accept: (reply: string) => Judgement | Promise<Judgement>

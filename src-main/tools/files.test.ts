@@ -87,6 +87,7 @@ test('a job gets the default skills and its own, but none that is turned off', a
     'files_list',
     'files_read',
     'files_write',
+    'files_append',
     'files_edit',
     'files_search',
     'run_js',

@@ -85,6 +85,20 @@ export function fileTools(workspace: Workspace): Tool[] {
       },
     }),
     defineTool({
+      name: 'files_append',
+      description:
+        'Add `content`, exactly as given, to the end of a file written here. Use it to write a very long file in parts.',
+      input: z.object({ path, content: z.string() }),
+      effect: 'write',
+      describe: ({ path }) => `Appended to ${path}`,
+      async run({ path, content }, context) {
+        const report = await workspace.edit(target(path, context), (text) => text + content)
+        return {
+          text: afterWrite(`Appended ${count(content.length, 'character')} to ${cleanPath(path)}.`, path, report),
+        }
+      },
+    }),
+    defineTool({
       name: 'files_edit',
       description:
         'Replace the exact text `old`, which must occur once unless `all` is true, with `new`. In a .docx, .pdf or .xlsx written here it edits the Markdown.',

@@ -5,6 +5,7 @@ import { trace, type TraceLine } from '../../projects/trace.ts'
 import type { Entry } from '../tables.ts'
 import type { LoopSetup } from '../types.ts'
 import { squeeze, toCondense, toMessages, totalSize, uncovered } from './context.ts'
+import { nextRequest, toEntry } from './cuts/cut-off.ts'
 import { appendEntry, readHistory, readJournal, type Stored, textOf } from './journal.ts'
 import { finishNotes, NOTES_SHARE, NOTES_SYSTEM, notesPrompt } from './notes.ts'
 import type { LoopServices } from './services.ts'
@@ -53,6 +54,10 @@ export class Conversation {
     return Math.max(500, Math.min(PAGE_LIMIT, Math.floor((free * 0.8) / bytesPerChar)))
   }
 
+  get isSmall(): boolean {
+    return this.#limits.isSmall
+  }
+
   /** No more corrections are allowed. */
   get isLastTry(): boolean {
     return this.#corrections >= (this.#setup.corrections ?? 2)
@@ -92,6 +97,8 @@ export class Conversation {
   /** Gets the next reply, first replacing old turns by notes if it would not fit. `onReply` shares its transaction. */
   async next(onReply: (reply: Stored<'assistant'>) => void): Promise<Exclude<CallOutcome, { kind: 'overflow' }>> {
     const opening = this.journal[0] as Stored<'user'>
+    const { leastOutput, continuesText, thinksLess } = nextRequest(this.journal)
+    const { model, schema, grammar, tools } = this.#setup
     for (let shrinks = 0; shrinks <= SHRINKS;) {
       const entries = [...this.#history, ...this.journal].sort((a, b) => a.at - b.at)
       const messages = toMessages(entries, opening)
@@ -105,17 +112,19 @@ export class Conversation {
         covered.length > 0
           ? await this.#condense(opening, notes?.text, covered)
           : await this.#call({
+              model: thinksLess && model.reasoning !== 'none' ? { ...model, reasoning: 'low' } : model,
               system: this.#setup.system,
               messages: fits ? messages : squeeze(messages, this.room),
               tools: this.#owesData ? [] : this.#tools,
-              schema: this.#setup.schema,
-              grammar: this.#setup.grammar,
+              ...(!continuesText && { schema, grammar }),
+              leastOutput,
               isLastTry: this.isLastTry,
               counted: this.#counted,
               onText: this.#stream,
-              record: ({ parts, finish, inputTokens }) => {
+              record: (reply) => {
+                const { inputTokens } = reply
                 this.#counted = fits && inputTokens ? { messages: messages.length, tokens: inputTokens } : undefined
-                onReply(this.append({ role: 'assistant', parts, finish }) as Stored<'assistant'>)
+                onReply(this.append(toEntry(reply, tools)) as Stored<'assistant'>)
               },
             })
       if (outcome.kind === 'overflow') {
@@ -139,6 +148,7 @@ export class Conversation {
     const material = covered.filter(({ at }) => at !== opening.at)
     const text = notesPrompt(opening.text, earlier, material, this.#capacity - NOTES_SYSTEM.length - 200)
     return this.#call({
+      model: this.#setup.model,
       system: NOTES_SYSTEM,
       messages: [{ role: 'user', text }],
       tools: [],
@@ -157,14 +167,11 @@ export class Conversation {
     this.#setup.onText?.(text, offset)
   }
 
-  #call(
-    request: Omit<ModelRequest, 'payer' | 'model' | 'abort' | 'pause' | 'mayStart' | 'onRetry'>,
-  ): Promise<CallOutcome> {
+  #call(request: Omit<ModelRequest, 'payer' | 'abort' | 'pause' | 'mayStart' | 'onRetry'>): Promise<CallOutcome> {
     const { store, models, job, abort, pause, keep, isRunning } = this.#services
     return models.call({
       ...request,
       payer: { projectId: job.projectId, jobId: job.id, taskKey: job.taskKey, agentId: job.agentId },
-      model: this.#setup.model,
       abort,
       pause,
       mayStart: () => isRunning() && !(job.lane === 'graph' && projectRow(store, job.projectId).paused),

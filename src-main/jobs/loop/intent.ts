@@ -1,6 +1,7 @@
 const PRESENT = new Map(
   Object.entries({
     Added: 'Add',
+    Appended: 'Append',
     Archived: 'Archive',
     Asked: 'Ask',
     Cancelled: 'Cancel',

@@ -50,16 +50,20 @@ export function appendEntry(store: Store, job: Pick<Job, 'id' | 'projectId' | 'c
   return { ...entry, at: id, jobId: job.id }
 }
 
-export function textOf(parts: ReplyPart[], type: 'text' | 'reasoning' = 'text'): string {
-  return parts
-    .map((part) => (part.type === type ? part.text : ''))
-    .join('')
-    .trim()
+export function joinText(parts: ReplyPart[], type: 'text' | 'reasoning' = 'text'): string {
+  return parts.map((part) => (part.type === type ? part.text : '')).join('')
 }
 
-/** The calls of a reply that was cut off may be cut off too, so they are never run. */
-export function callsOf({ parts, finish }: Pick<Stored<'assistant'>, 'parts' | 'finish'>): ToolCall[] {
-  return finish === 'stop' ? parts.filter((part) => part.type === 'call') : []
+export const textOf = (parts: ReplyPart[], type?: 'text' | 'reasoning'): string => joinText(parts, type).trim()
+
+/** The calls of an incomplete reply may be incomplete too, so they are run only once they have been sorted out. */
+export function callsOf({ parts, finish, cut }: Pick<Stored<'assistant'>, 'parts' | 'finish' | 'cut'>): ToolCall[] {
+  return finish === 'stop' || cut?.kept === 'calls' ? parts.filter((part) => part.type === 'call') : []
+}
+
+/** Whether a job's last reply was cut off. Trying such a job again would buy the same reply again. */
+export function endsCutOff(store: Store, jobId: number): boolean {
+  return readJournal(store, jobId).findLast((entry) => entry.role === 'assistant')?.finish === 'length'
 }
 
 /** Models reuse their own call ids, so a call is named by its place. */

@@ -4,6 +4,9 @@ import { describeObstacle, raiseHold } from '../queue/holds.ts'
 import type { Judgement, LoopSetup, Outcome } from '../types.ts'
 import { checkConduct } from './conduct.ts'
 import { Conversation } from './conversation.ts'
+import { lastWholeReply } from './cuts/continuation.ts'
+import { afterCut, unfinishedFile } from './cuts/cut-off.ts'
+import { withinToolLimit } from './declare/many-tools.ts'
 import { asIntent } from './intent.ts'
 import { callKeyOf, callsOf, type Stored, textOf } from './journal.ts'
 import type { LoopServices } from './services.ts'
@@ -19,7 +22,8 @@ const LEFT: Outcome = { kind: 'left' }
  */
 export async function runLoop(services: LoopServices, given: LoopSetup): Promise<Outcome> {
   const { models, write } = services
-  const setup = given.mode === 'agent' ? given : { ...given, tools: given.tools.filter((t) => t.effect === 'read') }
+  const allowed = given.mode === 'agent' ? given.tools : given.tools.filter(({ effect }) => effect === 'read')
+  const setup = { ...given, tools: withinToolLimit(allowed) }
   const conversation = new Conversation(services, setup, await models.limits(setup.model))
   const { journal } = conversation
 
@@ -31,9 +35,10 @@ export async function runLoop(services: LoopServices, given: LoopSetup): Promise
   for (;;) {
     const last = journal.findLast((entry) => entry.role !== 'notes')
     const pending = pendingCall(journal)
+    const isFinal = last?.role === 'assistant' && last.finish !== 'length' && !pending
     let outcome: Outcome | undefined
     // A last reply is judged even during a pause, since that costs nothing.
-    if (last?.role === 'assistant' && !pending) outcome = await conclude(services, setup, conversation, last)
+    if (isFinal) outcome = await conclude(services, setup, conversation, last)
     else if (services.pause.aborted) outcome = LEFT
     else if (!pending) outcome = await takeTurn(services, setup, conversation)
     else if ((await runToolCall(services, setup, conversation, pending)) === 'parked') outcome = LEFT
@@ -57,9 +62,14 @@ async function takeTurn(
   conversation: Conversation,
 ): Promise<Outcome | undefined> {
   const { store, job, write } = services
-  const conduct = checkConduct(conversation.journal, readSettings(store).maxTurns)
-  if (conduct && 'stop' in conduct) return { kind: 'failed', reason: conduct.stop }
-  if (conduct) write(() => conversation.append(conduct.nudge))
+  const { journal } = conversation
+  for (const conduct of [
+    afterCut(journal, conversation.isSmall),
+    checkConduct(journal, readSettings(store).maxTurns),
+  ]) {
+    if (conduct && 'stop' in conduct) return { kind: 'failed', reason: conduct.stop }
+    if (conduct) write(() => conversation.append(conduct.nudge))
+  }
 
   const outcome = await conversation.next((reply) => traceReply(setup, conversation, reply))
   if (outcome.kind === 'replied') return undefined
@@ -77,6 +87,7 @@ function traceReply(setup: LoopSetup, conversation: Conversation, reply: Stored<
   if (reasoning) conversation.trace({ type: 'think', text: reasoning })
   if (text && (calls.length > 0 || !setup.quiet))
     conversation.trace({ type: calls.length > 0 ? 'think' : 'message', text })
+  if (reply.cut) conversation.trace({ type: 'error', text: 'The reply reached its length limit.', failed: false })
   for (const [index, call] of calls.entries()) {
     const [sentence, callKey] = [asIntent(describeCall(setup.tools, call)), callKeyOf(reply, index)]
     conversation.trace({ type: 'tool.call', text: sentence, detail: JSON.stringify(call.input), callKey })
@@ -106,12 +117,11 @@ async function judge(
   conversation: Conversation,
   reply: Stored<'assistant'>,
 ): Promise<Judgement> {
-  const text = textOf(reply.parts)
+  const text = textOf((lastWholeReply(conversation.journal) ?? reply).parts)
   if (reply.finish === 'filtered') return { kind: 'failed', reason: "The provider's content filter stopped the reply." }
-  if (reply.finish === 'length') {
-    return { kind: 'again', message: 'The reply was cut off by the length limit.\nGive all of it again, more briefly.' }
-  }
-  if (!text) return { kind: 'again', message: 'The reply was empty.\nGive your final reply as text.' }
+  const unfinished = unfinishedFile(conversation.journal)
+  if (unfinished) return { kind: 'again', message: unfinished }
+  if (!textOf(reply.parts)) return { kind: 'again', message: 'The reply was empty.\nGive your final reply as text.' }
   if (setup.mode !== 'agent') return setup.accept(text)
   const report = await services.toolbox.afterJob(
     toolContext(services, setup, `${reply.at}:end`, conversation.pageChars),

@@ -1,6 +1,7 @@
 import type { JSONSchema7, LanguageModelV4FunctionTool } from '@ai-sdk/provider'
 import { z } from 'zod'
 import type { Tool } from '../../tools/tool.ts'
+import { asObjectSchema } from './declare/object-schema.ts'
 
 interface Declared {
   declaration: LanguageModelV4FunctionTool
@@ -27,7 +28,7 @@ export function declareTool(tool: Tool): Declared {
   let known = declared.get(tool)
   if (!known) {
     const { name, description, input, inputSchema = jsonSchemaOf(input) } = tool
-    const declaration = { type: 'function', name, description, inputSchema } as const
+    const declaration = { type: 'function', name, description, inputSchema: asObjectSchema(inputSchema) } as const
     declared.set(tool, (known = { declaration, size: Buffer.byteLength(JSON.stringify(declaration)) }))
   }
   return known
