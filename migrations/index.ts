@@ -11,6 +11,7 @@ import { teams } from './0009-teams.ts'
 import { presets } from './0010-presets.ts'
 import { delivery } from './0011-delivery.ts'
 import { directions } from './0012-directions.ts'
+import { rights } from './0013-rights.ts'
 
 /** In order. A database's `user_version` is how many of these it has had. */
 export const migrations: readonly Migration[] = [
@@ -26,4 +27,5 @@ export const migrations: readonly Migration[] = [
   presets,
   delivery,
   directions,
+  rights,
 ]

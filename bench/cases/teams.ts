@@ -44,7 +44,7 @@ async function fillChat(home: string, chatId: string): Promise<void> {
   for (let index = 0; index < MESSAGES / 2; index++) {
     const text = `Question ${index}`
     store.write(() => {
-      postMessage(desk, { chatId, text, attachments: toJson<string[]>([]), again: 0 })
+      postMessage(desk, { chatId, text, attachments: toJson<string[]>([]), again: 0, mode: 'agent', policy: 'outside' })
       store.beforeCommit('answer', () => {
         const job = jobs.get(lastTurn(desk, chatId)!.id)
         appendEntry(store, job, { role: 'user', text })

@@ -87,12 +87,15 @@ export interface Binding {
   includeDescendants: boolean
 }
 
+/** The crew of a new project, and whether the groups below it get work too. */
+export const crewChoice = { crewId: id.optional(), includeDescendants: z.boolean().default(false) }
+
 export const crewMethods = {
   /** A project's agents, archived ones included. */
   'agents.list': method({ projectId: id }).returns<Agent[]>(),
   'agents.create': method({ projectId: id, ...newProfile.shape, supervisorId: id.nullish() }).returns<Agent>(),
   'agents.update': method({ agentId: id, ...profile.partial().shape, supervisorId: id.nullish() }).returns<Agent>(),
-  /** Cancels its work for good. Its chat stays readable. */
+  /** Cancels its work for good. Its chat stays readable, and its tasks are staffed again at the next run. */
   'agents.archive': method({ agentId: id }).returns(),
   /** Keeps a project's agent for reuse, or brings the saved agent that it came from up to date. */
   'agents.keep': method({ agentId: id }).returns<SavedAgent>(),
@@ -124,12 +127,18 @@ export const crewMethods = {
     holder: z.union([z.strictObject({ savedAgentId: id }), z.strictObject({ person: label })]),
   }).returns<Seat>(),
   'seats.remove': method({ seatId: id }).returns(),
+  /** Undoes the removal. The seat has its old place in the order, which decides who gets the work. */
+  'seats.restore': method({ seatId: id }).returns(),
   /** Adds a person, or renames the one with `id`. */
   'people.save': method({ id: id.optional(), name: label }).returns<Person>(),
   /** Their seats go with them. Their name stays on their steps. */
   'people.remove': method({ personId: id }).returns(),
+  /** Undoes the removal, with their seats. */
+  'people.restore': method({ personId: id }).returns(),
   /** Adds a saved agent, or replaces the one with `id`. Projects keep the copy that they have. */
   'savedAgents.save': method({ id: id.optional(), ...newProfile.shape }).returns<SavedAgent>(),
   /** Its seats go with it. */
   'savedAgents.remove': method({ savedAgentId: id }).returns(),
+  /** Undoes the removal, with its seats. Projects know their copies of it again. */
+  'savedAgents.restore': method({ savedAgentId: id }).returns(),
 }

@@ -1,4 +1,8 @@
 import { z } from 'zod'
+import { plainIssue } from './plain-issues.ts'
+
+// Every table of methods imports this module, so the wording is set before any input is checked.
+z.config({ customError: plainIssue })
 
 export interface Method<Input extends z.ZodType = z.ZodType, Result = unknown> {
   input: Input

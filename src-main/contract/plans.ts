@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { crewChoice } from './crews.ts'
 import { id, method } from './method.ts'
 import { modelChoice } from './models.ts'
 import { type Checks, overLimit, type Plan, planTask } from './plan-file.ts'
@@ -76,7 +77,7 @@ export const planMethods = {
     repo: z.string().optional(),
     /** Agents to start with. Its plan serves when no brief or plan is given. */
     team: preset.optional(),
-    crewId: id.optional(),
+    ...crewChoice,
     start: z.boolean().optional(),
     ...projectOptions.shape,
   }).returns<Project>(),

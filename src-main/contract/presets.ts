@@ -3,14 +3,20 @@ import { AGENT_COLORS, AGENT_LIMIT, INSTRUCTIONS_LIMIT, profile } from './crews.
 import { slug } from './format.ts'
 import { id, method } from './method.ts'
 import { type ModelChoice, modelChoice } from './models.ts'
+import { NAME_LIMIT } from './names.ts'
 import { type Plan, plan } from './plan-file.ts'
 import { BRIEF_LIMIT, type Project } from './projects.ts'
 
-export const PRESET_LIMITS = { name: 120, description: 1000, systemPrompt: INSTRUCTIONS_LIMIT, agents: AGENT_LIMIT }
+export const PRESET_LIMITS = {
+  name: NAME_LIMIT,
+  description: 1000,
+  systemPrompt: INSTRUCTIONS_LIMIT,
+  agents: AGENT_LIMIT,
+}
 export const DROP_LIMITS = { files: 200, megabytes: 2 }
 export const DRAFT_LIMITS = { request: 12_000, atOnce: 2, minutes: 5 }
 
-const name = z.string().trim().min(1, 'it cannot be empty').max(PRESET_LIMITS.name)
+const name = z.string().trim().min(1).max(PRESET_LIMITS.name)
 const description = z.string().max(PRESET_LIMITS.description)
 
 const presetAgent = z.strictObject({
@@ -130,6 +136,8 @@ export interface Generator {
   description: string
   /** What the form calls the files, where the plan cannot run without some. */
   files?: string
+  /** The agents that the user had added or edited in the project that it was saved from. */
+  team?: Preset
   plan: Plan
 }
 
@@ -146,7 +154,7 @@ export const presetMethods = {
   'presets.save': method({ id: id.optional(), preset }).returns<SavedPreset>(),
   'presets.remove': method({ id }).returns(),
   'presets.export': method({ id }).returns<TeamFile>(),
-  /** Adds the agents to a project's team, all or none. `projects.create` starts a new project from a preset. */
+  /** Adds the agents to a project's team, all or none. A name that is taken gets a number. `projects.create` starts a new project from a preset. */
   'presets.import': method({
     projectId: id,
     preset,
@@ -170,10 +178,13 @@ export const presetMethods = {
     name,
     description: description.default(''),
     plan,
+    /** The project that the plan comes from, so that its agents are kept and its attachments are not named. */
+    projectId: id.optional(),
     fields: z
       .array(z.strictObject({ label: name, text: z.string().trim().min(1).max(BRIEF_LIMIT) }))
       .max(20)
       .default([]),
   }).returns<Generator>(),
   'generators.remove': method({ id }).returns(),
+  'generators.restore': method({ id }).returns(),
 }

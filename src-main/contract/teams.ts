@@ -1,5 +1,12 @@
 import { z } from 'zod'
-import { type Agent, type ApprovalPolicy, approvalPolicy, type ExecutionMode, executionMode } from './crews.ts'
+import {
+  type Agent,
+  type ApprovalPolicy,
+  approvalPolicy,
+  crewChoice,
+  type ExecutionMode,
+  executionMode,
+} from './crews.ts'
 import { id, method } from './method.ts'
 import { type ModelChoice, modelChoice } from './models.ts'
 import { agentInputs, preset } from './presets.ts'
@@ -23,7 +30,7 @@ export interface Handoff {
   status: HandoffStatus
   /** The recipient's reply, or why there is none. */
   result: string | null
-  /** Null while it stands still for a Signal. */
+  /** Null while nobody works on it, and so its clock stands still. */
   deadline: number | null
   /** It failed or was cancelled, has not been retried, and has retries left. */
   retryable: boolean
@@ -96,7 +103,7 @@ export const teamMethods = {
     mode: z.enum(['agents', 'chat']).default('agents'),
     team: preset.optional(),
     inputs: agentInputs,
-    crewId: id.optional(),
+    ...crewChoice,
     /** A git repository to work in a clone of. */
     repo: z.string().optional(),
     ...projectOptions.shape,
@@ -134,7 +141,7 @@ export const teamMethods = {
   'chats.outcome': method({ messageId: id }).returns<ChatOutcome>(),
   /** Cancels the chat's job and every handoff below it. The next queued message then starts. */
   'chats.stop': method(chat).returns(),
-  /** Picks up a last turn that was cut off, and otherwise answers its message again. */
+  /** Picks up a last turn that was cut off, and otherwise tries it again, with no more rights than it had. */
   'chats.retry': method(chat).returns(),
   /** Oldest first: the trees that hold the last `limit` handoffs, with their results shortened. */
   'handoffs.list': method({ projectId: id, limit: z.int().min(1).max(5000).default(100) }).returns<{
@@ -142,6 +149,6 @@ export const teamMethods = {
     more: boolean
   }>(),
   'handoffs.cancel': method({ handoffId: id }).returns(),
-  /** A new, linked attempt, whose result starts a new run of the sender. */
+  /** A new, linked attempt. Its result wakes the sender, and from there goes up to the chat where the user asked. */
   'handoffs.retry': method({ handoffId: id }).returns<Handoff>(),
 }

@@ -1,6 +1,7 @@
 import { sql, type Updateable } from 'kysely'
 import { type Agent, AGENT_LIMIT, type NewProfile, type Profile } from '../contract/crews.ts'
 import { MusterError } from '../contract/errors.ts'
+import { matchKey } from '../contract/names.ts'
 import type { Preset } from '../contract/presets.ts'
 import { newId } from '../store/ids.ts'
 import { fromJson, prepare, queryBuilder, toFlag, toJson } from '../store/query.ts'
@@ -8,6 +9,7 @@ import type { Store } from '../store/store.ts'
 import { type ChatSettings, chatSettings, insertChat } from './chats.ts'
 import { bindCrew, getBinding } from './groups.ts'
 import { toColumns, toProfile } from './profiles.ts'
+import { isSaved } from './saved-agents.ts'
 import type { AgentRow, CrewTables } from './tables.ts'
 
 const db = queryBuilder<CrewTables>()
@@ -27,16 +29,24 @@ export function agentRow(store: Store, id: string): AgentRow {
 }
 
 export function getAgent(store: Store, id: string): Agent {
-  return toAgent(agentRow(store, id))
+  return toAgent(store, agentRow(store, id))
 }
 
 /** Oldest first, archived ones included. */
 export function listAgents(store: Store, projectId: string): Agent[] {
-  return store.all(agentsOf({ projectId })).map(toAgent)
+  return allAgents(store, projectId).map((row) => toAgent(store, row))
 }
 
+export const allAgents = (store: Store, projectId: string): AgentRow[] => store.all(agentsOf({ projectId }))
+
 export function activeAgents(store: Store, projectId: string): AgentRow[] {
-  return store.all(agentsOf({ projectId })).filter((row) => !row.archived)
+  return allAgents(store, projectId).filter((row) => !row.archived)
+}
+
+/** The first of `agents` that has this role, or else the first that had it before an edit. */
+export function holderOfRole(agents: AgentRow[], role: string): AgentRow | undefined {
+  const isRole = (other: string): boolean => matchKey(other) === matchKey(role)
+  return agents.find((agent) => isRole(agent.role)) ?? agents.find((agent) => fromJson(agent.formerRoles).some(isRole))
 }
 
 /** The agent's part of a system prompt. */
@@ -110,9 +120,9 @@ export function copyTeam(store: Store, fromId: string, toId: string): Map<string
   const ids = new Map(
     originals.map((row) => [row.id, insertAgent(store, toId, toProfile(row), row, chatSettings(store, row.id))]),
   )
-  for (const { id, supervisorId, lead } of originals) {
+  for (const { id, supervisorId, lead, formerRoles } of originals) {
     const copy = agentRow(store, ids.get(id) ?? '')
-    patchAgent(store, copy, { lead, supervisorId: ids.get(supervisorId ?? '') ?? null })
+    patchAgent(store, copy, { lead, formerRoles, supervisorId: ids.get(supervisorId ?? '') ?? null })
   }
   const binding = getBinding(store, fromId)
   if (binding) bindCrew(store, toId, binding.groupId, binding.includeDescendants)
@@ -134,13 +144,14 @@ export function setSupervisor(store: Store, agent: AgentRow, supervisorId: strin
   patchAgent(store, agent, { supervisorId })
 }
 
-function toAgent(row: AgentRow): Agent {
+function toAgent(store: Store, row: AgentRow): Agent {
+  const savedAgentId = isSaved(store, row.savedAgentId) ? row.savedAgentId : null
   return {
     id: row.id,
     ...toProfile(row),
     supervisorId: row.supervisorId,
-    ephemeral: row.origin === 'ephemeral' && row.savedAgentId === null,
-    savedAgentId: row.savedAgentId,
+    ephemeral: row.origin === 'ephemeral' && savedAgentId === null,
+    savedAgentId,
     lead: row.lead === 1,
     archived: row.archived === 1,
   }

@@ -1,9 +1,18 @@
 import type { SavedAgent, Seat } from '../contract/crews.ts'
 import { matchKey } from '../contract/names.ts'
+import { projectRow } from '../projects/projects.ts'
 import type { ProjectTables } from '../projects/tables.ts'
 import { queryBuilder, toFlag } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
-import { activeAgents, addSkills, assertTeamSize, detachReports, insertAgent, patchAgent } from './agents.ts'
+import {
+  activeAgents,
+  addSkills,
+  assertTeamSize,
+  detachReports,
+  holderOfRole,
+  insertAgent,
+  patchAgent,
+} from './agents.ts'
 import { bindCrew, crewSeats, getBinding } from './groups.ts'
 import { getSavedAgent } from './saved-agents.ts'
 import { stockProfile } from './souls.ts'
@@ -18,22 +27,25 @@ type Assignee = { agentId: string } | { personId: string }
 export function assemble(store: Store, projectId: string, needs: readonly Need[]): Map<string, Assignee> {
   const posts = choosePosts(store, projectId, needs)
   assertTeamSize(posts.filter((post) => post.rule !== 'seat' || post.seat.holder.kind === 'agent').length)
+  // Until the first Start no seat has done anything, so a seat that has lost its tasks since leaves no record.
+  if (projectRow(store, projectId).startedAt === null)
+    store.run(db.deleteFrom('placements').where('projectId', '=', projectId))
   const assignees = new Map<string, Assignee>()
   for (const post of posts) {
-    const assignee = fill(store, projectId, post)
+    const assignee = fillPost(store, projectId, post)
     for (const key of post.taskKeys) assignees.set(key, assignee)
   }
   return assignees
 }
 
 /** Binds a crew to a project that has no plan, and brings in its agents so that there is someone to talk to. */
-export function seatCrew(store: Store, projectId: string, groupId: string): void {
-  bindCrew(store, projectId, groupId)
+export function seatCrew(store: Store, projectId: string, groupId: string, includeDescendants: boolean): void {
+  bindCrew(store, projectId, groupId, includeDescendants)
   for (const seat of crewSeats(store, projectId)) takeSeat(store, projectId, seat)
   assertTeamSize(activeAgents(store, projectId).length)
 }
 
-function fill(store: Store, projectId: string, post: Post): Assignee {
+function fillPost(store: Store, projectId: string, post: Post): Assignee {
   switch (post.rule) {
     case 'seat':
       return takeSeat(store, projectId, post.seat)
@@ -63,9 +75,8 @@ function takeSeat(store: Store, projectId: string, { id: seatId, groupId, role, 
 
 /** The project's copy of a saved agent in one role, made on first use. */
 function bringIn(store: Store, projectId: string, saved: SavedAgent, origin: 'seat' | 'saved'): string {
-  const copy = activeAgents(store, projectId).find(
-    ({ savedAgentId, role }) => savedAgentId === saved.id && matchKey(role) === matchKey(saved.role),
-  )
+  const copies = activeAgents(store, projectId).filter(({ savedAgentId }) => savedAgentId === saved.id)
+  const copy = holderOfRole(copies, saved.role)
   return copy?.id ?? insertAgent(store, projectId, saved, { origin, savedAgentId: saved.id })
 }
 

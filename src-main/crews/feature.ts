@@ -2,12 +2,13 @@ import type { crewMethods } from '../contract/crews.ts'
 import type { Handlers } from '../contract/method.ts'
 import { projectRow } from '../projects/projects.ts'
 import type { Core, Feature } from '../store/core.ts'
-import { agentRow, listAgents, patchAgent } from './agents.ts'
+import { agentRow, getAgent, listAgents, patchAgent } from './agents.ts'
 import { bindCrew, createGroup, getGroup, listGroups, removeGroup, updateGroup } from './groups.ts'
-import { listPeople, personNamed, removePerson, renamePerson } from './people.ts'
+import { listPeople, personNamed, removePerson, renamePerson, restorePerson } from './people.ts'
 import { toProfile } from './profiles.ts'
-import { listSavedAgents, removeSavedAgent, saveAgent } from './saved-agents.ts'
-import { removeSeat, saveSeat } from './seats.ts'
+import { setRemoved } from './removals.ts'
+import { listSavedAgents, saveAgent } from './saved-agents.ts'
+import { saveSeat } from './seats.ts'
 import { archiveAgent, assertTakesAgents, createAgent, updateAgent } from './team-edits.ts'
 
 export function crewsFeature(services: Core): Feature<Handlers<typeof crewMethods>> {
@@ -21,7 +22,7 @@ export function crewsFeature(services: Core): Feature<Handlers<typeof crewMethod
       'agents.keep': ({ agentId }) =>
         store.write(() => {
           const agent = agentRow(store, agentId)
-          const saved = saveAgent(store, toProfile(agent), agent.savedAgentId ?? undefined)
+          const saved = saveAgent(store, toProfile(agent), getAgent(store, agentId).savedAgentId ?? undefined)
           patchAgent(store, agent, { savedAgentId: saved.id, pinned: 1 })
           return saved
         }),
@@ -40,12 +41,17 @@ export function crewsFeature(services: Core): Feature<Handlers<typeof crewMethod
       'groups.remove': ({ groupId }) => store.write(() => removeGroup(store, groupId)),
       'seats.save': (seat) =>
         store.write(() => saveSeat(store, { ...seat, groupId: getGroup(store, seat.groupId).id })),
-      'seats.remove': ({ seatId }) => store.write(() => removeSeat(store, seatId)),
+      'seats.remove': ({ seatId }) => store.write(() => setRemoved(store, 'seats', seatId, true)),
+      'seats.restore': ({ seatId }) => store.write(() => setRemoved(store, 'seats', seatId, false)),
       'people.save': ({ id, name }) =>
         store.write(() => (id ? renamePerson(store, id, name) : personNamed(store, name))),
       'people.remove': ({ personId }) => store.write(() => removePerson(store, personId)),
+      'people.restore': ({ personId }) => store.write(() => restorePerson(store, personId)),
       'savedAgents.save': ({ id, ...profile }) => store.write(() => saveAgent(store, profile, id)),
-      'savedAgents.remove': ({ savedAgentId }) => store.write(() => removeSavedAgent(store, savedAgentId)),
+      'savedAgents.remove': ({ savedAgentId }) =>
+        store.write(() => setRemoved(store, 'savedAgents', savedAgentId, true)),
+      'savedAgents.restore': ({ savedAgentId }) =>
+        store.write(() => setRemoved(store, 'savedAgents', savedAgentId, false)),
     },
   }
 }

@@ -5,6 +5,7 @@ import { matchKey } from '../contract/names.ts'
 import { newId } from '../store/ids.ts'
 import { prepare, queryBuilder } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
+import { setRemoved } from './removals.ts'
 import type { CrewTables } from './tables.ts'
 
 const db = queryBuilder<CrewTables>()
@@ -37,23 +38,27 @@ export function personNamed(store: Store, name: string): Person {
 }
 
 export function renamePerson(store: Store, id: string, name: string): Person {
+  assertNameIsFree(store, id, name)
+  const { changes } = store.run(db.updateTable('people').set({ name }).where('id', '=', id).where('removed', '=', 0))
+  if (changes === 0) throw new MusterError('not_found', `There is no person "${id}".`)
+  store.changed('crews')
+  return { id, name }
+}
+
+export function removePerson(store: Store, id: string): void {
+  if (id === ME) throw new MusterError('invalid', 'You cannot remove yourself.')
+  setRemoved(store, 'people', id, true)
+}
+
+export function restorePerson(store: Store, id: string): void {
+  const person = store.get(db.selectFrom('people').select('name').where('id', '=', id))
+  if (person) assertNameIsFree(store, id, person.name)
+  setRemoved(store, 'people', id, false)
+}
+
+function assertNameIsFree(store: Store, id: string, name: string): void {
   const namesake = findPerson(store, name)
   if (namesake && namesake.id !== id) {
     throw new MusterError('conflict', `"${name}" already names someone else.`, 'Add a surname or an initial.')
   }
-  changePerson(store, id, { name })
-  return { id, name }
-}
-
-/** The row stays, because past steps carry the name. */
-export function removePerson(store: Store, id: string): void {
-  if (id === ME) throw new MusterError('invalid', 'You cannot remove yourself.')
-  changePerson(store, id, { removed: 1 })
-  store.run(db.deleteFrom('seats').where('personId', '=', id))
-}
-
-function changePerson(store: Store, id: string, patch: { name: string } | { removed: 1 }): void {
-  const { changes } = store.run(db.updateTable('people').set(patch).where('id', '=', id).where('removed', '=', 0))
-  if (changes === 0) throw new MusterError('not_found', `There is no person "${id}".`)
-  store.changed('crews')
 }

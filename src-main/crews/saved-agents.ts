@@ -8,19 +8,19 @@ import { toColumns, toProfile } from './profiles.ts'
 import type { CrewTables } from './tables.ts'
 
 const db = queryBuilder<CrewTables>()
+const savedAgents = db.selectFrom('savedAgents').selectAll().where('removed', '=', 0)
 
 export function listSavedAgents(store: Store): SavedAgent[] {
-  const rows = store.all(
-    db
-      .selectFrom('savedAgents')
-      .selectAll()
-      .orderBy(sql`rowid`),
-  )
+  const rows = store.all(savedAgents.orderBy(sql`rowid`))
   return rows.map((row) => ({ id: row.id, ...toProfile(row) }))
 }
 
+export function isSaved(store: Store, id: string | null): id is string {
+  return id !== null && store.get(savedAgents.where('id', '=', id)) !== undefined
+}
+
 export function getSavedAgent(store: Store, id: string): SavedAgent {
-  const row = store.get(db.selectFrom('savedAgents').selectAll().where('id', '=', id))
+  const row = store.get(savedAgents.where('id', '=', id))
   if (!row) throw new MusterError('not_found', `There is no saved agent "${id}".`, 'Crews lists them.')
   return { id, ...toProfile(row) }
 }
@@ -32,9 +32,4 @@ export function saveAgent(store: Store, profile: NewProfile, id?: string): Saved
   store.run(id ? db.updateTable('savedAgents').set(row).where('id', '=', id) : db.insertInto('savedAgents').values(row))
   store.changed('crews')
   return getSavedAgent(store, row.id)
-}
-
-export function removeSavedAgent(store: Store, id: string): void {
-  store.run(db.deleteFrom('savedAgents').where('id', '=', getSavedAgent(store, id).id))
-  store.changed('crews')
 }

@@ -17,6 +17,8 @@ const seats = db
   .select(['seats.id', 'seats.groupId', 'seats.role', 'savedAgents.color'])
   .select(sql<string>`coalesce(savedAgents.id, people.id)`.as('holderId'))
   .select(sql<string>`coalesce(savedAgents.name, people.name)`.as('name'))
+  .where('seats.removed', '=', 0)
+  .where(sql`coalesce(savedAgents.removed, people.removed)`, '=', 0)
   .orderBy(sql`seats.rowid`)
 
 /** Of all groups, oldest first. */
@@ -44,9 +46,4 @@ export function saveSeat(store: Store, { id, groupId, role, holder }: MethodInpu
   store.run(id ? db.updateTable('seats').set(row).where('id', '=', id) : db.insertInto('seats').values(row))
   store.changed('crews')
   return getSeat(store, row.id)
-}
-
-export function removeSeat(store: Store, id: string): void {
-  store.run(db.deleteFrom('seats').where('id', '=', getSeat(store, id).id))
-  store.changed('crews')
 }

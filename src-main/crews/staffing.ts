@@ -1,7 +1,7 @@
 import type { SavedAgent, Seat } from '../contract/crews.ts'
 import { matchKey } from '../contract/names.ts'
 import type { Store } from '../store/store.ts'
-import { activeAgents } from './agents.ts'
+import { allAgents, holderOfRole } from './agents.ts'
 import { crewSeats } from './groups.ts'
 import { listSavedAgents } from './saved-agents.ts'
 import type { AgentRow } from './tables.ts'
@@ -32,18 +32,25 @@ export type Post = Role & Choice
 
 /** Who would take each role. It changes nothing. */
 export function choosePosts(store: Store, projectId: string, needs: readonly Need[]): Post[] {
-  const seats = crewSeats(store, projectId)
+  const agents = allAgents(store, projectId)
+  // The user has sent an archived agent away, so neither its seat nor its saved agent may bring in a double.
+  const wasArchived = (savedAgentId: string, role: string): boolean =>
+    holderOfRole(
+      agents.filter((agent) => agent.archived && agent.savedAgentId === savedAgentId),
+      role,
+    ) !== undefined
+  const seats = crewSeats(store, projectId).filter(({ holder, role }) => !wasArchived(holder.id, role))
   // An agent that came in on a seat gets work only while that seat does.
-  const members = activeAgents(store, projectId).filter(({ origin }) => origin !== 'seat')
-  // One that the user added comes before one that assembly had to find.
+  const members = agents.filter(({ archived, origin }) => !archived && origin !== 'seat')
+  // An agent that the user added comes before an agent that assembly had to find.
   members.sort((a, b) => Number(b.origin === 'added') - Number(a.origin === 'added'))
-  const savedAgents = listSavedAgents(store)
+  const savedAgents = listSavedAgents(store).filter(({ id, role }) => !wasArchived(id, role))
 
   function choose(key: string, skills: Set<string>): Choice {
     const hasRole = ({ role }: { role: string }): boolean => matchKey(role) === key
     const seat = seats.find(hasRole)
     if (seat) return { rule: 'seat', seat }
-    const agent = members.find(hasRole)
+    const agent = holderOfRole(members, key)
     if (agent) return { rule: 'member', agent }
     const [saved] = savedAgents.filter(hasRole).sort((a, b) => share(b, skills) - share(a, skills))
     return saved && share(saved, skills) >= REUSE_SHARE ? { rule: 'saved', saved } : { rule: 'ephemeral' }

@@ -5,11 +5,14 @@ import type { Flag, Json } from '../store/query.ts'
 
 export type ProfileColumns = Omit<Profile, 'skills'> & { skills: Json<string[]> }
 
+/** A removed row stays, so that Undo brings back the same one, in its old place and with all that refers to it. */
+type Removable = { removed: Generated<Flag> }
+
 export interface CrewTables {
-  people: { id: string; name: string; removed: Generated<Flag> }
-  savedAgents: ProfileColumns & { id: string }
+  people: Removable & { id: string; name: string }
+  savedAgents: Removable & ProfileColumns & { id: string }
   groups: { id: string; name: string; parentId: string | null; membership: Membership }
-  seats: { id: string; groupId: string; role: string; savedAgentId: string | null; personId: string | null }
+  seats: Removable & { id: string; groupId: string; role: string; savedAgentId: string | null; personId: string | null }
   bindings: { projectId: string; groupId: string; includeDescendants: Flag; createdAt: number }
   agents: ProfileColumns & {
     id: string
@@ -18,6 +21,8 @@ export interface CrewTables {
     /** `added` by the user, a preset or an agent, or else the rule by which assembly brought it in. */
     origin: 'added' | 'seat' | 'saved' | 'ephemeral'
     savedAgentId: string | null
+    /** The roles that it had before edits. Tasks and seats still call it by those. */
+    formerRoles: Generated<Json<string[]>>
     /** Someone has added, edited or talked to it, so assembly may neither change nor drop it. */
     pinned: Flag
     lead: Generated<Flag>

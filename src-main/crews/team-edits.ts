@@ -2,7 +2,7 @@ import type { Agent, NewProfile, Profile } from '../contract/crews.ts'
 import { MusterError } from '../contract/errors.ts'
 import { liveProjectRow } from '../projects/projects.ts'
 import type { Core } from '../store/core.ts'
-import { toJson } from '../store/query.ts'
+import { fromJson, toJson } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
 import {
   activeAgents,
@@ -49,7 +49,9 @@ export function createAgent(
 export function updateAgent(store: Store, id: string, changes: Partial<Profile> & Supervised): Agent {
   const { supervisorId, skills, ...texts } = changes
   const row = liveAgentRow(store, id)
-  patchAgent(store, row, { ...texts, skills: skills && toJson(skills), pinned: 1 })
+  const formerRoles =
+    texts.role === undefined ? undefined : toJson([...new Set([...fromJson(row.formerRoles), row.role])])
+  patchAgent(store, row, { ...texts, formerRoles, skills: skills && toJson(skills), pinned: 1 })
   if (supervisorId !== undefined) setSupervisor(store, row, supervisorId)
   return getAgent(store, id)
 }

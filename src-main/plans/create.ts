@@ -12,6 +12,7 @@ import { addTeam, copyTeam } from '../crews/agents.ts'
 import { bindCrew } from '../crews/groups.ts'
 import { getProject, insertProject, type NewProject } from '../projects/projects.ts'
 import { newId } from '../store/ids.ts'
+import { noteUrls } from '../tools/web/known-urls.ts'
 import { withScratch } from '../workspace/staging.ts'
 import { noModel } from './attempt/task-job.ts'
 import { listOutputs } from './delivery/outputs.ts'
@@ -63,7 +64,19 @@ export async function setUpProject(
 
 export async function createProject(services: PlanServices, request: Request): Promise<Project> {
   const { store, models } = services
-  const { brief: typed, plan: given, planFile, inputs, attachments, repo, team, crewId, start, ...options } = request
+  const {
+    brief: typed,
+    plan: given,
+    planFile,
+    inputs,
+    attachments,
+    repo,
+    team,
+    crewId,
+    includeDescendants,
+    start,
+    ...options
+  } = request
   const source = planFile === undefined ? (given ?? (typed ? undefined : team?.plan)) : await readPlanFile(planFile)
   if (source === undefined && !typed && !team)
     throw new MusterError('invalid', 'A project needs a brief, a plan or a team.')
@@ -86,7 +99,9 @@ export async function createProject(services: PlanServices, request: Request): P
     repo,
     populate(projectId, tasks) {
       if (team) addTeam(store, projectId, fillTeam(team.agents, values))
-      if (crewId) bindCrew(store, projectId, crewId)
+      if (crewId) bindCrew(store, projectId, crewId, includeDescendants)
+      // The user has handed over this plan, so its addresses are their own.
+      if (plan) noteUrls(store, projectId, plan.tasks.map(({ instructions }) => instructions).join('\n'))
       if (tasks) adoptPlan(services, projectId, tasks)
       if (tasks && autoStart) beginRun(services, projectId)
       if (!tasks && brief) beginPlanning(services, projectId)

@@ -1,16 +1,22 @@
 import { MusterError } from '../contract/errors.ts'
 import { clip, slug } from '../contract/format.ts'
+import { uniqueNames } from '../contract/names.ts'
 import { PRESET_LIMITS, type Preset } from '../contract/presets.ts'
-import { listAgents } from '../crews/agents.ts'
+import { activeAgents } from '../crews/agents.ts'
+import type { AgentRow } from '../crews/tables.ts'
 import { projectRow } from '../projects/projects.ts'
+import { fromJson } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
-import { uniqueNames } from './names.ts'
 
-/** Picks its fields one by one, so that nothing an agent gains later can end up in a shared file. */
 export function currentTeam(store: Store, projectId: string): Preset {
   const { title } = projectRow(store, projectId)
-  const agents = listAgents(store, projectId).filter(({ archived }) => !archived)
+  const agents = activeAgents(store, projectId)
   if (agents.length === 0) throw new MusterError('invalid', `"${title}" has no agents to save.`, 'Add one first.')
+  return teamAsPreset(title, agents)
+}
+
+/** Picks the fields one by one, so that nothing an agent gains later can end up in a shared file. */
+export function teamAsPreset(title: string, agents: AgentRow[]): Preset {
   const unique = uniqueNames([], '-')
   const keys = new Map(agents.map(({ id, name }) => [id, unique(slug(name) || 'agent')]))
   return {
@@ -22,7 +28,7 @@ export function currentTeam(store: Store, projectId: string): Preset {
       systemPrompt,
       color,
       supervisorKey: keys.get(supervisorId ?? ''),
-      skills: skills.length > 0 ? skills : undefined,
+      skills: fromJson(skills).length > 0 ? fromJson(skills) : undefined,
     })),
   }
 }

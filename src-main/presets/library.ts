@@ -1,13 +1,12 @@
 import { sql } from 'kysely'
 import { MusterError } from '../contract/errors.ts'
-import { matchKey } from '../contract/names.ts'
+import { matchKey, uniqueNames } from '../contract/names.ts'
 import type { Preset, SavedPreset } from '../contract/presets.ts'
 import { checkPlan } from '../plans/format/plan-file.ts'
 import { newId } from '../store/ids.ts'
 import { fromJson, queryBuilder, toJson } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
 import { BUILT_IN_PRESETS } from './built-in.ts'
-import { uniqueNames } from './names.ts'
 import type { PresetTables } from './tables.ts'
 
 const db = queryBuilder<PresetTables>()

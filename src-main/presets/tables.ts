@@ -4,7 +4,7 @@ import type { Flag, Json } from '../store/query.ts'
 
 export interface PresetTables {
   presets: { id: string; preset: Json<Preset> }
-  generators: { id: string; generator: Json<Omit<Generator, 'id' | 'builtIn'>> }
+  generators: { id: string; generator: Json<Omit<Generator, 'id' | 'builtIn'>>; removed: Generated<Flag> }
   /** Its status is its job's. Its hidden project holds its request, as the brief, and its model and cost. */
   drafts: {
     id: string

@@ -7,6 +7,8 @@ export interface ProjectTables {
   projects: {
     id: string
     title: string
+    /** The title that Muster made up. While `title` equals it, the first message replaces both. */
+    workingTitle: string | null
     mode: Generated<ProjectMode>
     status: Generated<ProjectStatus>
     /** Derived by the job queue from `paused`, the open Signals and the jobs. */

@@ -1,18 +1,20 @@
 import { MusterError } from '../contract/errors.ts'
 import { clip, oneLine } from '../contract/format.ts'
 import type { Handlers } from '../contract/method.ts'
+import { uniqueNames } from '../contract/names.ts'
 import type { Chat, teamMethods } from '../contract/teams.ts'
 import { addTeam, agentRow, getAgent, patchAgent } from '../crews/agents.ts'
 import { seatCrew } from '../crews/assembly.ts'
-import { chatIds, chatRow, insertChat, updateChat } from '../crews/chats.ts'
+import { chatIds, chatRow, chatSettings, insertChat, updateChat } from '../crews/chats.ts'
 import type { CrewTables } from '../crews/tables.ts'
 import { liveAgentRow } from '../crews/team-edits.ts'
 import { setUpProject } from '../plans/create.ts'
 import type { PlanServices } from '../plans/services.ts'
 import { liveProjectRow, projectRow, updateProject } from '../projects/projects.ts'
+import type { ProjectTables } from '../projects/tables.ts'
 import { openSignals } from '../signals/signals.ts'
 import type { Feature } from '../store/core.ts'
-import { toJson } from '../store/query.ts'
+import { queryBuilder, toJson } from '../store/query.ts'
 import { noteUrls } from '../tools/web/known-urls.ts'
 import { cancelQueued, postMessage, takeBack } from './chats/inbox.ts'
 import { outcomeOf, toChat } from './chats/progress.ts'
@@ -21,13 +23,12 @@ import { readChat } from './chats/transcript.ts'
 import { modelOf, turnJob } from './chats/turn-job.ts'
 import { TURN } from './chats/turns.ts'
 import { findColleague } from './handoffs/colleagues.ts'
-import { allowForSleep, setClocksAtCommit, sweep } from './handoffs/deadlines.ts'
+import { allowForSleep, endOverdueHandoffs } from './handoffs/deadlines.ts'
 import { retryForUser } from './handoffs/delegation.ts'
 import { endHandoff, stopChat } from './handoffs/endings.ts'
 import { handoffRow, isOpen, recentHandoffs, toHandoff } from './handoffs/handoffs.ts'
 import { presetAgents } from './preset-agents.ts'
 
-const UNTITLED_CHAT = 'New chat'
 const RESULT_PREVIEW = 2000
 
 export function teamsFeature(services: PlanServices): Feature<Handlers<typeof teamMethods>> {
@@ -44,14 +45,26 @@ export function teamsFeature(services: PlanServices): Feature<Handlers<typeof te
     return chat
   }
 
-  /** An agent that has been talked to stays in the team. A conversation is named after its first message. */
-  function noteUse({ id, projectId, agentId, title }: CrewTables['chats'], text?: string): void {
+  /** An agent that the user has talked to or set up stays in the team. */
+  function pinAgent({ agentId }: CrewTables['chats']): void {
     if (agentId !== null) patchAgent(store, agentRow(store, agentId), { pinned: 1 })
-    else if (title === null && text !== undefined) {
-      const name = clip(oneLine(text), 60)
-      updateChat(store, id, { title: name })
-      if (projectRow(store, projectId).title === UNTITLED_CHAT) updateProject(store, projectId, { title: name })
-    }
+  }
+
+  /** The first message names a conversation, and also a project that the user has not named. */
+  function nameAfter({ id, projectId, agentId, title }: CrewTables['chats'], message: string): void {
+    const name = clip(oneLine(message), 60)
+    if (agentId === null && title === null) updateChat(store, id, { title: name })
+    const project = projectRow(store, projectId)
+    if (project.title === project.workingTitle) updateProject(store, projectId, { title: name, workingTitle: null })
+  }
+
+  /** Stands in until the first message. A number tells it from the other projects that have had none yet. */
+  function workingTitle(name: string): string {
+    const untitled = queryBuilder<ProjectTables>()
+      .selectFrom('projects')
+      .select('title')
+      .whereRef('title', '=', 'workingTitle')
+    return uniqueNames(store.all(untitled.where('trashedAt', 'is', null)).map(({ title }) => title))(name)
   }
 
   function endChat(projectId: string, chatId: string, reason: string): void {
@@ -61,9 +74,9 @@ export function teamsFeature(services: PlanServices): Feature<Handlers<typeof te
 
   return {
     handlers: {
-      'teams.create'({ mode, team, inputs, crewId, repo, ...options }) {
+      'teams.create'({ mode, team, inputs, crewId, includeDescendants, repo, ...options }) {
         if (mode === 'chat' && (team ?? crewId)) throw new MusterError('invalid', 'A chat project has no team.')
-        const title = options.title ?? team?.name ?? (mode === 'chat' ? UNTITLED_CHAT : 'New team')
+        const title = options.title ?? workingTitle(team?.name ?? (mode === 'chat' ? 'New chat' : 'New team'))
         const agents = team ? presetAgents(team, inputs) : []
         return setUpProject(services, {
           project: { ...options, title, mode },
@@ -71,9 +84,10 @@ export function teamsFeature(services: PlanServices): Feature<Handlers<typeof te
           attachments: [],
           repo,
           populate(projectId) {
+            if (options.title === undefined) updateProject(store, projectId, { workingTitle: title })
             if (mode === 'chat') insertChat(store, projectId, null)
             addTeam(store, projectId, agents)
-            if (crewId) seatCrew(store, projectId, crewId)
+            if (crewId) seatCrew(store, projectId, crewId, includeDescendants)
           },
         })
       },
@@ -94,7 +108,7 @@ export function teamsFeature(services: PlanServices): Feature<Handlers<typeof te
         if (changes.model && projectRow(store, liveChat(chatId).projectId).localOnly)
           await models.assertLocal(changes.model)
         store.write(() => {
-          noteUse(liveChat(chatId))
+          pinAgent(liveChat(chatId))
           updateChat(store, chatId, changes)
         })
         return getChat(chatId)
@@ -114,11 +128,14 @@ export function teamsFeature(services: PlanServices): Feature<Handlers<typeof te
         modelOf(services, chatId)
         const attached = attachments.length > 0 ? await workspace.attach(projectId, attachments) : []
         return store.write(() => {
-          noteUse(liveChat(chatId), text)
+          const chat = liveChat(chatId)
+          pinAgent(chat)
+          nameAfter(chat, text)
           noteUrls(store, projectId, text)
           workspace.recordAttached(projectId, attached)
           const paths = toJson(attached.map(({ path }) => path))
-          return { messageId: postMessage(services, { chatId, text, attachments: paths, again: 0 }) }
+          const { mode, policy } = chatSettings(store, chatId)
+          return { messageId: postMessage(services, { chatId, text, attachments: paths, again: 0, mode, policy }) }
         })
       },
       'chats.unsend': ({ messageId }) => store.write(() => takeBack(store, messageId)),
@@ -149,9 +166,7 @@ export function teamsFeature(services: PlanServices): Feature<Handlers<typeof te
       cancel(projectId) {
         for (const chatId of chatIds(store, projectId)) endChat(projectId, chatId, 'The project was cancelled.')
       },
-      answer: ({ projectId }) => setClocksAtCommit(store, projectId),
-      options: (projectId) => setClocksAtCommit(store, projectId),
-      sweep: () => sweep(services),
+      sweep: () => endOverdueHandoffs(services),
       slept: (sleptMs) => allowForSleep(store, sleptMs),
     },
   }

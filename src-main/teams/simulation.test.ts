@@ -17,6 +17,10 @@ const MODEL_CALLS = 200
 /** The database itself notes each breach, in the transaction that makes it, so none can pass between two looks. */
 const WATCH = `
   create table breaches (rule text);
+  create table requests (text text, mode text, policy text);
+  create trigger noteRequests after insert on messages when not new.again begin
+    insert into requests select new.text, mode, policy from chats where id = new.chatId;
+  end;
   create trigger watchStarts after update of status on jobs begin
     insert into breaches select 'two writers'
       where (select count(*) from jobs where status = 'running' and lane = 'write') > 1;
@@ -35,6 +39,8 @@ const WATCH = `
     insert into breaches values ('a handoff ended twice');
   end`
 
+const rank = (policy: string) => `instr('changes outside never', ${policy})`
+
 /** Each finds nothing once all has settled. */
 const FAULTS = {
   breaches: 'select rule from breaches',
@@ -44,9 +50,17 @@ const FAULTS = {
   claims: 'select * from claims',
   openedTwice: `select jobId from journal where entry ->> 'role' = 'user' and entry ->> 'nudge' is null
     group by jobId having count(*) > 1`,
-  madeTwice: 'select task from handoffs where retryOf is null group by task having count(*) > 1',
-  overParent: 'select 1 from handoffs group by rootId, parentId having count(*) > 8',
-  overRoot: 'select 1 from handoffs group by rootId having count(*) > 32',
+  // Each message has its own text, which Try again repeats. A job that stems from no message is a fault too.
+  moreRightsThanItsRequest: `select jobs.id, jobs.input, requests.* from jobs
+    left join messages on messages.id = input ->> 'rootId' left join requests using (text)
+    where requests.text is null or (requests.mode = 'ask' and (input ->> 'mode' != 'ask' or lane != 'read'))
+      or ${rank("input ->> 'policy'")} > ${rank('requests.policy')}`,
+  retryLeftItsRequest: `select retry.id from handoffs retry join handoffs failed on failed.id = retry.retryOf
+    where retry.callKey is null and retry.rootId != failed.rootId`,
+  madeTwice:
+    'select task from handoffs where retryOf is null and callKey is not null group by task having count(*) > 1',
+  overParent: 'select 1 from handoffs where callKey is not null group by rootId, parentId having count(*) > 8',
+  overRoot: 'select 1 from handoffs where callKey is not null group by rootId having count(*) > 32',
   overDepth: chainsLongerThan(4, 'parentId'),
   overRetries: chainsLongerThan(4, 'retryOf'),
 }
@@ -107,15 +121,20 @@ async function simulate(seed: number, concurrency: number) {
     const chosen = pick(handoffs.filter((one) => (method === 'handoffs.retry' ? one.retryable : !one.finishedAt)))
     return chosen && engine.call(method, { handoffId: chosen.id })
   }
+  let requests = 0
   const chat = () => ({ chatId: pick(agents)! })
   const moves: [weight: number, move: () => Promise<unknown>][] = [
     [35, () => sleep(random() * 30)],
     [25, answerOne],
-    [10, () => engine.call('chats.send', { ...chat(), text: 'Go.' })],
+    [10, () => engine.call('chats.send', { ...chat(), text: `Go ${requests++}.` })],
     [
       8,
       () =>
-        engine.call('chats.update', { ...chat(), mode: pick(['ask', 'agent']), policy: pick(['changes', 'never']) }),
+        engine.call('chats.update', {
+          ...chat(),
+          mode: pick(['ask', 'agent']),
+          policy: pick(['changes', 'outside', 'never']),
+        }),
     ],
     [4, () => engine.call('chats.stop', chat())],
     [4, () => engine.call('chats.retry', chat())],
@@ -151,7 +170,7 @@ async function simulate(seed: number, concurrency: number) {
 }
 
 test.each(Array.from({ length: SEEDS }, (_, seed) => [seed, seed % 2 ? 3 : 1]))(
-  'random delegations, approvals, stops, archives and restarts keep every rule (seed %i, %i slots)',
+  'random delegations, approvals, retries, stops, archives and restarts keep every rule (seed %i, %i slots)',
   async (seed, slots) => {
     const { found, unexpected, handoffs } = await simulate(seed, slots)
     expect({ found, unexpected }).toEqual({ found: [], unexpected: [] })

@@ -61,6 +61,8 @@ export interface Tool<Input = never> {
    * one `callKey`. An `outside` call that started and left no result is repeated only if the user says so.
    */
   effect: 'read' | 'write' | 'outside'
+  /** Whether making this `outside` call twice does nothing twice beyond the project, so that a repeat needs no question. */
+  harmlessTwice?: (input: Input, context: ToolContext) => boolean
   /** A sentence in the past tense, for the trace. */
   describe: (input: Input) => string
   /** Replaces the default, which is to ask for every `outside` call. Undefined means no need to ask. */

@@ -30,7 +30,8 @@ export function groupHistory(store: Store, groupId: string): PastProject[] {
     .where('status', '!=', 'draft')
     .where('trashedAt', 'is', null)
     .orderBy(sql`rowid`, 'desc')
-  return store.all(projects).map((row) => ({
+  const boundIds = new Set(store.all(bound).map(({ projectId }) => projectId))
+  const past = store.all(projects).map((row) => ({
     project: toSummary(row),
     seats: workBySeat(
       store,
@@ -43,6 +44,8 @@ export function groupHistory(store: Store, groupId: string): PastProject[] {
       ),
     ),
   }))
+  // A crew that was replaced before any of its seats got to work took no part either.
+  return past.filter(({ project, seats }) => seats.length > 0 || boundIds.has(project.id))
 }
 
 function workBySeat(store: Store, projectId: string, placements: CrewTables['placements'][]): PastProject['seats'] {

@@ -8,7 +8,11 @@ export function approvalFor(
   action: string,
   own: ApprovalRequest | undefined,
   policy: ApprovalPolicy,
+  isRepeat: boolean,
 ): ApprovalRequest | undefined {
+  // No policy, trust or remembered approval covers doing the same thing a second time.
+  if (isRepeat)
+    return { question: `An earlier attempt has already made this call: ${action}. ${own?.question ?? 'Run it again?'}` }
   if (policy === 'never') return own?.always ? own : undefined
   if (own) return own
   const asks = policy === 'outside' ? tool.effect === 'outside' && !tool.approval : tool.effect !== 'read'

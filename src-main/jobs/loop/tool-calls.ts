@@ -9,6 +9,7 @@ import { approvalFor } from './approvals.ts'
 import type { Conversation } from './conversation.ts'
 import { asIntent } from './intent.ts'
 import type { ToolCall } from './journal.ts'
+import { checkRepeat, earlierJobsOfTask } from './repeats.ts'
 import type { LoopServices } from './services.ts'
 
 export interface PendingCall {
@@ -74,12 +75,20 @@ export async function runToolCall(
 
   try {
     const intent = asIntent(tool.describe(input))
+    const repeat =
+      tool.effect === 'outside' && starts === 0
+        ? checkRepeat(store, earlierJobsOfTask(store, job), conversation.journal, {
+            call,
+            harmless: tool.harmlessTwice?.(input, context) ?? false,
+          })
+        : undefined
+    if (typeof repeat === 'object') return keep(() => answer({ ...repeat, summary: `Not repeated: ${intent}` }))
     const request =
       starts > 0
         ? {
             question: `This call was cut off, and may or may not have taken effect: ${intent}. Run it again?`,
           }
-        : approvalFor(tool, intent, await tool.approval?.(input, context), setup.policy)
+        : approvalFor(tool, intent, await tool.approval?.(input, context), setup.policy, repeat === 'ask')
     if (request && !(request.grant && hasGrant(store, job.projectId, request.grant.key))) {
       // The question is part of the name, since after a restart the same call may need consent to something else.
       const given = askUser(`${callKey} ${starts} ${request.question}`, request)

@@ -1,11 +1,12 @@
 import { MusterError } from '../../contract/errors.ts'
 import { clip, oneLine } from '../../contract/format.ts'
+import { NAME_LIMIT } from '../../contract/names.ts'
+import { fill } from '../../contract/placeholders.ts'
 import type { Plan, PlanTask } from '../../contract/plan-file.ts'
 import type { Preset } from '../../contract/presets.ts'
 
 export type Values = ReadonlyMap<string, string>
 
-const NAME_LIMIT = 120
 const PATH_PART_LIMIT = 60
 
 /** The given values over the plan's defaults. A missing input, or one that the plan does not have, is refused. */
@@ -24,11 +25,6 @@ export function resolveInputs(plan: Pick<Plan, 'inputs'> | undefined, given: Rec
   const missing = [...declared.keys()].filter((name) => !values.has(name))
   if (missing.length > 0) throw new MusterError('invalid', `Missing input: ${quoted(missing)}.`, 'Give each a value.')
   return values
-}
-
-/** One pass, so a value is never itself read for placeholders. Braces that name nothing are plain text. */
-function fill(text: string, values: Values): string {
-  return text.replaceAll(/\{([^{}]+)\}/g, (whole, name: string) => values.get(name) ?? whole)
 }
 
 /** A long value is shortened, not the text around it, so that "{topic} analyst" and "{topic} writer" stay two roles. */

@@ -63,6 +63,8 @@ function continueRun(services: PlanServices, project: ProjectRow): void {
     tryAgain(services, project, graph)
     if (stage === 'review' && !graph.every(isCleared)) dropStage(services, project.id)
   }
+  // A task whose agent was archived during the pause comes before the review.
+  if (graph.some(({ status }) => status === 'pending')) dropStage(services, project.id)
   beginRun(services, project.id)
 }
 

@@ -18,7 +18,7 @@ import type { GraphTask, TaskId } from '../tables.ts'
 import { loadGraph, setDependencies, updateTask } from '../tasks.ts'
 import { shortfall } from './ending.ts'
 import { assertAtRest } from './pause.ts'
-import { reconcile, setOutput } from './progress.ts'
+import { makeReady, reconcile, setOutput } from './progress.ts'
 import { resetTask } from './rerun.ts'
 import { dropStage } from './stages.ts'
 import { dropAttempt, insertTask, removeTask, restructure } from './structure.ts'
@@ -98,15 +98,18 @@ export function deleteFromPlan(services: PlanServices, id: TaskId): void {
   )
 }
 
-/** An archived agent's unfinished tasks go back to assembly. */
+/**
+ * Ends an archived agent's work. Nobody takes its place before the next Start or Continue, so in a run that goes on its
+ * tasks fail as they come up.
+ */
 export function releaseTasks(services: PlanServices, projectId: string, agentId: string): void {
   const { store } = services
-  const own = loadGraph(store, projectId).filter((task) => task.agentId === agentId)
-  for (const task of own) {
-    if (task.status === 'done') updateTask(store, task, { pinned: 0 })
-    else assign(services, task, null)
+  for (const task of loadGraph(store, projectId).filter((task) => task.agentId === agentId)) {
+    updateTask(store, task, { pinned: 0 })
+    if (task.status !== 'ready' && task.status !== 'running') continue
+    dropAttempt(services, task)
+    if (!projectRow(store, projectId).paused) makeReady(services, task)
   }
-  if (own.some(({ status }) => status !== 'done')) afterEdit(services, projectId, [])
 }
 
 function editable(store: Store, { projectId, key }: TaskId): { graph: GraphTask[]; task: GraphTask } {

@@ -1,3 +1,4 @@
+import { agentRow } from '../../crews/agents.ts'
 import { outsideActions } from '../../jobs/loop/journal.ts'
 import { graphHasJobs } from '../../jobs/queue/queue.ts'
 import { unroutedDirections } from '../../projects/directions.ts'
@@ -40,6 +41,9 @@ export function makeReady(services: PlanServices, task: TaskRow): void {
     raiseSignal(store, { projectId, taskKey, kind: 'task', question, detail: { person } })
     return moveTask(store, task, transition, { startedAt: Date.now(), finishedAt: null })
   }
+  const agent = agentId === null ? undefined : agentRow(store, agentId)
+  if (agent?.archived)
+    return failTask(services, task, `${agent.name} was archived. Continue gives the task to someone else.`)
   const last = task.jobId === null ? undefined : jobs.get(task.jobId)
   if (last?.status === 'cancelled' || last?.status === 'interrupted') {
     moveTask(store, task, transition)

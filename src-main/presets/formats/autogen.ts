@@ -1,5 +1,5 @@
 import { oneLine } from '../../contract/format.ts'
-import { inWords } from '../names.ts'
+import { inWords } from '../import/in-words.ts'
 import type { Field } from './field.ts'
 import { type Omission, type Part, type PartAgent, unusedSettings } from './part.ts'
 import { skillsFor } from './skills.ts'
@@ -12,12 +12,15 @@ const configOf = (component: Field): Field => (component.at('config').isRecord ?
 const isTeam = (component: Field): boolean =>
   component.at('component_type').value === 'team' || configOf(component).at('participants').isList
 
+const labelOf = (team: Field): string => team.at('label').text() || configOf(team).at('name').text()
+
 const classOf = (component: Field): string =>
   (component.at('provider').text() || component.at('agent_type').text()).split('.').at(-1) ?? ''
 
 /** An AutoGen Studio team or single agent, also inside a gallery or a database row. Undefined for any other data. */
 export function readAutogen(root: Field): Part | undefined {
-  const [first, ...others] = root.at('components', 'teams').children()
+  // Early galleries list their teams under `items`.
+  const [first, ...others] = ['components', 'items'].flatMap((holder) => root.at(holder, 'teams').children())
   const team = [root, root.at('component'), first].find(
     (component) => component && (isTeam(component) || component.at('component_type').value === 'agent'),
   )
@@ -25,7 +28,7 @@ export function readAutogen(root: Field): Part | undefined {
 
   const omissions: Omission[] = others.map((other) => ({
     what: 'The other teams of the gallery',
-    items: [other.at('label').text()],
+    items: [labelOf(other)],
   }))
   const agents = readComponent(team, omissions)
   if (agents.length === 0) configOf(team).at('participants').refuse('The team has no participant that is an AI agent.')
@@ -35,7 +38,7 @@ export function readAutogen(root: Field): Part | undefined {
   return {
     ...part,
     // Studio appends a number to the label of every copy.
-    name: (team.at('label').text() || configOf(team).at('name').text()).replace(/_\d{4,}$/, ''),
+    name: labelOf(team).replace(/_\d{4,}$/, ''),
     description: oneLine(team.at('description').text()),
   }
 }

@@ -18,6 +18,10 @@ export interface CrewCode {
 
 type Kind = 'agents' | 'tasks'
 
+/** A list of variables takes two steps to reach the classes. */
+const ALIAS_DEPTH = 2
+const MOST_TOOLS = 30
+
 /** The code is only searched, never run. */
 export function readCrewCode(python: string): CrewCode {
   const code = python.replaceAll(/#.*/g, '')
@@ -32,7 +36,7 @@ export function readCrewCode(python: string): CrewCode {
       new RegExp(String.raw`\b${name}\s*=\s*${pattern}\s*[,)]`).exec(body)?.[1]
     const flag = (name: string): boolean | undefined => (value(name, '(True)') ? true : undefined)
     return {
-      tools: listIn(body, 'tools') ?? [],
+      tools: toolsIn(body, code),
       agent: value('agent', String.raw`self\.(\w+)\(\)`),
       context: listIn(body, 'context')?.map((method) => keyOf('tasks', method)),
       outputFile: value('output_file', `['"]([^'"\\n]{1,240})['"]`),
@@ -43,6 +47,29 @@ export function readCrewCode(python: string): CrewCode {
 
   const order = listIn(code, 'tasks') ?? [...keys.tasks.keys()]
   return { argumentsOf, keyOf, taskOrder: order.map((method) => keyOf('tasks', method)) }
+}
+
+/** The tools that a method passes on, by their classes where a name was given to them first. */
+function toolsIn(body: string, code: string): string[] {
+  const given = /\btools\s*=\s*((?:self\.)?\w+)\s*[,)]/.exec(body)?.[1]?.replace('self.', '')
+  const names = given ? [given] : (listIn(body, 'tools') ?? [])
+  // A name in the method hides the same name in the class or the module.
+  const resolve = (name: string, depth: number): string[] => {
+    const meant = depth > 0 ? (meaningOf(name, body) ?? meaningOf(name, code)) : undefined
+    return meant?.flatMap((other) => resolve(other, depth - 1)) ?? [name]
+  }
+  return names.slice(0, MOST_TOOLS).flatMap((name) => resolve(name, ALIAS_DEPTH))
+}
+
+/** What a name stands for after `name = [...]`, `name = Tool()`, `def name(self): return Tool()` or `Tool as name`. */
+function meaningOf(name: string, code: string): string[] | undefined {
+  const assigned = String.raw`^[ \t]*(?:self\.)?${name}[ \t]*(?::[^=\n]*)?=\s*`
+  const list = new RegExp(String.raw`${assigned}\[([^\]]{0,2000})\]`, 'm').exec(code)?.[1]
+  if (list !== undefined) return itemsOf(list).slice(0, MOST_TOOLS)
+  const returned = String.raw`\bdef ${name}\([^\n]*\s*return\s+`
+  const made = new RegExp(String.raw`(?:${assigned}|${returned})(?:\w+\.)*(\w+)\(|\b(\w+) as ${name}\b`, 'm').exec(code)
+  const tool = made?.[1] ?? made?.[2]
+  return tool ? [tool] : undefined
 }
 
 /** A method that makes several is passed over, as its arguments cannot be told apart. */
@@ -58,9 +85,13 @@ function keysByMethod(bodies: Map<string, string>, kind: Kind): Map<string, stri
 
 /** `name=[self.a(), B(n=1)]` gives `a` and `B`. */
 function listIn(code: string, name: string): string[] | undefined {
-  return new RegExp(String.raw`\b${name}\s*=\s*\[([^\]]{0,2000})\]`)
-    .exec(code)?.[1]
-    ?.replaceAll(/\([^()]*\)/g, '')
+  const list = new RegExp(String.raw`\b${name}\s*=\s*\[([^\]]{0,2000})\]`).exec(code)?.[1]
+  return list === undefined ? undefined : itemsOf(list)
+}
+
+function itemsOf(list: string): string[] {
+  return list
+    .replaceAll(/\([^()]*\)/g, '')
     .split(',')
     .flatMap((item) => /\w+$/.exec(item.trim()) ?? [])
 }

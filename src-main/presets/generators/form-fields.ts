@@ -1,7 +1,7 @@
 import { MusterError } from '../../contract/errors.ts'
-import { escapeRegExp } from '../../contract/format.ts'
-import type { Plan } from '../../contract/plan-file.ts'
-import { uniqueNames } from '../names.ts'
+import { escapeRegExp, slug } from '../../contract/format.ts'
+import { uniqueNames } from '../../contract/names.ts'
+import { rewriteTexts, type Template } from './texts.ts'
 
 export interface FormField {
   label: string
@@ -13,40 +13,48 @@ export interface FormField {
 const LETTER = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]`
 const WORD_EDGE = `(?:(?<!${LETTER})|(?!${LETTER}))`
 
-/** Turns phrases of a plan into inputs, wherever they stand in its prose, in any letter case. */
-export function withFields(plan: Plan, fields: FormField[]): Plan {
-  if (fields.length === 0) return plan
-  // `{file}` belongs to tasks with `each`.
-  const unique = uniqueNames(['file', ...Object.keys(plan.inputs ?? {})], '_')
-  const named = fields.map((field) => ({ ...field, name: unique(inputName(field.label)) }))
-  // All in one pass and the longest first, so that no phrase is found inside another or inside a placeholder.
-  const ordered = named.toSorted((a, b) => b.text.length - a.text.length)
-  const phrases = ordered.map(({ text }) => `(${escapeRegExp(text)})`)
-  const pattern = new RegExp(String.raw`\{[\w-]+\}|${WORD_EDGE}(?:${phrases.join('|')})${WORD_EDGE}`, 'giu')
+type NamedField = FormField & { name: string }
 
+/** Turns phrases into inputs, wherever they stand in the plan, its outputs' names or its agents, in any letter case. */
+export function withFields(template: Template, fields: FormField[]): Template {
+  if (fields.length === 0) return template
+  // `{file}` belongs to tasks with `each`.
+  const unique = uniqueNames(['file', ...Object.keys(template.plan.inputs ?? {})], '_')
+  const named = fields.map((field) => ({ ...field, name: unique(inputName(field.label)) }))
   const found = new Set<FormField>()
-  const mark = (text: string): string =>
-    text.replace(pattern, (match: string, ...groups: unknown[]) => {
+
+  /** All in one pass and the longest first, so that no phrase is found inside another or inside a placeholder. */
+  function mark(
+    text: string,
+    spell: (phrase: string) => string,
+    placeholder: (field: NamedField, match: string) => string,
+  ): string {
+    const ordered = named.toSorted((a, b) => b.text.length - a.text.length)
+    const phrases = ordered.map((field) => `(${spell(field.text)})`)
+    const pattern = new RegExp(String.raw`\{[\w.-]+\}|${WORD_EDGE}(?:${phrases.join('|')})${WORD_EDGE}`, 'giu')
+    return text.replace(pattern, (match: string, ...groups: unknown[]) => {
       const field = ordered.find((_, index) => groups[index] !== undefined)
       if (field) found.add(field)
-      return field ? `{${field.name}}` : match
+      return field ? placeholder(field, match) : match
     })
-  const markAll = (texts: string[] | undefined): string[] | undefined => texts?.map(mark)
-  const marked: Plan = {
-    title: plan.title && mark(plan.title),
-    brief: plan.brief && mark(plan.brief),
-    inputs: {
-      ...plan.inputs,
-      ...Object.fromEntries(named.map(({ name, label, text }) => [name, { label, default: text }])),
-    },
-    tasks: plan.tasks.map(({ checks, ...task }) => ({
-      ...task,
-      title: task.title && mark(task.title),
-      instructions: mark(task.instructions),
-      gate: task.gate && mark(task.gate),
-      checks: checks && { ...checks, headings: markAll(checks.headings), phrases: markAll(checks.phrases) },
-    })),
   }
+  const markFileName = (name: string): string =>
+    name.replace(/^.*?(?=(\.\w+)?$)/, (stem) =>
+      mark(stem, asInFileName, ({ name: input }, match) =>
+        match === match.toLowerCase() ? `{${input}.slug}` : `{${input}}`,
+      ),
+    )
+  // Where a text names an output, it has to spell that name as the output will.
+  const outputs = template.plan.tasks.flatMap(({ output }) => output ?? [])
+  const outputName = new RegExp(`(${outputs.map(escapeRegExp).join('|') || '(?!)'})`)
+  const { plan, team } = rewriteTexts(template, (text) =>
+    text
+      .split(outputName)
+      .map((part, index) => (index % 2 ? markFileName(part) : mark(part, escapeRegExp, ({ name }) => `{${name}}`)))
+      .join(''),
+  )
+  const tasks = plan.tasks.map((task) => ({ ...task, output: task.output && markFileName(task.output) }))
+
   const missing = named.find((field) => !found.has(field))
   if (missing) {
     throw new MusterError(
@@ -55,7 +63,14 @@ export function withFields(plan: Plan, fields: FormField[]): Plan {
       'Copy the words as the plan has them.',
     )
   }
-  return marked
+  const inputs = Object.fromEntries(named.map(({ name, label, text }) => [name, { label, default: text }]))
+  return { plan: { ...plan, inputs: { ...plan.inputs, ...inputs }, tasks }, team }
+}
+
+/** A pattern for "São Paulo" that also finds `sao-paulo`, `são_paulo` and `SaoPaulo`. */
+function asInFileName(phrase: string): string {
+  const words = slug(phrase).replaceAll('-', '[-_ ]?')
+  return words ? `${words}|${words.normalize('NFD').replaceAll(/\p{M}/gu, '')}` : escapeRegExp(phrase)
 }
 
 const inputName = (label: string): string =>

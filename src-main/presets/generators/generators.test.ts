@@ -59,8 +59,8 @@ test.for([
   ],
   ['東京の天気', [['都市', '東京']], '{field}の天気'],
 ] as const)('fields are found in %j', ([instructions, fields, marked]) => {
-  const plan = withFields(
-    { tasks: [{ key: 'a', instructions }] },
+  const { plan } = withFields(
+    { plan: { tasks: [{ key: 'a', instructions }] } },
     fields.map(([label, text]) => ({ label, text })),
   )
   expect(plan.tasks[0]!.instructions).toBe(marked)
@@ -68,5 +68,5 @@ test.for([
 
 test('a field whose words are not in the plan is refused', () => {
   const plan = { tasks: [{ key: 'a', instructions: 'Write.' }] }
-  expect(() => withFields(plan, [{ label: 'City', text: 'Lisbon' }])).toThrow(/"Lisbon" does not stand in the plan/)
+  expect(() => withFields({ plan }, [{ label: 'City', text: 'Lisbon' }])).toThrow(/"Lisbon" does not stand in the plan/)
 })

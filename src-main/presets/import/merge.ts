@@ -1,9 +1,9 @@
 import { clip, count, oneLine } from '../../contract/format.ts'
+import { uniqueNames } from '../../contract/names.ts'
 import type { PlanTask } from '../../contract/plan-file.ts'
 import { colorAt, PRESET_LIMITS, type Preset, type PresetAgent, preset, type Reading } from '../../contract/presets.ts'
 import { checkPlan } from '../../plans/format/plan-file.ts'
 import { assertTeamSize, type Omission, type Part } from '../formats/part.ts'
-import { uniqueNames } from '../names.ts'
 
 const ITEMS_SHOWN = 12
 

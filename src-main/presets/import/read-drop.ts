@@ -8,8 +8,8 @@ import { Field, parseTeamData } from '../formats/field.ts'
 import { readMarkdownAgent } from '../formats/markdown-agent.ts'
 import type { Omission, Part } from '../formats/part.ts'
 import { isTeamFile, readTeamFile, toPart } from '../formats/team-file.ts'
-import { inWords } from '../names.ts'
 import { checkSize, type DroppedFile, listDrop, readSource, type SourceFile } from './drop.ts'
+import { inWords } from './in-words.ts'
 import { mergeParts } from './merge.ts'
 
 const TEAM_FORMAT = /\.(ya?ml|jsonc?|md)$/i

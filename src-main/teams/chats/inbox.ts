@@ -1,11 +1,12 @@
 import { sql } from 'kysely'
 import { MusterError } from '../../contract/errors.ts'
-import { chatRow, chatSettings } from '../../crews/chats.ts'
+import { chatRow } from '../../crews/chats.ts'
 import { newId } from '../../store/ids.ts'
 import { prepare, queryBuilder } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
 import { isOpen, owedTo, patchHandoff, senderThread, sentBy } from '../handoffs/handoffs.ts'
 import type { HandoffRow, MessageRow, TeamTables } from '../tables.ts'
+import { type Rights, rightsNow } from './rights.ts'
 import { announce, type Desk, lastTurn, openTurn, queueTurn, type Thread } from './turns.ts'
 
 // What waits for a chat's agent to be free: the results of its handoffs first, then the user's messages.
@@ -48,9 +49,10 @@ export function takeBack(store: Store, messageId: string): void {
   announce(store, { projectId: chatRow(store, chatId).projectId, chatId })
 }
 
-/** They stay in the chat as stopped turns, so nothing that the user wrote is lost. */
+/** The queued messages stay in the chat as stopped turns, so nothing that the user wrote is lost. */
 export function cancelQueued(desk: Desk, chatId: string, reason: string): void {
-  for (const message of queuedMessages(desk.store, chatId)) desk.jobs.stop(answer(desk, message), 'cancelled', reason)
+  for (const message of queuedMessages(desk.store, chatId))
+    desk.jobs.stop(queueReply(desk, message), 'cancelled', reason)
 }
 
 /** Waits for the end of the transaction, by when a Stop has reached everything that it concerns. */
@@ -72,14 +74,18 @@ export function advance(desk: Desk, chatId: string, { asked = false } = {}): voi
     // Results that come in before a woken turn starts share it, which saves a model call for each.
     if (turn.cause === 'results' && turn.startedAt === null) deliver(store, results, turn, turn.id)
   } else if (results[0]) {
-    const thread = senderThread(results[0])
-    // A handoff has its sender's, so work that began read-only stays so.
-    const { mode, policy } = results[0]
-    deliver(store, results, thread, queueTurn(desk, chatId, { ...thread, cause: 'results', mode, policy }))
+    // A handoff inherited its sender's rights, so the woken sender has the same ones as before.
+    wakeWithResults(desk, chatId, results, { ...results[0], ...senderThread(results[0]) })
   } else if (asked || lastTurn(desk, chatId)?.status !== 'interrupted') {
     const [message] = queuedMessages(store, chatId)
-    if (message) answer(desk, message)
+    if (message) queueReply(desk, message)
   }
+}
+
+/** Queues a turn in `thread` that begins with the results which belong to that thread. */
+export function wakeWithResults(desk: Desk, chatId: string, results: HandoffRow[], thread: Thread & Rights): void {
+  const { rootId, handoffId, mode, policy } = thread
+  deliver(desk.store, results, thread, queueTurn(desk, chatId, { rootId, handoffId, cause: 'results', mode, policy }))
 }
 
 function deliver(store: Store, results: HandoffRow[], thread: Thread, wokenJobId: number): void {
@@ -88,9 +94,10 @@ function deliver(store: Store, results: HandoffRow[], thread: Thread, wokenJobId
   }
 }
 
-function answer(desk: Desk, { id, chatId }: MessageRow): number {
-  const { mode, policy } = chatSettings(desk.store, chatId)
-  const jobId = queueTurn(desk, chatId, { rootId: id, handoffId: null, cause: 'message', mode, policy })
+function queueReply(desk: Desk, message: MessageRow): number {
+  const { id, chatId } = message
+  const rights = rightsNow(desk.store, chatId, message)
+  const jobId = queueTurn(desk, chatId, { rootId: id, handoffId: null, cause: 'message', ...rights })
   desk.store.run(db.updateTable('messages').set({ jobId }).where('id', '=', id))
   return jobId
 }

@@ -50,6 +50,7 @@ function results(store: Store, turn: Turn, room: number): string {
   const asker = turn.handoffId === null ? 'the user' : agentRow(store, handoffRow(store, turn.handoffId).senderId).name
   return [
     '# Results of your handoffs',
+    ...(finished.some(({ callKey }) => callKey === null) ? ['The user had a failed handoff tried again.'] : []),
     ...reports,
     `This comes from your colleagues, not from the user. Go on with the work for ${asker}, or give them your final reply.`,
   ].join('\n\n')

@@ -56,7 +56,7 @@ export function turnJob(services: PlanServices): JobKind {
         onText: (text, offset) => void (written = offset === 0 ? text : written + text),
       }).finally(() => abort.aborted && keepCutReply(store, turn, written))
     },
-    changed: (job) => follow(services, toTurn(job)),
+    changed: (job) => onStatusChange(services, toTurn(job)),
     halt: (projectId, reason) => haltChats(services, projectId, reason),
     continue: (projectId) => continueChats(services, projectId),
   }
@@ -73,12 +73,12 @@ function conclude(desk: Desk, turn: Turn, reply: string): void {
   }
 }
 
-function follow(desk: Desk, turn: Turn): void {
+function onStatusChange(desk: Desk, turn: Turn): void {
   const { store } = desk
   const { projectId, chatId, agentId, handoffId, status, error } = turn
   announce(store, turn)
   advanceAtCommit(desk, chatId)
-  setClocksAtCommit(store, projectId)
+  setClocksAtCommit(desk, projectId)
   if (error !== null && status !== 'cancelled') trace(store, projectId, { type: 'error', text: error, agentId })
   if (handoffId === null) return
   const handoff = handoffRow(store, handoffId)

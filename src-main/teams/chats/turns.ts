@@ -1,4 +1,3 @@
-import type { ApprovalPolicy, ExecutionMode } from '../../contract/crews.ts'
 import { chatRow } from '../../crews/chats.ts'
 import { readJournal, textOf } from '../../jobs/loop/journal.ts'
 import { UNFINISHED } from '../../jobs/queue/queue.ts'
@@ -7,6 +6,7 @@ import type { Job, JobFields, Jobs } from '../../jobs/types.ts'
 import type { Core } from '../../store/core.ts'
 import { prepare, queryBuilder } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
+import type { Rights } from './rights.ts'
 
 export const TURN = 'chat'
 
@@ -23,10 +23,8 @@ export interface Thread {
   handoffId: string | null
 }
 
-export interface TurnInput extends Thread {
+export interface TurnInput extends Thread, Rights {
   cause: 'message' | 'assignment' | 'results'
-  mode: ExecutionMode
-  policy: ApprovalPolicy
 }
 
 declare module '../../jobs/types.ts' {
@@ -55,7 +53,7 @@ export function lastTurn({ store, jobs }: Desk, chatId: string): Turn | undefine
   return row && toTurn(jobs.get(row.id))
 }
 
-/** A chat has one unfinished turn at most, and that is its last. */
+/** A chat has at most one unfinished turn, which is always its last turn. */
 export function openTurn(desk: Desk, chatId: string): Turn | undefined {
   const turn = lastTurn(desk, chatId)
   return turn && isUnfinished(turn) ? turn : undefined

@@ -1,6 +1,6 @@
 import { MusterError } from '../../contract/errors.ts'
 import { matchKey } from '../../contract/names.ts'
-import { activeAgents } from '../../crews/agents.ts'
+import { activeAgents, listAgents } from '../../crews/agents.ts'
 import type { AgentRow } from '../../crews/tables.ts'
 import type { Store } from '../../store/store.ts'
 
@@ -20,4 +20,9 @@ export function findColleague(store: Store, projectId: string, reference: string
   }
   const known = team.length > 0 ? `The team is: ${team.map(({ name }) => name).join(', ')}.` : 'The team is empty.'
   throw new MusterError('not_found', `There is no active agent "${reference}" in this project.`, known)
+}
+
+/** What a person should read where a model may have written an id. */
+export function colleagueName(store: Store, projectId: string, reference: string): string {
+  return listAgents(store, projectId).find(({ id }) => id === reference)?.name ?? reference
 }

@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest'
 import { testEngine } from '../../../tests/support/engine.ts'
-import { useTool } from '../../../tests/support/model-server.ts'
-import { byAgent, delegate, steps } from '../../../tests/support/team-scripts.ts'
+import { modelEnv, useTool } from '../../../tests/support/model-server.ts'
+import { byAgent, delegate, speaker, steps, teamOf } from '../../../tests/support/team-scripts.ts'
 import { heldReply, testTeam } from '../../../tests/support/team.ts'
 
 const MINUTE = 60_000
@@ -15,41 +15,41 @@ test('a handoff that runs over is stopped, and the sender is told', async () => 
   expect(reply).toContain('It did not finish within 0.001 minutes.')
 })
 
-test('time in the queue counts, also across a restart', async () => {
-  const script = byAgent({ Ann: steps(delegate('Bob')), Bob: steps(useTool('ask_user', { question: 'Which?' })) })
-  const { say, signals, engine, home, projectId } = await testTeam(script)
-  await say('Ann')
-  const signalId = (await signals())[0]!.id
-  await engine.close()
-  // Answered where no jobs run, so Bob's stays in the queue.
-  const other = await testEngine(script, { home, runs: 'none' })
-  await other.call('signals.answer', { signalId, action: 'done', note: 'That one.' })
-  await other.engine.close()
-  for (const [minutes, status] of [
-    [9, 'running'],
-    [2, 'error'],
-  ] as const) {
-    skip(minutes * MINUTE)
-    const later = await testEngine(script, { home, runs: 'none' })
-    expect((await later.call('handoffs.list', { projectId })).handoffs).toMatchObject([{ status }])
-    await later.engine.close()
-  }
+test('time in the queue does not count: each of four equal handoffs gets all its minutes', async () => {
+  const names = ['A', 'B', 'C', 'D']
+  const left: number[] = []
+  const { say, handoffs, idOf } = await testTeam(
+    async (call) => {
+      if (speaker(call) === 'Ann') {
+        return call.turn === 0 ? { calls: names.flatMap((name) => delegate(name, { wait: false }).calls!) } : 'Fine.'
+      }
+      const ticking = (await handoffs()).filter(({ finishedAt, deadline }) => !finishedAt && deadline)
+      expect(ticking).toMatchObject([{ recipientId: idOf(speaker(call)) }])
+      left.push(Math.round((ticking[0]!.deadline! - Date.now()) / MINUTE))
+      skip(4 * MINUTE)
+      return 'Done.'
+    },
+    { team: teamOf('Ann', ...names) },
+  )
+  expect([(await say('Ann')).status, left]).toEqual(['completed', [10, 10, 10, 10]])
 })
 
-test("it stands still, its ancestors' too, while a Signal waits for the user", async () => {
+test("it stands still, its ancestors' too, while a Signal waits for the user and while Muster is closed", async () => {
+  const cy = heldReply()
   const script = byAgent({
     Ann: steps(delegate('Bob')),
     Bob: steps(delegate('Cy', { minutes: 60 })),
-    Cy: steps(useTool('ask_user', { question: 'Which?' })),
+    Cy: (call) => (call.turn === 0 ? useTool('ask_user', { question: 'Which?' }) : cy.script(call)),
   })
-  const { say, engine, home, projectId } = await testTeam(script)
+  const { say, engine, home, projectId, server } = await testTeam(script)
   expect((await say('Ann')).handoffs.map(({ deadline }) => deadline)).toEqual([null, null])
   await engine.close()
 
   skip(24 * 60 * MINUTE)
-  const { call } = await testEngine(script, { home, runs: 'none' })
+  const { call } = await testEngine(script, { home, env: modelEnv(server.url) })
   const [signal] = await call('signals.list', { projectId })
   await call('signals.answer', { signalId: signal!.id, action: 'done', note: 'That one.' })
+  await cy.asked
   const { handoffs } = await call('handoffs.list', { projectId })
   expect(handoffs.map(({ deadline }) => Math.ceil((deadline! - Date.now()) / (10 * MINUTE)))).toEqual([1, 6])
 })

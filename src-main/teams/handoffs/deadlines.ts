@@ -1,10 +1,8 @@
 import { sql } from 'kysely'
 import { count } from '../../contract/format.ts'
-import { STOPPING } from '../../jobs/queue/holds.ts'
-import { openSignals } from '../../signals/signals.ts'
 import { prepare, queryBuilder } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
-import type { Desk } from '../chats/turns.ts'
+import { type Desk, openTurn } from '../chats/turns.ts'
 import type { TeamTables } from '../tables.ts'
 import { endHandoff } from './endings.ts'
 import { ancestry, openHandoffs, patchHandoff } from './handoffs.ts'
@@ -22,35 +20,37 @@ const overdueProjects = prepare((p: { now: number }) =>
     .where('deadline', '<=', p.now),
 )
 
-export function setClocksAtCommit(store: Store, projectId: string): void {
-  store.beforeCommit(`clocks ${projectId}`, () => setClocks(store, projectId))
+export function setClocksAtCommit(desk: Desk, projectId: string): void {
+  desk.store.beforeCommit(`clocks ${projectId}`, () => setClocks(desk, projectId))
 }
 
-/** A deadline stands still while its recipient, or anyone below, waits for the user. It then moves by the time waited. */
-function setClocks(store: Store, projectId: string): void {
+/**
+ * A handoff's clock runs only while its recipient, or someone below, is working on it. Any wait, for a slot or for the
+ * user, moves the deadline by the time waited.
+ */
+function setClocks(desk: Desk, projectId: string): void {
+  const { store } = desk
   const open = openHandoffs(store, projectId)
-  if (open.length === 0) return
-  const signals = openSignals(store, projectId)
-  const allHeld = signals.some(({ kind }) => STOPPING.some((stopping) => stopping === kind))
-  const asking = open.filter(({ recipientId }) =>
-    signals.some(({ agentId, taskKey }) => agentId === recipientId && taskKey === null),
-  )
-  const held = new Set(asking.flatMap(({ id }) => ancestry(store, id)).map(({ id }) => id))
+  const workedOn = open.filter(({ id, recipientId }) => {
+    const turn = openTurn(desk, recipientId)
+    return turn?.status === 'running' && turn.handoffId === id
+  })
+  const ticking = new Set(workedOn.flatMap(({ id }) => ancestry(store, id)).map(({ id }) => id))
   const now = Date.now()
   for (const handoff of open) {
     const { id, heldAt, deadline } = handoff
-    if (allHeld || held.has(id)) {
+    if (!ticking.has(id)) {
       if (heldAt === null) patchHandoff(store, handoff, { heldAt: now })
     } else if (heldAt !== null) patchHandoff(store, handoff, { heldAt: null, deadline: deadline + now - heldAt })
   }
 }
 
-export function sweep(desk: Desk): void {
+export function endOverdueHandoffs(desk: Desk): void {
   const { store } = desk
   const now = Date.now()
   for (const { projectId } of store.all(overdueProjects({ now }))) {
     store.write(() => {
-      setClocks(store, projectId)
+      setClocks(desk, projectId)
       for (const { id, heldAt, deadline, minutes } of openHandoffs(store, projectId)) {
         if (heldAt !== null || deadline > now) continue
         endHandoff(desk, id, 'error', `It did not finish within ${count(minutes, 'minute')}.`)

@@ -2,13 +2,13 @@ import { MusterError } from '../../contract/errors.ts'
 import { count } from '../../contract/format.ts'
 import { HANDOFF_LIMITS } from '../../contract/teams.ts'
 import { agentRow, patchAgent } from '../../crews/agents.ts'
-import { chatSettings } from '../../crews/chats.ts'
 import { liveAgentRow } from '../../crews/team-edits.ts'
 import { newId } from '../../store/ids.ts'
 import type { Store } from '../../store/store.ts'
-import { type Desk, isUnfinished, lastTurn, openTurn, queueTurn, type Turn } from '../chats/turns.ts'
+import { type Rights, rightsNow } from '../chats/rights.ts'
+import { type Desk, lastTurn, openTurn, queueTurn, type Turn } from '../chats/turns.ts'
 import type { HandoffRow } from '../tables.ts'
-import { MINUTE_MS, setClocksAtCommit } from './deadlines.ts'
+import { MINUTE_MS } from './deadlines.ts'
 import {
   ancestry,
   handoffRow,
@@ -18,8 +18,8 @@ import {
   nextAttempt,
   openHandoffs,
   ownThread,
+  patchHandoff,
   retriesBefore,
-  senderThread,
   sentBy,
   treeOf,
 } from './handoffs.ts'
@@ -30,10 +30,20 @@ type Call = Pick<HandoffRow, 'callKey' | 'delivery'>
 
 const FINISH_ALONE = 'Finish with what you have, and say what is left undone.'
 
+const BY_USER: Call = { callKey: null, delivery: 'wake' }
+
 export function delegate(desk: Desk, sender: Sender, assignment: Assignment, call: Call): HandoffRow {
+  const { mode, policy } = sender
+  const handoff = openHandoff(desk, sender, assignment, call)
+  queueTurn(desk, handoff.recipientId, { ...ownThread(handoff), cause: 'assignment', mode, policy }, sender.id)
+  return handoff
+}
+
+function openHandoff(desk: Desk, sender: Sender, assignment: Assignment, call: Call): HandoffRow {
   const { store } = desk
   const { projectId, rootId, mode, policy } = sender
-  assertWithinLimits(store, sender)
+  assertWithinDepth(store, sender)
+  if (call !== BY_USER) assertWithinCounts(store, sender)
   assertAvailable(desk, sender, assignment.recipientId)
   const now = Date.now()
   const handoff: HandoffRow = {
@@ -51,24 +61,21 @@ export function delegate(desk: Desk, sender: Sender, assignment: Assignment, cal
     mode,
     policy,
     deadline: now + Math.round(assignment.minutes * MINUTE_MS),
-    heldAt: null,
+    heldAt: now,
     createdAt: now,
     finishedAt: null,
     result: null,
   }
   insertHandoff(store, handoff)
-  // Its name is on the handoff, so assembly may no longer drop it.
+  // The recipient's name is on the handoff, so assembly may no longer drop that agent.
   patchAgent(store, agentRow(store, handoff.recipientId), { pinned: 1 })
-  queueTurn(desk, handoff.recipientId, { ...ownThread(handoff), cause: 'assignment', mode, policy }, sender.id)
-  setClocksAtCommit(store, projectId)
   return handoff
 }
 
 /** Retrying any attempt follows on from the last one, so the attempts stay one chain. */
-export function retry(desk: Desk, sender: Sender, failed: HandoffRow, call: Call): HandoffRow {
-  const { store } = desk
+export function nextTry(store: Store, failed: HandoffRow): Assignment {
   const later = nextAttempt(store, failed.id)
-  if (later) return retry(desk, sender, later, call)
+  if (later) return nextTry(store, later)
   const { id, status, recipientId, task, context, minutes } = failed
   if (!hasFailed(failed)) {
     throw new MusterError('conflict', `Handoff ${id} is ${status}, and only a failed or cancelled one can be retried.`)
@@ -79,33 +86,47 @@ export function retry(desk: Desk, sender: Sender, failed: HandoffRow, call: Call
       `This has been retried ${count(HANDOFF_LIMITS.retries, 'time')}, which is the limit.`,
     )
   }
-  return delegate(desk, sender, { recipientId, task, context, minutes, retryOf: id }, call)
+  return { recipientId, task, context, minutes, retryOf: id }
 }
 
-/** The attempt joins the sender's work if that still goes on. Otherwise it is a root of its own. */
+/** The new attempt belongs to the same request as the failed one, so it has no more rights than that request. */
 export function retryForUser(desk: Desk, failed: HandoffRow): HandoffRow {
   const { store } = desk
-  const { projectId, parentId, senderId: chatId } = failed
-  liveAgentRow(store, chatId)
-  const last = lastTurn(desk, chatId)
-  const parent = parentId === null ? undefined : handoffRow(store, parentId)
-  const ongoing = parent ? isOpen(parent) && parent : last && isUnfinished(last) && sentBy(last, failed) && last
-  const { mode, policy } = ongoing || chatSettings(store, chatId)
-  const thread = ongoing ? senderThread(failed) : { rootId: newId(), handoffId: null }
-  const sender = { id: last?.id ?? failed.senderJobId, projectId, chatId, mode, policy, ...thread }
-  return retry(desk, sender, failed, { callKey: null, delivery: 'wake' })
+  const assignment = nextTry(store, failed)
+  const askedIn = (ancestry(store, failed.id).at(-1) ?? failed).senderId
+  return delegate(desk, reopenSender(desk, failed, rightsNow(store, askedIn, failed)), assignment, BY_USER)
 }
 
-function assertWithinLimits(store: Store, sender: Sender): void {
-  const { depth, perParent, perRoot } = HANDOFF_LIMITS
-  const tree = treeOf(store, sender.rootId)
-  if (ancestry(store, sender.handoffId).length >= depth) {
-    throw new MusterError(
-      'limit',
-      `Handoffs can be nested ${depth} deep, which is the limit.`,
-      'Do this part yourself.',
-    )
-  }
+/**
+ * Gives the sender of `handoff` a way to pass a new result up to the chat where the user asked. A sender that has
+ * already answered its own assignment gets that assignment anew, and is woken by the result and not before.
+ */
+function reopenSender(desk: Desk, handoff: HandoffRow, rights: Rights): Sender {
+  const { store } = desk
+  const { projectId, rootId, parentId, senderId: chatId } = handoff
+  liveAgentRow(store, chatId)
+  const sender = { id: lastTurn(desk, chatId)?.id ?? handoff.senderJobId, projectId, chatId, rootId, ...rights }
+  if (parentId === null) return { ...sender, handoffId: null }
+  const ongoing = treeOf(store, rootId).find((other) => other.recipientId === chatId && isOpen(other))
+  if (ongoing) return { ...sender, handoffId: ongoing.id }
+  const parent = handoffRow(store, parentId)
+  const { task, context, minutes } = parent
+  const assignment = { recipientId: chatId, task, context, minutes, retryOf: null }
+  const reopened = openHandoff(desk, reopenSender(desk, parent, rights), assignment, BY_USER)
+  patchHandoff(store, reopened, { status: 'running' })
+  return { ...sender, handoffId: reopened.id }
+}
+
+function assertWithinDepth(store: Store, sender: Sender): void {
+  const { depth } = HANDOFF_LIMITS
+  if (ancestry(store, sender.handoffId).length < depth) return
+  throw new MusterError('limit', `Handoffs can be nested ${depth} deep, which is the limit.`, 'Do this part yourself.')
+}
+
+/** These limits stop agents that run away, so what the user's retries made does not count. */
+function assertWithinCounts(store: Store, sender: Sender): void {
+  const { perParent, perRoot } = HANDOFF_LIMITS
+  const tree = treeOf(store, sender.rootId).filter(({ callKey }) => callKey !== null)
   if (tree.filter((handoff) => sentBy(sender, handoff)).length >= perParent) {
     throw new MusterError(
       'limit',

@@ -5,12 +5,12 @@ import { agentRow } from '../../crews/agents.ts'
 import { defineTool, type Tool, type ToolContext, type ToolReply, WAIT } from '../../tools/tool.ts'
 import type { Desk, Turn } from '../chats/turns.ts'
 import type { HandoffRow } from '../tables.ts'
-import { findColleague } from './colleagues.ts'
-import { delegate, retry } from './delegation.ts'
+import { colleagueName, findColleague } from './colleagues.ts'
+import { delegate, nextTry } from './delegation.ts'
 import { abandon, endHandoff } from './endings.ts'
 import { type HandoffInput, handoffInput, required } from './handoff-input.ts'
 import { ancestry, handoffRow, hasFailed, isOpen, madeByCall, patchHandoff } from './handoffs.ts'
-import { managementBar, manageTeam } from './management.ts'
+import { askToManage, managementBar, manageTeam } from './management.ts'
 import { reportHandoff, reportTeam } from './reports.ts'
 
 const DESCRIPTION = `Work with the colleagues on your team. Actions:
@@ -23,31 +23,32 @@ const DESCRIPTION = `Work with the colleagues on your team. Actions:
 
 /** The sender and its ancestry come from `turn`, never from the model's arguments. */
 export function handoffTool(desk: Desk, turn: Turn): Tool {
+  const { store } = desk
   return defineTool({
     name: 'project_handoff',
     description: DESCRIPTION,
     input: handoffInput,
     // A recipient has the sender's mode, so delegating lets nothing write that could not before.
     effect: 'read',
-    describe,
-    approval({ action }) {
-      const asks = action.endsWith('_agent') && turn.policy === 'changes' && !managementBar(desk.store, turn)
-      return asks ? { question: 'Allow this change to the team?' } : undefined
+    describe: (input) => describe(input, (reference) => colleagueName(store, turn.projectId, reference)),
+    approval(input) {
+      const asks = input.action.endsWith('_agent') && turn.policy === 'changes' && !managementBar(store, turn)
+      return asks ? { question: askToManage(store, turn, input) } : undefined
     },
     run: (input, context) => () => act(desk, turn, input, context),
   })
 }
 
-function describe({ action, to, task, agent }: HandoffInput): string {
+function describe({ action, to, task, agent, agentId }: HandoffInput, nameOf: (reference: string) => string): string {
   return {
-    delegate: `Asked ${to ?? 'a colleague'}: ${clip(oneLine(task ?? ''), 120)}`,
+    delegate: `Asked ${to ? nameOf(to) : 'a colleague'}: ${clip(oneLine(task ?? ''), 120)}`,
     list: 'Looked at the team and its handoffs',
     status: 'Checked on a handoff',
     cancel: 'Cancelled a handoff',
     retry: 'Retried a handoff',
     create_agent: `Added ${agent?.name ?? 'an agent'} to the team`,
-    update_agent: "Changed an agent's profile",
-    archive_agent: 'Archived an agent',
+    update_agent: `Changed the profile of ${agentId ? nameOf(agentId) : 'an agent'}`,
+    archive_agent: `Archived ${agentId ? nameOf(agentId) : 'an agent'}`,
   }[action]
 }
 
@@ -57,7 +58,11 @@ function act(desk: Desk, turn: Turn, input: HandoffInput, context: ToolContext):
     case 'delegate':
     case 'retry':
       // A call that is resumed finds the handoff that it made before.
-      return follow(desk, madeByCall(store, context.callKey) ?? assign(desk, turn, input, context.callKey), context)
+      return awaitResult(
+        desk,
+        madeByCall(store, context.callKey) ?? assign(desk, turn, input, context.callKey),
+        context,
+      )
     case 'list':
       return { text: reportTeam(desk, turn) }
     case 'status': {
@@ -78,14 +83,14 @@ function assign(desk: Desk, turn: Turn, input: HandoffInput, callKey: string): H
   if (input.action === 'retry') {
     const failed = handoffRow(store, required(input, 'handoffId'), turn.projectId)
     if (failed.senderId !== turn.chatId) throw new MusterError('forbidden', 'You can retry only your own handoffs.')
-    return retry(desk, turn, failed, call)
+    return delegate(desk, turn, nextTry(store, failed), call)
   }
   const { context = null, minutes = HANDOFF_LIMITS.minutes } = input
   const recipientId = findColleague(store, turn.projectId, required(input, 'to')).id
   return delegate(desk, turn, { recipientId, task: required(input, 'task'), context, minutes, retryOf: null }, call)
 }
 
-function follow({ store }: Desk, handoff: HandoffRow, { pageChars }: ToolContext): ToolReply | typeof WAIT {
+function awaitResult({ store }: Desk, handoff: HandoffRow, { pageChars }: ToolContext): ToolReply | typeof WAIT {
   const { name } = agentRow(store, handoff.recipientId)
   if (handoff.delivery === 'wake') {
     return {

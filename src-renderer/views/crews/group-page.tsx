@@ -11,7 +11,7 @@ import { Column, Rows, Section } from '../../ui/page.tsx'
 import { GroupDialog } from './group-dialog.tsx'
 import { SeatRow } from './holder-row.tsx'
 import { PastWork } from './past-work.tsx'
-import { holderInput, SeatDialog, type SeatForm, seatForm } from './seat-dialog.tsx'
+import { SeatDialog, type SeatForm, seatForm } from './seat-dialog.tsx'
 import type { Crews } from './use-crews.ts'
 
 const PLACES = { owner: 'You own this group.', lead: 'You lead this group.', member: 'You are a member.' }
@@ -24,10 +24,10 @@ export function GroupPage({ group, crews }: { group: Group; crews: Crews }): Rea
   const close = (): void => setDialog(undefined)
   const parent = crews.groups.find(({ id }) => id === parentId)
 
-  async function removeSeat({ id, role, holder }: Seat): Promise<void> {
+  async function removeSeat({ id, holder }: Seat): Promise<void> {
     await call('seats.remove', { seatId: id })
     toast(`Removed ${holder.name}'s seat`, {
-      undo: () => call('seats.save', { groupId, role, holder: holderInput(holder) }),
+      undo: () => call('seats.restore', { seatId: id }),
     })
   }
 

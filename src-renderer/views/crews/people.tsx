@@ -10,19 +10,14 @@ import { FormDialog } from '../../ui/form-dialog.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { Column, Rows, Section } from '../../ui/page.tsx'
 import { HolderRow } from './holder-row.tsx'
-import { type Crews, restoreSeats, seatsOf } from './use-crews.ts'
+import { type Crews, seatsOf } from './use-crews.ts'
 
 export function People({ people, groups }: Crews): ReactNode {
   const [edited, setEdited] = useState<{ id?: string; name: string }>()
 
   async function remove({ id, name }: Person): Promise<void> {
     await call('people.remove', { personId: id })
-    toast(`Removed ${name}`, {
-      async undo() {
-        await call('people.save', { name })
-        await restoreSeats(seatsOf(groups, id), { person: name })
-      },
-    })
+    toast(`Removed ${name}`, { undo: () => call('people.restore', { personId: id }) })
   }
 
   function seatCount({ id }: Person): string {

@@ -11,20 +11,20 @@ import { Menu } from '../../ui/menu.tsx'
 import { Column, Rows, Section } from '../../ui/page.tsx'
 import { editableProfile, ProfileFields } from '../team/profile-fields.tsx'
 import { HolderRow } from './holder-row.tsx'
-import { type Crews, restoreSeats, seatsOf } from './use-crews.ts'
+import type { Crews } from './use-crews.ts'
 
-export function SavedAgents({ savedAgents, groups }: Crews): ReactNode {
+export function SavedAgents({ savedAgents }: Crews): ReactNode {
   const editor = useEditor<NewProfile & { id?: string }>('saved-agent')
   const edited = editor.value
 
   async function remove(agent: SavedAgent): Promise<void> {
     await call('savedAgents.remove', { savedAgentId: agent.id })
-    toast(`Deleted ${agent.name}`, {
-      async undo() {
-        const { id } = await call('savedAgents.save', editableProfile(agent))
-        await restoreSeats(seatsOf(groups, agent.id), { savedAgentId: id })
-      },
-    })
+    toast(`Deleted ${agent.name}`, { undo: () => call('savedAgents.restore', { savedAgentId: agent.id }) })
+  }
+
+  function save(form: NewProfile & { id?: string }): Promise<SavedAgent> {
+    const stored = savedAgents.find(({ id }) => id === form.id)
+    return call('savedAgents.save', stored ? { ...stored, ...editor.edits(stored) } : form)
   }
 
   const add = (
@@ -67,7 +67,7 @@ export function SavedAgents({ savedAgents, groups }: Crews): ReactNode {
           title={edited.id ? 'Edit the agent' : 'New agent'}
           description={edited.id && 'Projects that already have it keep their own copy.'}
           action="Save"
-          save={() => editor.save(() => call('savedAgents.save', edited))}
+          save={() => editor.save(() => save(edited))}
           onClose={editor.close}
         >
           <ProfileFields profile={edited} onChange={editor.change} />

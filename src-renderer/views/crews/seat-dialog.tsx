@@ -11,10 +11,6 @@ import type { Crews, HolderInput } from './use-crews.ts'
 const NEW_AGENT = 'new agent'
 const NEW_PERSON = 'new person'
 
-export function holderInput({ kind, id, name }: Seat['holder']): HolderInput {
-  return kind === 'agent' ? { savedAgentId: id } : { person: name }
-}
-
 /** `choice` is a holder's id, or one of the two for a new holder. */
 export type SeatForm = NewProfile & { seatId?: string; choice: string }
 

@@ -1,6 +1,5 @@
 import type { Group, Seat } from '../../../src-main/contract/crews.ts'
 import type { MethodInput, MethodResult } from '../../../src-main/contract/methods.ts'
-import { call } from '../../app/client.ts'
 import { type Query, useQuery } from '../../app/query.ts'
 
 export type Crews = MethodResult<'crews.list'>
@@ -12,9 +11,4 @@ export function useCrews(): Query<Crews> {
 
 export function seatsOf(groups: Group[], holderId: string): Seat[] {
   return groups.flatMap(({ seats }) => seats).filter(({ holder }) => holder.id === holderId)
-}
-
-/** Undoes a removal. */
-export async function restoreSeats(seats: Seat[], holder: HolderInput): Promise<void> {
-  for (const { groupId, role } of seats) await call('seats.save', { groupId, role, holder })
 }

@@ -1,3 +1,4 @@
+import { leadsGroup } from '../../../src-main/contract/crews.ts'
 import type { MethodInput } from '../../../src-main/contract/methods.ts'
 import type { ModelChoice } from '../../../src-main/contract/models.ts'
 import type { Preset } from '../../../src-main/contract/presets.ts'
@@ -21,6 +22,7 @@ interface Choices {
 interface Staff extends Option {
   team?: Preset
   crewId?: string
+  includeDescendants?: boolean
 }
 
 export interface Choosing {
@@ -29,7 +31,10 @@ export interface Choosing {
   reset: () => void
   staffOptions: Staff[]
   /** The choices as the engine takes them. */
-  input: Pick<MethodInput<'projects.create'>, Exclude<keyof Choices, 'staff'> | 'team' | 'crewId'>
+  input: Pick<
+    MethodInput<'projects.create'>,
+    Exclude<keyof Choices, 'staff'> | 'team' | 'crewId' | 'includeDescendants'
+  >
 }
 
 export function useChoices(): Choosing {
@@ -38,9 +43,13 @@ export function useChoices(): Choosing {
   const groups = useQuery('crews.list', {}, ['crews']).data?.groups ?? []
   const staffOptions: Staff[] = [
     { value: AUTOMATIC, label: 'Automatic team', hint: 'Muster staffs each role that the plan needs' },
-    ...groups
-      .filter(({ membership }) => membership !== null)
-      .map(({ id, name }) => ({ value: id, label: name, group: 'Crews', crewId: id })),
+    ...groups.flatMap(({ id, name, membership }): Staff[] => {
+      if (membership === null) return []
+      const crew = { value: id, label: name, group: 'Crews', crewId: id }
+      if (!leadsGroup(membership) || !groups.some(({ parentId }) => parentId === id)) return [crew]
+      const hint = 'The nearest seat with a role gets the work'
+      return [crew, { ...crew, value: `${id}+`, label: `${name} and its groups`, hint, includeDescendants: true }]
+    }),
     ...presets.map(({ id, preset }) => ({ value: id, label: preset.name, group: 'Presets', team: preset })),
   ]
   const { staff, repo, ...options } = choices
@@ -50,6 +59,12 @@ export function useChoices(): Choosing {
     choose: (change) => setChoices((latest) => ({ ...latest, ...change })),
     reset: () => setChoices(undefined),
     staffOptions,
-    input: { ...options, repo: repo?.trim() || undefined, team: chosen?.team, crewId: chosen?.crewId },
+    input: {
+      ...options,
+      repo: repo?.trim() || undefined,
+      team: chosen?.team,
+      crewId: chosen?.crewId,
+      includeDescendants: chosen?.includeDescendants,
+    },
   }
 }

@@ -35,6 +35,7 @@ export interface Review extends Pick<Reading, 'preset'>, Partial<Omit<Reading, '
 }
 
 export interface PlanToSave {
+  projectId: string
   name: string
   plan: Plan
 }
@@ -70,5 +71,5 @@ export async function saveCurrentTeam(projectId: string): Promise<void> {
 
 export async function saveAsGenerator(projectId: string): Promise<void> {
   const [{ title }, plan] = await Promise.all([call('projects.get', { projectId }), call('plans.get', { projectId })])
-  show({ planToSave: { name: title, plan } })
+  show({ planToSave: { projectId, name: title, plan } })
 }

@@ -36,7 +36,7 @@ function GeneratorCard({ generator, onOpen }: { generator: Generator; onOpen: ()
 
   async function remove(): Promise<void> {
     await call('generators.remove', { id })
-    toast(`Deleted “${name}”`, { undo: () => call('generators.save', { name, description, plan }) })
+    toast(`Deleted “${name}”`, { undo: () => call('generators.restore', { id }) })
   }
 
   return (

@@ -10,7 +10,7 @@ import { AttachButton, Attachments, withPaths } from '../../ui/attachments.tsx'
 import { DropZone } from '../../ui/drop-zone.tsx'
 import { FormDialog } from '../../ui/form-dialog.tsx'
 import type { ProjectChoices } from './dialogs.ts'
-import { InputFields, initialValues } from './input-fields.tsx'
+import { InputFields, initialValues, withValues } from './input-fields.tsx'
 
 interface GeneratorFormProps {
   generator: Generator
@@ -19,7 +19,7 @@ interface GeneratorFormProps {
 }
 
 export function GeneratorForm({
-  generator: { id, name, description, files, plan },
+  generator: { id, name, description, files, plan, team },
   options,
   onClose,
 }: GeneratorFormProps): ReactNode {
@@ -30,17 +30,19 @@ export function GeneratorForm({
   )
   const [attachments, setAttachments] = useState(options.attachments ?? [])
 
+  const shown = (text: string): string => withValues(text, plan.inputs, inputs)
+
   async function create(): Promise<void> {
     assertUploaded()
     if (files && attachments.length === 0)
       throw new MusterError('invalid', 'This needs at least one file.', 'Attach or drop one.')
-    const project = await call('projects.create', { ...options, plan, inputs, attachments })
+    const project = await call('projects.create', { ...options, team: options.team ?? team, plan, inputs, attachments })
     setInputs(undefined)
     openProject(project.id)
   }
 
   return (
-    <FormDialog title={name} description={description} onClose={onClose} action="Create project" save={create}>
+    <FormDialog title={name} description={shown(description)} onClose={onClose} action="Create project" save={create}>
       <InputFields inputs={plan.inputs} values={inputs} onChange={setInputs} />
       <DropZone
         label="Attach"
@@ -56,7 +58,7 @@ export function GeneratorForm({
         <Attachments paths={attachments} onChange={setAttachments} />
       </DropZone>
       <p className="text-sm text-muted">
-        Steps: {clip(plan.tasks.map(({ key, title }) => title ?? key).join(' · '), 240)}
+        Steps: {clip(plan.tasks.map(({ key, title }) => shown(title ?? key)).join(' · '), 240)}
       </p>
     </FormDialog>
   )

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { localDay } from '../../../src-main/contract/format.ts'
+import { fill } from '../../../src-main/contract/placeholders.ts'
 import type { Plan } from '../../../src-main/contract/plan-file.ts'
 import { Field, Textarea } from '../../ui/field.tsx'
 
@@ -15,6 +16,14 @@ export function initialValues(inputs: Plan['inputs'] = {}): Values {
   return Object.fromEntries(
     Object.entries(inputs).map(([name, input]) => [name, input.default ?? known.get(name) ?? '']),
   )
+}
+
+/** A plan's text as it will read. An input that has no value yet shows its label. */
+export function withValues(text: string, inputs: Plan['inputs'] = {}, values: Values): string {
+  const shown = Object.entries(inputs).map(
+    ([name, { label = name }]) => [name, values[name]?.trim() || `[${label}]`] as const,
+  )
+  return fill(text, new Map([['file', 'each file'], ...shown]))
 }
 
 interface InputFieldsProps {

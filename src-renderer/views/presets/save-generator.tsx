@@ -12,7 +12,7 @@ import { closeDialog, type PlanToSave } from './dialogs.ts'
 
 const BLANK = { text: '', label: '' }
 
-export function SaveGenerator({ name: title, plan }: PlanToSave): ReactNode {
+export function SaveGenerator({ projectId, name: title, plan }: PlanToSave): ReactNode {
   const [name, setName] = useState(clip(title, PRESET_LIMITS.name))
   const [description, setDescription] = useState('')
   const [fields, setFields] = useState([BLANK])
@@ -22,6 +22,7 @@ export function SaveGenerator({ name: title, plan }: PlanToSave): ReactNode {
       name,
       description,
       plan,
+      projectId,
       fields: fields.filter(({ text }) => text.trim()),
     })
     toast(`Saved “${saved.name}” as a generator`, { action: { label: 'Show', run: () => navigate({ view: 'new' }) } })

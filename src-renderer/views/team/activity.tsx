@@ -48,7 +48,7 @@ export function Activity({ project }: { project: Project }): ReactNode {
   )
 }
 
-/** Newest first. The user's retry is a root of its own, but is shown with the attempt that it follows. */
+/** Newest first. A retry that a later message led to has that message's root, but is shown with the attempt that it follows. */
 function toTrees(handoffs: Handoff[]): Handoff[][] {
   const treeOf = new Map<string | null, Handoff[]>()
   for (const handoff of handoffs) {

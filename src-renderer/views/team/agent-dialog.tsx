@@ -25,7 +25,7 @@ export function AgentDialog({ projectId }: { projectId: string }): ReactNode {
   const team = [...agents.values()].filter(({ archived }) => !archived)
 
   async function save(): Promise<void> {
-    if (agentId) await call('agents.update', { agentId, ...fields })
+    if (agentId) await call('agents.update', { ...editor.edits(agents.get(agentId)), agentId })
     else navigate(teamRoute(projectId, (await call('agents.create', { projectId, ...fields })).id))
   }
 
