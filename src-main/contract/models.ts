@@ -117,7 +117,7 @@ export const modelMethods = {
   /** Looks for Ollama, LM Studio and llama.cpp on their usual ports. */
   'connections.detect': method({}).returns<{ name: string; baseUrl: string; models: string[] }[]>(),
   'models.list': method({ connectionId: id }).returns<ModelInfo[]>(),
-  'models.test': method({ model: modelChoice }).returns<{ toolCall: Probe; json: Probe }>(),
+  'models.test': method({ model: modelChoice }).returns<{ toolCall: Probe; json: Probe; context: Probe }>(),
   'spend.get': method({ projectId: id }).returns<{
     total: Spend
     byTask: (Spend & { taskKey: string | null })[]

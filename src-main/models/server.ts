@@ -184,8 +184,8 @@ export class Server implements Backend {
 
   /** The context that the server runs the model with, or that Muster asks Ollama for. */
   async #statedContext(found: Survey | undefined, model: string): Promise<number | undefined> {
-    const listed = found && contextIn(found, model)
-    return onOllama(found, model) ? ollamaContext(await this.#show(model), listed, this.#loopback) : listed
+    if (!found || !onOllama(found, model)) return found && contextIn(found, model)
+    return ollamaContext(await this.#show(model), sizeIn(found, model), this.#loopback)
   }
 
   #show(model: string): Promise<OllamaModel | undefined> {

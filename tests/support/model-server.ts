@@ -1,7 +1,9 @@
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http'
+import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { onLoopback } from './loopback.ts'
+import { compatible } from './providers/chat.ts'
+import { type Answer, type Asked, commonObjection, type Provider, type Served } from './providers/provider.ts'
 
 export interface ModelCall {
   body: any
@@ -20,9 +22,12 @@ export interface ModelCall {
   tools: string[]
   /** How many replies the conversation holds already. */
   turn: number
+  /** The output limit that was sent. */
+  limit: number
 }
 
 export interface Scripted {
+  thinking?: string
   text?: string
   calls?: { name: string; input: unknown }[]
   /** How many deltas the text arrives in. */
@@ -39,35 +44,70 @@ export interface Scripted {
   raw?: (response: ServerResponse) => unknown
 }
 
-type Tokens = { input: number; output: number }
 export type Script = (call: ModelCall) => string | Scripted | Promise<string | Scripted>
 
 export const PASSED = JSON.stringify({ verdict: 'passed', outputs: [] })
 export const modelEnv = (url: string) => ({ OPENAI_BASE_URL: url, MUSTER_MODEL: 'scripted', MUSTER_PRICE: '1,2' })
 export const useTool = (name: string, input: unknown): Scripted => ({ calls: [{ name, input }] })
 
-/** A loopback server that speaks chat completions. `routes` adds JSON answers to GET requests, by path. */
-export async function startModelServer(script: Script, routes: Record<string, unknown> = {}) {
+export interface ServerOptions extends Partial<Served> {
+  provider?: Provider
+}
+
+/**
+ * A loopback server that speaks a provider's API, by default chat completions, and refuses what that provider would.
+ * `routes` adds JSON answers to other requests, by path.
+ */
+export async function startModelServer(
+  script: Script,
+  routes: Record<string, unknown> = {},
+  { provider = compatible, ...sizes }: ServerOptions = {},
+) {
   const calls: ModelCall[] = []
+  /** The objections to requests that broke a rule. The script never sees those. */
+  const refusals: string[] = []
   const billed = { input: 0, output: 0 }
-  const pages: Record<string, unknown> = { '/v1/models': { data: [{ id: 'scripted' }] }, ...routes }
+  const served = { model: provider.model, contextTokens: 200_000, outputTokens: 64_000, ...sizes }
+  const pages: Record<string, unknown> = { ...provider.pages(served), ...routes }
+
+  async function respond(body: any, request: IncomingMessage, response: ServerResponse) {
+    const asked = provider.read(body, request.url!)
+    const input = Math.ceil(JSON.stringify([asked.messages, body.tools]).length / 4)
+    const objection = commonObjection(asked) ?? provider.objection(body, asked, served, input)
+    const call = describe(body, request.headers, asked)
+    if (objection) refusals.push(objection)
+    else calls.push(call)
+    const given = objection ? { status: 400, text: objection } : await script(call)
+    const reply = typeof given === 'string' ? { text: given } : given
+    if (reply.delayMs) await sleep(reply.delayMs)
+    if (reply.raw) return reply.raw(response)
+    if (reply.status) {
+      const { text: message = '' } = reply
+      response.writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers })
+      return response.end(JSON.stringify(provider.error?.(message, reply.status) ?? { error: { message } }))
+    }
+    // A server that tells nothing about itself need not keep to the limit either.
+    const limit = provider === compatible ? Infinity : Math.min(call.limit, served.outputTokens)
+    const { output, ...answer } = toAnswer(reply, call, limit, response)
+    const usage = reply.usage ?? { input, output }
+    billed.input += usage.input
+    billed.output += usage.output
+    response.writeHead(200, { 'content-type': 'text/event-stream', ...reply.headers })
+    return provider.write(response, { ...answer, usage: reply.usage === null ? null : usage }, body)
+  }
 
   const server = createServer((request, response) => {
-    if (request.method === 'POST' && request.url === '/v1/chat/completions') {
+    const [path = ''] = (request.url ?? '').split('?')
+    if (request.method === 'POST' && provider.path.test(path)) {
       json(request)
-        .then(async (body) => {
-          const call = describe(body, request.headers)
-          calls.push(call)
-          const reply = await script(call)
-          await respond(response, call, typeof reply === 'string' ? { text: reply } : reply, billed)
-        })
+        .then((body) => respond(body, request, response))
         .catch((error) => {
           if (request.complete) console.error('The script threw:', error)
           response.destroy()
         })
       return
     }
-    const page = pages[request.url ?? '']
+    const page = pages[request.url ?? ''] ?? pages[path]
     response.writeHead(page ? 200 : 404, { 'content-type': 'application/json' }).end(JSON.stringify(page ?? {}))
   })
   const origin = await onLoopback(server)
@@ -75,6 +115,7 @@ export async function startModelServer(script: Script, routes: Record<string, un
   return {
     url: `${origin}/v1`,
     calls,
+    refusals,
     billed,
     async close() {
       server.closeAllConnections()
@@ -83,10 +124,8 @@ export async function startModelServer(script: Script, routes: Record<string, un
   }
 }
 
-function describe(body: any, headers: IncomingHttpHeaders): ModelCall {
-  const textOf = ({ content }: any): string =>
-    Array.isArray(content) ? content.map((part) => part.text).join('') : (content ?? '')
-  const texts = (role: string): string[] => body.messages.filter((m: any) => m.role === role).map(textOf)
+function describe(body: any, headers: IncomingHttpHeaders, { messages, tools, limit = Infinity }: Asked): ModelCall {
+  const texts = (role: string) => messages.filter((message) => message.role === role).map(({ text }) => text)
   const [system = ''] = texts('system')
   const [prompt = ''] = texts('user')
   const task = /^# Your task: (.*)$/m.exec(prompt)?.[1]
@@ -105,51 +144,35 @@ function describe(body: any, headers: IncomingHttpHeaders): ModelCall {
     task: kind === 'task' ? task : undefined,
     system,
     prompt,
-    last: textOf(body.messages.at(-1)),
+    last: messages.at(-1)?.text ?? '',
     results: texts('tool'),
-    tools: (body.tools ?? []).map((tool: any) => tool.function.name),
+    tools: tools.map(({ name }) => name),
+    limit,
     turn: texts('assistant').length,
   }
 }
 
-async function respond(response: ServerResponse, call: ModelCall, reply: Scripted, billed: Tokens) {
-  if (reply.delayMs) await sleep(reply.delayMs)
-  if (reply.raw) return reply.raw(response)
-  const { text = '', calls = [] } = reply
-  if (reply.status) {
-    response.writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers })
-    return void response.end(JSON.stringify({ error: { message: text } }))
+/** The reply as far as `limit` tokens of four characters reach, thinking first. */
+function toAnswer(reply: Scripted, { turn }: ModelCall, limit: number, response: ServerResponse) {
+  let length = 0
+  function fit(whole: string) {
+    const kept = whole.slice(0, Math.max(0, limit * 4 - length))
+    length += whole.length
+    return kept
   }
-
-  const send = (chunk: object) =>
-    response.write(`data: ${JSON.stringify({ id: 'c', created: 1, model: call.body.model, ...chunk })}\n\n`)
-  const delta = (delta: object, finish: string | null = null) =>
-    send({ choices: [{ index: 0, delta, finish_reason: finish }] })
-  const usage = reply.usage ?? {
-    input: Math.ceil(JSON.stringify([call.body.messages, call.body.tools]).length / 4),
-    output: Math.ceil((text.length + JSON.stringify(calls).length) / 4),
+  const [thinking, text] = [fit(reply.thinking ?? ''), fit(reply.text ?? '')]
+  const calls = (reply.calls ?? []).flatMap(({ name, input }, index): Answer['calls'] => {
+    const whole = JSON.stringify(input)
+    const json = fit(whole)
+    return json ? [{ id: `call_${turn}_${index}`, name, json, isCut: json !== whole }] : []
+  })
+  async function* pieces() {
+    const size = Math.ceil(text.length / (reply.chunks ?? 3))
+    for (let at = 0; at < text.length && !response.destroyed; at += size) {
+      yield text.slice(at, at + size)
+      if (reply.chunkDelayMs) await sleep(reply.chunkDelayMs)
+    }
   }
-  billed.input += usage.input
-  billed.output += usage.output
-
-  response.writeHead(200, { 'content-type': 'text/event-stream', ...reply.headers })
-  delta({ role: 'assistant', content: '' })
-  const size = Math.ceil(text.length / (reply.chunks ?? 3))
-  for (let at = 0; at < text.length && !response.destroyed; at += size) {
-    delta({ content: text.slice(at, at + size) })
-    if (reply.chunkDelayMs) await sleep(reply.chunkDelayMs)
-  }
-  for (const [index, { name, input }] of calls.entries()) {
-    const id = `call_${call.turn}_${index}`
-    delta({ tool_calls: [{ index, id, type: 'function', function: { name, arguments: JSON.stringify(input) } }] })
-  }
-  delta({}, reply.finish ?? (calls.length > 0 ? 'tool_calls' : 'stop'))
-  if (reply.usage !== null) {
-    const details = { cached_tokens: usage.cached ?? 0 }
-    send({
-      choices: [],
-      usage: { prompt_tokens: usage.input, completion_tokens: usage.output, prompt_tokens_details: details },
-    })
-  }
-  response.end('data: [DONE]\n\n')
+  const finish = length > limit * 4 ? 'length' : (reply.finish ?? (calls.length > 0 ? 'tool_calls' : 'stop'))
+  return { thinking, text: pieces(), calls, finish, output: Math.min(limit, Math.ceil((length + 2) / 4)) }
 }

@@ -95,6 +95,11 @@ describe('servers on this computer', () => {
     expect([mostReserved, spend().calls, spend().costUsd]).toEqual([1, 3, 0])
     expect(await models.price({ ...model, price: { input: 1, output: 2 } })).toEqual({ input: 1, output: 2 })
 
+    expect((await local.handlers['models.test']({ model })).context).toEqual({
+      ok: false,
+      detail: expect.stringMatching(/^Its context is 4,096 tokens.*16384/),
+    })
+
     const plain = await listen((_, response) => response.end('{}'))
     const { handlers } = await testModels(undefined, { env: { MUSTER_LOCAL_SERVERS: `${plain},${server.url}` } })
     expect(await handlers['connections.detect']({})).toEqual([

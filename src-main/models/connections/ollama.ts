@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Http } from '../../net/http.ts'
-import { WORKING_CONTEXT } from '../backend.ts'
+import { type ModelSize, WORKING_CONTEXT } from '../backend.ts'
 import { memoryGb } from '../built-in/memory.ts'
 import { ownRoot } from './address.ts'
 import { type Endpoint, fetchJson } from './discovery.ts'
@@ -36,9 +36,16 @@ export async function showModel(http: Http, endpoint: Endpoint, model: string): 
   }
 }
 
-/** The context to ask for. A larger one that is `loaded` already is kept, since a change makes Ollama load again. */
-export function ollamaContext(model: OllamaModel | undefined, loaded: number | undefined, isHere: boolean): number {
-  const usual = isHere && memoryGb() >= 32 ? 32_768 : 16_384
+/** What the system and a context of 32,768 tokens take beside the weights. */
+const ROOMY_GB = 10
+
+/**
+ * The context to ask for. `listed` has the size of the weights, and the context if the model is loaded already.
+ * A larger one that is loaded is kept, since a change makes Ollama load the model again.
+ */
+export function ollamaContext(model: OllamaModel | undefined, listed: ModelSize | undefined, isHere: boolean): number {
+  const { contextTokens: loaded, bytes = Infinity } = listed ?? {}
+  const usual = isHere && memoryGb() - bytes / 2 ** 30 >= ROOMY_GB ? 32_768 : 16_384
   const wanted = model?.chosenContext ? Math.max(model.chosenContext, WORKING_CONTEXT) : usual
   return Math.min(Math.max(wanted, loaded ?? 0), model?.trainedContext ?? Infinity)
 }

@@ -1,12 +1,16 @@
 import type { JSONSchema7 } from '@ai-sdk/provider'
 import { z } from 'zod'
 import { clip } from '../../contract/format.ts'
+import type { MethodResult } from '../../contract/methods.ts'
 import type { ModelChoice, Probe } from '../../contract/models.ts'
 import { DEFAULT_SETTINGS } from '../../contract/settings.ts'
 import { parseJson } from '../../net/http.ts'
 import { insertProject } from '../../projects/projects.ts'
 import type { Store } from '../../store/store.ts'
-import type { ModelRequest, Models, ReplyPart } from '../types.ts'
+import { type ModelFacts, WORKING_CONTEXT } from '../backend.ts'
+import type { ModelService } from '../models.ts'
+import { USUAL_OUTPUT } from '../money/allowance.ts'
+import type { Message, ModelRequest, ReplyPart } from '../types.ts'
 
 const place = z.object({ city: z.string() })
 const PLACE: JSONSchema7 = {
@@ -19,19 +23,19 @@ const PLACE: JSONSchema7 = {
 /** Tries what Muster needs of a model. The calls are in the ledger like any other, under a hidden project. */
 export async function testModel(
   store: Store,
-  models: Models,
+  models: ModelService,
   model: ModelChoice,
-): Promise<{ toolCall: Probe; json: Probe }> {
+): Promise<MethodResult<'models.test'>> {
   const projectId = insertProject(store, DEFAULT_SETTINGS, { title: 'Model test', mode: 'chat', hidden: true })
   const { signal } = new AbortController()
 
-  async function ask(text: string, extras: Partial<ModelRequest>): Promise<ReplyPart[] | Probe> {
+  async function ask(messages: Message[], extras: Partial<ModelRequest>): Promise<ReplyPart[] | Probe> {
     let parts: ReplyPart[] = []
     const outcome = await models.call({
       payer: { projectId, jobId: 0, taskKey: null, agentId: null },
-      model: { ...model, maxOutputTokens: Math.min(model.maxOutputTokens ?? Infinity, 2048) },
+      model: { ...model, maxOutputTokens: Math.min(model.maxOutputTokens ?? Infinity, USUAL_OUTPUT) },
       system: 'You are a helpful assistant.',
-      messages: [{ role: 'user', text }],
+      messages,
       tools: [],
       abort: signal,
       pause: signal,
@@ -47,26 +51,49 @@ export async function testModel(
     return { ok: false, detail }
   }
 
-  const weather = await ask('What is the weather in Paris? Use the tool.', {
-    tools: [{ type: 'function', name: 'get_weather', description: 'The weather in a city.', inputSchema: PLACE }],
-  })
-  const capital = await ask('Name the capital of France. Reply with only JSON, like {"city": "..."}.', {
-    schema: PLACE,
-  })
-  return {
-    toolCall: Array.isArray(weather) ? judgeCall(weather) : weather,
-    json: Array.isArray(capital) ? judgeJson(capital) : capital,
+  /** Many servers take a first request and refuse the history of the second, so the tool's result is sent back too. */
+  async function tryTool(): Promise<Probe> {
+    const question: Message = { role: 'user', text: 'What is the weather in Paris? Use the tool.' }
+    const tools: ModelRequest['tools'] = [
+      { type: 'function', name: 'get_weather', description: 'The weather in a city.', inputSchema: PLACE },
+    ]
+    const parts = await ask([question], { tools })
+    if (!Array.isArray(parts)) return parts
+    const calls = parts.filter((part) => part.type === 'call')
+    if (calls.length === 0)
+      return { ok: false, detail: 'It answered without calling the tool, so agents may not read or write files.' }
+    if (!calls.every(({ name, input }) => name === 'get_weather' && place.safeParse(input).success))
+      return { ok: false, detail: 'It called a tool, but not as described.' }
+    const results = calls.map(({ id, name }): Message => ({
+      role: 'tool',
+      id,
+      name,
+      text: 'Sunny, 17 °C.',
+      failed: false,
+    }))
+    const next = await ask([question, { role: 'assistant', parts }, ...results], { tools })
+    if (Array.isArray(next) && next.length > 0)
+      return { ok: true, detail: 'It called the tool and went on with the result.' }
+    return {
+      ok: false,
+      detail: `It called the tool, but the next turn failed. ${Array.isArray(next) ? 'Its reply was empty.' : next.detail}`,
+    }
   }
+
+  const toolCall = await tryTool()
+  const question = 'Name the capital of France. Reply with only JSON, like {"city": "..."}.'
+  const capital = await ask([{ role: 'user', text: question }], { schema: PLACE })
+  // The context comes last, since some servers tell it only once the model is loaded.
+  const facts = await (await models.backend(model.connectionId)).facts(model)
+  return { toolCall, json: Array.isArray(capital) ? judgeJson(capital) : capital, context: judgeContext(facts) }
 }
 
 const textOf = (parts: ReplyPart[]): string => parts.map((part) => (part.type === 'text' ? part.text : '')).join('')
 
-function judgeCall(parts: ReplyPart[]): Probe {
-  const call = parts.find((part) => part.type === 'call')
-  if (!call)
-    return { ok: false, detail: 'It answered without calling the tool, so agents may not read or write files.' }
-  const ok = call.name === 'get_weather' && place.safeParse(call.input).success
-  return { ok, detail: ok ? 'It called the tool correctly.' : 'It called a tool, but not as described.' }
+function judgeContext({ contextTokens, contextAdvice = 'Choose a model with a larger one.' }: ModelFacts): Probe {
+  const [has, needs] = [contextTokens, WORKING_CONTEXT].map((tokens) => tokens.toLocaleString('en-US'))
+  if (contextTokens >= WORKING_CONTEXT) return { ok: true, detail: `Muster works with a context of ${has} tokens.` }
+  return { ok: false, detail: `Its context is ${has} tokens, and agents need at least ${needs}. ${contextAdvice}` }
 }
 
 function judgeJson(parts: ReplyPart[]): Probe {

@@ -1,19 +1,23 @@
-import { json, text } from 'node:stream/consumers'
-import { expect, test } from 'vitest'
-import { listen, testModels, WRITE_TOOL, writeEvents } from '../../../tests/support/models.ts'
-import type { ConnectionKind, ModelChoice } from '../../contract/models.ts'
+import { text } from 'node:stream/consumers'
+import { expect, onTestFinished, test } from 'vitest'
+import { startModelServer } from '../../../tests/support/model-server.ts'
+import { inTurn, listen, stream, testModels, WRITE_TOOL, writeEvents } from '../../../tests/support/models.ts'
+import { anthropic } from '../../../tests/support/providers/anthropic.ts'
+import { google } from '../../../tests/support/providers/google.ts'
+import { openAi } from '../../../tests/support/providers/openai.ts'
+import type { ModelChoice } from '../../contract/models.ts'
 import type { Message } from '../types.ts'
 
+const APIS = { openai: openAi, anthropic, google }
+
 /** A provider's own API on a loopback server, which plays `streams` in order and the last from then on. */
-async function provider(kind: ConnectionKind, model: string, streams: object[][], list = {}) {
-  const requests: { url: string; headers: any; body: any }[] = []
-  const url = await listen(async (request, response) => {
-    if (request.method === 'GET') return response.end(JSON.stringify(list))
-    requests.push({ url: request.url!, headers: request.headers, body: await json(request) })
-    return writeEvents(response, streams[Math.min(requests.length, streams.length) - 1]!).end()
-  })
+async function provider(kind: keyof typeof APIS, model: string, streams: object[][], list = {}) {
+  const script = inTurn(...streams.map((events) => stream(...events)))
+  const server = await startModelServer(script, { '/v1/models': list }, { provider: APIS[kind], outputTokens: 128_000 })
+  onTestFinished(() => server.close())
+  const requests = server.calls
   const models = await testModels(undefined, { project: { budgetUsd: 100 } })
-  const { id } = await models.handlers['connections.save']({ kind, baseUrl: `${url}/v1`, apiKey: 'secret' })
+  const { id } = await models.handlers['connections.save']({ kind, baseUrl: server.url, apiKey: 'secret' })
   const ask = (messages: Message[] = [], options: Partial<ModelChoice> = {}) =>
     models.ask({
       model: { connectionId: id, model, ...options },
@@ -52,7 +56,6 @@ test('OpenAI: the Responses API stores nothing, and gets its sealed reasoning ba
   expect(spend().costUsd).toBe((600 * 1.25 + 400 * 0.125 + 50 * 10) / 1e6)
   await goOn(parts!)
   expect(requests[1]).toMatchObject({
-    url: '/v1/responses',
     headers: { authorization: 'Bearer secret' },
     body: { store: false, max_output_tokens: 128_000, include: ['reasoning.encrypted_content'] },
   })
@@ -98,7 +101,6 @@ test('Anthropic: prompts are marked for its cache, whose writes cost more', asyn
   await goOn(parts!)
   const cache_control = { type: 'ephemeral' }
   expect(requests[1]).toMatchObject({
-    url: '/v1/messages',
     headers: { 'x-api-key': 'secret' },
     body: { cache_control, system: [{ text: 'Be brief.', cache_control }] },
   })
@@ -162,7 +164,6 @@ test('Google: thought signatures go back, thinking is paid for, and a stream wit
   expect(store.sqlite.prepare('select costUsd from ledger where id = 2').pluck().get()).toBe((1000 * 1.25 + 500) / 1e6)
   await goOn(parts!)
   expect(requests[2]).toMatchObject({
-    url: '/v1/models/gemini-2.5-pro:streamGenerateContent?alt=sse',
     headers: { 'x-goog-api-key': 'secret' },
     body: { generationConfig: { maxOutputTokens: 65_536 } },
   })

@@ -28,6 +28,7 @@ export function ModelTest({ model, children }: { model: ModelChoice; children: R
         {error && <ErrorNotice error={error} />}
         {result && <Finding probe={result.toolCall} skill="use tools" />}
         {result && <Finding probe={result.json} skill="write plans" />}
+        {result && !result.context.ok && <Finding probe={result.context} skill="fit a task" />}
       </output>
     </div>
   )

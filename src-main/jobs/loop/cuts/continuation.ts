@@ -15,9 +15,10 @@ export function joinContinued(earlier: string, later: string): string {
   const [end, start] = [earlier.trimEnd(), later.trimStart()]
   for (let length = Math.min(OVERLAP.most, start.length); length >= OVERLAP.least; length--) {
     const overlap = start.slice(0, length)
+    if (!end.endsWith(overlap)) continue
     // In text that repeats itself anyway, a match is chance.
-    if (end.endsWith(overlap) && !end.endsWith(overlap + overlap) && !earlier.endsWith(overlap + overlap))
-      return end + start.slice(length)
+    const recent = end.slice(-3 * length)
+    if (recent.indexOf(overlap) === recent.length - length) return end + start.slice(length)
   }
   return earlier + later
 }

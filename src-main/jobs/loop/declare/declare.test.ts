@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest'
+import { useTool } from '../../../../tests/support/model-server.ts'
+import { planOf } from '../../../../tests/support/plans.ts'
+import { engineOn } from '../../../../tests/support/providers/all.ts'
+import { asObjectSchema } from './object-schema.ts'
+
+test('alternatives at the root of a schema become one object', () => {
+  const [id, name] = [{ type: 'integer' }, { type: 'string' }] as const
+  const schema = asObjectSchema({
+    $defs: { named: { properties: { kind: { const: 'name' }, name }, required: ['kind', 'name'] } },
+    allOf: [{ properties: { any: true }, required: ['any'] }],
+    anyOf: [
+      { properties: { kind: { const: 'id' }, id }, required: ['kind', 'id'] },
+      { $ref: '#/$defs/named' },
+      { $ref: '#/anyOf/0' },
+    ],
+  })
+  expect(schema).toEqual({
+    $defs: expect.anything(),
+    type: 'object',
+    description: 'Give kind and id, or kind and name.',
+    properties: { any: {}, kind: { anyOf: [{ const: 'id' }, { const: 'name' }] }, id, name },
+    required: ['any', 'kind'],
+  })
+  expect(asObjectSchema({ anyOf: [{ $ref: '#' }, { $ref: '#/missing' }] })).toMatchObject({ type: 'object' })
+})
+
+/** An MCP server with 150 tools that each have alternatives at their root, and that say how they were called. */
+const MANY = `
+require('readline').createInterface(process.stdin).on('line', (line) => {
+  const { id, method, params } = JSON.parse(line)
+  const send = (result) => console.log(JSON.stringify({ jsonrpc: '2.0', id, result }))
+  const inputSchema = { type: 'object', anyOf: [{ properties: { id: { type: 'integer' } } }, { properties: { url: {} } }] }
+  if (method === 'initialize') send({ protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 's', version: '1' } })
+  if (method === 'tools/list') send({ tools: Array.from({ length: 150 }, (_, at) => ({ name: 't' + at, inputSchema })) })
+  if (method === 'tools/call') send({ content: [{ type: 'text', text: params.name + ' got ' + params.arguments.id }] })
+})`
+
+test('an agent with more than 128 tools reaches them all, and each still asks for approval', async () => {
+  const name = 'mcp__s__t149'
+  const { run, call, settled, server } = await engineOn(
+    'Anthropic',
+    ({ turn, last }) =>
+      [useTool('tools_describe', { name }), useTool('tools_call', { name, arguments: { id: 7 } })][turn] ?? last,
+  )
+  await call('mcp.add', { json: JSON.stringify({ s: { command: process.execPath, args: ['-e', MANY] } }) })
+  const { projectId, signals } = await run({ plan: planOf({ a: { skills: ['mcp:s'] } }) })
+  expect(signals).toMatchObject([{ question: 'Use t149 of the s server?' }])
+  await call('signals.answer', { signalId: signals[0]!.id, action: 'approve' })
+  expect((await settled(projectId)).read('a.md')).toContain('t149 got 7')
+  expect(server.calls[0]!.tools).toHaveLength(128)
+  expect(server.calls[1]!.last).toContain('"url"')
+})
