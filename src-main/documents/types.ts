@@ -73,6 +73,8 @@ export interface WriteReport {
   pages?: number
   /** Sentences on what overflows or needs mending. The file is written all the same. */
   remarks: string[]
+  /** Something did not fit where its author put it, and the remarks say what. */
+  overflows?: boolean
 }
 
 /** What every writer returns. One that cannot make a sound file throws instead. */

@@ -47,7 +47,7 @@ export function arrange(blocks: Block[], place: Place, height: number): Piece | 
             ...below.map((block) => pieceOf(block, scene)),
           ],
           GAP,
-          middle.every(isProse) ? 0.1 : 0.3,
+          middle.some(isProse) ? 0.1 : 0.3,
         )
         const intro =
           hasIntro &&

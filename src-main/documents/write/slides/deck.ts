@@ -97,7 +97,11 @@ function sortOut(all: Block[], footnotes: Inline[][], title: Inline[]): Pick<Sli
   const blocks = shown(all)
   const cited = new Set([...title, ...everyBlock(blocks).flatMap(spansIn)].flatMap(({ note }) => note ?? []))
   const numbered = Array.from(cited, (note) => [...plain(`${note}. `), ...(footnotes[note - 1] ?? [])])
-  return { blocks, notes, foot: [...numbered, ...foot].filter((line) => line.length > 0) }
+  const lines = [...numbered, ...foot].filter((line) => line.length > 0)
+  // A slide of nothing but sources shows them as its content.
+  if (blocks.length === 0 && foot.length > 0)
+    return { blocks: lines.map((spans) => ({ kind: 'paragraph', spans })), notes, foot: [] }
+  return { blocks, notes, foot: lines }
 }
 
 /** A block's own text, without that of the blocks inside it. */

@@ -1,12 +1,12 @@
-import { MusterError } from '../../../contract/errors.ts'
 import type { Composed } from '../compose.ts'
-import { type Block, type Inline, plainText } from '../markdown/blocks.ts'
+import type { Block } from '../markdown/blocks.ts'
 import { arrange, halve } from './arrange.ts'
-import { type Slide, spansIn } from './deck.ts'
+import type { Slide } from './deck.ts'
 import { cut } from './pieces/layout.ts'
 import type { Stage } from './stage.ts'
-import { heightOf, linesOf, plain } from './text.ts'
-import type { Design, Layout, Paragraph, Piece, Placeholder } from './types.ts'
+import { heightOf, plain } from './text.ts'
+import { doesNotFit, drawDivider, drawTitle } from './titles.ts'
+import type { Design, Layout, Piece } from './types.ts'
 
 export interface Fitted {
   /** Draws the slide, and gives the layout that suits what was drawn. */
@@ -15,82 +15,14 @@ export interface Fitted {
   filled: number
 }
 
-const SMALLEST_TITLE = 16
 /** No slide has room for more list items or rows than this, so longer runs need not be measured. */
 const MOST_UNITS = 24
 const MOST_SEQUELS = 10
 
 /** One slide, or several where its content goes on. `name` is what messages call it. */
-export function fitSlide(slide: Slide, name: string, design: Design, document: Composed): Fitted[] {
-  const refuse = (what: string): MusterError =>
-    new MusterError(
-      'invalid',
-      `${name} does not fit: ${what}.`,
-      'Shorten it, split it over several slides, or move detail to the notes.',
-    )
-
-  /** Text in the placeholder's own size, or as much smaller as it takes. */
-  function inHolder(holder: Placeholder, lines: Inline[][], heading: boolean, what: string): Paragraph[] {
-    const { inner, bold, capitals } = holder
-    for (
-      let size = holder.size;
-      size >= Math.min(holder.size, heading ? SMALLEST_TITLE : 11);
-      size = Math.ceil(size) - 1
-    ) {
-      const text = lines.map((spans) => ({ spans, size, heading }))
-      const measured = text.map((one) => ({
-        ...one,
-        bold,
-        spans: one.spans.map((span) => (capitals ? { ...span, text: span.text.toUpperCase() } : span)),
-      }))
-      const isOneLine = measured.length === 1 && measured.every((one) => linesOf(one, inner.width, design) === 1)
-      if (isOneLine || heightOf(measured, inner.width, design) <= inner.height + size * 0.1) return text
-    }
-    throw refuse(`${what} is too long`)
-  }
-
-  function withTitle(layout: Layout, title: Inline[], stage: Stage): void {
-    if (layout.title && title.length > 0)
-      stage.placeholder(layout.title, inHolder(layout.title, [title], true, 'its title'))
-  }
-
-  if (slide.kind !== 'content') {
-    const layout = design.layouts[slide.kind]
-    const { subtitle = '', author = '', date = '' } = slide.kind === 'cover' ? document.meta : {}
-    // A link takes the theme's colour for links, which a dark slide would swallow.
-    const lines = [
-      plain(subtitle),
-      ...slide.blocks.map((block) => spansIn(block).map((span) => ({ ...span, link: undefined }))),
-    ]
-    const byline = plain([author, date].filter(Boolean).join('  ·  ').replaceAll('\n', ', '))
-    const counter = layout.bodies.find(({ text }) => /^\d+$/.test(text))
-    const [first, second] = layout.bodies.filter((holder) => holder !== counter)
-    const texts = second ? [lines, [byline]] : [[...lines, byline]]
-    const draw: Fitted['draw'] = async (stage) => {
-      withTitle(layout, slide.title, stage)
-      if (counter && slide.chapter)
-        stage.placeholder(counter, [
-          { spans: plain(String(slide.chapter).padStart(counter.text.length, '0')), size: counter.size },
-        ])
-      for (const [index, text] of texts.map((each) => each.filter((line) => line.length > 0)).entries()) {
-        const holder = index > 0 ? second : first
-        if (text.length === 0) continue
-        if (holder) stage.placeholder(holder, inHolder(holder, text, false, 'the text under its title'))
-        else if (layout.title) {
-          const { inner } = layout.title
-          const paragraphs = text.map((spans) => ({ spans, size: 16, color: design.palette.muted }))
-          stage.shape({
-            name: 'Text',
-            box: { ...inner, y: inner.y + inner.height + 12, height: heightOf(paragraphs, inner.width, design) },
-            text: paragraphs,
-          })
-        }
-      }
-      return layout
-    }
-    return [{ draw, filled: 1 }]
-  }
-
+export function fitSlide(slide: Slide, name: string, design: Design, document: Composed, titleSize: number): Fitted[] {
+  if (slide.kind !== 'content')
+    return [{ filled: 1, draw: async (stage) => drawDivider(stage, slide, name, design, document.meta) }]
   const { content, layouts, palette } = design
   const foot = slide.foot.map((spans) => ({ spans, size: 10, color: palette.muted }))
   const footHeight = heightOf(foot, content.width, design)
@@ -99,14 +31,14 @@ export function fitSlide(slide: Slide, name: string, design: Design, document: C
   const fitted: Fitted[] = []
   for (let rest = slide.blocks; rest.length > 0 || fitted.length === 0;) {
     const { body, left } = takeSlideful(rest, (blocks) => arrange(blocks, place, room.height))
-    if (!body) throw refuse(`its ${NOUNS[rest[0]?.kind ?? 'paragraph'] ?? 'text'} would be too small to read`)
-    if (fitted.length === MOST_SEQUELS) throw refuse(`it would fill more than ${MOST_SEQUELS} slides`)
+    if (!body) throw doesNotFit(name, `its ${NOUNS[rest[0]?.kind ?? 'paragraph'] ?? 'text'} would be too small to read`)
+    if (fitted.length === MOST_SEQUELS) throw doesNotFit(name, `it would fill more than ${MOST_SEQUELS} slides`)
     rest = left
     const title = fitted.length > 0 ? [...slide.title, ...plain(` (${fitted.length + 1})`)] : slide.title
     fitted.push({
       filled: Math.min(1, body.most / room.height),
       async draw(stage) {
-        withTitle(layouts.oneBody, title, stage)
+        drawTitle(stage, layouts.oneBody.title, title, name, design, titleSize)
         await body.draw(stage, room)
         if (foot.length > 0)
           stage.shape({ name: 'Source', box: cut(content, content.height - footHeight)[1], text: foot, anchor: 'b' })
@@ -119,6 +51,7 @@ export function fitSlide(slide: Slide, name: string, design: Design, document: C
 
 const NOUNS: Partial<Record<Block['kind'], string>> = {
   table: 'table',
+  chart: 'chart',
   columns: 'columns',
   figures: 'key figures',
   flow: 'diagram',
@@ -168,6 +101,3 @@ function splitAfter(blocks: Block[], units: number): [Block[], Block[]] {
   }
   return [blocks, []]
 }
-
-export const nameOf = (slide: Slide, number: number): string =>
-  `Slide ${number} ("${plainText(slide.title).slice(0, 50)}")`

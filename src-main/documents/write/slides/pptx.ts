@@ -1,32 +1,44 @@
+import { mix } from '../../../contract/color.ts'
 import { MusterError } from '../../../contract/errors.ts'
 import { clip, count } from '../../../contract/format.ts'
 import type { Materials } from '../../materials.ts'
 import type { Written } from '../../types.ts'
 import { compose, type Composed } from '../compose.ts'
-import { type OfficePackage, openPackage, putProperties } from '../office/package.ts'
+import { DRAWING, type OfficePackage, openPackage, putProperties } from '../office/package.ts'
 import { xml } from '../office/xml.ts'
 import { slidesOf, spokenLines } from './deck.ts'
-import { fitSlide, nameOf } from './fit.ts'
+import { fitSlide } from './fit.ts'
 import { addNotes } from './notes.ts'
 import { createStage, type Stage } from './stage.ts'
 import { builtInTemplate } from './template/built-in.ts'
 import { readDesign } from './template/design.ts'
 import { contentType, part, slideNumber } from './template/parts.ts'
 import { plain } from './text.ts'
+import { nameOf, sharedTitleSize } from './titles.ts'
 import type { Design, Layout } from './types.ts'
 
 const MOST_SLIDES = 300
 const HALF_EMPTY = 0.42
+const SETTINGS = {
+  presProps: part('presentationPr', ''),
+  viewProps: part('viewPr', ''),
+  tableStyles: xml`<a:tblStyleLst xmlns:a="${DRAWING}" def="{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}"/>`,
+}
 
 export async function writePptx(markdown: string, _name: string, materials: Materials): Promise<Written> {
   const document = await compose(markdown, materials)
+  const { accent, series } = document.theme
+  // A brand with one colour gets shades of it. On slides, a second colour that nobody chose would be everywhere.
+  if ((document.meta.accent ?? materials.style.accent) && !materials.style.secondary)
+    series.splice(1, 0, mix(accent, '#ffffff', 0.5), '#566173')
   const { file, main, design } = openTemplate(document)
   const remarks = [...document.remarks]
   const paths: string[] = []
   const slides = slidesOf(document)
+  const titleSize = sharedTitleSize(slides.slice(0, MOST_SLIDES), design)
   for (const [index, slide] of slides.entries()) {
     const name = nameOf(slide, paths.length + 1)
-    const pages = fitSlide(slide, name, design, document)
+    const pages = fitSlide(slide, name, design, document, titleSize)
     if (paths.length + pages.length + slides.length - index - 1 > MOST_SLIDES)
       throw new MusterError('limit', `The deck has more than ${MOST_SLIDES} slides.`, 'Split it into several files.')
     if (pages.length > 1)
@@ -55,14 +67,14 @@ export async function writePptx(markdown: string, _name: string, materials: Mate
   }
   listSlides(file, main, paths)
   putProperties(file, { title: document.title, author: document.meta.author })
-  return { bytes: file.zip(), pages: paths.length, remarks }
+  return { bytes: file.zip(), pages: paths.length, remarks, overflows: paths.length > slides.length }
 }
 
 /** The user's template without its slides, or the built-in one. */
 function openTemplate({ theme, meta, title }: Composed): { file: OfficePackage; main: string; design: Design } {
   const unusable = new MusterError(
     'invalid',
-    'The template is not a PowerPoint file with a layout that has a title.',
+    'The template is not a PowerPoint file with a layout that has a title and room under it.',
     'Save it again as .pptx, or leave it out.',
   )
   if (theme.template && Buffer.from(theme.template.subarray(0, 2)).toString() !== 'PK') throw unusable
@@ -73,6 +85,12 @@ function openTemplate({ theme, meta, title }: Composed): { file: OfficePackage; 
   // These hold, show or count the template's own slides.
   for (const type of ['slide', 'viewProps', 'vbaProject', 'changesInfo', 'revisionInfo']) file.unlink(main, type)
   for (const type of ['thumbnail', 'extended-properties']) file.unlink('/', type)
+  // PowerPoint may offer to repair a file that lacks one of these.
+  for (const [type, content] of Object.entries(SETTINGS)) {
+    if (file.links(main, type).length > 0) continue
+    file.put(`/ppt/${type}.xml`, content, contentType(type))
+    file.link(main, type, `/ppt/${type}.xml`)
+  }
   return { file, main, design }
 }
 

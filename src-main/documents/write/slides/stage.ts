@@ -38,7 +38,7 @@ export interface Line {
 export interface Stage {
   shape: (shape: Shape) => void
   /** Text that takes its place and its style from the layout. */
-  placeholder: (holder: Pick<Placeholder, 'type' | 'index'> & { size?: number }, text: Paragraph[] | Xml) => void
+  placeholder: (holder: Placeholder, text: Paragraph[] | Xml) => void
   line: (line: Line) => void
   picture: (picture: Picture, box: Box, description: string) => void
   chart: (chart: Chart, box: Box, size: number) => void
@@ -130,7 +130,7 @@ export function createStage(file: OfficePackage, path: string, design: Design, l
       </a:pPr>${body(paragraph)}</a:p>`
     })
 
-  const holderOf = ({ type, index }: Pick<Placeholder, 'type' | 'index'>): Xml =>
+  const holderOf = ({ type, index }: Placeholder): Xml =>
     xml`<p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr>
       <p:nvPr><p:ph${type && xml` type="${type}"`}${index && xml` idx="${index}"`}/></p:nvPr>`
 
@@ -160,7 +160,7 @@ export function createStage(file: OfficePackage, path: string, design: Design, l
       const written = Array.isArray(text)
         ? text.map(
             (one) =>
-              xml`<a:p>${runsLeft(one) && xml`<a:pPr algn="r" rtl="1"/>`}${body(one, holder.size ?? one.size)}</a:p>`,
+              xml`<a:p>${runsLeft(one) && xml`<a:pPr algn="r" rtl="1"/>`}${body(one, holder.passesSizeOn ? holder.size : 0)}</a:p>`,
           )
         : text
       add(xml`<p:sp><p:nvSpPr>${named(/title$/i.test(holder.type ?? '') ? 'Title' : 'Text')}${holderOf(holder)}</p:nvSpPr><p:spPr/>

@@ -14,7 +14,7 @@ const WORD =
 
 export const plain = (text: string): Inline[] => (text ? [{ text }] : [])
 export const indentOf = ({ depth = 0, size, marker }: Paragraph): number =>
-  size * (depth * 1.1 + (typeof marker === 'number' ? 0.4 : 0))
+  size * (depth * 1.1 + (typeof marker === 'number' ? 0.7 : 0))
 
 interface Word {
   text: string

@@ -17,6 +17,10 @@ export interface Placeholder {
   /** The part of `box` that text can use. */
   inner: Box
   size: number
+  /** Whether its text has that size without being told. */
+  passesSizeOn: boolean
+  /** Only where its text would not take the colour by itself. */
+  color: string | undefined
   bold: boolean
   capitals: boolean
   text: string
@@ -24,7 +28,7 @@ export interface Placeholder {
 
 export interface Layout {
   path: string
-  title: Placeholder | undefined
+  title: Placeholder
   /** From left to right. */
   bodies: Placeholder[]
   footer: Placeholder | undefined

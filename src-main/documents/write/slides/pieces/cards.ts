@@ -7,6 +7,7 @@ import { isProse, type Led, paragraphsOf, textPiece } from './prose.ts'
 
 export const PADDING = 16
 const NARROWEST_CARD = 160
+const NARROWEST_FIGURE = 140
 
 export type Nested = (blocks: Block[], scene: Scene) => Piece
 
@@ -71,7 +72,7 @@ export function figures({ items }: Extract<Block, { kind: 'figures' }>, scene: S
   const across =
     alone && items.length === 4
       ? 2
-      : evenRows(items.length, Math.min(5, scene.width < 420 ? 1 : Math.floor(scene.width / NARROWEST_CARD)))
+      : evenRows(items.length, Math.min(5, scene.width < 300 ? 1 : Math.floor(scene.width / NARROWEST_FIGURE)))
   const width = cellWidth(scene.width, across)
   const value = (text: string, size: number): Paragraph => ({
     spans: plain(text),
@@ -92,7 +93,7 @@ export function figures({ items }: Extract<Block, { kind: 'figures' }>, scene: S
   const tallest = Math.max(...texts.map((text) => heightOf(text, width - 2 * PADDING, design)))
   const cells = texts.map((text): Piece => ({
     least: tallest + 24,
-    most: tallest + (alone ? 110 : 48),
+    most: tallest + (alone ? 140 : 48),
     draw(stage, box) {
       // The same space above each, so that the figures of a row stand on one line.
       stage.shape({

@@ -162,7 +162,6 @@ export function builtInTemplate(theme: Theme, footer: string): OfficePackage {
   const main = xml`<p:sldMasterIdLst><p:sldMasterId id="${FIRST_ID}" r:id="${file.link(MAIN, 'slideMaster', MASTER)}"/></p:sldMasterIdLst>
     <p:sldSz cx="${emu(WIDTH)}" cy="${emu(HEIGHT)}"/><p:notesSz cx="6858000" cy="9144000"/><p:defaultTextStyle>${OTHER_TEXT}</p:defaultTextStyle>`
   file.put(MAIN, part('presentation', main))
-  file.link(MAIN, 'presProps', file.add('/ppt/presProps#.xml', part('presentationPr', ''), contentType('presProps')))
   file.link('/', 'officeDocument', MAIN)
   return file
 }

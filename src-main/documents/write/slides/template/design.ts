@@ -1,10 +1,12 @@
 import { contrast, mix } from '../../../../contract/color.ts'
-import { all, child, type Element, parseXml, textIn } from '../../../read/xml.ts'
+import { all, child, type Element, parseXml, textIn, valueAt } from '../../../read/xml.ts'
 import type { OfficePackage } from '../../office/package.ts'
 import type { Box, Design, Layout, Palette, Placeholder } from '../types.ts'
 import { ACCENTS } from './parts.ts'
 
 const POINT = 12_700
+/** Tints lean to this grey, since a pure tint of red or green looks sweet. */
+const NEUTRAL = '#7f8fa6'
 /** What Office assumes where a text box names no insets. */
 const INSETS = { lIns: 91_440, tIns: 45_720, rIns: 91_440, bIns: 45_720 }
 
@@ -15,51 +17,62 @@ interface Candidate extends Layout {
   others: number
 }
 
-/** Learns a presentation's size, layouts, colours and fonts. It gives nothing if no layout has a title. */
+/** Learns a presentation's size, layouts, colours and fonts. It gives nothing if no layout has a title and room under it. */
 export function readDesign(file: OfficePackage, main: string): Design | undefined {
-  const treeAt = (path = ''): Element => parseXml(file.text(path))
-  const linked = (from: string, type: string): string[] => file.links(from, type).map(({ target }) => target)
-  const { cx, cy } = child(treeAt(main), 'sldSz')?.attributes ?? {}
+  const { cx, cy } = child(parseXml(file.text(main)), 'sldSz')?.attributes ?? {}
   const scale = Math.min(Number(cx) / 720, Number(cy) / 540) / POINT
+  if (!(scale > 0)) return undefined
   const page = { x: 0, y: 0, width: Number(cx) / POINT / scale, height: Number(cy) / POINT / scale }
-  // Of several masters, the one that the template's own slides use is the one that the user means.
-  const used = linked(main, 'slide')
-    .flatMap((slide) => linked(slide, 'slideLayout'))
-    .flatMap((layout) => linked(layout, 'slideMaster'))
-  const masterPath = used.at(-1) ?? linked(main, 'slideMaster')[0] ?? ''
-  const master = treeAt(masterPath)
-  const candidates = linked(masterPath, 'slideLayout')
-    .map((path) => readLayout(path, treeAt(path), master, scale))
-    .filter(({ title }) => title)
+  // Of several masters, the user means one that the template's own slides use. The first slide's is often for covers.
+  const used = linked(file, main, 'slide')
+    .flatMap((slide) => linked(file, slide, 'slideLayout'))
+    .flatMap((layout) => linked(file, layout, 'slideMaster'))
+  const masters = new Set([...used.slice(1), ...used, ...linked(file, main, 'slideMaster')])
+  const designs = [...masters].flatMap((master) => readMaster(file, master, page, scale) ?? [])
+  const design =
+    designs.find(({ content }) => content.height > page.height / 2) ??
+    designs.find(({ content }) => content.height > page.height / 3)
+  const cover = (used[0] && readMaster(file, used[0], page, scale)?.layouts.cover) || design?.layouts.cover
+  return design && cover && { ...design, layouts: { ...design.layouts, cover } }
+}
 
-  const area = ({ bodies: [body] }: Layout): number => (body ? body.box.width * body.box.height : 0)
-  const ofType = (type: string): Candidate | undefined => candidates.find((one) => one.type === type)
-  const plain = candidates.filter(
-    ({ title, others, type }) => title?.type === 'title' && others === 0 && type !== 'secHead',
+const linked = (file: OfficePackage, from: string, type: string): string[] =>
+  file.links(from, type).map(({ target }) => target)
+
+function readMaster(file: OfficePackage, path: string, page: Box, scale: number): Design | undefined {
+  const treeAt = (part = ''): Element => parseXml(file.text(part))
+  const master = treeAt(path)
+  const candidates = linked(file, path, 'slideLayout').flatMap(
+    (layout) => readLayout(layout, treeAt(layout), master, scale) ?? [],
   )
-  const withBodies = (count: number): Candidate[] => plain.filter(({ bodies }) => bodies.length === count)
-  const oneBody = ofType('obj') ?? withBodies(1).sort((a, b) => area(b) - area(a))[0] ?? plain[0] ?? candidates[0]
-  if (!oneBody?.title || !scale) return undefined
+  const ofType = (type: string): Candidate | undefined => candidates.find((one) => one.type === type)
+  const called = (name: RegExp): Candidate | undefined =>
+    candidates.find(({ tree }) => name.test(child(tree, 'cSld')?.attributes.name ?? ''))
+  const plain = candidates.filter(
+    ({ title, others, type }) => title.type === 'title' && others === 0 && type !== 'secHead',
+  )
+  const [roomiest] = plain
+    .filter(({ bodies }) => bodies.length === 1)
+    .sort((a, b) => areaOf(b.bodies[0]?.box) - areaOf(a.bodies[0]?.box))
+  const oneBody = ofType('obj') ?? roomiest ?? plain[0] ?? candidates[0]
+  if (!oneBody) return undefined
   // A layout whose title lies elsewhere would put it over the content.
   const alike = (layout: Candidate | undefined): Candidate =>
-    layout?.title && Math.abs(bottomOf(layout.title.box) - bottomOf(oneBody.title?.box ?? page)) < 8 ? layout : oneBody
-  const cover = ofType('title') ?? candidates.find(({ title }) => title?.type === 'ctrTitle') ?? oneBody
-  const section =
-    ofType('secHead') ??
-    candidates.find(({ tree }) => /section|divider/i.test(child(tree, 'cSld')?.attributes.name ?? ''))
-
-  const { inner } = oneBody.title
-  const top = bottomOf(oneBody.title.box) + 12
-  const below = { x: inner.x, y: top, width: page.width - 2 * inner.x, height: page.height - 48 - top }
-  const theme = treeAt(linked(masterPath, 'theme')[0])
+    layout && Math.abs(bottomOf(layout.title.box) - bottomOf(oneBody.title.box)) < 8 ? layout : oneBody
+  const cover =
+    ofType('title') ??
+    candidates.find(({ title }) => title.type === 'ctrTitle') ??
+    called(/title slide|cover/i) ??
+    oneBody
+  const theme = treeAt(linked(file, path, 'theme')[0])
   const fontOf = (role: string): string => child(all(theme, role)[0], 'latin')?.attributes.typeface ?? 'Arial'
   return {
     scale,
     page,
-    content: area(oneBody) > below.width * below.height * 0.4 ? (oneBody.bodies[0]?.inner ?? below) : below,
+    content: contentOf(oneBody, page),
     layouts: {
       cover,
-      section: section ?? cover,
+      section: ofType('secHead') ?? called(/section|divider/i) ?? cover,
       oneBody,
       titleOnly: alike(ofType('titleOnly')),
       twoBodies: alike(ofType('twoObj')),
@@ -70,6 +83,16 @@ export function readDesign(file: OfficePackage, main: string): Design | undefine
   }
 }
 
+/** Where the layout's text goes, or else the room under its title. It ends above the footer. */
+function contentOf({ title, bodies: [body], footer, number }: Layout, page: Box): Box {
+  const top = bottomOf(title.box) + 12
+  const below = { x: title.inner.x, y: top, width: page.width - 2 * title.inner.x, height: page.height - 48 - top }
+  const box = body && areaOf(body.box) > areaOf(below) * 0.4 ? body.inner : below
+  const feet = [footer, number].flatMap((holder) => (holder && holder.box.y > page.height * 0.8 ? holder.box.y : []))
+  return { ...box, height: Math.min(bottomOf(box), ...feet) - box.y }
+}
+
+const areaOf = (box: Box | undefined): number => (box ? box.width * box.height : 0)
 const bottomOf = ({ y, height }: Box): number => y + height
 const holderIn = (shape: Element): Element | undefined => child(shape, 'nvSpPr', 'nvPr', 'ph')
 
@@ -79,7 +102,7 @@ function roleOf(shape: Element): string {
   return type === 'ctrTitle' ? 'title' : type === 'subTitle' || type === 'obj' ? 'body' : type
 }
 
-function readLayout(path: string, tree: Element, master: Element, scale: number): Candidate {
+function readLayout(path: string, tree: Element, master: Element, scale: number): Candidate | undefined {
   const [own = [], inherited = []] = [tree, master].map((part) => all(part, 'sp').filter(holderIn))
   const withRole = (role: string): Placeholder[] =>
     own
@@ -91,16 +114,19 @@ function readLayout(path: string, tree: Element, master: Element, scale: number)
       })
       .filter(({ box }) => box.width > 0)
   const isSubtitle = ({ type }: Placeholder): number => Number(type === 'subTitle')
-  return {
-    path,
-    tree,
-    type: tree.attributes.type,
-    title: withRole('title')[0],
-    bodies: withRole('body').sort((a, b) => isSubtitle(b) - isSubtitle(a) || a.box.x - b.box.x),
-    footer: withRole('ftr')[0],
-    number: withRole('sldNum')[0],
-    others: own.filter((shape) => !['title', 'body', 'ftr', 'sldNum', 'dt'].includes(roleOf(shape))).length,
-  }
+  const [title] = withRole('title')
+  return (
+    title && {
+      path,
+      tree,
+      type: tree.attributes.type,
+      title,
+      bodies: withRole('body').sort((a, b) => isSubtitle(b) - isSubtitle(a) || a.box.x - b.box.x),
+      footer: withRole('ftr')[0],
+      number: withRole('sldNum')[0],
+      others: own.filter((shape) => !['title', 'body', 'ftr', 'sldNum', 'dt'].includes(roleOf(shape))).length,
+    }
+  )
 }
 
 /** Each setting comes from the first of `shapes` that has it, or else from the master's text style. */
@@ -109,6 +135,11 @@ function readPlaceholder(shapes: Element[], style: Element | undefined, scale: n
     shapes.map((shape) => child(shape, ...path)?.attributes[name]).find(Boolean)
   const letters = (name: string): string | undefined =>
     setting(name, 'txBody', 'lstStyle', 'lvl1pPr', 'defRPr') ?? child(style, 'lvl1pPr', 'defRPr')?.attributes[name]
+  // Some programs keep a placeholder's style only in its sample text.
+  const sample = letters('sz')
+    ? undefined
+    : shapes.flatMap((shape) => all(shape, 'rPr')).find(({ attributes }) => attributes.sz)
+  const sampleColor = valueAt(sample, 'solidFill', 'srgbClr')
   const length = (value: string | number = 0): number => Number(value) / POINT / scale
   const [x = 0, y = 0] = ['x', 'y'].map((name) => length(setting(name, 'spPr', 'xfrm', 'off')))
   const [width = 0, height = 0] = ['cx', 'cy'].map((name) => length(setting(name, 'spPr', 'xfrm', 'ext')))
@@ -120,10 +151,12 @@ function readPlaceholder(shapes: Element[], style: Element | undefined, scale: n
     index: shapes[0] && holderIn(shapes[0])?.attributes.idx,
     box: { x, y, width, height },
     inner: { x: x + left, y: y + top, width: width - left - right, height: height - top - bottom },
-    size: Number(letters('sz') ?? 1800) / 100 / scale,
+    size: Number(letters('sz') ?? sample?.attributes.sz ?? 2400) / 100 / scale,
+    color: sampleColor && `#${sampleColor.toLowerCase()}`,
+    passesSizeOn: letters('sz') !== undefined,
     bold: letters('b') === '1',
     capitals: letters('cap') === 'all',
-    text: textIn(shapes[0]),
+    text: textIn(shapes[0]).replace(/^<?footer(?: text)?>?$/i, ''),
   }
 }
 
@@ -155,7 +188,7 @@ function readColors(theme: Element, master: Element, layout: Element): Pick<Desi
     series,
     muted: mix(ink, paper, 0.28),
     rule: mix(ink, paper, 0.82),
-    tint: mix(accent, paper, contrast(paper, '#ffffff') > 4 ? 0.82 : 0.93),
+    tint: mix(mix(accent, NEUTRAL, 0.7), paper, contrast(paper, '#ffffff') > 4 ? 0.8 : 0.9),
   }
   const names = [...ACCENTS, 'tx2', 'bg2', 'tx1', 'bg1']
   return { palette, themeNames: new Map(names.map((name) => [named(name) ?? '', name])) }
