@@ -1,12 +1,17 @@
 import { z } from 'zod'
 import { id, method } from './method.ts'
 import { type ModelChoice, modelChoice } from './models.ts'
+import type { ProjectOutcome } from './outcome.ts'
 import { budgetUsd, concurrency, tokenCap } from './settings.ts'
 
 export type ProjectStatus = 'draft' | 'planning' | 'running' | 'review' | 'done' | 'failed' | 'cancelled'
 export type Hold = 'signal' | 'budget' | 'connection' | 'paused'
 export type ProjectMode = 'agents' | 'chat'
-export type Verdict = 'passed' | 'changes' | 'unreviewed'
+/**
+ * `unverified` has no fault that the reviewer wants mended, but a finding is left or the reviewer could not check it.
+ * `unreviewed` means that the review failed, or that the file has changed since.
+ */
+export type Verdict = 'passed' | 'changes' | 'unverified' | 'unreviewed'
 
 /** The statuses of a run that has begun and not ended. */
 export const UNDER_WAY: readonly ProjectStatus[] = ['planning', 'running', 'review']
@@ -21,6 +26,7 @@ export interface ProjectSummary {
   /** Why it failed, or why `done` is not clean: unfinished tasks, a failed check or unresolved changes. */
   problem: string | null
   verdict: Verdict | null
+  outcome: ProjectOutcome | null
   tasksDone: number
   tasksTotal: number
   /** Null while any call has no known price. */

@@ -1,6 +1,6 @@
 import type { ApprovalPolicy, ExecutionMode } from '../contract/crews.ts'
 import type { ModelRequest } from '../models/types.ts'
-import type { Tool, ToolContext } from '../tools/tool.ts'
+import type { TestReport, Tool, ToolContext } from '../tools/tool.ts'
 
 /** `interrupted` was cut off by a crash or a quit. It and `cancelled` can be resumed from the journal. */
 export type JobStatus = 'queued' | 'running' | 'waiting' | 'completed' | 'error' | 'cancelled' | 'interrupted'
@@ -46,6 +46,15 @@ export type Outcome =
 /** What to do with the model's last reply. `again` sends it `message`, whose first line is the reason that is shown. */
 export type Judgement = Exclude<Outcome, { kind: 'left' }> | { kind: 'again'; message: string }
 
+/** What else is known of a last reply. */
+export interface Ending {
+  /** The model's own words. The reply has the report of the tests after them. */
+  said: string
+  tests?: TestReport
+  isFirstTry: boolean
+  isLastTry: boolean
+}
+
 export interface LoopSetup extends Pick<ModelRequest, 'model' | 'system' | 'schema' | 'grammar'> {
   /** The first message. It is journalled, so it is built only once. `room` is how many characters it may take. */
   opening: (room: number) => string | Promise<string>
@@ -62,7 +71,7 @@ export interface LoopSetup extends Pick<ModelRequest, 'model' | 'system' | 'sche
   /** How often it may be sent back by `accept`, or for an empty reply. Twice by default. */
   corrections?: number
   /** Gets a complete reply that calls no tool. It runs again after a crash, so it must be safe to repeat. */
-  accept: (reply: string) => Judgement | Promise<Judgement>
+  accept: (reply: string, ending: Ending) => Judgement | Promise<Judgement>
 }
 
 export interface JobRun<Kind extends KindName = KindName> {

@@ -11,6 +11,7 @@ import { revisePlan } from './changes/revision.ts'
 import { routeJob } from './changes/route-job.ts'
 import { createProject, duplicateProject } from './create.ts'
 import { deliverJob } from './delivery/deliver.ts'
+import { noticeEdits, restate } from './delivery/outcome.ts'
 import { listOutputs, searchOutputs } from './delivery/outputs.ts'
 import { receiptOf } from './delivery/review/receipt.ts'
 import { reviewJob } from './delivery/review/review-job.ts'
@@ -76,7 +77,10 @@ export function plansFeature(services: PlanServices): Feature<Handlers<typeof pl
           liveProjectRow(store, id.projectId)
           updateTask(store, getTask(store, id), { due })
         }),
-      'outputs.list': ({ projectId }) => listOutputs(store, existing(projectId)),
+      'outputs.list'({ projectId }) {
+        noticeEdits(services, existing(projectId))
+        return listOutputs(store, projectId)
+      },
       'outputs.search': ({ query }) => searchOutputs(store, query),
       'outputs.receipt': ({ projectId, path }) => receiptOf(services, projectId, path),
       async 'outputs.revise'(request) {
@@ -91,6 +95,11 @@ export function plansFeature(services: PlanServices): Feature<Handlers<typeof pl
       },
       cancel: (projectId, endsRun) => cancelRun(services, projectId, endsRun),
       reap: (projectId) => reapRun(services, projectId),
+      files: (projectId, path) => noticeEdits(services, projectId, path),
+      tested(projectId) {
+        store.changed('outputs', projectId)
+        restate(store, projectId)
+      },
       archive: (projectId, agentId) => releaseTasks(services, projectId, agentId),
     },
   }

@@ -11,6 +11,23 @@ export interface ChangeRequest {
   path?: string
 }
 
+/** What a task's latest attempt, or its person, handed over. It is decided once, and delivery only carries it out. */
+export interface Handover {
+  /** What the task's `output` is: text to save as its file, text that its file holds already, or only a note. */
+  result: 'file' | 'kept' | 'note'
+  /** The file for that text, where it is settled. Otherwise it is the first free name. */
+  saveAs?: string
+  /** Outputs that are in the folder already. */
+  files: string[]
+  /** A person's files under inputs/, of which copies are delivered. */
+  handedIn?: string[]
+  note: string | null
+  /** Later jobs' writes are changes since this handover. */
+  jobId: number
+  /** The task ran again and changed nothing, and `note` says why. `path` is the file that the user wanted changed. */
+  unchanged?: { path?: string }
+}
+
 export interface PlanTables {
   tasks: {
     projectId: string
@@ -55,6 +72,7 @@ export interface PlanTables {
     /** The `each` task that it was made from. */
     template: Json<PlanTask> | null
     request: Json<ChangeRequest> | null
+    handover: Json<Handover> | null
     output: string | null
   }
   dependencies: { projectId: string; taskKey: string; position: number; dependsOn: string }
@@ -70,6 +88,12 @@ export interface PlanTables {
     reasons: Json<string[]>
     checks: Json<CheckResult[]>
     note: string | null
+    unchanged: string | null
+    /** The bytes that `checks` and `verdict` are about. Null until it is checked. */
+    hash: string | null
+    /** The file's stamp when it was last compared with `hash`, and whether it differed. */
+    stamp: string | null
+    edited: Generated<Flag>
   }
 }
 

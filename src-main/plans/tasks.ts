@@ -111,3 +111,5 @@ export function isLeaf(task: TaskRow): boolean {
 export function awaitsDelivery(task: TaskRow): boolean {
   return isCleared(task) && isLeaf(task) && !task.delivered && task.output !== null
 }
+
+export const awaitsDecision = (task: TaskRow): boolean => task.status === 'done' && !isCleared(task) && !task.decision

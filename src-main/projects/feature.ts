@@ -45,8 +45,17 @@ export function projectsFeature(
         writeSettings(store, patch)
         return settings()
       },
-      'projects.list': ({ trashed }) => listProjects(store, trashed),
-      'projects.get': ({ projectId }) => getProject(services, projectId),
+      'projects.list'({ trashed }) {
+        const { seq } = store
+        const projects = listProjects(store, trashed)
+        // A pass must not outlive an edit that was made while no Muster was watching.
+        for (const { id, verdict } of projects) if (verdict === 'passed') lifecycle.emit('files', id)
+        return store.seq === seq ? projects : listProjects(store, trashed)
+      },
+      'projects.get'({ projectId }) {
+        lifecycle.emit('files', projectId)
+        return getProject(services, projectId)
+      },
       'projects.update': ({ projectId, ...options }) =>
         store.write(() => {
           liveProjectRow(store, projectId)

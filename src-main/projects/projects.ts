@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { sql, type Updateable } from 'kysely'
 import { MusterError } from '../contract/errors.ts'
+import { outcomeOf } from '../contract/outcome.ts'
 import {
   type Project,
   type ProjectMode,
@@ -134,6 +135,7 @@ export function toSummary(row: ProjectRow): ProjectSummary {
     hold: row.hold,
     problem: row.problem,
     verdict: row.verdict,
+    outcome: outcomeOf(row),
     tasksDone: row.tasksDone,
     tasksTotal: row.tasksTotal,
     // Rounding drops the noise that sums of binary fractions gather.

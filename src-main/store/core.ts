@@ -16,6 +16,8 @@ export interface Moments {
   restore: [projectId: string]
   /** Its holder is gone. The jobs that it was running are `interrupted` once the listeners are through. */
   reap: [projectId: string]
+  /** Its repository's tests have run. */
+  tested: [projectId: string]
   /** A project is being duplicated. */
   copy: [fromId: string, toId: string]
   /** The computer has woken from this many milliseconds of sleep. */

@@ -76,13 +76,18 @@ export function defineTool<Input>(tool: Tool<Input> & { input: z.ZodType<Input> 
   return tool
 }
 
+export interface TestReport {
+  text: string
+  failed: boolean
+}
+
 export interface Toolbox {
   /** The skills that really exist and are turned on. */
   skills: () => Skill[]
   /** The tools of the default skills and of `skills`, always in the same order. Unknown skills are passed over. */
   forJob: (projectId: string, skills: readonly string[]) => Promise<Tool[]>
   /** Runs after a job has given its last reply. What it returns is added to that job's result. */
-  afterJob: (context: ToolContext) => Promise<string | undefined>
+  afterJob: (context: ToolContext) => Promise<TestReport | undefined>
   /** Clones a repository into a project's folder, before its row exists. Call the result once it does, in that transaction. */
   cloneRepo: (projectId: string, origin: string) => Promise<() => void>
   /** What agents should know about the project's repository, if it has one. */

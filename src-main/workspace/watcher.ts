@@ -16,7 +16,7 @@ export interface Watchers {
   close: () => Promise<void>
 }
 
-export function createWatchers({ store, home }: Core): Watchers {
+export function createWatchers({ store, home, lifecycle }: Core): Watchers {
   const watched = new Map<string, { views: number; watcher: Promise<FSWatcher> }>()
   const timers = new Map<string, NodeJS.Timeout>()
 
@@ -26,6 +26,7 @@ export function createWatchers({ store, home }: Core): Watchers {
       timers.delete(projectId)
       try {
         store.write(() => store.changed('files', projectId))
+        lifecycle.emit('files', projectId)
       } catch {
         // On a full disk the view stays as it is, and the work that cannot go on reports the cause.
       }

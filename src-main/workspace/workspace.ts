@@ -154,6 +154,7 @@ export function createWorkspace(core: Core): Workspace {
       const changed = files.filter(({ modifiedAt, bytes }) => modifiedAt >= since && bytes <= FILE_LIMIT)
       for (const { path } of changed.slice(0, MOST_ADOPTED))
         store.write(() => catchUp(core, place(home, projectId, path), author))
+      core.lifecycle.emit('files', projectId)
     },
     async holdsUserFiles(projectId) {
       const root = rootOf(home, projectId)

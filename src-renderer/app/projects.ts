@@ -32,7 +32,7 @@ export async function loadProjects(): Promise<void> {
   }
 }
 
-const STANDING = ['title', 'status', 'hold', 'problem', 'due', 'tasksTotal', 'trashed'] as const
+const STANDING = ['title', 'status', 'hold', 'problem', 'outcome', 'due', 'tasksTotal', 'trashed'] as const
 const milestones = new WeakSet<ProjectSummary>()
 
 /** Whether an event tells more about a project than its running figures, which change all the time. */

@@ -17,6 +17,7 @@ import {
   Wallet,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { OUTCOMES } from '../../src-main/contract/outcome.ts'
 import type { TaskStatus } from '../../src-main/contract/plans.ts'
 import type { Hold, ProjectStatus, ProjectSummary } from '../../src-main/contract/projects.ts'
 import { cx } from './cx.ts'
@@ -50,10 +51,11 @@ export const STATES = {
   paused: { word: 'Paused', tone: 'idle', icon: CirclePause },
 } satisfies Record<TaskStatus | ProjectStatus | Hold, State>
 
-export function projectState({ mode, status, hold, problem, tasksTotal }: ProjectSummary): State {
+export function projectState({ mode, status, hold, outcome, tasksTotal }: ProjectSummary): State {
   if (hold) return STATES[hold]
-  if (status === 'done' && problem)
-    return { word: 'Done, with problems', short: 'Problems', tone: 'need', icon: CircleAlert }
+  if (outcome === 'problems') return { ...OUTCOMES.problems, short: 'Problems', tone: 'need', icon: CircleAlert }
+  if (outcome === 'unreviewed')
+    return { word: OUTCOMES.unreviewed.word, short: 'Unreviewed', tone: 'idle', icon: Check }
   if (status !== 'draft' || tasksTotal > 0) return STATES[status]
   return mode === 'chat'
     ? { word: 'Chat', tone: 'idle', icon: MessageSquare }

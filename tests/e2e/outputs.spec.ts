@@ -54,7 +54,7 @@ test('an output is read with its receipt, changed, compared and restored', async
   await page.getByRole('button', { name: 'Restore' }).click()
   await expect(page.getByRole('insertion')).toHaveText('Tampere')
   await page.getByRole('tab', { name: 'Preview' }).click()
-  await expect(page.getByText('You have changed this file.')).toBeVisible()
+  await expect(page.getByRole('button', { name: /Changed since it was checked.*Receipt/ })).toBeVisible()
 
   await page.getByRole('button', { name: 'Ask for changes' }).click()
   await page.getByLabel('What should change?').fill('Oulu after all.')

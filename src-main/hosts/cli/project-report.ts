@@ -1,7 +1,8 @@
 import { join } from 'node:path'
 import { explain } from '../../contract/errors.ts'
 import { clip, count, formatUsd, oneLine } from '../../contract/format.ts'
-import type { Output } from '../../contract/outputs.ts'
+import { OUTCOMES } from '../../contract/outcome.ts'
+import { describeCheck, type Output } from '../../contract/outputs.ts'
 import type { TaskSummary } from '../../contract/plans.ts'
 import { type Project, UNDER_WAY } from '../../contract/projects.ts'
 import type { Signal } from '../../contract/signals.ts'
@@ -45,6 +46,7 @@ export async function printProject(
     tasks: tasks.map((task) => ({ ...task, output: texts[task.key] ?? null })),
     outputs: outputs.map(({ path }) => path),
     signals,
+    findings: outputs.flatMap((output) => findingsOn(output).map((finding) => ({ path: output.path, finding }))),
     review: project.verdict && { verdict: project.verdict },
     repo,
     copied,
@@ -76,19 +78,19 @@ export async function printProject(
 }
 
 /** What `run` and `continue` exit with. A draft is what `--plan-only` asks for. */
-export function exitStatus({ status, hold, problem }: Project): ExitStatus {
+export function exitStatus({ status, hold, outcome }: Project): ExitStatus {
   if (hold || UNDER_WAY.includes(status)) return EXIT.onHold
-  return status === 'draft' || (status === 'done' && !problem) ? EXIT.done : EXIT.failed
+  return status === 'draft' || (outcome && OUTCOMES[outcome].ready) ? EXIT.done : EXIT.failed
 }
 
 export const section = (title: string, lines: Text[]): Text[] => (lines.length > 0 ? ['', bold(title), ...lines] : [])
 
 function heading(project: Project): Text[] {
-  const { tasksDone, tasksTotal, costUsd, tokens, budgetUsd, verdict } = project
+  const { tasksDone, tasksTotal, costUsd, tokens, budgetUsd, outcome } = project
   const facts = [
     tasksTotal > 0 && `${tasksDone} of ${count(tasksTotal, 'task')}`,
     costUsd === null ? `${spent(project)}, ${count(tokens, 'token')}` : `${spent(project)} of ${formatUsd(budgetUsd)}`,
-    verdict && { passed: 'review passed', changes: 'review asks for changes', unreviewed: 'not reviewed' }[verdict],
+    outcome === 'passed' && 'review passed',
   ]
   return [
     [bold(oneLine(project.title)), '  ', dim(project.id), project.trashed && dim('  in the trash')],
@@ -120,10 +122,21 @@ function remark({ status, error, stale, dependsOn }: TaskSummary): Text {
   return status === 'pending' && dependsOn.length > 0 && dim(clip(`after ${dependsOn.join(', ')}`, 60))
 }
 
-function outputLines({ path, verdict, reasons, checks }: Output, folder: string): Text[] {
-  const failed = checks.filter((check) => !check.passed).map(({ label, detail }) => [label, detail && `: ${detail}`])
-  const findings = [...failed, ...(verdict === 'changes' ? reasons : [])]
-  return [`  ${join(folder, path)}`, ...findings.map((finding) => styled('yellow', ['    ', finding]))]
+function findingsOn({ verdict, reasons, checks, edited, unchanged }: Output): string[] {
+  const failed = checks.filter((check) => !check.passed).map(describeCheck)
+  // Beside a finding of the checks, the reasons of a verdict that is unverified say why the reviewer passed it.
+  if (unchanged) failed.unshift(`Nothing changed: ${oneLine(unchanged)}`)
+  const objects = verdict === 'changes' || verdict === 'unreviewed' || (verdict === 'unverified' && failed.length === 0)
+  return edited ? ['It has changed since it was checked.'] : [...new Set([...failed, ...(objects ? reasons : [])])]
+}
+
+function outputLines(output: Output, folder: string): Text[] {
+  const reading = output.checks.filter(({ kind, passed }) => kind === 'reading' && passed)
+  return [
+    `  ${join(folder, output.path)}`,
+    ...findingsOn(output).map((finding) => styled('yellow', ['    ', finding])),
+    ...reading.map((check) => dim(`    ${describeCheck(check)}`)),
+  ]
 }
 
 function repoLines({ files, test, appliedAs, origin }: Repo, projectId: string): Text[] {

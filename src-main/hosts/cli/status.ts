@@ -1,4 +1,5 @@
 import { formatUsd } from '../../contract/format.ts'
+import { OUTCOMES } from '../../contract/outcome.ts'
 import type { TaskStatus } from '../../contract/plans.ts'
 import type { Hold, ProjectStatus, ProjectSummary } from '../../contract/projects.ts'
 import { dim, styled, type Text } from './terminal.ts'
@@ -27,9 +28,9 @@ const HOLDS: Record<Hold, string> = {
 /** A state is always a mark and a word. */
 export const state = (status: keyof typeof MARKS, word: string = status): Text => MARKS[status](word)
 
-export function projectState({ status, hold, problem }: ProjectSummary): Text {
+export function projectState({ status, hold, outcome }: ProjectSummary): Text {
   if (hold) return state('waiting', HOLDS[hold])
-  if (status === 'done' && problem) return state('waiting', 'done, with problems')
+  if (outcome) return state(outcome === 'problems' ? 'waiting' : status, OUTCOMES[outcome].word.toLowerCase())
   return state(status, status === 'review' ? 'in review' : status)
 }
 

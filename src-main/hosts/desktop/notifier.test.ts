@@ -77,10 +77,10 @@ test('a burst makes one notification, which opens Work', () => {
 test('the end of a run is told once, unless the user cancelled it', () => {
   const { notifier, notices, opened } = notifierOn('linux')
   for (const status of ['done', 'running', 'cancelled', 'running', 'review', 'done', 'done']) {
-    notifier.projectChanged({ id: 'p', title: 'Bees', status, problem: null } as ProjectSummary)
+    notifier.projectChanged({ id: 'p', title: 'Bees', status, problem: null, outcome: 'passed' } as ProjectSummary)
   }
   notices[0]!.emit('click')
-  expect(notices.map(({ options }) => options.body)).toEqual(['The outputs are ready.'])
+  expect(notices.map(({ options }) => options.body)).toEqual(['The outputs are ready and passed review.'])
   expect(opened).toEqual([{ type: 'open.project', projectId: 'p' }])
 })
 

@@ -3,6 +3,7 @@ import { clip, count } from '../../contract/format.ts'
 import type { HostEvent } from '../../contract/host.ts'
 import { inWords } from '../../contract/in-words.ts'
 import type { Call } from '../../contract/methods.ts'
+import { OUTCOMES } from '../../contract/outcome.ts'
 import { type ProjectSummary, UNDER_WAY } from '../../contract/projects.ts'
 import { type Signal, SIGNAL_ACTIONS, type SignalAction } from '../../contract/signals.ts'
 
@@ -52,10 +53,10 @@ export class Notifier {
     for (const signal of fresh) this.#known.set(signal.id, summary ?? this.#raise(signal))
   }
 
-  projectChanged({ id, title, status, problem }: ProjectSummary): void {
+  projectChanged({ id, title, status, problem, outcome }: ProjectSummary): void {
     if (UNDER_WAY.includes(status)) return void this.#underWay.add(id)
     if (!this.#underWay.delete(id) || status === 'cancelled' || this.#desktop.isInFront()) return
-    const body = problem ?? (status === 'draft' ? 'The plan is ready to start.' : 'The outputs are ready.')
+    const body = problem ?? (outcome ? `The outputs are ${OUTCOMES[outcome].ready}.` : 'The plan is ready to start.')
     this.#lastEnding?.close()
     this.#lastEnding = this.#show(title, body, { type: 'open.project', projectId: id })
   }

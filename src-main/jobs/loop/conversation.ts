@@ -58,6 +58,10 @@ export class Conversation {
     return this.#limits.isSmall
   }
 
+  get isFirstTry(): boolean {
+    return this.#corrections === 0
+  }
+
   /** No more corrections are allowed. */
   get isLastTry(): boolean {
     return this.#corrections >= (this.#setup.corrections ?? 2)

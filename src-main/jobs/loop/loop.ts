@@ -122,9 +122,8 @@ async function judge(
   const unfinished = unfinishedFile(conversation.journal)
   if (unfinished) return { kind: 'again', message: unfinished }
   if (!textOf(reply.parts)) return { kind: 'again', message: 'The reply was empty.\nGive your final reply as text.' }
-  if (setup.mode !== 'agent') return setup.accept(text)
-  const report = await services.toolbox.afterJob(
-    toolContext(services, setup, `${reply.at}:end`, conversation.pageChars),
-  )
-  return setup.accept(report ? `${text}\n\n${report}` : text)
+  const ending = { said: text, isFirstTry: conversation.isFirstTry, isLastTry: conversation.isLastTry }
+  if (setup.mode !== 'agent') return setup.accept(text, ending)
+  const tests = await services.toolbox.afterJob(toolContext(services, setup, `${reply.at}:end`, conversation.pageChars))
+  return setup.accept(tests ? `${text}\n\n${tests.text}` : text, { ...ending, tests })
 }

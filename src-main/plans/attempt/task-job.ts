@@ -1,8 +1,10 @@
-import { MusterError } from '../../contract/errors.ts'
+import { explain, MusterError } from '../../contract/errors.ts'
 import type { ModelChoice } from '../../contract/models.ts'
 import { agentProfile, getAgent } from '../../crews/agents.ts'
 import { chatSettings } from '../../crews/chats.ts'
-import type { Job, JobKind, Judgement } from '../../jobs/types.ts'
+import { renderDocument } from '../../documents/documents.ts'
+import { endsCutOff } from '../../jobs/loop/journal.ts'
+import type { Ending, Job, JobKind, Judgement } from '../../jobs/types.ts'
 import { listDirections } from '../../projects/directions.ts'
 import { projectRow, readBrief } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
@@ -11,14 +13,19 @@ import { DOCUMENT_GUIDE } from '../../prompts/guides.ts'
 import { joinSections, section } from '../../prompts/sections.ts'
 import { fromJson } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
-import { assertDeliverable, deliver, keptReplyFile, ownFiles } from '../delivery/deliver.ts'
-import { beyondSkills } from '../format/output-names.ts'
+import { assertCharts } from '../delivery/checks/check-output.ts'
+import { deliver, replyFileName } from '../delivery/deliver.ts'
+import { filesToEdit } from '../delivery/handover.ts'
+import { noteResults } from '../delivery/reading.ts'
+import { fileText } from '../delivery/reply.ts'
+import { beyondSkills, writableName } from '../format/output-names.ts'
 import { failTask, makeReady, passOn, setOutput } from '../run/progress.ts'
 import { moveTask } from '../run/transitions.ts'
 import type { PlanServices } from '../services.ts'
 import type { TaskRow } from '../tables.ts'
 import { taskOf, watchesTask } from '../task-of.ts'
 import { directDependencies, getTask, isLeaf, updateTask } from '../tasks.ts'
+import { judgeReply } from './judge-reply.ts'
 import { filesForTask } from './task-files.ts'
 import { taskOutputTool } from './task-output-tool.ts'
 import { RESULT_RULES, TASK_RULES, taskOpening } from './task-prompt.ts'
@@ -41,7 +48,7 @@ export function projectModel(store: Store, projectId: string): ModelChoice {
 /** One attempt at a task. */
 export function taskJob(services: PlanServices): JobKind<'task'> {
   const { store, toolbox, workspace } = services
-  const taskOutput = taskOutputTool(store)
+  const taskOutput = taskOutputTool(services)
 
   return {
     async run({ job, loop }) {
@@ -52,8 +59,8 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
       const { brief, instructions } = readBrief(store, projectId)
       const repo = toolbox.repo(projectId)
       const skills = [...agent.skills, ...fromJson(task.skills)]
-      const reason = beyondSkills(task.outputName, skills)
-      if (reason) return { kind: 'failed', reason }
+      // The plan has said that this output comes in another format, so the attempt knows only that name.
+      if (task.fileName && beyondSkills(task.outputName, skills)) task.fileName = writableName(task.fileName)
       const tools = await toolbox.forJob(projectId, skills)
       const chosen = model ?? projectModel(store, projectId)
       const { isSmall: isSmallModel } = await services.models.limits(chosen)
@@ -68,9 +75,13 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
           !isSmallModel && DOCUMENT_GUIDE,
         ),
         async opening(room) {
-          const written = task.attempts > 1 && isLeaf(task) ? ownFiles(services, task) : undefined
           const keys = directDependencies(store, task)
-          const load = (key: string): TaskRow => getTask(store, { projectId, key })
+          const loaded = new Map<string, TaskRow>()
+          function load(key: string): TaskRow {
+            const dependency = loaded.get(key) ?? getTask(store, { projectId, key })
+            loaded.set(key, dependency)
+            return dependency
+          }
           const files = await attachmentsSection(workspace, {
             ...(await filesForTask(workspace, task, { room, hasDependencies: keys.length > 0 })),
             projectId,
@@ -88,24 +99,28 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
               (files !== '' ||
                 tools.some(({ name }) => name === 'web_fetch') ||
                 keys.some((key) => /https?:\/\//.test(load(key).output ?? ''))),
-            ownFiles: written?.replyIsNote ? written.paths : [],
+            ownFiles: task.attempts > 1 || task.request ? filesToEdit(services, task) : [],
             earlier: job.input,
             request: fromJson(task.request),
             checks: fromJson(task.checks),
           }
-          return taskOpening(material, room)
+          const opening = taskOpening(material, room)
+          const seen = new Set([...loaded].flatMap(([key, { output }]) => (opening.includes(output ?? '') ? key : [])))
+          if (seen.size < keys.length)
+            noteResults(services, projectId, { jobId: job.id, taskKey: task.key }, { keys, seen })
+          return opening
         },
         tools: [taskOutput, ...tools],
         mode: 'agent',
         policy,
         writes: isLeaf(task) ? 'anywhere' : 'scratch',
-        accept: (reply) => accept(services, job, task, reply),
+        accept: (_, ending) => accept(services, job, task, ending),
       })
     },
     changed: watchesTask(services, (task, job) => {
       if (job.status === 'queued') moveTask(store, task, 'requeue')
       else if (job.status === 'running') started(store, task, job)
-      else if (job.status === 'error') failed(services, task, job.error ?? '')
+      else if (job.status === 'error') failed(services, task, job)
     }),
   }
 }
@@ -116,31 +131,38 @@ function started(store: Store, task: TaskRow, job: Job): void {
   moveTask(store, task, 'start', { startedJobId: job.id, attempts: task.attempts + 1, startedAt })
 }
 
-function failed(services: PlanServices, task: TaskRow, error: string): void {
+function failed(services: PlanServices, task: TaskRow, job: Job): void {
+  const error = job.error ?? ''
   const { projectId, key: taskKey, agentId, title } = task
   updateTask(services.store, task, { failures: task.failures + 1 })
-  if (task.failures > RETRIES) return failTask(services, task, error)
+  // Another attempt would only buy the same cut-off reply.
+  if (task.failures > RETRIES || endsCutOff(services.store, job.id)) return failTask(services, task, error)
   trace(services.store, projectId, { type: 'error', taskKey, agentId, text: `"${title}" is tried again. ${error}` })
   makeReady(services, task)
 }
 
-async function accept(services: PlanServices, job: Job, task: TaskRow, given: string): Promise<Judgement> {
+async function accept(services: PlanServices, job: Job, task: TaskRow, ending: Ending): Promise<Judgement> {
   const { store } = services
-  const reply = (keptReplyFile(services, task) && task.output) || given
-  const path = fromJson(task.request)?.path
-  // Otherwise "I have changed it" would be saved in place of the document.
-  if (path && !ownFiles(services, task).replyIsNote && reply.length < (task.output?.length ?? 0) / 2) {
-    return { kind: 'again', message: `${path} has not been changed.\nMake the changes with files_edit, then reply.` }
+  const result = await judgeReply(services, task, job.id, ending)
+  if ('again' in result) return { kind: 'again', message: result.again }
+  const { output, handover } = result
+  const path = isLeaf(task) && handover.result === 'file' ? replyFileName(task, handover) : undefined
+  let recordOutputs: (() => void) | undefined
+  try {
+    if (path && !ending.isLastTry) assertCharts(path, output)
+    // A write that the folder refuses is left to a job of its own, like one that waits for a gate.
+    if (isLeaf(task) && task.gate === null)
+      recordOutputs = await deliver(services, job, task, result).catch(() => undefined)
+    if (path && !recordOutputs) await renderDocument(path, fileText(output, path))
+  } catch (error) {
+    if (!(error instanceof MusterError && error.code === 'invalid')) throw error
+    return { kind: 'again', message: `${explain(error)}\nMend that, and give your whole reply again.` }
   }
-  // A write that fails here is left to a job of its own, like one that waits for a gate.
-  const delivers = isLeaf(task) && task.gate === null
-  const recordOutputs = delivers ? await deliver(services, job, task, reply).catch(() => undefined) : undefined
-  if (!recordOutputs) await assertDeliverable(services, task, reply)
   return {
     kind: 'completed',
     commit() {
       const current = getTask(store, task)
-      setOutput(services, current, reply)
+      setOutput(services, current, output, handover)
       moveTask(store, current, 'finish')
       recordOutputs?.()
       passOn(services, getTask(store, task))

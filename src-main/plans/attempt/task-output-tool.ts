@@ -3,13 +3,33 @@ import { MusterError } from '../../contract/errors.ts'
 import { listDirections } from '../../projects/directions.ts'
 import { readBrief } from '../../projects/projects.ts'
 import { describeDirection } from '../../prompts/directions.ts'
-import { joinSections } from '../../prompts/sections.ts'
-import type { Store } from '../../store/store.ts'
-import { page, pageOffset } from '../../tools/page.ts'
-import { defineTool, type Tool, type ToolContext } from '../../tools/tool.ts'
+import { page, pageEnd, pageOffset } from '../../tools/page.ts'
+import { authorOf, defineTool, type Tool, type ToolContext } from '../../tools/tool.ts'
+import { hasSkippedResults, noteResults } from '../delivery/reading.ts'
+import type { PlanServices } from '../services.ts'
 import { directDependencies, findTask, getTask, isCleared, loadGraph } from '../tasks.ts'
 
-export function taskOutputTool(store: Store): Tool {
+const GAP = '\n\n'
+
+export function taskOutputTool(services: PlanServices): Tool {
+  const { store } = services
+  const sectionsOf = (projectId: string, keys: string[]): string[] =>
+    keys.map((key) => getTask(store, { projectId, key })).map(({ title, output }) => `## ${title}${GAP}${output}`)
+
+  /** Notes the results that end between these offsets, for the receipt. */
+  function noteShown(key: string, text: string, [from, to]: [number, number], context: ToolContext): void {
+    const { projectId, taskKey } = context
+    if (taskKey === null || !hasSkippedResults(services, context)) return
+    const keys = directDependencies(store, { projectId, key: taskKey })
+    let end = -GAP.length
+    const ends =
+      key === '*' ? sectionsOf(projectId, keys).map(({ length }) => (end += length + GAP.length)) : [text.length]
+    const seen = (key === '*' ? keys : [key]).filter(
+      (_, index) => from < (ends[index] ?? 0) && (ends[index] ?? 0) <= to,
+    )
+    noteResults(services, projectId, authorOf(context), { keys, seen: new Set(seen) })
+  }
+
   function read(key: string, { projectId, taskKey }: ToolContext): string {
     const task = findTask(store, { projectId, key })
     // What stands at a gate is not yet for other tasks to build on.
@@ -17,10 +37,7 @@ export function taskOutputTool(store: Store): Tool {
     if (!task && key === 'brief') return readBrief(store, projectId).brief
     if (!task && key === 'directions') return listDirections(store, projectId).map(describeDirection).join('\n')
     const dependencies = taskKey === null ? [] : directDependencies(store, { projectId, key: taskKey })
-    if (!task && key === '*') {
-      const tasks = dependencies.map((dependency) => getTask(store, { projectId, key: dependency }))
-      return joinSections(...tasks.map(({ title, output }) => `## ${title}\n\n${output}`))
-    }
+    if (!task && key === '*') return sectionsOf(projectId, dependencies).join(GAP)
     const cleared =
       taskKey === null
         ? loadGraph(store, projectId)
@@ -39,6 +56,10 @@ export function taskOutputTool(store: Store): Tool {
     input: z.object({ task: z.string(), offset: pageOffset }),
     effect: 'read',
     describe: ({ task }) => (task === '*' ? 'Read the results of earlier tasks' : `Read the result of ${task}`),
-    run: ({ task, offset }, context) => ({ text: page(read(task, context), offset ?? 0, context.pageChars) }),
+    run({ task, offset = 0 }, context) {
+      const text = read(task, context)
+      noteShown(task, text, [offset, pageEnd(text, offset, context.pageChars)], context)
+      return { text: page(text, offset, context.pageChars) }
+    },
   })
 }

@@ -62,7 +62,7 @@ export function routeJob(services: PlanServices): JobKind<'route'> {
         model: projectModel(store, projectId),
         system: SYSTEM,
         opening: (room) => opening(readBrief(store, projectId).brief, tasks, requestText(projectId), room),
-        tools: [taskOutputTool(store)],
+        tools: [taskOutputTool(services)],
         schema: jsonSchemaOf(z.strictObject({ tasks: z.array(z.string()) })),
         grammar: jsonSchemaOf(choice),
         mode: 'ask',

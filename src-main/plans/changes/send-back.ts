@@ -2,7 +2,7 @@ import { joinSections } from '../../prompts/sections.ts'
 import { withdrawSignals } from '../../signals/signals.ts'
 import { fromJson, toJson } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
-import { listOutputs, recordReview } from '../delivery/outputs.ts'
+import { listOutputs, reviewAgain } from '../delivery/outputs.ts'
 import { descendants } from '../format/graph.ts'
 import { reconcile } from '../run/progress.ts'
 import { dropAttempt } from '../run/structure.ts'
@@ -54,7 +54,7 @@ export function recheckSiblings(store: Store, projectId: string, changed?: TaskR
   for (const output of listOutputs(store, projectId)) {
     const task = tasks.get(output.taskKey)
     if (!task || (changed?.template && task.template === changed.template && task.key !== changed.key)) continue
-    recordReview(store, projectId, { ...output, verdict: null })
+    reviewAgain(store, projectId, output.path)
     updateTask(store, task, { reworks: 0 })
   }
 }

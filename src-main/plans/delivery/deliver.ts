@@ -1,74 +1,90 @@
+import { posix } from 'node:path'
 import { MusterError } from '../../contract/errors.ts'
-import { renderDocument } from '../../documents/documents.ts'
+import { extensionOf } from '../../documents/formats.ts'
 import type { Job, JobKind } from '../../jobs/types.ts'
 import { trace } from '../../projects/trace.ts'
-import { fromJson } from '../../store/query.ts'
-import { isOutsideOutputs, numbered } from '../format/output-names.ts'
+import type { FileWrite } from '../../workspace/types.ts'
+import { numbered, writableName } from '../format/output-names.ts'
 import { settleAtCommit } from '../run/progress.ts'
 import type { PlanServices } from '../services.ts'
-import type { TaskRow } from '../tables.ts'
+import type { Handover, TaskRow } from '../tables.ts'
 import { taskOf, watchesTask } from '../task-of.ts'
 import { getTask, updateTask } from '../tasks.ts'
+import { handoverOf, ownFiles } from './handover.ts'
 import { findOutput, setOutputs } from './outputs.ts'
+import { fileText } from './reply.ts'
 
 const NAME_TRIES = 50
 
-/** The outputs that a leaf wrote with its tools, and whether they make its reply a note rather than a file. */
-export function ownFiles({ workspace }: PlanServices, task: TaskRow): { paths: string[]; replyIsNote: boolean } {
-  const paths = workspace.writtenBy(task.projectId, task.key).filter((path) => !isOutsideOutputs(path))
-  return { paths, replyIsNote: paths.some((path) => task.outputName === null || isNamed(task, path)) }
+type Target = Omit<FileWrite, 'content'>
+
+export interface Result {
+  output: string
+  handover: Handover
 }
 
-export function isNamed({ outputName, fileName }: TaskRow, path: string): boolean {
-  return [outputName, fileName].some((name) => name?.toLowerCase() === path.toLowerCase())
-}
+export const replyFileName = (task: TaskRow, { saveAs }: Handover): string =>
+  saveAs ?? writableName(task.fileName ?? 'output.md')
 
-/** The file that holds a leaf's earlier reply, when the changes asked for are to another of its files. */
-export function keptReplyFile(services: PlanServices, task: TaskRow): string | undefined {
-  const asked = fromJson(task.request)?.path
-  if (!asked || task.fileName === null) return undefined
-  const { paths, replyIsNote } = ownFiles(services, task)
-  const holder = findOutput(services.store, task.projectId, task.fileName)
-  return !replyIsNote && paths.includes(asked) && holder?.taskKey === task.key ? holder.path : undefined
-}
-
-/** Puts a leaf's reply on disk, and gives the step that records its outputs. It is safe to repeat. */
-export async function deliver(services: PlanServices, job: Job, task: TaskRow, reply: string): Promise<() => void> {
-  const { store } = services
-  const { paths, replyIsNote } = ownFiles(services, task)
-  if (!replyIsNote) paths.unshift(keptReplyFile(services, task) ?? (await writeReply(services, job, task, reply)))
+/** Puts what a leaf has handed over on disk, and gives the step that records its outputs. It is safe to repeat. */
+export async function deliver(
+  services: PlanServices,
+  job: Job,
+  task: TaskRow,
+  { output, handover }: Result,
+): Promise<() => void> {
+  const { store, workspace } = services
+  const { projectId, key: taskKey, agentId } = task
+  const paths = new Set([...handover.files, ...(await copyHandedIn(services, job, task, handover))])
+  if (handover.result === 'file') {
+    const write = (to: Target): Promise<unknown> => workspace.write({ ...to, content: fileText(output, to.path) })
+    paths.add(await underFreeName(services, job, task, replyFileName(task, handover), write))
+  }
   return () => {
-    setOutputs(store, task, paths, replyIsNote ? reply : null)
+    setOutputs(store, task, [...paths], handover)
     updateTask(store, getTask(store, task), { delivered: 1, error: null })
-    const { projectId, key: taskKey, agentId } = task
-    for (const path of paths) trace(store, projectId, { type: 'output', taskKey, agentId, text: `Delivered ${path}` })
+    const lines = handover.unchanged
+      ? [`Nothing changed. ${handover.note}`]
+      : Array.from(paths, (path) => `Delivered ${path}`)
+    for (const text of lines)
+      trace(store, projectId, { type: handover.unchanged ? 'message' : 'output', taskKey, agentId, text })
   }
 }
 
-/** Throws if the reply cannot be made into its file, which is the only failure of a delivery that its agent can mend. */
-export async function assertDeliverable(services: PlanServices, task: TaskRow, reply: string): Promise<void> {
-  if (task.fileName === null || ownFiles(services, task).replyIsNote) return
-  await renderDocument(task.fileName, fileText(reply, task.fileName))
+/** A person's only file of the planned format takes the planned name, and the others keep their own. */
+async function copyHandedIn(services: PlanServices, job: Job, task: TaskRow, handover: Handover): Promise<string[]> {
+  const { workspace } = services
+  const files: string[] = []
+  for (const handedIn of handover.handedIn ?? []) {
+    for (const { path } of await workspace.list(task.projectId, handedIn)) files.push(path)
+  }
+  const planned = files.filter((path) => task.outputName !== null && extensionOf(path) === extensionOf(task.outputName))
+  const copies: string[] = []
+  for (const from of files) {
+    const name = (planned.length === 1 && planned[0] === from && task.fileName) || posix.relative('inputs', from)
+    copies.push(await underFreeName(services, job, task, name, async (to) => workspace.copy(from, to)))
+  }
+  return copies
 }
 
-async function writeReply({ store, workspace }: PlanServices, job: Job, task: TaskRow, reply: string): Promise<string> {
+/** Takes the name if it is free or the task's own, and otherwise numbers it, so that no file of others is replaced. */
+async function underFreeName(
+  services: PlanServices,
+  job: Job,
+  task: TaskRow,
+  name: string,
+  write: (to: Target) => Promise<unknown>,
+): Promise<string> {
+  const { store, workspace } = services
   const { projectId } = task
   for (let number = 1; ; number++) {
-    const path = numbered(task.fileName ?? 'output.md', number)
+    const path = numbered(name, number)
     const holder = findOutput(store, projectId, path)
-    const force = holder !== undefined && (holder.retired || holder.taskKey === task.key)
+    const force = holder ? holder.retired || holder.taskKey === task.key : ownFiles(services, task).includes(path)
     if (!force && (holder || workspace.editedByUser(projectId, path))) continue
     try {
       // Without the task's key, since `writtenBy` is to tell only of what its tools wrote.
-      const author = { jobId: job.id, taskKey: null }
-      await workspace.write({
-        projectId,
-        path,
-        author,
-        force,
-        content: fileText(reply, path),
-        once: `${job.id}:${path}`,
-      })
+      await write({ projectId, path, author: { jobId: job.id, taskKey: null }, force, once: `${job.id}:${path}` })
       return path
     } catch (error) {
       // The name belongs to another job's file.
@@ -77,20 +93,13 @@ async function writeReply({ store, workspace }: PlanServices, job: Job, task: Ta
   }
 }
 
-/** Models like to wrap a whole file in a code fence. In prose, only a fence marked as Markdown is such a wrapping. */
-function fileText(reply: string, path: string): string {
-  const [, language, body] = /^```([\w+-]*)[ \t]*\r?\n([^]*?)\r?\n```$/.exec(reply) ?? []
-  if (body === undefined) return reply
-  if (/\.(md|markdown|docx|pdf)$/i.test(path)) return /^(md|markdown)$/i.test(language ?? '') ? body : reply
-  return /^```/m.test(body) ? reply : body
-}
-
 /** Delivers a leaf whose output did not come straight from its agent: approved, edited, a person's or tried again. */
 export function deliverJob(services: PlanServices): JobKind {
   return {
     async run({ job }) {
       const task = taskOf(services.store, job)
-      return { kind: 'completed', commit: await deliver(services, job, task, task.output ?? '') }
+      const result = { output: task.output ?? '', handover: handoverOf(services, task) }
+      return { kind: 'completed', commit: await deliver(services, job, task, result) }
     },
     changed: watchesTask(services, (task, job) => {
       if (job.status !== 'error') return

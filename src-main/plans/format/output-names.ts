@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { MusterError } from '../../contract/errors.ts'
 import { slug } from '../../contract/format.ts'
-import { isForeign } from '../../documents/formats.ts'
+import { isForeign, type Kind, kindOf } from '../../documents/formats.ts'
 import { cleanPath } from '../../workspace/paths.ts'
 
 /** These hold inputs, scratch files and a repository's clone. */
@@ -21,10 +21,19 @@ export function checkOutputName(key: string, output: string): string {
   return path
 }
 
-/** Why an agent with these skills cannot make this output, if it cannot. */
+const NEAREST: Partial<Record<Kind, string>> = { prose: '.docx', table: '.xlsx', slides: '.pptx' }
+
+/** The name itself, or for a format that Muster cannot write, that of the nearest one which it can. */
+export function writableName(name: string): string {
+  if (!isForeign(name)) return name
+  const nearest = NEAREST[kindOf(name)] ?? '.md'
+  return name.replace(/\.\w+$/, isForeign(`a${nearest}`) ? '.md' : nearest)
+}
+
+/** What the plan says if an agent with these skills cannot make this output. */
 export function beyondSkills(outputName: string | null, skills: string[]): string | undefined {
   if (!outputName || !isForeign(outputName) || skills.some((name) => /^(shell$|mcp:)/.test(name))) return undefined
-  return `${outputName} can be made only with the shell or an MCP server, and its task has neither skill.`
+  return `${outputName} can be made only with the shell or an MCP server, and its task has neither skill. You will get ${writableName(outputName)} instead.`
 }
 
 /** `report.md`, `report-2.md`, `report-3.md` and so on. */

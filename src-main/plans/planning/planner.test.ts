@@ -128,8 +128,8 @@ test("a plan's slips are mended without a second call", async () => {
   const { run, call, server } = await testEngine(() => JSON.stringify(reply))
   const { projectId } = await run({ brief: 'Go', start: false })
   expect((await call('plans.get', { projectId })).tasks).toMatchObject([
-    { output: 'deck.md', checks: expect.not.objectContaining({ pages: [1, 2] }) },
-    { output: 'letter.docx', checks: { pages: [1, 2] } },
+    { output: 'deck.zip', checks: expect.not.objectContaining({ pages: [1, 2] }) },
+    { output: 'letter.doc', checks: { pages: [1, 2] } },
     { skills: ['web'] },
   ])
   expect(server.calls).toMatchObject([{ system: expect.stringMatching(/has files, compute\..* web \(Read web pages/) }])

@@ -5,7 +5,6 @@ import { matchKey } from '../../contract/names.ts'
 import type { Plan } from '../../contract/plan-file.ts'
 import { activeAgents } from '../../crews/agents.ts'
 import { crewSeats } from '../../crews/groups.ts'
-import { isForeign } from '../../documents/formats.ts'
 import { pagedFormatOf } from '../../documents/render/paged.ts'
 import { readJson } from '../../jobs/loop/json-reply.ts'
 import type { Job, JobKind, Judgement } from '../../jobs/types.ts'
@@ -18,6 +17,7 @@ import { planGrammar } from '../../prompts/small-models.ts'
 import { projectModel } from '../attempt/task-job.ts'
 import { failRevision, finishRevision } from '../changes/revision.ts'
 import { expandTasks, type NewTask } from '../format/expand.ts'
+import { writableName } from '../format/output-names.ts'
 import { checkPlan, parsePlan } from '../format/plan-file.ts'
 import { failRun } from '../run/ending.ts'
 import { beginRun } from '../run/start.ts'
@@ -147,21 +147,21 @@ function readReply(reply: string): unknown {
 }
 
 /**
- * Planners often name a file for every task, or one that the task has no means to make, or limit the pages of a file
- * that has none, or repeat the role as the assignee. None of that is worth a second call.
+ * Planners often name a file for every task, or limit the pages of a file that has none, or repeat the role as the
+ * assignee. None of that is worth a second call.
  */
 function withoutSlips(plan: Plan): Plan {
   const inner = new Set(plan.tasks.flatMap(({ dependsOn = [] }) => dependsOn))
   const tasks = plan.tasks.map(({ output, assignee, ...task }) => {
     const isRole = assignee !== undefined && assignee !== ME && matchKey(assignee) === matchKey(task.role ?? '')
-    const file = task.skills?.length ? output : output && writable(output)
-    const checks = task.checks && (pagedFormatOf(file ?? '') ? task.checks : { ...task.checks, pages: undefined })
-    return { ...task, checks, output: inner.has(task.key) ? undefined : file, assignee: isRole ? undefined : assignee }
+    const checks =
+      task.checks && (pagedFormatOf(writableName(output ?? '')) ? task.checks : { ...task.checks, pages: undefined })
+    return {
+      ...task,
+      checks,
+      output: inner.has(task.key) ? undefined : output,
+      assignee: isRole ? undefined : assignee,
+    }
   })
   return { ...plan, tasks }
-}
-
-function writable(output: string): string {
-  const modern = output.replace(/\.(doc|xls|ppt)$/i, '.$1x')
-  return isForeign(modern) ? modern.replace(/\.\w+$/, '.md') : modern
 }

@@ -61,7 +61,11 @@ function finishStep(services: PlanServices, task: TaskRow, { action, note, files
     return `"${task.title}" was declined.`
   }
   const handedIn = files.length > 0 && `Files handed in:\n${listSome(files, files.length)}`
-  setOutput(services, task, joinSections(note, handedIn))
+  setOutput(services, task, joinSections(note, handedIn), {
+    files: [],
+    jobId: 0,
+    ...(handedIn ? { result: 'note', handedIn: files, note: note?.trim() || null } : { result: 'file', note: null }),
+  })
   moveTask(services.store, task, 'finish')
   passOn(services, task)
   return `"${task.title}" was done.`

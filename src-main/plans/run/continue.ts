@@ -3,7 +3,8 @@ import { type ProjectOptions, UNDER_WAY } from '../../contract/projects.ts'
 import { unfinishedJobs } from '../../jobs/queue/queue.ts'
 import type { ProjectRow } from '../../projects/tables.ts'
 import type { Store } from '../../store/store.ts'
-import { listOutputs, recordReview } from '../delivery/outputs.ts'
+import { noticeEdits } from '../delivery/outcome.ts'
+import { listOutputs, reviewAgain } from '../delivery/outputs.ts'
 import type { PlanServices } from '../services.ts'
 import type { GraphTask } from '../tables.ts'
 import { awaitsDelivery, isCleared, isStopped, loadGraph, updateTask } from '../tasks.ts'
@@ -83,6 +84,7 @@ export const triesAgain = (services: PlanServices, project: ProjectRow, graph: G
 /** Gives the stopped tasks and the failed reviews of an ended run another try. */
 function tryAgain(services: PlanServices, { id: projectId, status, review }: ProjectRow, graph: GraphTask[]): void {
   const { store } = services
+  noticeEdits(services, projectId)
   const outputs = review ? listOutputs(store, projectId) : []
   const unreviewed = outputs.filter(({ verdict }) => verdict === 'unreviewed' || verdict === null)
   if (status === 'done' && unreviewed.length === 0 && graph.every(isFinished)) {
@@ -92,7 +94,11 @@ function tryAgain(services: PlanServices, { id: projectId, status, review }: Pro
       'Run it again, or ask for changes.',
     )
   }
-  for (const output of unreviewed) recordReview(store, projectId, { ...output, verdict: null })
+  for (const { path } of unreviewed.filter(({ verdict }) => verdict !== null)) {
+    reviewAgain(store, projectId, path)
+    // A review that was cut off has not been shown this file.
+    dropStage(services, projectId)
+  }
   revive(store, graph)
 }
 

@@ -6,17 +6,16 @@ import type { planMethods } from '../../contract/plans.ts'
 import { UNDER_WAY } from '../../contract/projects.ts'
 import { listAgents } from '../../crews/agents.ts'
 import { personNamed } from '../../crews/people.ts'
-import { projectRow, updateProject } from '../../projects/projects.ts'
+import { projectRow } from '../../projects/projects.ts'
 import { openSignals } from '../../signals/signals.ts'
 import type { Store } from '../../store/store.ts'
-import { listOutputs } from '../delivery/outputs.ts'
+import { restate } from '../delivery/outcome.ts'
 import { descendants, inOrder } from '../format/graph.ts'
 import { numbered } from '../format/output-names.ts'
 import { tooManyTasks } from '../format/plan-file.ts'
 import type { PlanServices } from '../services.ts'
 import type { GraphTask, TaskId } from '../tables.ts'
 import { loadGraph, setDependencies, updateTask } from '../tasks.ts'
-import { shortfall } from './ending.ts'
 import { assertAtRest } from './pause.ts'
 import { makeReady, reconcile, setOutput } from './progress.ts'
 import { resetTask } from './rerun.ts'
@@ -164,7 +163,6 @@ function afterEdit(services: PlanServices, projectId: string, changed: string[])
     moveProject(store, projectId, 'backToTasks')
     reconcile(services, projectId)
     services.jobs.dispatch(projectId)
-  } else if (status === 'done') {
-    updateProject(store, projectId, { problem: shortfall(loadGraph(store, projectId), listOutputs(store, projectId)) })
   }
+  restate(store, projectId)
 }

@@ -1,84 +1,48 @@
 import { count } from '../../contract/format.ts'
-import type { Output } from '../../contract/outputs.ts'
-import { UNDER_WAY, type Verdict } from '../../contract/projects.ts'
+import { OUTCOMES } from '../../contract/outcome.ts'
+import { UNDER_WAY } from '../../contract/projects.ts'
 import { unfinishedJobs } from '../../jobs/queue/queue.ts'
 import { CUT_OFF } from '../../jobs/queue/reaper.ts'
 import { projectRow, toSummary } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
 import { openSignals } from '../../signals/signals.ts'
 import type { Store } from '../../store/store.ts'
+import { conclusion } from '../delivery/outcome.ts'
 import { listOutputs } from '../delivery/outputs.ts'
 import { descendants } from '../format/graph.ts'
 import type { PlanServices } from '../services.ts'
 import type { TaskRow } from '../tables.ts'
-import { awaitsDelivery, isCleared, loadGraph } from '../tasks.ts'
+import { awaitsDelivery, loadGraph } from '../tasks.ts'
 import { moveProject, moveTask } from './transitions.ts'
 
 // The ways in which a run ends.
 
 export function finishRun(store: Store, projectId: string): void {
-  const outputs = listOutputs(store, projectId)
-  const graph = loadGraph(store, projectId)
-  if (outputs.length === 0) {
+  const { verdict, problem } = conclusion(store, projectId)
+  if (listOutputs(store, projectId).length === 0) {
+    const graph = loadGraph(store, projectId)
     const failed = graph.find(({ status }) => status === 'failed')
-    const cause = failed
-      ? `"${failed.title}" failed. ${failed.error}`
-      : (graph.find(awaitsDelivery)?.error ?? shortfall(graph, outputs))
+    const cause = failed ? `"${failed.title}" failed. ${failed.error}` : (graph.find(awaitsDelivery)?.error ?? problem)
     return failRun(store, projectId, `The run ended with no output. ${cause ?? ''}`.trim())
   }
-  const verdict = overallVerdict(outputs, projectRow(store, projectId).review === 1)
-  const problem = shortfall(graph, outputs)
   moveProject(store, projectId, 'finish', { verdict, problem })
-  traceTotals(store, projectId, 'Done')
+  traceTotals(store, projectId)
 }
 
 export function failRun(store: Store, projectId: string, problem: string): void {
   moveProject(store, projectId, 'fail', { problem })
   trace(store, projectId, { type: 'error', text: problem })
-  traceTotals(store, projectId, 'Failed')
+  traceTotals(store, projectId)
 }
 
-export const awaitsDecision = (task: TaskRow): boolean => task.status === 'done' && !isCleared(task) && !task.decision
-
-/** Why a run that is done is not clean, if it is not. */
-export function shortfall(graph: TaskRow[], outputs: Output[]): string | null {
-  const inStatus = (...statuses: string[]): number => graph.filter(({ status }) => statuses.includes(status)).length
-  const failsCheck = ({ checks }: Output): boolean => checks.some(({ kind, passed }) => !passed && kind !== 'citation')
-  const findings: [amount: number, noun: string, what: string][] = [
-    [inStatus('failed'), 'task', 'failed'],
-    [inStatus('blocked'), 'task', 'blocked'],
-    [inStatus('cancelled'), 'task', 'cancelled'],
-    [inStatus('pending', 'ready', 'running'), 'task', 'still to run'],
-    [graph.filter(({ decision }) => decision === 'rejected').length, 'task', 'rejected'],
-    [graph.filter(awaitsDecision).length, 'task', 'not yet approved'],
-    [graph.filter(awaitsDelivery).length, 'output', 'not yet written'],
-    [outputs.filter(failsCheck).length, 'output', 'failed a check'],
-    [
-      outputs.filter((output) => output.verdict === 'changes' && !failsCheck(output)).length,
-      'output',
-      'with changes unresolved',
-    ],
-  ]
-  const found = findings
-    .filter(([amount]) => amount > 0)
-    .map(([amount, noun, what]) => `${count(amount, noun)} ${what}`)
-  return found.length > 0 ? `${found.join(', ')}.` : null
-}
-
-function overallVerdict(outputs: Output[], reviewed: boolean): Verdict | null {
-  if (outputs.some(({ verdict }) => verdict === 'changes')) return 'changes'
-  if (!reviewed) return null
-  return outputs.every(({ verdict }) => verdict === 'passed') ? 'passed' : 'unreviewed'
-}
-
-function traceTotals(store: Store, projectId: string, word: string): void {
-  const { tasksDone, tasksTotal, costUsd, tokens } = toSummary(projectRow(store, projectId))
+function traceTotals(store: Store, projectId: string): void {
+  const { tasksDone, tasksTotal, costUsd, tokens, outcome } = toSummary(projectRow(store, projectId))
   const outputs = listOutputs(store, projectId).length
   const cost =
     costUsd === null
       ? `cost unknown, ${count(tokens, 'token')}`
       : `about $${(costUsd && Math.max(costUsd, 0.0001)).toFixed(4)}`
-  const text = `${word}. ${tasksDone} of ${tasksTotal} tasks finished; ${count(outputs, 'output')}; ${cost}.`
+  const text = `${OUTCOMES[outcome ?? 'done'].word}. ${tasksDone} of ${tasksTotal} tasks finished; ${count(outputs, 'output')}; ${cost}.`
   trace(store, projectId, { type: 'done', text })
 }
 
@@ -93,7 +57,7 @@ export function cancelRun({ store }: PlanServices, projectId: string, endsRun: b
     const ended = task.status === 'done' || task.status === 'failed' || (task.status === 'blocked' && !endsRun)
     if (!ended) moveTask(store, task, 'cancel', endOf(task))
   }
-  if (endsRun) traceTotals(store, projectId, 'Cancelled')
+  if (endsRun) traceTotals(store, projectId)
 }
 
 /** Fails a run whose holder died while it was moving. Its jobs keep their journals, for Continue. */

@@ -151,9 +151,9 @@ test.each([
 })
 
 test('a reply that cannot be made into its file goes back to the agent before the gate asks', async () => {
-  const { project, server } = await atGate({ plan: planOf({ a: { gate: 'Good?', output: 'a.docx' } }) }, ({ prompt }) =>
-    prompt.includes('last attempt failed') ? 'No chart' : '```chart\nnot a chart\n```',
+  const { project, server } = await atGate({ plan: planOf({ a: { gate: 'Good?', output: 'a.docx' } }) }, ({ turn }) =>
+    turn ? 'No chart' : '```chart\nnot a chart\n```',
   )
-  expect(project).toMatchObject({ hold: 'signal', tasks: { a: { attempts: 2 } } })
-  expect(server.calls[1]!.prompt).toMatch(/last attempt failed[^]*chart/)
+  expect(project).toMatchObject({ hold: 'signal', tasks: { a: { attempts: 1 } } })
+  expect(server.calls[1]!.last).toContain('chart')
 })

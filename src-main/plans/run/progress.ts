@@ -6,12 +6,13 @@ import { projectRow } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
 import { hasOpenDecision, openKinds, raiseSignal } from '../../signals/signals.ts'
 import { fromJson, toJson } from '../../store/query.ts'
+import { editedHandover } from '../delivery/handover.ts'
 import { setOutputs } from '../delivery/outputs.ts'
 import { inOrder, reachable } from '../format/graph.ts'
 import { isOutsideOutputs } from '../format/output-names.ts'
 import type { AttemptInput } from '../job-inputs.ts'
 import type { PlanServices } from '../services.ts'
-import type { ChangeRequest, TaskRow } from '../tables.ts'
+import type { ChangeRequest, Handover, TaskRow } from '../tables.ts'
 import { personOf } from '../task-views.ts'
 import {
   awaitsDelivery,
@@ -59,12 +60,23 @@ export function makeReady(services: PlanServices, task: TaskRow): void {
 }
 
 /** The only way in which an output changes, so no approval can outlive the output that it was given for. */
-export function setOutput(services: PlanServices, task: TaskRow, output: string): void {
+export function setOutput(
+  services: PlanServices,
+  task: TaskRow,
+  output: string,
+  handover: Handover = editedHandover(services, task, output),
+): void {
   const { store } = services
   // One that was marked done by hand has no output, and may have been built on all the same.
   const wasFinished = task.output !== null || task.status === 'done'
   if (wasFinished && task.output !== output) for (const later of builtOn(services, task)) outdate(services, later)
-  updateTask(store, task, { output, revision: task.revision + 1, decision: null, delivered: 0 })
+  updateTask(store, task, {
+    output,
+    handover: toJson(handover),
+    revision: task.revision + 1,
+    decision: null,
+    delivered: 0,
+  })
 }
 
 /** Takes a finished task to its gate, or past it: a leaf is delivered, and other tasks' dependants are let go. */

@@ -233,12 +233,3 @@ test("a task's prompt names the plan's output, and ends in its instructions", as
   await run({ brief: 'Be brief.', plan: planOf({ a: { output: 'one.md' } }) })
   expect(server.calls[0]!.prompt).toMatch(/Be brief.[^]*saved as one.md[^]*Do a.$/)
 })
-
-test('an output that its task has no means to make is pointed out, and costs nothing', async () => {
-  const { run, call, settled, server } = await testEngine(() => 'Slides')
-  const { projectId } = await run({ plan: planOf({ deck: { output: 'deck.odp' } }), start: false })
-  expect((await call('projects.resume', { projectId })).warnings).toEqual([expect.stringContaining('deck.odp')])
-  await call('projects.start', { projectId })
-  expect((await settled(projectId)).statuses).toEqual({ deck: 'failed' })
-  expect(server.calls).toEqual([])
-})

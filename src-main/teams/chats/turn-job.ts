@@ -32,7 +32,7 @@ export function modelOf({ store, models }: PlanServices, chatId: string): ModelC
 
 export function turnJob(services: PlanServices): JobKind {
   const { store, toolbox } = services
-  const taskOutput = taskOutputTool(store)
+  const taskOutput = taskOutputTool(services)
   return {
     async run({ job, abort, loop }) {
       const turn = toTurn(job)

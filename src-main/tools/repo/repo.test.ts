@@ -84,7 +84,7 @@ test.skipIf(!hasSandbox)('the approved tests run after a job that changed the cl
   await run('files_write', { path: 'repo/notes.md', content: 'x' })
   expect(await toolbox.afterJob(context())).toBeUndefined()
   await methods['repo.setTest']({ projectId, command: 'node test.js' })
-  expect(await toolbox.afterJob(context())).toMatch(/The tests \(node test.js\) failed[^]*AssertionError/)
+  expect((await toolbox.afterJob(context()))!.text).toMatch(/The tests \(node test.js\) failed[^]*AssertionError/)
   await run('files_edit', fix)
   expect((await get()).test).toMatchObject({ outcome: 'failed', stale: true })
 

@@ -4,7 +4,7 @@ import { trace } from '../../projects/trace.ts'
 import { fromJson, toJson } from '../../store/query.ts'
 import { NO_ACCESS } from '../shell/access.ts'
 import type { Sandbox } from '../shell/sandbox.ts'
-import type { ToolContext, ToolServices } from '../tool.ts'
+import type { TestReport, ToolContext, ToolServices } from '../tool.ts'
 import { snapshot } from './clone.ts'
 import { findRepo, repoRow, updateRepo } from './rows.ts'
 import { testCommand } from './test-command.ts'
@@ -16,7 +16,7 @@ const WORDS: Record<TestRun['outcome'], string> = { passed: 'passed', failed: 'f
 
 export interface Tests {
   /** Runs the approved command if the clone has changed since it last ran, and tells the result. */
-  afterJob: (context: ToolContext) => Promise<string | undefined>
+  afterJob: (context: ToolContext) => Promise<TestReport | undefined>
   runNow: (projectId: string, withoutSandbox: boolean) => Promise<TestRun>
   /** Ends the runs that the user started. */
   stop: (projectId: string) => void
@@ -25,10 +25,10 @@ export interface Tests {
 const headline = ({ command, outcome, summary }: TestRun): string =>
   `The tests (${command}) ${WORDS[outcome]}. ${summary}`
 
-function report(test: TestRun): string {
-  const quoted =
-    test.outcome === 'failed' ? test.output.slice(-QUOTED_CHARS).toWellFormed().replaceAll(/^/gm, '    ') : ''
-  return `Checked by Muster: ${headline(test)}\n\n${quoted}`.trimEnd()
+function report(test: TestRun): TestReport {
+  const failed = test.outcome === 'failed'
+  const quoted = failed ? test.output.slice(-QUOTED_CHARS).toWellFormed().replaceAll(/^/gm, '    ') : ''
+  return { text: `Checked by Muster: ${headline(test)}\n\n${quoted}`.trimEnd(), failed }
 }
 
 export function createTests(services: ToolServices, sandbox: Sandbox): Tests {
@@ -68,6 +68,7 @@ export function createTests(services: ToolServices, sandbox: Sandbox): Tests {
     }
     store.write(() => {
       updateRepo(store, projectId, { test: toJson(test), testedTree: tree, testedBy: jobId })
+      services.lifecycle.emit('tested', projectId)
       const failed = test.outcome !== 'passed'
       trace(store, projectId, {
         type: 'message',
@@ -94,7 +95,7 @@ export function createTests(services: ToolServices, sandbox: Sandbox): Tests {
         return test && testedBy === jobId ? report(fromJson(test)) : undefined
       }).catch((error: unknown) => {
         if (abort.aborted) throw error
-        return `Muster could not run the tests: ${explain(error)}`
+        return { text: `Muster could not run the tests: ${explain(error)}`, failed: false }
       })
     },
     async runNow(projectId, withoutSandbox) {

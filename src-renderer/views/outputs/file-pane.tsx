@@ -100,15 +100,10 @@ export function FilePane({ project, file: { path, entry, output }, picker }: Pan
         </div>
       </div>
 
-      {tab !== 'versions' && output?.verdict && versions[0]?.jobId === null && (
-        <p className="border-b bg-need-soft py-1.5 pr-4 pl-5">
-          You have changed this file. Its review and checks are those of the version that was delivered.
-        </p>
-      )}
       {tab === 'preview' && receipt.data && (
         <ReceiptSummary receipt={receipt.data} project={project} onOpen={() => setChosen('receipt')} />
       )}
-      {tab === 'preview' && entry && <FilePreview file={file} note={output?.note} />}
+      {tab === 'preview' && entry && <FilePreview file={file} note={output?.unchanged ?? output?.note} />}
       {tab === 'preview' && !entry && (
         <Empty icon={FileX} title="This file is no longer in the project's folder">
           {versions.length > 0 && 'You can restore it under Versions.'}

@@ -1,7 +1,7 @@
 import { Check, ChevronRight, CircleAlert, EyeOff, FileText, Globe, type LucideIcon } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
-import type { Receipt } from '../../../src-main/contract/outputs.ts'
+import type { CheckResult, Receipt } from '../../../src-main/contract/outputs.ts'
 import type { Project } from '../../../src-main/contract/projects.ts'
 import { hrefOf, selectTask } from '../../app/navigation.ts'
 import { Button } from '../../ui/button.tsx'
@@ -11,10 +11,14 @@ import { ExternalLink } from '../../ui/markdown.tsx'
 import { Section } from '../../ui/page.tsx'
 import { Status } from '../../ui/status.tsx'
 import { personName } from '../project/task-parts.tsx'
-import { outputState, reviewState } from './output-state.ts'
+import { outputState } from './output-state.ts'
 import { Scroll } from './paper.tsx'
 
 const FIRST_SHOWN = 8
+
+/** What was read has sections of its own, so only a finding on it is listed among the checks. */
+const checksOf = ({ checks }: Receipt): CheckResult[] =>
+  checks.filter(({ kind, passed }) => kind !== 'reading' || !passed)
 
 interface ReceiptProps {
   receipt: Receipt
@@ -23,7 +27,9 @@ interface ReceiptProps {
 
 /** The receipt in one line, with whatever should stop the user from sending the file. */
 export function ReceiptSummary({ receipt, project, onOpen }: ReceiptProps & { onOpen: () => void }): ReactNode {
-  const failed = receipt.checks.filter(({ passed }) => !passed).length
+  const checks = checksOf(receipt)
+  const partly = Object.values(receipt.extents).filter(({ whole }) => !whole).length
+  const failed = checks.filter(({ passed }) => !passed).length
   const missed = receipt.unread.length + receipt.unreadable.length
   return (
     <button
@@ -33,9 +39,14 @@ export function ReceiptSummary({ receipt, project, onOpen }: ReceiptProps & { on
     >
       <Status state={outputState(receipt, project)} className="font-medium" />
       {failed > 0 && <span className="text-need">{count(failed, 'check')} failed</span>}
-      {failed === 0 && receipt.checks.length > 0 && <span>{count(receipt.checks.length, 'check')} passed</span>}
+      {failed === 0 && checks.length > 0 && <span>{count(checks.length, 'check')} passed</span>}
       {missed > 0 && <span className="text-need">{count(missed, 'file')} not read</span>}
-      {receipt.sources.length > 0 && <span>{count(receipt.sources.length, 'source')}</span>}
+      {receipt.sources.length > 0 && (
+        <span>
+          {count(receipt.sources.length, 'source')}
+          {partly > 0 && `, ${partly} read in part`}
+        </span>
+      )}
       {receipt.costUsd !== null && <span>{formatCost(receipt.costUsd, project.costEstimated)} for this output</span>}
       <span className="ml-auto flex items-center gap-0.5">
         Receipt
@@ -46,7 +57,7 @@ export function ReceiptSummary({ receipt, project, onOpen }: ReceiptProps & { on
 }
 
 export function ReceiptView({ receipt, project }: ReceiptProps): ReactNode {
-  const { reasons, checks, sources, unread, unreadable, tasks } = receipt
+  const { reasons, sources, extents, skippedResults, unread, unreadable, tasks } = receipt
   const cost = (usd: number | null): string => formatCost(usd, project.costEstimated)
   const source = (path: string): ReactNode =>
     path.startsWith('inputs/') ? (
@@ -65,7 +76,13 @@ export function ReceiptView({ receipt, project }: ReceiptProps): ReactNode {
       <div className="mx-auto flex max-w-190 flex-col gap-7 px-5 py-6">
         <Section title="Review">
           <div className="card flex flex-col gap-1 px-3 py-2.5">
-            <Status state={reviewState(receipt, project)} className="font-medium" />
+            <Status state={outputState(receipt, project)} className="font-medium" />
+            {receipt.unchanged && <p className="pl-5 wrap-break-word">{receipt.unchanged}</p>}
+            {receipt.edited && (
+              <p className="pl-5 text-muted">
+                The review and the checks were of an earlier version.{project.review && ' Continue reviews this one.'}
+              </p>
+            )}
             {reasons.map((reason, index) => (
               <p key={index} className="pl-5 wrap-break-word">
                 {reason}
@@ -79,7 +96,7 @@ export function ReceiptView({ receipt, project }: ReceiptProps): ReactNode {
         <Lines
           title="Checks"
           hint="Made by code on the file itself."
-          items={checks.toSorted((a, b) => Number(a.passed) - Number(b.passed))}
+          items={checksOf(receipt).toSorted((a, b) => Number(a.passed) - Number(b.passed))}
         >
           {({ label, passed, detail }) => (
             <Line icon={passed ? Check : CircleAlert} tone={passed ? 'text-done' : 'text-need'} detail={detail}>
@@ -95,8 +112,30 @@ export function ReceiptView({ receipt, project }: ReceiptProps): ReactNode {
             </Line>
           )}
         </Lines>
-        <Lines title="Sources" hint="What the tasks behind it really opened." items={sources}>
-          {(path) => <Line icon={path.startsWith('inputs/') ? FileText : Globe}>{source(path)}</Line>}
+        <Lines
+          title="Sources"
+          hint="What the tasks behind it read, and how much."
+          items={sources.toSorted((a, b) => Number(extents[a]?.whole ?? true) - Number(extents[b]?.whole ?? true))}
+        >
+          {(path) => (
+            <Line icon={path.startsWith('inputs/') ? FileText : Globe}>
+              {source(path)}
+              {extents[path] && (
+                <span className={extents[path].whole ? 'text-muted' : 'text-need'}> · {extents[path].text}</span>
+              )}
+            </Line>
+          )}
+        </Lines>
+        <Lines
+          title="Earlier results"
+          hint="What did not fit a task's prompt, and it did not read."
+          items={skippedResults}
+        >
+          {(sentence) => (
+            <Line icon={EyeOff} tone="text-need">
+              {sentence}
+            </Line>
+          )}
         </Lines>
         <Lines title="Work and cost" hint={`${count(tasks.length, 'task')} · ${cost(receipt.costUsd)}`} items={tasks}>
           {({ key, title, by, models, costUsd }) => (

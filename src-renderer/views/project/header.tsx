@@ -116,8 +116,11 @@ function fittingAction({ project, open }: PartProps): Action | undefined {
   if (UNDER_WAY.includes(status) && (hold === null || hold === 'signal')) {
     return { label: 'Pause', icon: Pause, run: () => call('projects.pause', { projectId }) }
   }
-  // Changes that the reviewer still wants are asked for on the output, not by continuing.
-  const unfinished = tasksDone < tasksTotal || verdict === 'unreviewed' || (problem !== null && verdict !== 'changes')
+  // Findings are mended by asking for changes, not by continuing.
+  const unfinished =
+    tasksDone < tasksTotal ||
+    verdict === 'unreviewed' ||
+    (problem !== null && verdict !== 'changes' && verdict !== 'unverified')
   if (status === 'done' && !unfinished) return undefined
   return { label: 'Continue', icon: Play, run: () => open('continue') }
 }

@@ -1,6 +1,7 @@
 import { Check, CircleSlash, History, ScanEye, Sparkles, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
+import { OUTCOMES } from '../../../src-main/contract/outcome.ts'
 import { type ProjectSummary, UNDER_WAY } from '../../../src-main/contract/projects.ts'
 import { openProject, type ProjectTab, selectTask } from '../../app/navigation.ts'
 import { Button } from '../../ui/button.tsx'
@@ -16,7 +17,7 @@ interface OutcomeProps {
 
 /** What the pill has no room to say about where the project stands. */
 export function OutcomeBanner({ project, tab, outputs }: OutcomeProps): ReactNode {
-  const { status, problem, verdict, hold } = project
+  const { status, problem, outcome, hold } = project
   const stale = useTasks(({ byKey }) => [...byKey.values()].filter((task) => task.stale).length)
   const failed = useTasks(({ byKey }) => [...byKey.values()].find((task) => task.status === 'failed')?.key)
   const selected = useSelection()
@@ -70,11 +71,10 @@ export function OutcomeBanner({ project, tab, outputs }: OutcomeProps): ReactNod
     )
   }
   if (tab === 'outputs' || tab === 'team' || hold) return null
-  if (status === 'done' && outputs > 0) {
-    const reviewed = { passed: ' and passed review', unreviewed: ', but could not be reviewed', changes: '' }
+  if (outcome && OUTCOMES[outcome].ready && outputs > 0) {
     return (
-      <Notice tone="done" icon={Check} action={toOutputs}>
-        {count(outputs, 'output is', 'outputs are')} ready{verdict && reviewed[verdict]}.
+      <Notice tone={outcome === 'unreviewed' ? 'idle' : 'done'} icon={Check} action={toOutputs}>
+        {count(outputs, 'output is', 'outputs are')} {OUTCOMES[outcome].ready}.
       </Notice>
     )
   }

@@ -3,11 +3,12 @@ import type { Output, Receipt } from '../../../contract/outputs.ts'
 import { getAgent } from '../../../crews/agents.ts'
 import { spendByTask } from '../../../models/money/spend.ts'
 import type { Store } from '../../../store/store.ts'
-import { reachable } from '../../format/graph.ts'
 import type { PlanServices } from '../../services.ts'
 import { personOf } from '../../task-views.ts'
-import { directDependencies, getTask } from '../../tasks.ts'
+import { getTask } from '../../tasks.ts'
+import { noticeEdits } from '../outcome.ts'
 import { findOutput } from '../outputs.ts'
+import { lineageOf, sumUp } from '../reading.ts'
 
 export function getOutput(store: Store, projectId: string, path: string): Output {
   const { retired, ...output } = findOutput(store, projectId, path) ?? { retired: true as const }
@@ -16,9 +17,11 @@ export function getOutput(store: Store, projectId: string, path: string): Output
 }
 
 /** What stands behind an output, from the records of what was really read and spent. */
-export async function receiptOf({ store, workspace }: PlanServices, projectId: string, path: string): Promise<Receipt> {
+export async function receiptOf(services: PlanServices, projectId: string, path: string): Promise<Receipt> {
+  const { store, workspace } = services
+  noticeEdits(services, projectId, path)
   const output = getOutput(store, projectId, path)
-  const keys = reachable([output.taskKey], (key) => directDependencies(store, { projectId, key })).add(output.taskKey)
+  const keys = lineageOf(services, { projectId, key: output.taskKey })
   const spend = spendByTask(store, projectId)
   const tasks = Array.from(keys, (key) => getTask(store, { projectId, key }))
     .sort((a, b) => a.position - b.position)
@@ -28,16 +31,16 @@ export async function receiptOf({ store, workspace }: PlanServices, projectId: s
       return { key: task.key, title: task.title, by: by ?? 'You', models, costUsd }
     })
 
-  const reads = workspace.sources(projectId).filter(({ taskKey }) => taskKey !== null && keys.has(taskKey))
-  const isSource = (source: string): boolean => /^(https?:\/\/|inputs\/)/.test(source)
-  const read = new Set(reads.filter(({ cause }) => cause === null).map(({ source }) => source))
+  const reads = [...keys].flatMap((key) => workspace.sources(projectId, key))
+  const reading = sumUp(services, projectId, reads)
+  const tried = new Set(reads.map(({ source }) => source))
   const inputs = (await workspace.list(projectId, 'inputs')).map((file) => file.path)
-  const causes = new Map(reads.flatMap(({ source, cause }) => (cause && !read.has(source) ? [[source, cause]] : [])))
+  const isPersons = getTask(store, { projectId, key: output.taskKey }).agentId === null
   return {
     ...output,
-    sources: [...read].filter(isSource),
-    unread: inputs.filter((input) => !read.has(input) && !causes.has(input)),
-    unreadable: [...causes].filter(([source]) => isSource(source)).map(([source, cause]) => ({ path: source, cause })),
+    ...reading,
+    unread: isPersons ? [] : inputs.filter((input) => !tried.has(input)),
+    unreadable: [...reading.unreadable, ...workspace.leftOut(projectId)],
     tasks,
     costUsd: tasks.reduce<number | null>(
       (sum, { costUsd }) => (sum === null || costUsd === null ? null : sum + costUsd),

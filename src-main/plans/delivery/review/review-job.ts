@@ -1,5 +1,5 @@
 import { explain, MusterError } from '../../../contract/errors.ts'
-import type { Output } from '../../../contract/outputs.ts'
+import { describeCheck, type Output, sendsBack } from '../../../contract/outputs.ts'
 import type { JobKind, JobRun, Outcome } from '../../../jobs/types.ts'
 import { listDirections } from '../../../projects/directions.ts'
 import { projectRow, readBrief } from '../../../projects/projects.ts'
@@ -7,41 +7,56 @@ import { trace } from '../../../projects/trace.ts'
 import type { Store } from '../../../store/store.ts'
 import { projectModel } from '../../attempt/task-job.ts'
 import { taskOutputTool } from '../../attempt/task-output-tool.ts'
-import { awaitsDecision, finishRun } from '../../run/ending.ts'
+import { finishRun } from '../../run/ending.ts'
 import { settleAtCommit } from '../../run/progress.ts'
 import { beginRun } from '../../run/start.ts'
 import { moveProject } from '../../run/transitions.ts'
 import type { PlanServices } from '../../services.ts'
 import type { TaskRow } from '../../tables.ts'
-import { getTask, loadGraph } from '../../tasks.ts'
-import { checkOutput } from '../checks/check-output.ts'
-import { gatherEvidence } from '../checks/evidence.ts'
-import { nextToReview, recordReview } from '../outputs.ts'
-import { checksFor } from './checks-for.ts'
-import { failedChecks, type Reviewed, REVIEWER_SYSTEM, reviewOpening } from './review-prompt.ts'
-import { canRework, rework, upstreamOf } from './rework.ts'
+import { awaitsDecision, getTask, loadGraph } from '../../tasks.ts'
+import { noticeEdits } from '../outcome.ts'
+import { nextToReview, recordVerdict } from '../outputs.ts'
+import { checkOutputs } from './check-outputs.ts'
+import { getOutput } from './receipt.ts'
+import { type Reviewed, REVIEWER_SYSTEM, reviewOpening } from './review-prompt.ts'
+import { canSendBack, rework, upstreamOf } from './rework.ts'
 import { type Judged, readVerdicts, verdictGrammar, verdictSchema } from './verdict.ts'
+
+const FOUND = {
+  passed: 'passed review',
+  changes: 'needs changes',
+  unverified: 'needs a check before it is sent',
+  unreviewed: 'is unreviewed',
+}
 
 /** Follows a graph that has settled: checks a batch of outputs, has it reviewed, and sends leaves back or ends the run. */
 export function reviewJob(services: PlanServices): JobKind {
-  const { store, workspace } = services
+  const { store } = services
   return {
     async run(run) {
       const { projectId } = run.job
-      const outputs = nextToReview(store, projectId)
-      const evidence = gatherEvidence(workspace, projectId, readBrief(store, projectId).brief)
-      for (const output of outputs) {
-        const checks = checksFor(services, leafOf(store, projectId, output), output.path)
-        output.checks = await checkOutput({ ...output, checks }, evidence)
+      const checked = await checkOutputs(services, projectId)
+      if (!projectRow(store, projectId).review || nextToReview(store, projectId).length === 0) {
+        return {
+          kind: 'completed',
+          commit() {
+            checked.record()
+            const outputs = checked.paths.map((path) => getOutput(store, projectId, path))
+            conclude(
+              services,
+              projectId,
+              outputs.map((output) => ({ ...output, verdict: null })),
+            )
+          },
+        }
       }
-      const reviews = outputs.length > 0 && projectRow(store, projectId).review
-      if (!reviews) return { kind: 'completed', commit: () => conclude(services, projectId, outputs) }
       run.write(() => {
         moveProject(store, projectId, 'review')
-        for (const output of outputs) recordReview(store, projectId, output)
+        checked.record()
       })
+      const outputs = nextToReview(store, projectId)
       // No reviewer is paid to read what has to be redone anyway.
-      const redo = outputs.filter((o) => failedChecks(o, false).length > 0 && canRework(leafOf(store, projectId, o)))
+      const redo = outputs.filter((o) => o.checks.some(sendsBack) && canSendBack(store, projectId, o))
       if (redo.length === 0) return askReviewer(services, run, outputs)
       return { kind: 'completed', commit: () => conclude(services, projectId, redo) }
     },
@@ -78,7 +93,7 @@ async function askReviewer(services: PlanServices, { job, loop }: JobRun, output
         room,
       )
     },
-    tools: [taskOutputTool(store), ...tools],
+    tools: [taskOutputTool(services), ...tools],
     schema: verdictSchema(outputs),
     grammar: verdictGrammar(outputs),
     mode: 'ask',
@@ -102,7 +117,7 @@ function conclude(services: PlanServices, projectId: string, judged: Judged[]): 
   const { store } = services
   // No reviewer can pass what has failed a check.
   const outputs = judged.map((output): Judged => {
-    const failed = failedChecks(output, false)
+    const failed = output.checks.filter(sendsBack).map(describeCheck)
     if (failed.length === 0) return output
     return {
       ...output,
@@ -111,12 +126,17 @@ function conclude(services: PlanServices, projectId: string, judged: Judged[]): 
     }
   })
   for (const output of outputs) {
-    recordReview(store, projectId, output)
-    const { path, taskKey, verdict, reasons } = output
+    recordVerdict(store, projectId, output)
+    noticeEdits(services, projectId, output.path)
+    const { path, taskKey, verdict, reasons, checks } = getOutput(store, projectId, output.path)
     if (verdict === null) continue
-    const found = verdict === 'passed' ? 'passed review' : verdict === 'changes' ? 'needs changes' : 'is unreviewed'
+    const findings = checks.filter((check) => !check.passed && !sendsBack(check)).map(describeCheck)
     const type = verdict === 'unreviewed' ? 'error' : 'message'
-    trace(store, projectId, { type, taskKey, text: `${path} ${found}. ${reasons.join(' ')}`.trim() })
+    trace(store, projectId, {
+      type,
+      taskKey,
+      text: `${path} ${FOUND[verdict]}. ${[...findings, ...reasons].join(' ')}`.trim(),
+    })
   }
 
   if (rework(services, projectId, outputs)) moveProject(store, projectId, 'backToTasks')
@@ -124,7 +144,10 @@ function conclude(services: PlanServices, projectId: string, judged: Judged[]): 
     // Continue has taken back a rejection, and left the asking until the other outputs were reviewed.
     const asksAgain = loadGraph(store, projectId).some((task) => awaitsDecision(task) && task.unmet === 0)
     if (asksAgain) beginRun(services, projectId)
-    else finishRun(store, projectId)
+    else {
+      noticeEdits(services, projectId)
+      finishRun(store, projectId)
+    }
   }
   settleAtCommit(services, projectId)
 }

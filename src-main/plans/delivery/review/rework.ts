@@ -1,4 +1,5 @@
 import { listSome } from '../../../prompts/sections.ts'
+import { fromJson } from '../../../store/query.ts'
 import type { Store } from '../../../store/store.ts'
 import { sendBack } from '../../changes/send-back.ts'
 import { reachable } from '../../format/graph.ts'
@@ -11,8 +12,15 @@ import type { Judged } from './verdict.ts'
 const ROUNDS = 2
 
 /** A person's work is not sent back by a model. */
-export const canRework = (task: TaskRow): boolean =>
+const canRework = (task: TaskRow): boolean =>
   isCleared(task) && task.unmet === 0 && task.agentId !== null && task.reworks < ROUNDS
+
+/** An agent that was asked for a change and made none is not asked for it again. */
+export function canSendBack(store: Store, projectId: string, { taskKey, unchanged }: Judged): boolean {
+  const leaf = getTask(store, { projectId, key: taskKey })
+  const hasDeclined = unchanged !== null || (leaf.reworks > 0 && fromJson(leaf.handover)?.unchanged !== undefined)
+  return canRework(leaf) && !hasDeclined
+}
 
 /** The tasks that a leaf builds on and that can still be sent back, the nearest first. */
 export function upstreamOf(store: Store, { projectId, key }: TaskRow): TaskRow[] {
@@ -25,9 +33,10 @@ export function rework(services: PlanServices, projectId: string, outputs: Judge
   const { store } = services
   const findings = new Map<string, string[]>()
   let reachesUpstream = false
-  for (const { path, taskKey, verdict, reasons, atFault } of outputs) {
+  for (const output of outputs) {
+    const { path, taskKey, verdict, reasons, atFault } = output
     const leaf = getTask(store, { projectId, key: taskKey })
-    if (verdict !== 'changes' || !canRework(leaf)) continue
+    if (verdict !== 'changes' || !canSendBack(store, projectId, output)) continue
     const blamed = atFault ? upstreamOf(store, leaf).filter(({ key }) => key === atFault) : []
     reachesUpstream ||= blamed.length > 0
     for (const { key } of [leaf, ...blamed]) {

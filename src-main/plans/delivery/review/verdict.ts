@@ -9,7 +9,8 @@ const verdict = z
   .string()
   .trim()
   .toLowerCase()
-  .pipe(z.enum(['passed', 'changes']))
+  .transform((word) => word.replace(/^could[ _-]not[ _-]check$/, 'unverified'))
+  .pipe(z.enum(['passed', 'changes', 'unverified']))
 const reasons = z.union([z.array(z.string()), z.string().transform((reason) => [reason])]).nullish()
 const reply = z.object({
   verdict: verdict.nullish(),
@@ -19,18 +20,20 @@ const reply = z.object({
     .nullish(),
 })
 
-const entryOn = (outputs: Output[], mostReasons: number): z.ZodObject =>
+const entryOn = (outputs: Output[], mostReasons: number, verdicts = ['passed', 'changes']): z.ZodObject =>
   z.strictObject({
     path: z.enum(outputs.map(({ path }) => path)),
     reasons: z.array(z.string().max(300)).min(1).max(mostReasons),
-    verdict: z.enum(['passed', 'changes']),
+    verdict: z.enum(verdicts),
   })
 
 /** What the reviewer is asked for. What it may answer is looser. */
 export function verdictSchema(outputs: Output[]): JSONSchema7 {
   return jsonSchemaOf(
     z.strictObject({
-      outputs: z.array(entryOn(outputs, 5).extend({ task: z.string().nullable() })).length(outputs.length),
+      outputs: z
+        .array(entryOn(outputs, 5, ['passed', 'changes', 'could_not_check']).extend({ task: z.string().nullable() }))
+        .length(outputs.length),
     }),
   )
 }

@@ -1,0 +1,162 @@
+import { oneLine } from '../../contract/format.ts'
+import { formatOf, isForeign, kindOf } from '../../documents/formats.ts'
+import type { Ending } from '../../jobs/types.ts'
+import { joinSections } from '../../prompts/sections.ts'
+import { fromJson } from '../../store/query.ts'
+import type { Result } from '../delivery/deliver.ts'
+import { filesToEdit, handoverOf, isNamed, ownFiles } from '../delivery/handover.ts'
+import { outputsOfTask } from '../delivery/outputs.ts'
+import {
+  claimsFile,
+  fileText,
+  hasStructure,
+  isNewVersion,
+  isRemark,
+  readReply,
+  type Reply,
+  speaksOfFile,
+  tellsOfWork,
+} from '../delivery/reply.ts'
+import type { PlanServices } from '../services.ts'
+import type { Handover, TaskRow } from '../tables.ts'
+import { SAY_WHY_UNCHANGED } from './task-prompt.ts'
+
+/** The task's result and what it hands over, or what to tell its agent. */
+type Judged = Result | { again: string }
+
+interface Attempt extends Ending {
+  services: PlanServices
+  task: TaskRow
+  jobId: number
+  reply: Reply
+  before: Handover
+  /** All that the task has written, and those of them that have changed since its last handover. */
+  own: string[]
+  changed: string[]
+}
+
+const FEW_WORDS = 6
+
+/** Decides what an attempt's last reply is. What the files' history shows counts for more than what the reply says. */
+export async function judgeReply(
+  services: PlanServices,
+  task: TaskRow,
+  jobId: number,
+  ending: Ending,
+): Promise<Judged> {
+  if (ending.tests?.failed && !ending.isLastTry) {
+    const next = 'Mend the cause, unless your task is to make them fail. Then give your whole final reply again.'
+    return { again: joinSections('The tests fail.', ending.tests.text, next) }
+  }
+  const before = handoverOf(services, task)
+  const own = ownFiles(services, task)
+  const since = { taskKey: task.key, jobId: before.jobId || (task.output === null ? 0 : jobId - 1) }
+  const changed = own.filter((path) => services.workspace.changedSince(task.projectId, path, since))
+  const attempt = { ...ending, services, task, jobId, reply: readReply(ending.said), before, own, changed }
+  if (task.output === null) return judgeFirst(attempt)
+  const toEdit = filesToEdit(services, task)
+  return toEdit.length > 0 ? judgeEdit(attempt, task.output, toEdit) : judgeRewrite(attempt, task.output)
+}
+
+async function judgeFirst(attempt: Attempt): Promise<Judged> {
+  const { task, reply, own, changed, isFirstTry, isLastTry } = attempt
+  const name = task.fileName
+  if (name === null) return asFile(attempt)
+  if (changed.some((path) => isNamed(task, path))) return asNote(attempt, own)
+  if (task.outputName === null && changed.length > 0 && (await isNoteOnFiles(attempt))) return asNote(attempt, own)
+
+  if (isForeign(name) && !isLastTry)
+    return { again: `${name} has not been made.\nMake it with your tools, then reply.` }
+  // Code may well open with its own name, and the summary of a file with that file's.
+  const mayNameItself = kindOf(name) === 'other' || task.template !== null
+  const inDoubt = reply.mark !== undefined || (!mayNameItself && speaksOfFile(reply.text, [name, ...own]))
+  if (!claimsFile(reply.text, name) && !(inDoubt && isFirstTry)) return asFile(attempt)
+  return {
+    again: `${name} has not been written.\nYour reply is saved as that file, word for word. Reply with its whole content and nothing else.`,
+  }
+}
+
+/** The plan names no file, so the reply is saved beside those that were written unless it only tells of them. */
+async function isNoteOnFiles({ services, task, reply: { text, mark }, own }: Attempt): Promise<boolean> {
+  if (mark) return true
+  const documents = own.filter((path) => ['prose', 'slides'].includes(kindOf(path)))
+  if (isRemark(text)) {
+    return documents.length > 0 || text.split(' ').length <= FEW_WORDS || tellsOfWork(text) || speaksOfFile(text, own)
+  }
+  for (const path of own) {
+    if (oneLine(await sourceOf(services, task, path)) === oneLine(fileText(text, path))) return true
+  }
+  return false
+}
+
+/** The task was told to change its files in place. */
+async function judgeEdit(attempt: Attempt, earlier: string, toEdit: string[]): Promise<Judged> {
+  const { services, task, reply, changed } = attempt
+  const asked = fromJson(task.request)?.path
+  if (asked ? changed.includes(asked) : changed.length > 0) return withEarlierResult(attempt, earlier)
+
+  // A small model calls no tool, and gives the changed document as its reply.
+  const [path = '', another] = toEdit
+  const isMain = isNamed(task, path) || outputsOfTask(services.store, task).length <= 1
+  const document = !another && isMain && !reply.mark && !isForeign(path) && (await sourceOf(services, task, path))
+  if (document && isNewVersion(fileText(reply.text, path), document)) return asFile(attempt, path)
+  const how = 'Make the changes with files_edit or files_write, then reply with a short note.'
+  return nothingChanged(attempt, earlier, `${toEdit.join(', ')} has not been changed.\n${how}`)
+}
+
+/** The task was told that its reply takes the place of its earlier result. */
+async function judgeRewrite(attempt: Attempt, earlier: string): Promise<Judged> {
+  const { services, task, reply, changed } = attempt
+  if (changed.some((path) => isNamed(task, path))) return withEarlierResult(attempt, earlier)
+  // The result of work on code or on scratch files is rightly an account of that work.
+  const isAccount =
+    tellsOfWork(earlier) ||
+    services.toolbox.repo(task.projectId) !== undefined ||
+    (task.fileName === null && services.workspace.writtenBy(task.projectId, task.key).length > 0)
+  const inDoubt = tellsOfWork(reply.text) || (isRemark(reply.text) && hasStructure(earlier))
+  const isNote =
+    reply.mark !== undefined ||
+    (task.fileName !== null && claimsFile(reply.text, task.fileName)) ||
+    (task.request !== null && inDoubt && !isAccount && !isNewVersion(reply.text, earlier))
+  if (!isNote) return asFile(attempt, attempt.before.saveAs)
+  if (changed.length > 0) return withEarlierResult(attempt, earlier)
+  const how = 'Your reply takes the place of your earlier result, so reply with all of it, changed.'
+  return nothingChanged(attempt, earlier, `Your result has not been changed.\n${how}`)
+}
+
+function nothingChanged(attempt: Attempt, earlier: string, complaint: string): Judged {
+  if (attempt.isFirstTry && attempt.reply.mark !== 'unchanged') return { again: `${complaint} ${SAY_WHY_UNCHANGED}` }
+  const { handover } = withEarlierResult(attempt, earlier)
+  return { output: earlier, handover: { ...handover, unchanged: { path: fromJson(attempt.task.request)?.path } } }
+}
+
+/** The reply is a note, and all that the task handed over before still stands. */
+function withEarlierResult(attempt: Attempt, earlier: string): Result {
+  const { services, task, before, own, changed } = attempt
+  const delivered = outputsOfTask(services.store, task).map(({ path }) => path)
+  const noted = asNote(attempt, [...new Set([...delivered, ...own])])
+  const saveAs = before.saveAs ?? delivered.find((path) => !before.files.includes(path))
+  if (before.result === 'note' || changed.some((path) => path === saveAs || isNamed(task, path))) return noted
+  // A result that waited at a gate is in no file yet.
+  const result = saveAs && task.delivered ? 'kept' : 'file'
+  return { output: earlier, handover: { ...noted.handover, result, saveAs } }
+}
+
+function asNote({ reply, tests, jobId }: Attempt, files: string[]): Result {
+  const note = joinSections(reply.text, tests?.text)
+  return { output: note, handover: { result: 'note', files, note, jobId } }
+}
+
+function asFile({ task, said, tests, jobId, own }: Attempt, saveAs?: string): Judged {
+  // The report of the tests would break a file that is code or data.
+  const takesReport = task.fileName === null || ['markdown', 'plain'].includes(formatOf(task.fileName))
+  const output = joinSections(said, takesReport && tests?.text)
+  return { output, handover: { result: 'file', saveAs, files: own, note: null, jobId } }
+}
+
+function sourceOf({ workspace }: PlanServices, { projectId }: TaskRow, path: string): Promise<string> {
+  return workspace.read(projectId, path, null, { source: true }).then(
+    ({ text }) => text,
+    () => '',
+  )
+}

@@ -1,0 +1,136 @@
+import { existsSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { tempFolder } from '../../../tests/support/core.ts'
+import { testEngine } from '../../../tests/support/engine.ts'
+import { PASSED, useTool } from '../../../tests/support/model-server.ts'
+import { planOf } from '../../../tests/support/plans.ts'
+
+const REPORT = '# Sales\n\nSales rose by a tenth.'
+const POEM = 'Roses are red\nViolets are blue\nSugar is sweet'
+const write = (path: string, content: string) => useTool('files_write', { path, content })
+
+test.each([
+  [REPORT, ['a.md', 'figures.csv']],
+  ['Sales rose by a tenth in the north, and fell everywhere else.', ['a.md', 'figures.csv']],
+  ['Die Zahlen stehen jetzt alle sauber geordnet in figures.csv, wie gewünscht.', ['figures.csv']],
+  ['NOTE: The figures are ready.\n\n- Two regions\n- One year', ['figures.csv']],
+  ['a,b\n1,2\n\n3,4', ['figures.csv']],
+])('beside a file that the plan did not name, the reply %j gives %j', async (reply, paths) => {
+  const { run } = await testEngine(({ turn }) => (turn ? reply : write('figures.csv', 'a,b\n1,2\n\n3,4')))
+  const { outputs, read } = await run({ plan: planOf({ a: [] }) })
+  expect(outputs.map(({ path }) => path)).toEqual(paths)
+  expect(paths.includes('a.md') ? read('a.md') : outputs[0]!.note).toBe(reply.replace('NOTE: ', ''))
+})
+
+test.each([
+  'Done. I have created report.md',
+  'I have saved the report as **report.md**. It has:\n\n- A summary\n- The figures',
+  'I have created the report.',
+  'Ich habe report.md erstellt.',
+  'NOTE: All finished.',
+])('the claim %j is sent back within the attempt', async (claim) => {
+  const { run } = await testEngine(({ turn }) => (turn ? REPORT : claim))
+  const project = await run({ plan: planOf({ a: { output: 'report.md' } }) })
+  expect([project.read('report.md'), project.tasks.a!.attempts]).toEqual([REPORT, 1])
+})
+
+test('a claim that is kept up is never delivered', async () => {
+  const { run } = await testEngine(() => 'Done. I have created report.docx')
+  const project = await run({ plan: planOf({ a: { output: 'report.docx' } }) })
+  expect(project).toMatchObject({
+    outcome: 'failed',
+    problem: expect.stringContaining('report.docx has not been written'),
+  })
+  expect(existsSync(join(project.folder, 'report.docx'))).toBe(false)
+})
+
+test.each(['report.md', 'report.docx'])('a bad chart in %s is sent back within the attempt', async (output) => {
+  const { run, server } = await testEngine(({ turn }) => (turn ? REPORT : `${REPORT}\n\n\`\`\`chart\n{"type":\n\`\`\``))
+  expect(await run({ plan: planOf({ a: { output } }) })).toMatchObject({
+    outcome: 'done',
+    tasks: { a: { attempts: 1 } },
+  })
+  expect(server.calls.map(({ last }) => last.includes('cannot be drawn'))).toEqual([false, true])
+})
+
+async function poemWith(change: (call: any) => any) {
+  const engine = await testEngine((call) =>
+    call.kind === 'review' ? PASSED : call.prompt.includes('# Changes asked for') ? change(call) : POEM,
+  )
+  const { projectId } = await engine.run({ plan: planOf({ poem: [] }), review: true })
+  async function ask(request: string) {
+    await engine.call('outputs.revise', { projectId, path: 'poem.md', request })
+    return engine.settled(projectId)
+  }
+  return { ...engine, projectId, ask }
+}
+
+test.each([
+  'I have changed the poem so that it is about tulips, as you asked me to.',
+  'Sorry, but I cannot make roses rhyme with tulips in three lines.',
+  'Das Gedicht ist nun wie gewünscht geändert und handelt von Tulpen.',
+  'UNCHANGED: Tulips do not scan.',
+])('after Ask for changes, %j leaves the poem alone and says so', async (reply) => {
+  const project = await (await poemWith(() => reply)).ask('Make it about tulips')
+  const reason = reply.replace('UNCHANGED: ', '')
+  expect(project.read('poem.md')).toBe(POEM)
+  expect(project).toMatchObject({
+    outcome: 'problems',
+    problem: `Nothing changed in poem.md: ${reason}`,
+    outputs: [{ verdict: 'unverified', unchanged: reason }],
+  })
+})
+
+test('a changed document that comes as the reply is its new version', async () => {
+  const project = await (await poemWith(() => POEM.replace('Roses are red', 'Roses are white'))).ask('White roses')
+  expect([project.outcome, project.read('poem.md')]).toEqual(['passed', POEM.replace('red', 'white')])
+})
+
+test('a second request that changes nothing is not done and passed, and a third that does is', async () => {
+  let edit: object | undefined = { old: 'red', new: 'white' }
+  const { ask } = await poemWith(({ turn }) =>
+    edit && turn < 2 ? useTool(turn ? 'files_edit' : 'files_read', { path: 'poem.md', ...edit }) : 'Changed it.',
+  )
+  expect(await ask('White roses')).toMatchObject({ outcome: 'passed' })
+  edit = undefined
+  expect(await ask('Shorter')).toMatchObject({ outcome: 'problems', outputs: [{ unchanged: 'Changed it.' }] })
+  edit = { old: 'sweet', new: 'dear' }
+  expect(await ask('Dear sugar')).toMatchObject({ outcome: 'passed', outputs: [{ unchanged: null }] })
+})
+
+test("a note does not replace the document after the review's findings either, and is not asked for twice", async () => {
+  const { run } = await testEngine(({ kind, prompt }) => {
+    if (kind === 'review') return JSON.stringify({ verdict: 'changes', reasons: ['Too sweet'] })
+    return prompt.includes('Too sweet') ? 'I have fixed the poem.' : POEM
+  })
+  const project = await run({ plan: planOf({ poem: [] }), review: true })
+  expect([project.read('poem.md'), project.verdict, project.tasks.poem!.attempts]).toEqual([POEM, 'changes', 2])
+})
+
+test("a person's last step delivers their files", async () => {
+  const { run, call, settled } = await testEngine(() => 'Text')
+  const files = ['signed.txt', 'data.csv'].map((name) => join(tempFolder(), name))
+  for (const file of files) writeFileSync(file, 'Mine')
+  const { projectId, signals } = await run({ plan: planOf({ sign: { assignee: 'me', output: 'offer.txt' }, a: [] }) })
+  await call('signals.answer', { signalId: signals[0]!.id, action: 'done', note: 'Signed today', files })
+  const project = await settled(projectId)
+  expect(project.outputs.map(({ path, note }) => [path, note, project.read(path)])).toEqual([
+    ['data.csv', 'Signed today', 'Mine'],
+    ['offer.txt', 'Signed today', 'Mine'],
+    ['a.md', null, 'Text'],
+  ])
+  expect(project.outcome).toBe('done')
+})
+
+test('the plan says that an output cannot be made, and the work is not lost for it', async () => {
+  const plan = planOf({ a: [], b: { dependsOn: ['a'], output: 'poster.png', skills: ['web'] } })
+  const { run, call, settled } = await testEngine(({ kind }) => (kind === 'plan' ? JSON.stringify(plan) : REPORT))
+  const { projectId } = await run({ brief: 'Make a poster.', start: false })
+  expect((await call('projects.resume', { projectId })).warnings).toEqual([
+    expect.stringMatching(/^poster.png can be made only .* You will get poster.md instead.$/),
+  ])
+  await call('projects.start', { projectId })
+  const project = await settled(projectId)
+  expect([project.problem, project.read('poster.md')]).toEqual(['1 output not in the format asked for.', REPORT])
+})

@@ -1,0 +1,71 @@
+// An agent declares a note, or that it changed nothing, with a mark. For one that does not, these tell which replies
+// are in doubt. A doubt makes Muster ask again or keep both texts, so a wrong guess here never loses work.
+import { posix } from 'node:path'
+import { claimedFiles } from './checks/claimed-files.ts'
+import { nameOf } from './checks/evidence.ts'
+
+export interface Reply {
+  /** Without its mark. */
+  text: string
+  mark: 'note' | 'unchanged' | undefined
+}
+
+const MARK = /^[*_]{0,2}(NOTE|UNCHANGED)[*_]{0,2}:[*_]{0,2}\s*(?=\S)/
+const STRUCTURE = /^(?:#{1,6} |\||```)/m
+const LONGEST_REMARK = 500
+const MANY_WORDS = 20
+const DID =
+  'changed|updated|revised|rewritten|rewrote|edited|fixed|corrected|shortened|added|removed|made|saved|written|wrote|created'
+const TELLS_OF_WORK = new RegExp(
+  String.raw`^(?:done[.!,]|(?:sorry|my apologies|no changes?|(?:${DID}) (?:it|the))\b)|(?:\bI(?: have|['’]ve)?|^the \w+ has been)(?: now| also)? (?:${DID})\b|\bI(?: am|['’]m) (?:sorry|unable|not able)|\bI (?:apologi[sz]e|cannot|can['’]t|could not|couldn['’]t)`,
+  'i',
+)
+const TELLS_OF_FILE =
+  /\bI(?: have|['’]ve)? (?:created|saved|written|generated) (?:the|your|a) (?:\w+ )?(?:file|document|report|workbook|spreadsheet|presentation|deck)\b/i
+
+export function readReply(said: string): Reply {
+  const [marked = '', mark] = MARK.exec(said) ?? []
+  return { text: said.slice(marked.length), mark: mark?.toLowerCase() as Reply['mark'] }
+}
+
+export const hasStructure = (text: string): boolean => STRUCTURE.test(text)
+
+const firstParagraph = (text: string): string => text.trim().split(/\n\s*\n/, 1)[0] ?? ''
+
+/** One short paragraph, which is shown whole beside a file if it is taken for a note. */
+export const isRemark = (text: string): boolean =>
+  text.length <= LONGEST_REMARK && firstParagraph(text) === text.trim() && !hasStructure(text)
+
+/** "I have changed the poem", or an apology. */
+export const tellsOfWork = (text: string): boolean => !hasStructure(text) && TELLS_OF_WORK.test(firstParagraph(text))
+
+/** "I have created report.docx", where that is this file. */
+export const claimsFile = (text: string, path: string): boolean =>
+  !hasStructure(text) && claimedFiles(text).some((claimed) => nameOf(claimed) === nameOf(path).split(' ').at(-1))
+
+/** It opens by speaking of a file, as a note would in any language. */
+export function speaksOfFile(text: string, paths: string[]): boolean {
+  if (hasStructure(text)) return false
+  const opening = firstParagraph(text).slice(0, LONGEST_REMARK)
+  return TELLS_OF_FILE.test(opening) || paths.some((path) => opening.includes(posix.basename(path)))
+}
+
+/** It opens as the document does and keeps at least half of its words, so it is that document with changes. */
+export function isNewVersion(text: string, document: string): boolean {
+  const wordsOf = (some: string): string[] => some.toLowerCase().match(/\p{Lo}|[\p{L}\p{N}]+/gu) ?? []
+  const [now, before] = [wordsOf(text), wordsOf(document)]
+  const opensAlike = now[0] === before[0] || (text.startsWith('#') && document.startsWith('#'))
+  const words = new Set(now)
+  const kept = Math.min(now.length, before.filter((word) => words.has(word)).length)
+  // A note can share half of a very short document's words by chance.
+  const isSure = kept >= MANY_WORDS || !tellsOfWork(text)
+  return text.trim() !== document.trim() && opensAlike && isSure && kept * 2 >= before.length
+}
+
+/** Models like to wrap a whole file in a code fence. In prose, only a fence marked as Markdown is such a wrapping. */
+export function fileText(reply: string, path: string): string {
+  const [, language, body] = /^```([\w+-]*)[ \t]*\r?\n([^]*?)\r?\n```$/.exec(reply) ?? []
+  if (body === undefined) return reply
+  if (/\.(md|markdown|docx|pdf|pptx)$/i.test(path)) return /^(md|markdown)$/i.test(language ?? '') ? body : reply
+  return /^```/m.test(body) ? reply : body
+}
