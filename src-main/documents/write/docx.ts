@@ -1,189 +1,109 @@
-import {
-  BorderStyle,
-  Document,
-  ExternalHyperlink,
-  Footer,
-  FootnoteReferenceRun,
-  type ILevelsOptions,
-  type IParagraphOptions,
-  Packer,
-  PageNumber,
-  Paragraph,
-  type ParagraphChild,
-  Tab,
-  Table,
-  TableCell,
-  TableRow,
-  TextRun,
-} from 'docx'
-import { chartHeading } from '../../contract/chart.ts'
-import { clip } from '../../contract/format.ts'
 import type { Materials } from '../materials.ts'
-import type { Span } from '../types.ts'
-import { compose } from './compose.ts'
-import { chartRun, withLabelsAtEdge } from './docx-chart.ts'
-import { documentStyles, hex, INDENT, leading, line, listLevels, twips } from './docx-styles.ts'
-import { type Block, childrenOf, type TableBlock } from './markdown/blocks.ts'
-import { LOOK } from './page-look.ts'
-import { eastAsianLanguage, isRightToLeft, splitByDirection } from './scripts.ts'
+import { outlineDocx } from '../render/office.ts'
+import type { Written } from '../types.ts'
+import { type Composed, compose } from './compose.ts'
+import { themeOf } from './look.ts'
+import { OFFICE, putProperties } from './office/package.ts'
+import { xml } from './office/xml.ts'
+import { everyElement, textWidthOf } from './pages/elements.ts'
+import { type Layout, layOut, listedHeadings } from './pages/layout.ts'
+import { eastAsianLanguage } from './scripts.ts'
+import { openBase, putPart } from './word/base.ts'
+import { body, gap, paragraph } from './word/body.ts'
+import { DOCUMENT, root, setting } from './word/markup.ts'
+import type { Part } from './word/part.ts'
+import { runs } from './word/runs.ts'
+import { sectionProperties } from './word/sections.ts'
+import { putNumbering, putStyles } from './word/styles.ts'
 
-const TEXT_WIDTH = twips(LOOK.page.width - 2 * LOOK.page.margin)
-const BULLETS = 'bullets'
 const LOCALES = { ja: 'ja-JP', ko: 'ko-KR', zh: 'zh-CN' }
+/** Far above the numbers of the drawings in a template's header. */
+const FIRST_ID = 5000
 
-interface Place {
-  /** How many lists are around it. */
-  depth: number
-  options: IParagraphOptions
-  /** One numbering for all bullets, and one for each numbered list. */
-  lists: { reference: string; levels: ILevelsOptions[] }[]
+interface Draft {
+  document: Composed
+  layout: Layout
+  equations: Part['equations']
+  eastAsia: string
 }
 
-export async function writeDocx(markdown: string, _name: string, materials: Materials): Promise<Uint8Array> {
-  const { title, blocks, notes } = await compose(markdown, materials)
-  const lists: Place['lists'] = [{ reference: BULLETS, levels: listLevels(null) }]
-  const children = blocks.flatMap((block) => write(block, { depth: 0, options: {}, lists }))
-  const margin = twips(LOOK.page.margin)
-  const footer = new Paragraph({
-    style: 'Footer',
-    tabStops: [{ type: 'right', position: TEXT_WIDTH }],
-    children: [
-      ...runs({ text: clip(title, 80) }, false),
-      new TextRun({ children: [new Tab()] }),
-      new TextRun({ children: [PageNumber.CURRENT] }),
-    ],
+/** What is known only once the file has been laid out. */
+interface Paging {
+  pages: number
+  /** The page of each heading outside the tables, in order. */
+  headings: { level: number; page: number }[]
+}
+
+export async function writeDocx(markdown: string, _name: string, materials: Materials): Promise<Written> {
+  const composed = await compose(markdown, materials)
+  const { logo, template } = composed.theme
+  const { style, given } = openBase(template)
+  const document = { ...composed, theme: { ...themeOf({ ...composed.style, ...style }), logo, template } }
+  const layout = await layOut(document, given)
+  const draft = { document, layout, equations: await drawEquations(layout), eastAsia: LOCALES[eastAsianLanguage(markdown)] }
+  const paging = await outlineDocx(assemble(draft, { pages: 1, headings: [] }))
+  return { bytes: assemble(draft, paging), pages: paging.pages, remarks: layout.remarks }
+}
+
+async function drawEquations({ sections, styles }: Layout): Promise<Part['equations']> {
+  const equations: Part['equations'] = new Map()
+  for (const element of everyElement(sections.flatMap(({ elements }) => elements))) {
+    if (element.kind !== 'math') continue
+    const { drawEquation } = await import('./typst/compile.ts')
+    const drawn = await drawEquation(element.tex, styles.Normal.size, styles.Normal.color)
+    equations.set(element.tex, { kind: 'picture', ...drawn, description: element.tex })
+  }
+  return equations
+}
+
+function assemble({ document, layout, equations, eastAsia }: Draft, { pages, headings }: Paging): Uint8Array {
+  const { theme, meta, notes } = document
+  const { sections, styles } = layout
+  const base = openBase(theme.template)
+  const { file } = base
+  const elements = everyElement(sections.flatMap((section) => section.elements))
+  const lists = elements.flatMap((one) => (one.kind === 'text' && typeof one.marker === 'object' ? one.marker.list : []))
+  const listed = elements.some(({ kind }) => kind === 'contents') ? listedHeadings(layout) : []
+  const placed = headings.filter(({ level }) => listed.some(({ style }) => styles[style].level === level))
+  const languages = xml`<w:lang${meta.lang && xml` w:val="${meta.lang}"`} w:eastAsia="${eastAsia}"/>`
+  let id = FIRST_ID
+  const part: Part = {
+    file,
+    path: DOCUMENT,
+    theme,
+    styles,
+    equations,
+    styleId: putStyles(base, styles, theme, languages),
+    numbering: putNumbering(base, [...new Set(lists)], theme),
+    contents: new Map(listed.map((one, at) => [one, { bookmark: `_Toc${FIRST_ID + at}`, page: placed[at]?.page ?? 1 }])),
+    nextId: () => id++,
+  }
+  const content = sections.map(({ page, elements }, index) => {
+    const properties = sectionProperties(page, index === 0, { layout, base, pages }, part)
+    return [body(elements, textWidthOf(page), part), index < sections.length - 1 ? gap(1, {}, properties) : properties]
   })
-  const bytes = await Packer.toBuffer(
-    new Document({
-      title,
-      creator: 'Muster',
-      lastModifiedBy: 'Muster',
-      styles: documentStyles(LOCALES[eastAsianLanguage(markdown)]),
-      numbering: { config: lists },
-      footnotes: Object.fromEntries(
-        notes.map((spans, index) => [
-          index + 1,
-          { children: [paragraph([{ text: ' ' }, ...spans], { style: 'FootnoteText' })] },
-        ]),
-      ),
-      sections: [
-        {
-          properties: { page: { margin: { top: margin, right: margin, bottom: margin, left: margin } } },
-          footers: { default: new Footer({ children: [footer] }) },
-          children,
-        },
-      ],
-    }),
+  file.put(DOCUMENT, root('document', xml`<w:body>${content}</w:body>`), `${OFFICE}.wordprocessingml.document.main+xml`)
+  if (notes.length > 0) putFootnotes(notes, { ...part, path: '/word/footnotes.xml' })
+  putPart(
+    file,
+    'settings',
+    xml`${base.margins.evenDiffers && xml`<w:evenAndOddHeaders/>`}
+      ${notes.length > 0 && xml`<w:footnotePr><w:footnote w:id="-1"/><w:footnote w:id="0"/></w:footnotePr>`}
+      <w:compat><w:compatSetting w:name="compatibilityMode" w:uri="http://schemas.microsoft.com/office/word" w:val="15"/></w:compat>`,
   )
-  return markdown.includes('chart') ? withLabelsAtEdge(bytes) : bytes
+  putProperties(file, { title: document.title, author: meta.author })
+  return file.zip()
 }
 
-function write(block: Block, place: Place): (Paragraph | Table)[] {
-  switch (block.kind) {
-    case 'heading':
-      return [paragraph(block.spans, { style: `Heading${block.level}` })]
-    case 'paragraph':
-      return [paragraph(block.spans, place.options)]
-    case 'quote':
-      return block.blocks.flatMap((inner) => write(inner, { ...place, options: { style: 'Quote' } }))
-    case 'code':
-      return [paragraph([{ text: block.text }], { style: 'Code', indent: place.options.indent })]
-    case 'rule':
-      return [new Paragraph({ border: { bottom: line(LOOK.rule) }, spacing: { ...leading(120), after: 240 } })]
-    case 'table':
-      // Word joins tables that touch, and a table has no space of its own below it.
-      return [table(block), new Paragraph({ spacing: { after: 0, ...leading(200) } })]
-    case 'chart': {
-      const heading = chartHeading(block.chart)
-      const figure = new Paragraph({ children: [chartRun(block.chart)], spacing: { ...leading(240) } })
-      return heading ? [paragraph([{ text: heading }], { style: 'Caption' }), figure] : [figure]
-    }
-    default:
-      return childrenOf(block).flatMap((inner) => write(inner, place))
-    case 'list': {
-      const reference = block.start === null ? BULLETS : `list-${place.lists.length}`
-      const numbering = { reference, level: Math.min(place.depth, 8) }
-      if (block.start !== null) place.lists.push({ reference, levels: listLevels(block.start) })
-      const depth = place.depth + 1
-      const further = { style: 'ListParagraph', indent: { left: INDENT * depth } }
-      return block.items.flatMap((item) =>
-        item.flatMap((inner, index) =>
-          write(inner, { ...place, depth, options: index === 0 ? { numbering } : further }),
-        ),
-      )
-    }
-  }
-}
-
-function paragraph(spans: Span[], options: IParagraphOptions): Paragraph {
-  const rtl = options.bidirectional ?? isRightToLeft({ kind: 'paragraph', spans })
-  return new Paragraph({
-    ...options,
-    widowControl: true,
-    bidirectional: rtl || undefined,
-    children: spans.flatMap((span) => runs(span, rtl)),
-  })
-}
-
-function runs(
-  { text, note, again, link, code, bold, italic, strike }: Span,
-  paragraphIsRtl: boolean,
-): ParagraphChild[] {
-  if (note)
-    return [again ? new TextRun({ text: String(note), style: 'FootnoteReference' }) : new FootnoteReferenceRun(note)]
-  const style = { bold, italics: italic, strike, font: code ? 'Courier New' : undefined, style: link && 'Hyperlink' }
-  const children = text
-    .split('\n')
-    .flatMap((part, index) => [
-      ...(index > 0 ? [new TextRun({ break: 1 })] : []),
-      ...splitByDirection(part, paragraphIsRtl).map(
-        (run) => new TextRun({ ...style, text: run.text, rightToLeft: run.rtl || undefined }),
-      ),
-    ])
-  return link ? [new ExternalHyperlink({ link: encodeSpaces(link), children })] : children
-}
-
-/** Word calls a whole file damaged for one address with a space in it. */
-function encodeSpaces(url: string): string {
-  return url.replaceAll(/\s/g, encodeURIComponent)
-}
-
-function table(block: TableBlock): Table {
-  const { rows, columns } = block
-  const rtl = isRightToLeft(block)
-  const none = { style: BorderStyle.NONE }
-  const cell = (spans: Span[], row: number, column: number): TableCell => {
-    const header = row === 0
-    const text = paragraph(header ? spans.map((span) => ({ ...span, bold: true })) : spans, {
-      style: 'TableText',
-      alignment: columns[column]?.align,
-      bidirectional: rtl,
-      // A short table stays on one page, and a long one leaves no header alone at the foot of one.
-      keepNext: row < rows.length - 1 && (row < 2 || rows.length <= 8),
-    })
-    return new TableCell({ children: [text], shading: header ? { type: 'clear', fill: hex(LOOK.tint) } : undefined })
-  }
-  return new Table({
-    width: { size: TEXT_WIDTH, type: 'dxa' },
-    columnWidths: columns.map(({ share }) => Math.round(share * TEXT_WIDTH)),
-    layout: 'fixed',
-    visuallyRightToLeft: rtl,
-    margins: { top: 80, bottom: 70, left: 110, right: 110 },
-    borders: {
-      top: line(LOOK.heading, 8),
-      bottom: line(LOOK.rule),
-      insideHorizontal: line(LOOK.rule),
-      left: none,
-      right: none,
-      insideVertical: none,
-    },
-    rows: rows.map(
-      (cells, row) =>
-        new TableRow({
-          tableHeader: row === 0 || undefined,
-          cantSplit: true,
-          children: cells.map((spans, column) => cell(spans, row, column)),
-        }),
-    ),
-  })
+function putFootnotes(notes: Composed['notes'], part: Part): void {
+  const separators = ['separator', 'continuationSeparator'].map(
+    (type, index) => xml`<w:footnote w:type="${type}" w:id="${index - 1}">
+      ${paragraph({ style: 'footnote text' }, xml`<w:r><w:${type}/></w:r>`, part)}</w:footnote>`,
+  )
+  const mark = xml`<w:r><w:rPr>${setting('rStyle', part.styleId('footnote reference'))}</w:rPr><w:footnoteRef/></w:r>`
+  const texts = notes.map(
+    (spans, index) => xml`<w:footnote w:id="${index + 1}">
+      ${paragraph({ style: 'footnote text' }, [mark, runs([{ text: ' ' }, ...spans], {}, part)], part)}</w:footnote>`,
+  )
+  putPart(part.file, 'footnotes', [separators, texts])
 }

@@ -1,4 +1,6 @@
-import Elk, { type ElkNode } from 'elkjs/lib/elk.bundled.js'
+import type { ELK, ElkNode } from 'elkjs/lib/elk.bundled.js'
+import { mix } from '../../contract/color.ts'
+import type { Theme } from './look.ts'
 import { measureText } from '../render/canvas.ts'
 import type { Flow, FlowNode } from './markdown/flow.ts'
 
@@ -37,7 +39,7 @@ interface Room {
 const MARGIN = 2
 /** The width at which a box's text wraps, in ems: as it is best, and where room is short. */
 const TEXT_WIDTHS = { right: [9, 5.5], down: [17, 10] } as const
-const elk = new Elk()
+let elk: ELK | undefined
 
 /** Fits a diagram into the room: by narrower boxes, then by running the other way, and only then by shrinking. */
 export async function layoutFlow(flow: Flow, room: Room): Promise<FlowLayout> {
@@ -50,6 +52,17 @@ export async function layoutFlow(flow: Flow, room: Room): Promise<FlowLayout> {
   const asked = await fitted(flow.direction)
   if (asked.fontSize > 0.8 * room.fontSize) return asked
   return larger(asked, await fitted(flow.direction === 'down' ? 'right' : 'down'))
+}
+
+/** Starts and ends are dark, steps are pale, and decisions stand out in the second colour. */
+export function flowColors(shape: FlowBox['shape'], theme: Theme): { fill: string; line?: string; text: string } {
+  const second = theme.series[1] ?? theme.accent
+  return {
+    box: { fill: theme.tint, line: theme.heading, text: theme.ink },
+    round: { fill: theme.heading, line: theme.heading, text: '#ffffff' },
+    decision: { fill: mix(second, '#ffffff', 0.85), line: second, text: theme.ink },
+    label: { fill: '#ffffff', text: theme.muted },
+  }[shape]
 }
 
 /** The steps in words, for those who cannot see the diagram. */
@@ -80,6 +93,7 @@ async function arrange({ direction, nodes, edges }: Flow, room: Room, textWidth:
   const most = Math.max(...steps.map((box) => box[side]))
   for (const box of steps) box[side] = most
   const labels = edges.map(({ label }) => (label ? sized(label, 'label') : undefined))
+  elk ??= new (await import('elkjs/lib/elk.bundled.js')).default()
   const graph: ElkNode = await elk.layout({
     id: '',
     layoutOptions: {

@@ -1,55 +1,87 @@
-import { NodeCompiler, type NodeTypstDocument } from '@myriaddreamin/typst-ts-node-compiler'
+import type { NodeTypstDocument } from '@myriaddreamin/typst-ts-node-compiler'
 import { drawChart } from '../../contract/chart-drawing.ts'
-import { type Chart, chartHeading, describeChart } from '../../contract/chart.ts'
+import type { Chart } from '../../contract/chart.ts'
 import { MusterError } from '../../contract/errors.ts'
 import { clip } from '../../contract/format.ts'
-import { type Block } from './markdown/blocks.ts'
-import { outline } from './markdown/outline.ts'
-import { LOOK } from './page-look.ts'
-import { TEMPLATE } from './pdf-template.ts'
-import { eastAsianLanguage, isRightToLeft } from './scripts.ts'
+import type { Materials } from '../materials.ts'
+import type { Written } from '../types.ts'
+import { compose } from './compose.ts'
+import { flowColors } from './flow-layout.ts'
+import type { Theme } from './look.ts'
+import { type Inline, plainText } from './markdown/blocks.ts'
+import { xml } from './office/xml.ts'
+import { HANG } from './pages/arrange.ts'
+import type { Element } from './pages/elements.ts'
+import { layOut, listedHeadings } from './pages/layout.ts'
+import { LINE_HEIGHT } from './pages/measure.ts'
+import { compile, compiler } from './typst/compile.ts'
+import type { Field } from './typst/fields.ts'
+import { fontsFor } from './typst/fonts.ts'
+import { typstMath } from './typst/math.ts'
+import { TEMPLATE } from './typst/template.ts'
 
-// What macOS, Windows and Linux each have. A character that none of these holds is taken from any installed font.
-const SANS = ['Arial', 'Liberation Sans', 'Helvetica Neue', 'Noto Sans', 'DejaVu Sans']
-const OTHER_SCRIPTS = [
-  'Noto Sans Arabic',
-  'Noto Sans Devanagari',
-  'Kohinoor Devanagari',
-  'Nirmala UI',
-  'Noto Sans Thai',
-  'Thonburi',
-  'Leelawadee UI',
-]
-const EAST_ASIAN = {
-  ja: ['Hiragino Sans', 'Yu Gothic', 'Noto Sans CJK JP'],
-  ko: ['Apple SD Gothic Neo', 'Malgun Gothic', 'Noto Sans CJK KR'],
-  zh: ['PingFang SC', 'Hiragino Sans GB', 'Microsoft YaHei', 'Noto Sans CJK SC'],
-}
+/** A chart is drawn with text of 12 units, which is to be 9 points on the page. */
+const CHART_UNITS_A_POINT = 12 / 9
 
-const compiler = NodeCompiler.create()
+export async function writePdf(markdown: string, _name: string, materials: Materials): Promise<Written> {
+  const composed = await compose(markdown, materials)
+  const theme = { ...composed.theme, template: undefined }
+  const layout = await layOut({ ...composed, theme })
+  const { styles, remarks } = layout
+  if (composed.meta.template) remarks.push('A template does not apply to a PDF. Set accent, font and logo instead.')
+  const fonts = Object.fromEntries(Object.values(styles).map(({ font }) => [font, fontsFor(font, markdown)]))
+  const listed = new Set<Element>(listedHeadings(layout))
+  const files = new Map<string, Uint8Array>()
+  const withMath = (spans: Inline[]): Inline[] =>
+    spans.map((span) => (span.math ? { ...span, math: typstMath(span.math) } : span))
 
-export function writePdf(markdown: string): Uint8Array {
-  const { title, blocks, notes } = outline(markdown)
-  const fonts = [
-    ...SANS.slice(0, -1),
-    ...OTHER_SCRIPTS,
-    ...EAST_ASIAN[eastAsianLanguage(markdown)],
-    ...Object.values(EAST_ASIAN).flat(),
-    ...SANS.slice(-1),
-  ]
-  const document = JSON.stringify({ title: clip(title, 80), blocks: prepare(blocks, fonts), notes, look: LOOK, fonts })
-  const compiled = compiler.compile({ mainFileContent: TEMPLATE, inputs: { document } })
-  try {
-    const { result } = compiled
-    if (!result)
-      throw new MusterError(
-        'invalid',
-        `The PDF could not be laid out: ${compiled.takeError()?.shortDiagnostics[0]?.message}.`,
-      )
-    return exportPdf(result)
-  } finally {
-    compiler.evictCache(0)
+  /** Adds what the template cannot work out. */
+  function prepare(element: Element): object {
+    switch (element.kind) {
+      case 'text': {
+        const own = Object.fromEntries(Object.entries(element).filter(([, value]) => value !== undefined))
+        const style = styles[element.style]
+        const heading = style.level && { listed: listed.has(element), plain: plainText(element.spans) }
+        return { ...style, ...own, ...heading, spans: withMath(element.spans) }
+      }
+      case 'grid':
+        return { ...element, rows: element.rows.map((row) => row.map((cell) => ({ ...cell, elements: cell.elements.map(prepare) }))) }
+      case 'picture': {
+        const file = `${files.size}.${element.picture.type}`
+        files.set(file, element.picture.bytes)
+        return { ...element, picture: undefined, file: `/${file}` }
+      }
+      case 'chart':
+        return { ...element, svg: toSvg(element.chart, element.width, theme, fonts[theme.font]) }
+      case 'flow': {
+        const boxes = element.layout.boxes.map((box) => ({ ...box, ...flowColors(box.shape, theme) }))
+        return { ...element, layout: { ...element.layout, boxes } }
+      }
+      case 'math':
+        return { ...element, math: typstMath(element.tex) }
+      default:
+        return element
+    }
   }
+
+  const document = JSON.stringify({
+    ...layout,
+    title: clip(composed.title, 200),
+    author: composed.meta.author ?? [],
+    lang: composed.meta.lang?.split('-')[0] ?? 'en',
+    sections: layout.sections.map(({ page, elements }) => ({ page, elements: elements.map(prepare) })),
+    logo: layout.logo ? prepare(layout.logo) : null,
+    notes: composed.notes.map(withMath),
+    theme: { ...theme, logo: undefined },
+    fonts,
+    hang: HANG,
+    'line-height': LINE_HEIGHT,
+  })
+  const pages = compile(TEMPLATE, { document }, files)
+  const archival = exportPdf(pages)
+  const fields: Field[] = compiler.query(pages, { selector: '<field>', field: 'value' })
+  const bytes = fields.length > 0 ? await (await import('./typst/fields.ts')).addFields(compiler.pdf(pages), fields) : archival
+  return { bytes, pages: pages.numOfPages, remarks }
 }
 
 /** Only the archival standard refuses a character that no font has. The ordinary export would draw an empty box. */
@@ -69,34 +101,14 @@ function exportPdf(document: NodeTypstDocument): Uint8Array {
   }
 }
 
-/** Adds what the template cannot work out. */
-function prepare(blocks: Block[], fonts: string[]): object[] {
-  return blocks.map((block) => {
-    const directed = { ...block, rtl: isRightToLeft(block) }
-    if (block.kind === 'quote') return { ...directed, blocks: prepare(block.blocks, fonts) }
-    if (block.kind === 'list') return { ...directed, items: block.items.map((item) => prepare(item, fonts)) }
-    if (block.kind !== 'chart') return directed
-    return {
-      ...directed,
-      heading: chartHeading(block.chart),
-      alt: describeChart(block.chart),
-      svg: toSvg(block.chart, fonts),
-    }
-  })
-}
-
-function toSvg(chart: Chart, fonts: string[]): string {
-  const { width, height, shapes } = drawChart(chart)
-  const elements = shapes.map(({ tag, attributes, text = '' }) => {
+function toSvg(chart: Chart, points: number, theme: Theme, fonts: string[] = []): string {
+  const { width, height, shapes } = drawChart(chart, theme.series, points * CHART_UNITS_A_POINT)
+  const elements = shapes.map(({ tag, attributes, text }) => {
     const pairs = Object.entries(attributes).map(
-      ([name, value]) => `${name.replace(/[A-Z]/, '-$&').toLowerCase()}="${value}"`,
+      ([name, value]) => xml` ${name.replace(/[A-Z]/, '-$&').toLowerCase()}="${value}"`,
     )
-    return `<${tag} ${pairs.join(' ')}>${text
-      .replaceAll(/\p{Cc}/gu, ' ')
-      .replaceAll('&', '&amp;')
-      .replaceAll('<', '&lt;')
-      .replaceAll('>', '&gt;')}</${tag}>`
+    return xml`<${tag}${pairs}>${text}</${tag}>`
   })
-  const style = `color="${LOOK.ink}" font-family="${fonts.join(',')},Libertinus Serif"`
-  return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" ${style}>${elements.join('')}</svg>`
+  const style = xml`color="${theme.ink}" font-family="${fonts.map((font) => `'${font}'`).join()},Libertinus Serif"`
+  return xml`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" ${style}>${elements}</svg>`.markup
 }
