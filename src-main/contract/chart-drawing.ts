@@ -27,45 +27,44 @@ export interface Drawing {
   shapes: Shape[]
 }
 
-const WIDTH = 640
 const LETTER = 6.6
 const plain = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 6 })
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 4 })
 const percent = new Intl.NumberFormat('en-US', { style: 'percent', maximumFractionDigits: 1 })
 
 /** Lays a chart out, without its heading, for the window and the PDF alike. */
-export function drawChart(chart: Chart, colors?: string[]): Drawing {
-  if (isRound(chart)) return drawPie(chart, colors)
-  const plot = isSideways(chart) ? drawSideways(chart, colors) : drawUpright(chart, colors)
+export function drawChart(chart: Chart, colors?: string[], room = 640): Drawing {
+  if (isRound(chart)) return drawPie(chart, colors, room)
+  const plot = isSideways(chart) ? drawSideways(chart, colors, room) : drawUpright(chart, colors, room)
   if (chart.series.length === 1) return plot
   let x = 0
   let y = plot.height + 10
   for (const [index, { name }] of chart.series.entries()) {
     const shown = clip(name, 40)
     const width = textWidth(shown) * LETTER + 36
-    if (x + width > WIDTH) [x, y] = [0, y + 20]
+    if (x + width > room) [x, y] = [0, y + 20]
     plot.shapes.push(...legendEntry(x, y, chartColor(index, colors), shown))
     x += width
   }
   return { ...plot, height: y + 12 }
 }
 
-function drawUpright(chart: Chart, colors?: string[]): Drawing {
+function drawUpright(chart: Chart, colors: string[] | undefined, room: number): Drawing {
   const bars = barsOf(chart, colors)
   const { ticks, share, format, label } = valueScale(chart, bars)
-  const [top, bottom] = [20, 260]
+  const [top, bottom] = [20, Math.min(240, Math.max(170, room * 0.37))]
   const left = Math.max(...ticks.map((tick) => format(tick).length)) * LETTER + 12
-  const band = (WIDTH - left) / chart.labels.length
+  const band = (room - left) / chart.labels.length
   const xOf = (index: number): number => left + band * (index + 0.5)
   const yOf = (value: number): number => bottom - share(value) * (bottom - top)
   const labels = chart.labels.map((name) => clip(name, 24))
   const every = Math.ceil((Math.max(...labels.map(textWidth)) * LETTER + 4) / band)
   const fits = (name: string, index: number): boolean =>
-    Math.min(xOf(index), WIDTH - xOf(index)) >= (textWidth(name) * LETTER) / 2
+    Math.min(xOf(index), room - xOf(index)) >= (textWidth(name) * LETTER) / 2
 
   const shapes = [
     ...ticks.flatMap((tick) => [
-      rule(`M${left} ${yOf(tick)}H${WIDTH}`, tick),
+      rule(`M${left} ${yOf(tick)}H${room}`, tick),
       text(left - 8, yOf(tick), format(tick), 'end'),
     ]),
     ...labels.flatMap((name, index) =>
@@ -94,19 +93,19 @@ function drawUpright(chart: Chart, colors?: string[]): Drawing {
     }
     if (line) shapes.push({ tag: 'path', attributes: { d: line, fill: 'none', stroke: fill, strokeWidth: 2 } })
   }
-  return { width: WIDTH, height: bottom + 30, shapes }
+  return { width: room, height: bottom + 30, shapes }
 }
 
-function drawSideways(chart: Chart, colors?: string[]): Drawing {
+function drawSideways(chart: Chart, colors: string[] | undefined, room: number): Drawing {
   const bars = barsOf(chart, colors)
   const { ticks, share, format, label } = valueScale(chart, bars)
   const lanes = isStacked(chart) ? 1 : chart.series.length
-  const labels = chart.labels.map((name) => clip(name, textWidth(name) > name.length ? 20 : 40))
+  const labels = chart.labels.map((name) => clip(name, Math.floor(room / (textWidth(name) > name.length ? 32 : 16))))
   const left = Math.max(...labels.map(textWidth)) * LETTER + 12
   const band = Math.min(12 + 16 * lanes, 640 / labels.length)
   const height = (band * 0.72) / lanes
   const bottom = band * labels.length
-  const xOf = (value: number): number => left + share(value) * (WIDTH - 56 - left)
+  const xOf = (value: number): number => left + share(value) * (room - 56 - left)
 
   const shapes = [
     ...ticks.flatMap((tick) => [
@@ -124,13 +123,15 @@ function drawSideways(chart: Chart, colors?: string[]): Drawing {
     else if (to - from > label(bar).length * LETTER)
       shapes.push(inBar((from + to) / 2, y + height / 2, label(bar), bar.color))
   }
-  return { width: WIDTH, height: bottom + 28, shapes }
+  return { width: room, height: bottom + 28, shapes }
 }
 
-function drawPie({ type, labels, series }: Chart, colors?: string[]): Drawing {
+function drawPie({ type, labels, series }: Chart, colors: string[] | undefined, room: number): Drawing {
   const values = series[0]?.values.map(Number) ?? []
   const total = values.reduce((sum, value) => sum + value, 0)
-  const [cx, cy, radius] = [150, 130, 120]
+  // In a narrow room the legend stands below the pie.
+  const isNarrow = room < 560
+  const [cx, cy, radius] = isNarrow ? [room / 2, 90, 84] : [150, 120, 110]
   const edge = (turn: number, reach: number): string =>
     `${cx + reach * Math.sin(turn * 2 * Math.PI)} ${cy - reach * Math.cos(turn * 2 * Math.PI)}`
   const hole = type === 'doughnut' ? radius * 0.55 : 0
@@ -142,15 +143,15 @@ function drawPie({ type, labels, series }: Chart, colors?: string[]): Drawing {
     const back = [turn + share / 2, turn].map((to) => `A${hole} ${hole} 0 0 0 ${edge(to, hole)}`)
     const d = `M${edge(turn, radius)}${arcs.join('')}L${edge(turn + share, hole)}${back.join('')}Z`
     turn += share
-    const y = cy + (index - (values.length - 1) / 2) * 21
+    const y = isNarrow ? 2 * cy + 12 + index * 19 : cy + (index - (values.length - 1) / 2) * 20
     return [
       { tag: 'path', attributes: { d, fill: chartColor(index, colors) } },
-      ...legendEntry(310, y, chartColor(index, colors), clip(labels[index] ?? '', 30)),
-      text(580, y, (value < 1e6 ? plain : compact).format(value), 'end'),
-      text(WIDTH - 2, y, percent.format(share), 'end'),
+      ...legendEntry(isNarrow ? 0 : 310, y, chartColor(index, colors), clip(labels[index] ?? '', 30)),
+      text(room - 60, y, (value < 1e6 ? plain : compact).format(value), 'end'),
+      text(room - 2, y, percent.format(share), 'end'),
     ]
   })
-  return { width: WIDTH, height: cy * 2, shapes }
+  return { width: room, height: cy * 2 + (isNarrow ? 4 + values.length * 19 : 0), shapes }
 }
 
 interface Scale {

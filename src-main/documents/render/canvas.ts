@@ -4,7 +4,7 @@ import { createCanvas, GlobalFonts } from '@napi-rs/canvas'
 export { type Canvas, createCanvas, loadImage, Path2D } from '@napi-rs/canvas'
 
 /** Free fonts whose letters are exactly as wide as those of the usual Office fonts, so that lines break alike. */
-const STAND_INS: Record<string, string> = {
+export const STAND_INS: Record<string, string> = {
   Arial: 'Liberation Sans',
   Helvetica: 'Liberation Sans',
   Calibri: 'Carlito',

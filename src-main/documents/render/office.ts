@@ -11,6 +11,11 @@ const factory: NodeCanvasFactory = {
   loadImage: (bytes) => loadImage(new Uint8Array(bytes)),
 }
 
+export interface Paging {
+  pages: number
+  headings: { text: string; page: number }[]
+}
+
 export async function openDocx(bytes: Uint8Array): Promise<Opened> {
   const session = await openDocxDocument(bytes, { factory, math })
   return {
@@ -22,6 +27,20 @@ export async function openDocx(bytes: Uint8Array): Promise<Opened> {
       }
     },
     close: () => session.close(),
+  }
+}
+
+/** The page count of a Word file, and the page of each heading that is not in a table. */
+export async function outlineDocx(bytes: Uint8Array): Promise<Paging> {
+  const session = await openDocxDocument(bytes, { factory, math })
+  try {
+    const outline = (await session.getOutline()).filter(({ source }) => source.path.length === 1)
+    return {
+      pages: session.pageCount,
+      headings: outline.map(({ text, pageIndex = 0 }) => ({ text, page: pageIndex + 1 })),
+    }
+  } finally {
+    await session.close()
   }
 }
 

@@ -1,4 +1,5 @@
 import { MusterError } from '../../contract/errors.ts'
+import type { LookStyle } from '../../contract/look.ts'
 import type { Materials } from '../materials.ts'
 import { type Theme, themeOf } from './look.ts'
 import { everyBlock, type Outline } from './markdown/blocks.ts'
@@ -7,6 +8,8 @@ import { loadPicture, type Picture } from './pictures.ts'
 
 /** All that a writer needs. */
 export interface Composed extends Outline {
+  /** The choices behind the theme, for a writer that adds those of a template. */
+  style: LookStyle
   theme: Theme
   /** By the path in their block. */
   pictures: Map<string, Picture>
@@ -27,10 +30,11 @@ export async function compose(markdown: string, { style, logo, template, files }
       pictures.set(block.path, await loadPicture(fileAt(block.path), block.path))
   }
   const ownLogo = read.meta.logo ? { name: read.meta.logo, bytes: fileAt(read.meta.logo) } : logo
+  const chosen = { ...style, accent, font, paper, headingFont: headingfont ?? style.headingFont }
   const theme: Theme = {
-    ...themeOf({ ...style, accent, font, paper, headingFont: headingfont ?? style.headingFont }),
+    ...themeOf(chosen),
     logo: ownLogo && (await loadPicture(ownLogo.bytes, ownLogo.name)),
     template: read.meta.template ? fileAt(read.meta.template) : template,
   }
-  return { ...read, theme, pictures }
+  return { ...read, style: chosen, theme, pictures }
 }

@@ -1,5 +1,5 @@
 import type { Materials } from '../materials.ts'
-import { outlineDocx } from '../render/office.ts'
+import { outlineDocx, type Paging } from '../render/office.ts'
 import type { Written } from '../types.ts'
 import { type Composed, compose } from './compose.ts'
 import { themeOf } from './look.ts'
@@ -27,20 +27,19 @@ interface Draft {
   eastAsia: string
 }
 
-/** What is known only once the file has been laid out. */
-interface Paging {
-  pages: number
-  /** The page of each heading outside the tables, in order. */
-  headings: { level: number; page: number }[]
-}
-
 export async function writeDocx(markdown: string, _name: string, materials: Materials): Promise<Written> {
   const composed = await compose(markdown, materials)
   const { logo, template } = composed.theme
   const { style, given } = openBase(template)
   const document = { ...composed, theme: { ...themeOf({ ...composed.style, ...style }), logo, template } }
   const layout = await layOut(document, given)
-  const draft = { document, layout, equations: await drawEquations(layout), eastAsia: LOCALES[eastAsianLanguage(markdown)] }
+  const draft = {
+    document,
+    layout,
+    equations: await drawEquations(layout),
+    eastAsia: LOCALES[eastAsianLanguage(markdown)],
+  }
+  // The contents list and the footer name pages, which are known only once the file has been laid out.
   const paging = await outlineDocx(assemble(draft, { pages: 1, headings: [] }))
   return { bytes: assemble(draft, paging), pages: paging.pages, remarks: layout.remarks }
 }
@@ -62,9 +61,13 @@ function assemble({ document, layout, equations, eastAsia }: Draft, { pages, hea
   const base = openBase(theme.template)
   const { file } = base
   const elements = everyElement(sections.flatMap((section) => section.elements))
-  const lists = elements.flatMap((one) => (one.kind === 'text' && typeof one.marker === 'object' ? one.marker.list : []))
+  const lists = elements.flatMap((one) =>
+    one.kind === 'text' && typeof one.marker === 'object' ? one.marker.list : [],
+  )
   const listed = elements.some(({ kind }) => kind === 'contents') ? listedHeadings(layout) : []
-  const placed = headings.filter(({ level }) => listed.some(({ style }) => styles[style].level === level))
+  const outlined = sections.flatMap((section) =>
+    section.elements.filter((one) => one.kind === 'text' && styles[one.style].level),
+  )
   const languages = xml`<w:lang${meta.lang && xml` w:val="${meta.lang}"`} w:eastAsia="${eastAsia}"/>`
   let id = FIRST_ID
   const part: Part = {
@@ -75,7 +78,12 @@ function assemble({ document, layout, equations, eastAsia }: Draft, { pages, hea
     equations,
     styleId: putStyles(base, styles, theme, languages),
     numbering: putNumbering(base, [...new Set(lists)], theme),
-    contents: new Map(listed.map((one, at) => [one, { bookmark: `_Toc${FIRST_ID + at}`, page: placed[at]?.page ?? 1 }])),
+    contents: new Map(
+      listed.map((one, at) => [
+        one,
+        { bookmark: `_Toc${FIRST_ID + at}`, page: headings[outlined.indexOf(one)]?.page ?? 1 },
+      ]),
+    ),
     nextId: () => id++,
   }
   const content = sections.map(({ page, elements }, index) => {

@@ -1,7 +1,7 @@
 import type { ELK, ElkNode } from 'elkjs/lib/elk.bundled.js'
 import { mix } from '../../contract/color.ts'
-import type { Theme } from './look.ts'
 import { measureText } from '../render/canvas.ts'
+import type { Theme } from './look.ts'
 import type { Flow, FlowNode } from './markdown/flow.ts'
 
 interface Point {

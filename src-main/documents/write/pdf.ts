@@ -45,7 +45,10 @@ export async function writePdf(markdown: string, _name: string, materials: Mater
         return { ...style, ...own, ...heading, spans: withMath(element.spans) }
       }
       case 'grid':
-        return { ...element, rows: element.rows.map((row) => row.map((cell) => ({ ...cell, elements: cell.elements.map(prepare) }))) }
+        return {
+          ...element,
+          rows: element.rows.map((row) => row.map((cell) => ({ ...cell, elements: cell.elements.map(prepare) }))),
+        }
       case 'picture': {
         const file = `${files.size}.${element.picture.type}`
         files.set(file, element.picture.bytes)
@@ -80,7 +83,8 @@ export async function writePdf(markdown: string, _name: string, materials: Mater
   const pages = compile(TEMPLATE, { document }, files)
   const archival = exportPdf(pages)
   const fields: Field[] = compiler.query(pages, { selector: '<field>', field: 'value' })
-  const bytes = fields.length > 0 ? await (await import('./typst/fields.ts')).addFields(compiler.pdf(pages), fields) : archival
+  const bytes =
+    fields.length > 0 ? await (await import('./typst/fields.ts')).addFields(compiler.pdf(pages), fields) : archival
   return { bytes, pages: pages.numOfPages, remarks }
 }
 

@@ -12,14 +12,14 @@ export interface Picture {
 }
 
 /** Draws the picture anew, which turns a photo upright and leaves out where and when it was taken. */
-export async function loadPicture(bytes: Uint8Array, name: string): Promise<Picture> {
+export async function loadPicture(bytes: Uint8Array, name: string, longestSide = LONGEST_SIDE): Promise<Picture> {
   const { createCanvas, loadImage } = await import('@napi-rs/canvas')
   const image = await loadImage(Buffer.from(bytes)).catch(() => undefined)
   if (!image?.width || !image.height)
     throw new MusterError('invalid', `${name} is not a picture that can be shown.`, 'Use PNG, JPEG, WebP, GIF or SVG.')
-  const fit = LONGEST_SIDE / Math.max(image.width, image.height)
+  const fit = longestSide / Math.max(image.width, image.height)
   const isDrawing = /\.svg$/i.test(name)
-  const scale = isDrawing ? fit / 1.5 : Math.min(1, fit)
+  const scale = isDrawing ? fit : Math.min(1, fit)
   const [width, height] = [Math.ceil(image.width * scale), Math.ceil(image.height * scale)]
   if (isDrawing) Object.assign(image, { width, height })
   const canvas = createCanvas(width, height)

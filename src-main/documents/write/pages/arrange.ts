@@ -1,7 +1,7 @@
 import { chartHeading, describeChart, isSideways } from '../../../contract/chart.ts'
-import type { Flow } from '../markdown/flow.ts'
 import { describeFlow, type FlowLayout } from '../flow-layout.ts'
 import { type Block, type Inline, joinLines, plainText, splitLines } from '../markdown/blocks.ts'
+import type { Flow } from '../markdown/flow.ts'
 import type { Picture } from '../pictures.ts'
 import { isRightToLeft } from '../scripts.ts'
 import { type Element, type List, type Room, text, type Text } from './elements.ts'
@@ -37,7 +37,8 @@ export function arrange(blocks: Block[], context: Context): Element[] {
   })
 }
 
-const isExhibit = (block: Block | undefined): boolean => /^(?:table|chart|picture|flow|figures)$/.test(block?.kind ?? '')
+const isExhibit = (block: Block | undefined): boolean =>
+  /^(?:table|chart|picture|flow|figures)$/.test(block?.kind ?? '')
 const isSourceLine = (block: Block | undefined): boolean =>
   block?.kind === 'paragraph' && /^(?:Sources?|Notes?):/.test(plainText(block.spans))
 const isAllBold = (spans: Inline[]): boolean => spans.every(({ bold }) => bold)
@@ -100,7 +101,9 @@ function elementsOf(block: Block, context: Context, last: Block | undefined): El
       const layout = context.flows.get(block.flow)
       if (!layout) return []
       const size = { width: layout.width, height: layout.height }
-      return [{ kind: 'flow', layout, ...size, description: describeFlow(block.flow), align: 'center', before: 7, after: 12 }]
+      return [
+        { kind: 'flow', layout, ...size, description: describeFlow(block.flow), align: 'center', before: 7, after: 12 },
+      ]
     }
     case 'picture': {
       const picture = context.pictures.get(block.path)
@@ -111,7 +114,16 @@ function elementsOf(block: Block, context: Context, last: Block | undefined): El
       const size = { width: picture.width * scale, height: picture.height * scale }
       const { caption } = block
       return [
-        { kind: 'picture', picture, ...size, description: caption, align: 'center', before: 5, after: caption ? 4 : 10, keep: !!caption },
+        {
+          kind: 'picture',
+          picture,
+          ...size,
+          description: caption,
+          align: 'center',
+          before: 5,
+          after: caption ? 4 : 10,
+          keep: !!caption,
+        },
         ...(caption ? [text('Small', caption, { align: 'center', after: 10 })] : []),
       ]
     }
@@ -140,7 +152,9 @@ function list({ start, items }: Extract<Block, { kind: 'list' }>, context: Conte
     if (first?.kind !== 'text') return []
     const label = start === null ? (context.depth % 2 ? '–' : '•') : `${start + index}.`
     const isTicked = start === null && first.spans[0]?.tick !== undefined
-    const spans = isTicked ? first.spans.map((span, at) => (at === 1 ? { ...span, text: span.text.trimStart() } : span)) : first.spans
+    const spans = isTicked
+      ? first.spans.map((span, at) => (at === 1 ? { ...span, text: span.text.trimStart() } : span))
+      : first.spans
     const indent = context.width - HANG < 60 ? 0 : HANG
     const item = [{ ...first, spans, marker: isTicked ? 'tick' : { list, label } } as const, ...rest].map((one) => ({
       ...one,
@@ -154,15 +168,24 @@ function list({ start, items }: Extract<Block, { kind: 'list' }>, context: Conte
   return changeLast(elements, { after: context.depth > 0 ? after - 2 : after })
 }
 
-function group({ role, blocks }: Extract<Block, { kind: 'group' }>, context: Context, inside: panels.Inside): Element[] {
+function group(
+  { role, blocks }: Extract<Block, { kind: 'group' }>,
+  context: Context,
+  inside: panels.Inside,
+): Element[] {
   if (role === 'steps' || role === 'timeline') {
     return blocks.flatMap((block) =>
-      block.kind === 'list' ? panels.sequence(block.items, role === 'timeline', context, inside) : arrange([block], context),
+      block.kind === 'list'
+        ? panels.sequence(block.items, role === 'timeline', context, inside)
+        : arrange([block], context),
     )
   }
   const elements = arrange(blocks, context)
   if (role === 'keep') return together(elements, context)
-  if (role === 'center' || role === 'right') return elements.map((one) => ({ ...one, align: role === 'right' ? 'end' : role }))
+  if (role === 'center' || role === 'right')
+    return elements.map((one) => ({ ...one, align: role === 'right' ? 'end' : role }))
   if (role !== 'small' && role !== 'source') return elements
-  return elements.map((one) => (one.kind === 'text' && !context.styles[one.style].level ? { ...one, style: 'Small' } : one))
+  return elements.map((one) =>
+    one.kind === 'text' && !context.styles[one.style].level ? { ...one, style: 'Small' } : one,
+  )
 }

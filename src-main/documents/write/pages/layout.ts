@@ -52,29 +52,53 @@ export async function layOut(document: Composed, given: Given = {}): Promise<Lay
   }
 
   const hasContents = meta.toc && !blocks.some(({ kind }) => kind === 'contents')
-  const contents: Block[] = hasContents ? [{ kind: 'contents' }, ...(meta.cover ? [{ kind: 'break' } as const] : [])] : []
+  const contents: Block[] = hasContents
+    ? [{ kind: 'contents' }, ...(meta.cover ? [{ kind: 'break' } as const] : [])]
+    : []
   const sections: Section[] = []
-  for (const run of splitByOrientation([...contents, ...body], (block) => block.kind === 'table' && page.width < page.height && needsLandscape(block, contextOn(page)))) {
+  for (const run of splitByOrientation(
+    [...contents, ...body],
+    (block) => block.kind === 'table' && page.width < page.height && needsLandscape(block, contextOn(page)),
+  )) {
     const on = run.landscape ? turned(page, 'landscape') : page
     const context = contextOn(on)
     for (const [flow, width] of flowsIn(run.blocks, context.width)) {
-      const layout = await layoutFlow(flow, { width, height: context.height * 0.8, font: theme.font, fontSize: styles['Table Text'].size - 0.5 })
+      const layout = await layoutFlow(flow, {
+        width,
+        height: context.height * 0.8,
+        font: theme.font,
+        fontSize: styles['Table Text'].size - 0.5,
+      })
       flows.set(flow, layout)
       if (layout.fontSize < SMALLEST_DIAGRAM_TEXT)
-        remarks.push(`The diagram that starts with "${flow.nodes[0]?.text}" had to shrink and is hard to read. Split it, or shorten its texts.`)
+        remarks.push(
+          `The diagram that starts with "${flow.nodes[0]?.text}" had to shrink and is hard to read. Split it, or shorten its texts.`,
+        )
     }
     const opening = sections.length === 0 ? titleElements(title, meta, context) : []
     sections.push({ page: on, elements: withoutEmptyPages([...opening, ...arrange(run.blocks, context)]) })
   }
 
-  const later = { header: meta.header ?? '', footer: meta.footer ?? clip(document.title.replaceAll('\n', ' '), 80), numbered: true }
+  const later = {
+    header: meta.header ?? '',
+    footer: meta.footer ?? clip(document.title.replaceAll('\n', ' '), 80),
+    numbered: true,
+  }
   const margins = {
     first: meta.cover ? { header: '', footer: '', numbered: false } : { ...later, footer: meta.footer ?? '' },
     later,
   }
   const picture = theme.logo
   const scale = picture ? Math.min(LOGO.width / picture.width, LOGO.height / picture.height) : 0
-  const logo = picture && ({ kind: 'picture', picture, width: picture.width * scale, height: picture.height * scale, description: 'Logo' } as const)
+  const logo =
+    picture &&
+    ({
+      kind: 'picture',
+      picture,
+      width: picture.width * scale,
+      height: picture.height * scale,
+      description: 'Logo',
+    } as const)
   return { sections, styles, margins, logo, remarks }
 }
 
@@ -93,13 +117,17 @@ function turned(page: Page, orientation: 'portrait' | 'landscape'): Page {
 }
 
 /** A table that is too wide gets landscape pages, and takes along the heading that would be left alone before it. */
-function splitByOrientation(blocks: Block[], isWide: (block: Block) => boolean): { landscape: boolean; blocks: Block[] }[] {
+function splitByOrientation(
+  blocks: Block[],
+  isWide: (block: Block) => boolean,
+): { landscape: boolean; blocks: Block[] }[] {
   const runs: { landscape: boolean; blocks: Block[] }[] = []
   for (const block of blocks) {
     const last = runs.at(-1)
     const isTurned = block.kind === 'group' && block.role === 'landscape'
     // What is said of a wide table follows it on its page, up to the next heading.
-    const staysTurned = !!last?.landscape && last.blocks.some(({ kind }) => kind === 'table') && !/heading|break/.test(block.kind)
+    const staysTurned =
+      !!last?.landscape && last.blocks.some(({ kind }) => kind === 'table') && !/heading|break/.test(block.kind)
     const landscape = isTurned || staysTurned || isWide(block)
     if (last?.landscape === landscape) {
       last.blocks.push(block)
@@ -120,7 +148,8 @@ function splitByOrientation(blocks: Block[], isWide: (block: Block) => boolean):
 function flowsIn(blocks: Block[], width: number): [Flow, number][] {
   return blocks.flatMap((block): [Flow, number][] => {
     if (block.kind === 'flow') return [[block.flow, width]]
-    if (block.kind !== 'columns') return flowsIn(childrenOf(block), block.kind === 'group' ? width : Math.max(60, width - 24))
+    if (block.kind !== 'columns')
+      return flowsIn(childrenOf(block), block.kind === 'group' ? width : Math.max(60, width - 24))
     return block.columns.flatMap((column) => flowsIn(column.blocks, Math.max(60, column.share * width - 28)))
   })
 }

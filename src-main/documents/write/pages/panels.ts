@@ -28,7 +28,12 @@ function sideBySide(cells: Cell[], widths: number[], gap: number, room: Room): G
 }
 
 /** Cards in even rows of at most `most`. */
-function cardRows<Item>(items: Item[], most: number, room: Room, card: (item: Item, width: number) => Element[]): Grid[] {
+function cardRows<Item>(
+  items: Item[],
+  most: number,
+  room: Room,
+  card: (item: Item, width: number) => Element[],
+): Grid[] {
   const rows = Math.ceil(items.length / most)
   const across = Math.ceil(items.length / rows)
   const width = (room.width - GAP * (across - 1)) / across
@@ -106,7 +111,8 @@ export function form(rows: FormField[][], room: Room): Grid {
     return row.map(({ label, content, lines, share }, at): Cell => {
       const height = WRITING_HEIGHT * lines - 4
       const input: Element = { kind: 'input', width: share * room.width - 12, height, description: plainText(label) }
-      const filled = content.length > 0 ? [text('Table Text', spaceChoices(content), { before: 2, after: 2, line: 1.15 })] : []
+      const filled =
+        content.length > 0 ? [text('Table Text', spaceChoices(content), { before: 2, after: 2, line: 1.15 })] : []
       return {
         elements: [
           ...(label.length > 0 ? [text('Field Label', label)] : []),
@@ -129,14 +135,23 @@ export function spaceChoices(spans: Run[]): Run[] {
     const [follows, precedes] = [spans[at - 1], spans[at + 1]].map((one) => one?.tick !== undefined)
     if (span.tick !== undefined || span.math) return span
     const words = span.text.trimEnd()
-    const joined = !follows ? span.text : words.length < 30 && precedes ? words.replaceAll(' ', '\u00a0') : span.text.replace(/^ /, '\u00a0')
-    return { ...span, text: precedes && !span.text.endsWith('\n') ? `${joined.trimEnd()}\u00a0\u00a0\u00a0\u00a0 ` : joined }
+    const joined = !follows
+      ? span.text
+      : words.length < 30 && precedes
+        ? words.replaceAll(' ', '\u00a0')
+        : span.text.replace(/^ /, '\u00a0')
+    return {
+      ...span,
+      text: precedes && !span.text.endsWith('\n') ? `${joined.trimEnd()}\u00a0\u00a0\u00a0\u00a0 ` : joined,
+    }
   })
 }
 
 export function answerLines(count: number, question: string, room: Room): Grid {
   const input: Element = { kind: 'input', width: room.width, height: WRITING_HEIGHT, description: question }
-  const rows = Array.from({ length: count }, () => [{ elements: [input], borders: { bottom: writingLine(room.theme) } }])
+  const rows = Array.from({ length: count }, () => [
+    { elements: [input], borders: { bottom: writingLine(room.theme) } },
+  ])
   return { kind: 'grid', widths: [room.width], rows, whole: count <= 16, before: 0, after: 12 }
 }
 

@@ -10,7 +10,8 @@ const COMFORTABLE = 8
 const SMALLEST = 7
 /** In ems. A longer word, such as an address, may break. */
 const LONGEST_WORD = 13
-const UNBROKEN = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu
+const UNBROKEN =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu
 
 /** The widths, in ems, that keep a column's words whole and that keep its cells on one line. */
 interface Need {
@@ -35,7 +36,8 @@ export function tableElements(table: TableBlock, room: Room): Element[] {
   const parts = Math.ceil(leastWidth(needs, SMALLEST) / room.width)
   for (let at = 1; at < needs.length; at++) {
     const group = groups.at(-1) ?? []
-    const isFull = leastWidth(pick(needs, [...group, at]), SMALLEST) > room.width || group.length > needs.length / parts + 1
+    const isFull =
+      leastWidth(pick(needs, [...group, at]), SMALLEST) > room.width || group.length > needs.length / parts + 1
     if (isFull && group.length > 1) groups.push([0, at])
     else group.push(at)
   }
@@ -56,7 +58,9 @@ function needsOf({ rows, columns }: TableBlock, { styles }: Room): Need[] {
   return columns.map(({ align }, at) => {
     const [header = [], ...body] = rows.map((row) => splitLines((row[at] ?? []).filter(({ blank }) => !blank)))
     const words = (line: Inline[]): Inline[][] =>
-      line.flatMap((span) => (span.math ? [[span]] : (span.text.match(UNBROKEN) ?? []).map((text) => [{ ...span, text }])))
+      line.flatMap((span) =>
+        span.math ? [[span]] : (span.text.match(UNBROKEN) ?? []).map((text) => [{ ...span, text }]),
+      )
     const isFigure = (line: Inline[]): boolean => /^\D{0,4}\d[^\p{L}]*\p{L}{0,4}$/u.test(plainText(line))
     const pieces = [...header.flatMap(words), ...body.flat().flatMap((line) => (isFigure(line) ? [line] : words(line)))]
     const least = Math.min(longest(pieces), align === 'end' ? Infinity : LONGEST_WORD)
@@ -68,7 +72,9 @@ function needsOf({ rows, columns }: TableBlock, { styles }: Room): Need[] {
 /** Short columns get all that they ask for. Long ones share the rest, by the root of their length. */
 function widthsOf(needs: Need[], size: number, width: number): number[] {
   const at = (level: number): number[] =>
-    needs.map(({ least, most }) => Math.max(least, Math.min(most, level * Math.sqrt(most))) * size + 2 * paddingAt(size))
+    needs.map(
+      ({ least, most }) => Math.max(least, Math.min(most, level * Math.sqrt(most))) * size + 2 * paddingAt(size),
+    )
   let level = 12
   while (level > 0 && sum(at(level)) > width) level -= 0.1
   const widths = at(level)
@@ -96,11 +102,17 @@ function gridOf(table: TableBlock, needs: Need[], room: Room): Grid {
     const shown = row === 'header' || isLabel ? spans.map((span) => ({ ...span, bold: true })) : spans
     const content: Element =
       isToFillIn && row !== 'header' && isEmpty(spans)
-        ? { kind: 'input', width: (widths[at] ?? 0) - 2 * across, height: 17, description: plainText(header[at] ?? []) || plainText(body[row]?.[0] ?? []) }
+        ? {
+            kind: 'input',
+            width: (widths[at] ?? 0) - 2 * across,
+            height: 17,
+            description: plainText(header[at] ?? []) || plainText(body[row]?.[0] ?? []),
+          }
         : text('Table Text', shown, {
             size,
             rtl,
-            align: isTick || (row === 'header' && isTickColumn) ? 'center' : hasHeader ? table.columns[at]?.align : 'start',
+            align:
+              isTick || (row === 'header' && isTickColumn) ? 'center' : hasHeader ? table.columns[at]?.align : 'start',
             color: row === 'header' ? '#ffffff' : undefined,
           })
     const top = isTotal ? { color: theme.heading, width: 1 } : line
@@ -109,7 +121,14 @@ function gridOf(table: TableBlock, needs: Need[], room: Room): Grid {
       elements: [content],
       padding: [down, across, down, across],
       middle: row === 'header' || isToFillIn,
-      fill: row === 'header' ? theme.heading : isTotal || isLabel ? theme.tint : isStriped ? mix(theme.tint, '#ffffff', 0.4) : undefined,
+      fill:
+        row === 'header'
+          ? theme.heading
+          : isTotal || isLabel
+            ? theme.tint
+            : isStriped
+              ? mix(theme.tint, '#ffffff', 0.4)
+              : undefined,
       borders: row === 'header' ? {} : { top, bottom, ...(isToFillIn && { start: line, end: line }) },
     }
   }

@@ -41,6 +41,10 @@ export function titleElements(title: Inline[] | undefined, meta: FrontMatter, ro
   if (isFilled) return [banner(lines, [15, 18, 15, 18])]
   // A template's own styles say how its title looks.
   if (theme.template) return [...lines.slice(0, -1), ...lines.slice(-1).map((line) => ({ ...line, after: 14 }))]
-  const cell: Cell = { elements: trimmed(lines), borders: { bottom: { color: theme.accent, width: 1.5 } }, padding: [0, 0, 8, 0] }
+  const cell: Cell = {
+    elements: trimmed(lines),
+    borders: { bottom: { color: theme.accent, width: 1.5 } },
+    padding: [0, 0, 8, 0],
+  }
   return [{ kind: 'grid', widths: [width], rows: [[cell]], after: 13 }]
 }

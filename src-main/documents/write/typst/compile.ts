@@ -1,5 +1,5 @@
-import { NodeCompiler, type NodeTypstDocument } from '@myriaddreamin/typst-ts-node-compiler'
 import { resolve } from 'node:path'
+import { NodeCompiler, type NodeTypstDocument } from '@myriaddreamin/typst-ts-node-compiler'
 import { MusterError } from '../../../contract/errors.ts'
 import { loadPicture, type Picture } from '../pictures.ts'
 import { typstMath } from './math.ts'
@@ -12,7 +12,11 @@ const EQUATION = `#set page(width: auto, height: auto, margin: 2pt, fill: none)
 export const compiler = NodeCompiler.create({ workspace: ROOT })
 
 /** Runs a Typst program, which finds each of the files under its name. */
-export function compile(program: string, inputs: Record<string, string>, files = new Map<string, Uint8Array>()): NodeTypstDocument {
+export function compile(
+  program: string,
+  inputs: Record<string, string>,
+  files = new Map<string, Uint8Array>(),
+): NodeTypstDocument {
   for (const [name, bytes] of files) compiler.mapShadow(resolve(ROOT, name), Buffer.from(bytes))
   try {
     const compiled = compiler.compile({ mainFileContent: program, inputs })
@@ -27,7 +31,11 @@ export function compile(program: string, inputs: Record<string, string>, files =
 }
 
 /** An equation as a picture, with its size in points. */
-export async function drawEquation(tex: string, size: number, color: string): Promise<{ picture: Picture; width: number; height: number }> {
+export async function drawEquation(
+  tex: string,
+  size: number,
+  color: string,
+): Promise<{ picture: Picture; width: number; height: number }> {
   const svg = compiler.plainSvg(compile(EQUATION, { math: typstMath(tex), size: String(size), color }))
   const [width = 1, height = 1] = /viewBox="0 0 (\S+) (\S+)"/.exec(svg)?.slice(1).map(Number) ?? []
   return { picture: await loadPicture(Buffer.from(svg), 'equation.svg', 5 * Math.max(width, height)), width, height }

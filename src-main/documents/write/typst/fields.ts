@@ -24,7 +24,15 @@ export async function addFields(bytes: Uint8Array, fields: Field[]): Promise<Uin
     counts.set(base, count)
     const name = count > 1 ? `${base}: ${count}` : base
     const page = pdf.getPage(number - 1)
-    const box = { x, y: page.getHeight() - y - height, width, height, borderWidth: 0, borderColor: undefined, backgroundColor: undefined }
+    const box = {
+      x,
+      y: page.getHeight() - y - height,
+      width,
+      height,
+      borderWidth: 0,
+      borderColor: undefined,
+      backgroundColor: undefined,
+    }
     if (kind === 'tick') {
       form.createCheckBox(name).addToPage(page, box)
       continue

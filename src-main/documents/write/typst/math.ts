@@ -16,7 +16,9 @@ const TYPST: MathWriter<string> = {
     `attach(${limits ? 'limits' : 'scripts'}(${base})${below ? `, b: ${below}` : ''}${above ? `, t: ${above}` : ''})`,
   accent: (base, mark) => `accent(${base}, "${escape(mark)}")`,
   enclosed: (body, by) =>
-    by === 'box' ? `#box(stroke: 0.5pt, inset: (x: 3pt), outset: (y: 4pt), $display(${body})$)` : `${ENCLOSURES[by]}(${body})`,
+    by === 'box'
+      ? `#box(stroke: 0.5pt, inset: (x: 3pt), outset: (y: 4pt), $display(${body})$)`
+      : `${ENCLOSURES[by]}(${body})`,
   fenced: (open, body, close) => `lr(${escape(open)} ${body} ${escape(close)})`,
   table: (rows, aligned) =>
     aligned

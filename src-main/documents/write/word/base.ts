@@ -1,6 +1,6 @@
 import { MusterError } from '../../../contract/errors.ts'
-import { all, child, type Element, parseXml, valueAt } from '../../read/xml.ts'
 import type { LookStyle } from '../../../contract/look.ts'
+import { all, child, type Element, parseXml, valueAt } from '../../read/xml.ts'
 import { OFFICE, type OfficePackage, openPackage } from '../office/package.ts'
 import { type Content, type Xml, xml } from '../office/xml.ts'
 import type { Given } from '../pages/layout.ts'
@@ -38,7 +38,12 @@ export function openBase(template: Uint8Array | undefined): Base {
   const last = sections.at(-1)
   const points = (name: string, key: string, usual: number): number =>
     Math.abs(Number(child(last, name)?.attributes[key] ?? NaN) / 20) || usual
-  const margin = { top: points('pgMar', 'top', 72), right: points('pgMar', 'right', 72), bottom: points('pgMar', 'bottom', 72), left: points('pgMar', 'left', 72) }
+  const margin = {
+    top: points('pgMar', 'top', 72),
+    right: points('pgMar', 'right', 72),
+    bottom: points('pgMar', 'bottom', 72),
+    left: points('pgMar', 'left', 72),
+  }
   const page = child(last, 'pgSz') && { width: points('pgSz', 'w', 612), height: points('pgSz', 'h', 792), margin }
   const { size, ...style } = styleOf(read('styles'), read('theme'))
   return {
@@ -61,7 +66,10 @@ export function putPart(file: OfficePackage, type: string, content: Content, bef
   const path = file.links(DOCUMENT, type)[0]?.target ?? `/word/${type}.xml`
   const existing = before ? file.text(path) : ''
   const at = before ? existing.search(before) : -1
-  const part = at === -1 ? root(type, content) : xml`${{ markup: existing.slice(0, at) }}${content}${{ markup: existing.slice(at) }}`
+  const part =
+    at === -1
+      ? root(type, content)
+      : xml`${{ markup: existing.slice(0, at) }}${content}${{ markup: existing.slice(at) }}`
   file.put(path, part, `${OFFICE}.wordprocessingml.${type}+xml`)
   file.link(DOCUMENT, type, path)
 }
@@ -76,12 +84,16 @@ function openTemplate(bytes: Uint8Array): OfficePackage {
   throw new MusterError('invalid', 'The template is not a Word file that can be opened.', 'Save it again as .docx.')
 }
 
-const isOn = (element: Element | undefined): boolean => !!element && !/^(?:0|false|off)$/.test(element.attributes.val ?? '')
+const isOn = (element: Element | undefined): boolean =>
+  !!element && !/^(?:0|false|off)$/.test(element.attributes.val ?? '')
 
 /** The template's colour and font, for the tables, panels and charts that it has no styles for. */
 function styleOf(styles: Element, theme: Element): LookStyle & { size?: number } {
   const named = (name: string): Element | undefined =>
-    child(all(styles, 'style').find((style) => valueAt(style, 'name')?.toLowerCase() === name), 'rPr')
+    child(
+      all(styles, 'style').find((style) => valueAt(style, 'name')?.toLowerCase() === name),
+      'rPr',
+    )
   const body = [named('normal'), child(styles, 'docDefaults', 'rPrDefault', 'rPr')]
   const themed = (name: string): string | undefined => valueAt(all(theme, name)[0], 'srgbClr')
   const colors = [valueAt(named('heading 1'), 'color'), valueAt(named('title'), 'color'), themed('accent1')]

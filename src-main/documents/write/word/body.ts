@@ -11,13 +11,14 @@ import { equation, runs, TAB } from './runs.ts'
 
 const SIDES = { start: undefined, center: 'center', end: 'right' }
 
-type Paragraph = Placement & Pick<Text, 'line' | 'marker'> & {
-  style?: StyleName
-  /** A tab stop at the right, and what leads up to it. */
-  tab?: { at: number; leader: 'none' | 'dot' | 'underscore' }
-  startsPage?: boolean
-  whole?: boolean
-}
+type Paragraph = Placement &
+  Pick<Text, 'line' | 'marker'> & {
+    style?: StyleName
+    /** A tab stop at the right, and what leads up to it. */
+    tab?: { at: number; leader: 'none' | 'dot' | 'underscore' }
+    startsPage?: boolean
+    whole?: boolean
+  }
 
 /** The paragraphs and tables for elements in a column of this width. It ends with a paragraph, as Word needs. */
 export function body(elements: Element[], width: number, part: Part): Content {
@@ -54,7 +55,8 @@ export function body(elements: Element[], width: number, part: Part): Content {
       case 'math': {
         const picture = part.equations.get(element.tex)
         const scale = Math.min(1, (width - (element.indent ?? 0)) / (picture?.width ?? 1))
-        const fallback = picture && drawing({ ...picture, width: picture.width * scale, height: picture.height * scale }, part)
+        const fallback =
+          picture && drawing({ ...picture, width: picture.width * scale, height: picture.height * scale }, part)
         return paragraph({ ...placed, align: 'center', line: 1 }, equation(element.tex, {}, fallback, true), part)
       }
       default:
@@ -85,10 +87,15 @@ export function gap(height: number, { keep, startsPage }: Paragraph = {}, sectio
 function text(element: Text, placed: Paragraph, width: number, part: Part): Xml {
   const { spans, marker } = element
   const leader = spans.some(({ fills }) => fills) ? 'underscore' : spans.some(({ push }) => push) && 'none'
-  const content = marker === 'tick' ? [runs(spans.slice(0, 1), element, part), TAB, runs(spans.slice(1), element, part)] : runs(spans, element, part)
+  const content =
+    marker === 'tick'
+      ? [runs(spans.slice(0, 1), element, part), TAB, runs(spans.slice(1), element, part)]
+      : runs(spans, element, part)
   const entry = part.contents.get(element)
   const id = entry && part.nextId()
-  const marked = entry ? xml`<w:bookmarkStart w:id="${id}" w:name="${entry.bookmark}"/>${content}<w:bookmarkEnd w:id="${id}"/>` : content
+  const marked = entry
+    ? xml`<w:bookmarkStart w:id="${id}" w:name="${entry.bookmark}"/>${content}<w:bookmarkEnd w:id="${id}"/>`
+    : content
   return paragraph({ ...placed, tab: leader ? { at: width, leader } : undefined }, marked, part)
 }
 
@@ -101,7 +108,14 @@ function contents(placed: Paragraph, width: number, part: Part): Content {
     const link = xml`<w:hyperlink w:anchor="${bookmark}">${runs([{ text: plainText(spans) }], { rtl }, part)}${TAB}
       ${field(`PAGEREF ${bookmark} \\h`, page)}</w:hyperlink>`
     return paragraph(
-      { style: isTop ? 'toc 1' : 'toc 2', rtl, indent: isTop ? 0 : 14, tab: { at: width, leader: 'dot' }, startsPage: isFirst && placed.startsPage, after: isLast ? placed.after : undefined },
+      {
+        style: isTop ? 'toc 1' : 'toc 2',
+        rtl,
+        indent: isTop ? 0 : 14,
+        tab: { at: width, leader: 'dot' },
+        startsPage: isFirst && placed.startsPage,
+        after: isLast ? placed.after : undefined,
+      },
       [isFirst && fieldStart(`TOC \\o "1-${deepest}" \\h \\z`), link, isLast && fieldMark('end')],
       part,
     )
@@ -124,10 +138,18 @@ function table(grid: Grid, part: Part): Xml {
     <w:tblGrid>${widths.map((width) => xml`<w:gridCol w:w="${twips(width)}"/>`)}</w:tblGrid>${lines}</w:tbl>`
 }
 
-function cell({ elements, span = 1, fill, borders = {}, padding = [0, 0, 0, 0], middle }: Cell, width: number, keep: boolean, part: Part): Xml {
+function cell(
+  { elements, span = 1, fill, borders = {}, padding = [0, 0, 0, 0], middle }: Cell,
+  width: number,
+  keep: boolean,
+  part: Part,
+): Xml {
   const [top, right, bottom, left] = padding
   const lines = { top: borders.top, left: borders.start, bottom: borders.bottom, right: borders.end }
-  const content = elements.length > 0 ? body(keep ? elements.map((one) => ({ ...one, keep })) : elements, width - left - right, part) : gap(1, { keep })
+  const content =
+    elements.length > 0
+      ? body(keep ? elements.map((one) => ({ ...one, keep })) : elements, width - left - right, part)
+      : gap(1, { keep })
   return xml`<w:tc><w:tcPr><w:tcW w:w="${twips(width)}" w:type="dxa"/>${setting('gridSpan', span > 1 && span)}
     <w:tcBorders>${Object.entries(lines).map(([side, line]) => line && border(side, line))}</w:tcBorders>
     ${fill && xml`<w:shd w:val="clear" w:color="auto" w:fill="${hex(fill)}"/>`}

@@ -36,7 +36,8 @@ export function spacing({ before, after, line }: { before?: number; after?: numb
   return attributes.some(Boolean) && xml`<w:spacing${attributes}/>`
 }
 
-export const fieldMark = (type: 'begin' | 'separate' | 'end'): Xml => xml`<w:r><w:fldChar w:fldCharType="${type}"/></w:r>`
+export const fieldMark = (type: 'begin' | 'separate' | 'end'): Xml =>
+  xml`<w:r><w:fldChar w:fldCharType="${type}"/></w:r>`
 export const fieldStart = (instruction: string): Xml =>
   xml`${fieldMark('begin')}<w:r><w:instrText xml:space="preserve"> ${instruction} </w:instrText></w:r>${fieldMark('separate')}`
 

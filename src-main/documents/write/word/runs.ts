@@ -31,7 +31,10 @@ export function runs(spans: Run[], around: Around, part: Part): Content {
 
 /** An equation that Word can edit. LibreOffice without its Math module would show nothing, and takes the fallback. */
 export function equation(tex: string, { size, color }: Around, fallback: Content, isDisplayed = false): Xml {
-  const math = officeMath(tex, xml`<w:rPr>${fonts('Cambria Math')}${setting('color', color && hex(color))}${fontSize(size)}</w:rPr>`)
+  const math = officeMath(
+    tex,
+    xml`<w:rPr>${fonts('Cambria Math')}${setting('color', color && hex(color))}${fontSize(size)}</w:rPr>`,
+  )
   return xml`<mc:AlternateContent><mc:Choice Requires="m">${isDisplayed ? xml`<m:oMathPara>${math}</m:oMathPara>` : math}</mc:Choice>
     <mc:Fallback>${fallback}</mc:Fallback></mc:AlternateContent>`
 }
@@ -43,12 +46,15 @@ function textRuns(span: Run, around: Around, { styleId, theme }: Part): Content 
     ${bold}${toggle('i', span.italic || undefined)}${toggle('strike', span.strike)}${setting('color', color && hex(color))}
     ${fontSize(around.size)}${setting('u', span.underline && 'single')}
     ${setting('vertAlign', span.raised ? 'superscript' : span.lowered && 'subscript')}`
-  return span.text.split('\n').map((line, index) => [
-    index > 0 && xml`<w:r><w:br/></w:r>`,
-    splitByDirection(line, !!around.rtl).map(
-      ({ text, rtl }) => xml`<w:r><w:rPr>${properties}${rtl && xml`<w:rtl/>`}</w:rPr><w:t xml:space="preserve">${text}</w:t></w:r>`,
-    ),
-  ])
+  return span.text
+    .split('\n')
+    .map((line, index) => [
+      index > 0 && xml`<w:r><w:br/></w:r>`,
+      splitByDirection(line, !!around.rtl).map(
+        ({ text, rtl }) =>
+          xml`<w:r><w:rPr>${properties}${rtl && xml`<w:rtl/>`}</w:rPr><w:t xml:space="preserve">${text}</w:t></w:r>`,
+      ),
+    ])
 }
 
 /** A box that a click ticks. */

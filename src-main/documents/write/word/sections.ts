@@ -34,7 +34,11 @@ export function sectionProperties(
     // A template's own styles for these have a tab stop in the middle, which would catch the tab.
     const style = document.theme.template ? 'Small' : kind
     const tab = { at: textWidthOf(page), leader: 'none' } as const
-    const line = paragraph({ style, tab, after: 0 }, [runs([{ text: margin[kind] }], {}, part), end && [TAB, end]], part)
+    const line = paragraph(
+      { style, tab, after: 0 },
+      [runs([{ text: margin[kind] }], {}, part), end && [TAB, end]],
+      part,
+    )
     file.put(part.path, root(kind === 'header' ? 'hdr' : 'ftr', line))
     return xml`<w:${kind}Reference w:type="${type}" r:id="${file.link(DOCUMENT, kind, part.path)}"/>`
   }

@@ -10,11 +10,17 @@ import { border, fonts, fontSize, hex, setting, spacing, toggle, twips } from '.
 export type StyleId = (name: StyleName | 'Hyperlink' | 'footnote reference') => string
 
 /** Adds the styles that the template lacks. Word in another language has other ids for them, but the same names. */
-export function putStyles({ file, read }: Base, styles: Record<StyleName, Style>, theme: Theme, languages: Xml): StyleId {
+export function putStyles(
+  { file, read }: Base,
+  styles: Record<StyleName, Style>,
+  theme: Theme,
+  languages: Xml,
+): StyleId {
   const given = all(read('styles'), 'style')
   const ids = new Map(given.map((style) => [valueAt(style, 'name')?.toLowerCase(), style.attributes.styleId]))
   const idOf = (name: string): string =>
-    ids.get(name.toLowerCase()) ?? name.replaceAll(/(?:^| )(.)/g, (_, first: string) => first.toUpperCase()).replace('Toc', 'TOC')
+    ids.get(name.toLowerCase()) ??
+    name.replaceAll(/(?:^| )(.)/g, (_, first: string) => first.toUpperCase()).replace('Toc', 'TOC')
   const { Normal: normal } = styles
   const paragraphs = Object.entries(styles).map(([name, style]): [string, Xml] => {
     const isNormal = style === normal
@@ -48,7 +54,9 @@ export function putStyles({ file, read }: Base, styles: Record<StyleName, Style>
 
 /** Gives each list a numbering of its own, after those of the template. All bullets share one. */
 export function putNumbering({ file, read }: Base, lists: List[], theme: Theme): Map<List, number> {
-  const taken = read('numbering').children.map(({ attributes }) => Number(attributes.abstractNumId ?? attributes.numId) || 0)
+  const taken = read('numbering').children.map(
+    ({ attributes }) => Number(attributes.abstractNumId ?? attributes.numId) || 0,
+  )
   const first = 1 + Math.max(0, ...taken)
   const starts = [null, ...lists.flatMap(({ start }) => start ?? [])]
   const definitions = starts.map((start, index) => {
@@ -61,7 +69,9 @@ export function putNumbering({ file, read }: Base, lists: List[], theme: Theme):
     })
     return xml`<w:abstractNum w:abstractNumId="${first + index}">${levels}</w:abstractNum>`
   })
-  const uses = starts.map((_, index) => xml`<w:num w:numId="${first + index}">${setting('abstractNumId', first + index)}</w:num>`)
+  const uses = starts.map(
+    (_, index) => xml`<w:num w:numId="${first + index}">${setting('abstractNumId', first + index)}</w:num>`,
+  )
   // All definitions come before all uses.
   putPart(file, 'numbering', [definitions, uses], /<w:num |<w:numIdMacAtCleanup|<\/w:numbering>/)
   let last = first
