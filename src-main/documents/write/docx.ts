@@ -7,9 +7,11 @@ import { OFFICE, putProperties } from './office/package.ts'
 import { xml } from './office/xml.ts'
 import { everyElement, textWidthOf } from './pages/elements.ts'
 import { type Layout, layOut, listedHeadings } from './pages/layout.ts'
+import { withoutStrayPage } from './pages/tighten.ts'
 import { eastAsianLanguage } from './scripts.ts'
 import { openBase, putPart } from './word/base.ts'
 import { body, gap, paragraph } from './word/body.ts'
+import { drawFallbacks } from './word/fallbacks.ts'
 import { DOCUMENT, root, setting } from './word/markup.ts'
 import type { Part } from './word/part.ts'
 import { runs } from './word/runs.ts'
@@ -23,7 +25,7 @@ const FIRST_ID = 5000
 interface Draft {
   document: Composed
   layout: Layout
-  equations: Part['equations']
+  fallbacks: Part['fallbacks']
   eastAsia: string
 }
 
@@ -32,30 +34,17 @@ export async function writeDocx(markdown: string, _name: string, materials: Mate
   const { logo, template } = composed.theme
   const { style, given } = openBase(template)
   const document = { ...composed, theme: { ...themeOf({ ...composed.style, ...style }), logo, template } }
-  const layout = await layOut(document, given)
-  const draft = {
-    document,
-    layout,
-    equations: await drawEquations(layout),
-    eastAsia: LOCALES[eastAsianLanguage(markdown)],
-  }
-  // The contents list and the footer name pages, which are known only once the file has been laid out.
-  const paging = await outlineDocx(assemble(draft, { pages: 1, headings: [] }))
-  return { bytes: assemble(draft, paging), pages: paging.pages, remarks: layout.remarks }
+  const eastAsia = LOCALES[eastAsianLanguage(markdown)]
+  return withoutStrayPage(document, async (isTight) => {
+    const layout = await layOut(document, { ...given, isTight })
+    const draft = { document, layout, eastAsia, fallbacks: await drawFallbacks(layout, document.theme) }
+    // The contents list and the footer name pages, which are known only once the file has been laid out.
+    const paging = await outlineDocx(assemble(draft, { pages: 1, headings: [] }))
+    return { bytes: assemble(draft, paging), pages: paging.pages, remarks: layout.remarks }
+  })
 }
 
-async function drawEquations({ sections, styles }: Layout): Promise<Part['equations']> {
-  const equations: Part['equations'] = new Map()
-  for (const element of everyElement(sections.flatMap(({ elements }) => elements))) {
-    if (element.kind !== 'math') continue
-    const { drawEquation } = await import('./typst/compile.ts')
-    const drawn = await drawEquation(element.tex, styles.Normal.size, styles.Normal.color)
-    equations.set(element.tex, { kind: 'picture', ...drawn, description: element.tex })
-  }
-  return equations
-}
-
-function assemble({ document, layout, equations, eastAsia }: Draft, { pages, headings }: Paging): Uint8Array {
+function assemble({ document, layout, fallbacks, eastAsia }: Draft, { pages, headings }: Paging): Uint8Array {
   const { theme, meta, notes } = document
   const { sections, styles } = layout
   const base = openBase(theme.template)
@@ -75,7 +64,7 @@ function assemble({ document, layout, equations, eastAsia }: Draft, { pages, hea
     path: DOCUMENT,
     theme,
     styles,
-    equations,
+    fallbacks,
     styleId: putStyles(base, styles, theme, languages),
     numbering: putNumbering(base, [...new Set(lists)], theme),
     contents: new Map(

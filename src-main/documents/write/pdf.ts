@@ -1,32 +1,30 @@
 import type { NodeTypstDocument } from '@myriaddreamin/typst-ts-node-compiler'
-import { drawChart } from '../../contract/chart-drawing.ts'
-import type { Chart } from '../../contract/chart.ts'
 import { MusterError } from '../../contract/errors.ts'
 import { clip } from '../../contract/format.ts'
 import type { Materials } from '../materials.ts'
 import type { Written } from '../types.ts'
-import { compose } from './compose.ts'
-import { flowColors } from './flow-layout.ts'
-import type { Theme } from './look.ts'
+import { type Composed, compose } from './compose.ts'
 import { type Inline, plainText } from './markdown/blocks.ts'
-import { xml } from './office/xml.ts'
 import { HANG } from './pages/arrange.ts'
 import type { Element } from './pages/elements.ts'
-import { layOut, listedHeadings } from './pages/layout.ts'
+import { fontsFor } from './pages/fonts.ts'
+import { type Layout, layOut, listedHeadings } from './pages/layout.ts'
 import { LINE_HEIGHT } from './pages/measure.ts'
+import { chartSvg, flowSvg } from './pages/svg.ts'
+import { withoutStrayPage } from './pages/tighten.ts'
 import { compile, compiler } from './typst/compile.ts'
 import type { Field } from './typst/fields.ts'
-import { fontsFor } from './typst/fonts.ts'
 import { typstMath } from './typst/math.ts'
 import { TEMPLATE } from './typst/template.ts'
 
-/** A chart is drawn with text of 12 units, which is to be 9 points on the page. */
-const CHART_UNITS_A_POINT = 12 / 9
-
 export async function writePdf(markdown: string, _name: string, materials: Materials): Promise<Written> {
   const composed = await compose(markdown, materials)
-  const theme = { ...composed.theme, template: undefined }
-  const layout = await layOut({ ...composed, theme })
+  const document = { ...composed, theme: { ...composed.theme, template: undefined } }
+  return withoutStrayPage(document, async (isTight) => typeset(document, await layOut(document, { isTight }), markdown))
+}
+
+async function typeset(composed: Composed, layout: Layout, markdown: string): Promise<Required<Written>> {
+  const { theme } = composed
   const { styles, remarks } = layout
   if (composed.meta.template) remarks.push('A template does not apply to a PDF. Set accent, font and logo instead.')
   const fonts = Object.fromEntries(Object.values(styles).map(({ font }) => [font, fontsFor(font, markdown)]))
@@ -55,11 +53,9 @@ export async function writePdf(markdown: string, _name: string, materials: Mater
         return { ...element, picture: undefined, file: `/${file}` }
       }
       case 'chart':
-        return { ...element, svg: toSvg(element.chart, element.width, theme, fonts[theme.font]) }
-      case 'flow': {
-        const boxes = element.layout.boxes.map((box) => ({ ...box, ...flowColors(box.shape, theme) }))
-        return { ...element, layout: { ...element.layout, boxes } }
-      }
+        return { ...element, svg: chartSvg(element.chart, element.width, theme, fonts[theme.font] ?? []) }
+      case 'flow':
+        return { ...element, svg: flowSvg(element.layout, theme, fonts[theme.font] ?? []) }
       case 'math':
         return { ...element, math: typstMath(element.tex) }
       default:
@@ -103,16 +99,4 @@ function exportPdf(document: NodeTypstDocument): Uint8Array {
       'Leave them out, write a .docx file instead, or install a font that has them.',
     )
   }
-}
-
-function toSvg(chart: Chart, points: number, theme: Theme, fonts: string[] = []): string {
-  const { width, height, shapes } = drawChart(chart, theme.series, points * CHART_UNITS_A_POINT)
-  const elements = shapes.map(({ tag, attributes, text }) => {
-    const pairs = Object.entries(attributes).map(
-      ([name, value]) => xml` ${name.replace(/[A-Z]/, '-$&').toLowerCase()}="${value}"`,
-    )
-    return xml`<${tag}${pairs}>${text}</${tag}>`
-  })
-  const style = xml`color="${theme.ink}" font-family="${fonts.map((font) => `'${font}'`).join()},Libertinus Serif"`
-  return xml`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" ${style}>${elements}</svg>`.markup
 }

@@ -18,6 +18,8 @@ export interface Context extends Room {
   flows: Map<Flow, FlowLayout>
   /** The heading level that counts as the first. */
   topLevel: number
+  /** In the document's language, if that is known. */
+  contentsTitle?: string
   /** How many lists are around the blocks. */
   depth: number
 }
@@ -27,6 +29,8 @@ export function arrange(blocks: Block[], context: Context): Element[] {
   return blocks.flatMap((block, index) => {
     const [last, next] = [blocks[index - 1], blocks[index + 1]]
     const elements = elementsOf(block, context, last).map((one) => ({ rtl: isRightToLeft(block), ...one }))
+    // A signature is not left alone on a page.
+    if (next?.kind === 'paragraph' && next.spans[0]?.blank) return changeLast(elements, { keep: true })
     if (isSourceLine(block) && isExhibit(last)) return elements.map((one) => ({ ...one, style: 'Small' }))
     if (isExhibit(block) && isSourceLine(next)) return changeLast(elements, { after: 4, keep: true })
     if (next?.kind === 'lines') return changeLast(elements, { after: 0, keep: true })
@@ -55,7 +59,10 @@ function together(elements: Element[], room: Room): Element[] {
 
 function elementsOf(block: Block, context: Context, last: Block | undefined): Element[] {
   const { width, height } = context
-  const inside: panels.Inside = (blocks, width) => arrange(blocks, { ...context, width, depth: 0 })
+  const inside: panels.Inside = (blocks, width) =>
+    arrange(blocks, { ...context, width: Math.max(width, 20), depth: 0 }).filter(
+      ({ kind }) => kind !== 'break' && kind !== 'contents',
+    )
   switch (block.kind) {
     case 'heading':
       return [paragraph(HEADINGS[Math.max(0, block.level - context.topLevel)] ?? 'heading 6', block.spans, context)]
@@ -86,7 +93,7 @@ function elementsOf(block: Block, context: Context, last: Block | undefined): El
     case 'rule':
       return [panels.rule(context)]
     case 'math':
-      return [{ ...block, before: 4, after: 9 }]
+      return [{ ...block, before: 6, after: 11 }]
     case 'chart': {
       const { chart } = block
       const bars = 40 + chart.labels.length * (8 + 11 * (chart.stacked ? 1 : chart.series.length))
@@ -127,8 +134,11 @@ function elementsOf(block: Block, context: Context, last: Block | undefined): El
         ...(caption ? [text('Small', caption, { align: 'center', after: 10 })] : []),
       ]
     }
+    case 'contents': {
+      const title = last?.kind !== 'heading' && context.contentsTitle
+      return [...(title ? [text('TOC Heading', title)] : []), { ...block, after: 16 }]
+    }
     case 'break':
-    case 'contents':
       return [block]
   }
 }
@@ -140,8 +150,9 @@ function paragraph(name: StyleName, spans: Inline[], { styles, theme, width }: R
     const isAside = (at: number): boolean => push !== -1 && at > push
     return fitted.map((span, at) => (isAside(at) ? { ...span, bold: span.bold ?? false, color: theme.muted } : span))
   })
+  const isSignedOn = spans[0]?.blank || /^Sign(?:ed|ature)/.test(plainText(spans))
   const isWrittenIn = spans.some(({ blank }) => blank)
-  return text(name, joinLines(lines), isWrittenIn ? { line: 1.45, before: 7 } : {})
+  return text(name, joinLines(lines), isWrittenIn ? { line: 1.35, before: isSignedOn ? 22 : 9 } : {})
 }
 
 function list({ start, items }: Extract<Block, { kind: 'list' }>, context: Context): Element[] {

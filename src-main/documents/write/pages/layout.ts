@@ -20,6 +20,21 @@ const PAPERS: Record<Paper, [number, number]> = {
 const MARGINS = { narrow: 42, normal: 60, wide: 80 }
 const SMALLEST_DIAGRAM_TEXT = 7
 const MOST_LISTED = 32
+const CONTENTS: Record<string, string> = {
+  en: 'Contents',
+  de: 'Inhalt',
+  fr: 'Sommaire',
+  es: 'Índice',
+  pt: 'Índice',
+  it: 'Indice',
+  nl: 'Inhoud',
+  pl: 'Spis treści',
+  sv: 'Innehåll',
+  ja: '目次',
+  zh: '目录',
+}
+/** A longer contents list gets a page of its own. */
+const SHORT_CONTENTS = 14
 const LOGO = { width: 130, height: 30 }
 
 export interface Layout {
@@ -31,15 +46,17 @@ export interface Layout {
   remarks: string[]
 }
 
-/** What a Word template settles. */
 export interface Given {
+  /** Smaller text and margins, which save about a tenth of the pages. */
+  isTight?: boolean
+  /** What a Word template settles. */
   page?: Page
   size?: number
 }
 
 export async function layOut(document: Composed, given: Given = {}): Promise<Layout> {
   const { meta, theme, pictures } = document
-  const styles = stylesOf(theme, meta.fontsize ?? given.size ?? 11)
+  const styles = stylesOf(theme, meta.fontsize ?? given.size ?? (given.isTight ? 10.5 : 11))
   const page = pageOf(document, given)
   const { title, body } = takeTitle(meta, document.blocks)
   const blocks = everyBlock(body)
@@ -48,13 +65,13 @@ export async function layOut(document: Composed, given: Given = {}): Promise<Lay
   const flows = new Map<Flow, FlowLayout>()
   const contextOn = (on: Page): Context => {
     const height = on.height - on.margin.top - on.margin.bottom
-    return { width: textWidthOf(on), height, theme, styles, pictures, flows, topLevel, depth: 0 }
+    return { width: textWidthOf(on), height, theme, styles, pictures, flows, topLevel, contentsTitle, depth: 0 }
   }
 
   const hasContents = meta.toc && !blocks.some(({ kind }) => kind === 'contents')
-  const contents: Block[] = hasContents
-    ? [{ kind: 'contents' }, ...(meta.cover ? [{ kind: 'break' } as const] : [])]
-    : []
+  const isLong = body.filter((block) => block.kind === 'heading' && block.level <= topLevel + 1).length > SHORT_CONTENTS
+  const contents: Block[] = hasContents ? [{ kind: 'contents' }, ...(isLong ? [{ kind: 'break' } as const] : [])] : []
+  const contentsTitle = CONTENTS[meta.lang?.slice(0, 2).toLowerCase() ?? 'en']
   const sections: Section[] = []
   for (const run of splitByOrientation(
     [...contents, ...body],
@@ -104,9 +121,9 @@ export async function layOut(document: Composed, given: Given = {}): Promise<Lay
 
 function pageOf({ meta, theme }: Composed, given: Given): Page {
   const [width, height] = PAPERS[theme.paper]
-  const side = MARGINS[meta.margins ?? (theme.paper === 'a5' ? 'narrow' : 'normal')]
-  const top = Math.max(side, theme.logo ? 76 : meta.header ? 54 : 0)
-  const own = { width, height, margin: { top, right: side, bottom: Math.max(side, 52), left: side } }
+  const side = MARGINS[meta.margins ?? (theme.paper === 'a5' ? 'narrow' : 'normal')] * (given.isTight ? 0.85 : 1)
+  const top = Math.max(side, theme.logo ? 68 : meta.header ? 54 : 0)
+  const own = { width, height, margin: { top, right: side, bottom: Math.max(side, 48), left: side } }
   const page = given.page ?? own
   return meta.orientation ? turned(page, meta.orientation) : page
 }

@@ -16,7 +16,7 @@ type BlockOf<Kind> = Extract<Block, { kind: Kind }>
 export const writingLine = (theme: Theme): Border => ({ color: mix(theme.muted, '#ffffff', 0.45), width: 0.5 })
 
 function panel(widths: number[], rows: Cell[][], room: Room): Grid {
-  const grid: Grid = { kind: 'grid', widths, rows, before: 6, after: 11 }
+  const grid: Grid = { kind: 'grid', widths, rows, before: 10, after: 11 }
   const isTall = heightOf([grid], room) > room.height * 0.5
   return { ...grid, whole: !isTall, splits: isTall }
 }

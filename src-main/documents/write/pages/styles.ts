@@ -28,6 +28,7 @@ export type StyleName =
   | 'Normal'
   | 'Title'
   | 'Subtitle'
+  | 'TOC Heading'
   | 'Label'
   | 'Byline'
   | 'List Paragraph'
@@ -58,7 +59,7 @@ export function stylesOf(theme: Theme, size: number): Record<StyleName, Style> {
   const head = { font: theme.headingFont, bold: true, color: heading, keep: true }
   const line = size < 10.5 ? 1.02 : 1.08
   return {
-    Normal: style(11, 0, 7, { line }),
+    Normal: style(11, 0, 8, { line }),
     Title: style(25, 0, 3, { ...head, line: 0.92 }),
     Subtitle: style(13, 0, 3, { color: muted }),
     Label: style(9, 0, 4, { ...head, caps: true }),
@@ -78,7 +79,8 @@ export function stylesOf(theme: Theme, size: number): Record<StyleName, Style> {
     'Panel Title': style(11, 0, 2.5, { bold: true, color: heading }),
     'Key Figure': style(22, 0, 0, { ...head, keep: false }),
     'Field Label': style(9, 0, 0, { bold: true, color: muted }),
-    'toc 1': style(11, 5, 1.5, { bold: true }),
+    'TOC Heading': style(14.5, 12, 4, head),
+    'toc 1': style(11, 4, 1.5, { bold: true }),
     'toc 2': style(10.5, 0, 1.5),
     header: style(8.5, 0, 0, { color: muted, size: 8.5 }),
     footer: style(8.5, 0, 0, { color: muted, size: 8.5 }),

@@ -6,7 +6,7 @@ import { heightOf, widthOf } from './measure.ts'
 import { writingLine } from './panels.ts'
 
 /** Below this, a table is better turned to landscape. */
-const COMFORTABLE = 8
+const COMFORTABLE = 7.5
 const SMALLEST = 7
 /** In ems. A longer word, such as an address, may break. */
 const LONGEST_WORD = 13
@@ -64,8 +64,12 @@ function needsOf({ rows, columns }: TableBlock, { styles }: Room): Need[] {
     const isFigure = (line: Inline[]): boolean => /^\D{0,4}\d[^\p{L}]*\p{L}{0,4}$/u.test(plainText(line))
     const pieces = [...header.flatMap(words), ...body.flat().flatMap((line) => (isFigure(line) ? [line] : words(line)))]
     const least = Math.min(longest(pieces), align === 'end' ? Infinity : LONGEST_WORD)
+    const isValue = at === 1 && columns.length === 2 && header.flat().length === 0
     const isToFillIn = body.every((lines) => lines.flat().length === 0)
-    return { least, most: Math.max(least, longest(body.flat()), Math.min(longest(header), 9), isToFillIn ? 11 : 0) }
+    return {
+      least,
+      most: Math.max(least, longest(body.flat()), Math.min(longest(header), 9), isToFillIn ? 11 : 0, isValue ? 30 : 0),
+    }
   })
 }
 
@@ -135,7 +139,7 @@ function gridOf(table: TableBlock, needs: Need[], room: Room): Grid {
 
   const rows = body.map((cells, row) => cells.map((spans, at) => cell(spans, at, row)))
   if (hasHeader) rows.unshift(header.map((spans, at) => cell(spans, at, 'header')))
-  const grid: Grid = { kind: 'grid', widths, rows, header: hasHeader, rtl, before: 4, after: 11 }
+  const grid: Grid = { kind: 'grid', widths, rows, header: hasHeader, rtl, before: 4, after: 12 }
   const heights = rows.map((row) => heightOf([{ ...grid, rows: [row] }], room))
   return { ...grid, whole: sum(heights) < room.height * 0.3, splits: heights.some((one) => one > room.height * 0.6) }
 }

@@ -1,11 +1,10 @@
 import { resolve } from 'node:path'
 import { NodeCompiler, type NodeTypstDocument } from '@myriaddreamin/typst-ts-node-compiler'
 import { MusterError } from '../../../contract/errors.ts'
-import { loadPicture, type Picture } from '../pictures.ts'
 import { typstMath } from './math.ts'
 
 const ROOT = resolve(import.meta.dirname)
-const EQUATION = `#set page(width: auto, height: auto, margin: 2pt, fill: none)
+const EQUATION = `#set page(width: auto, height: auto, margin: 5pt, fill: none)
 #set text(size: float(sys.inputs.size) * 1pt, fill: rgb(sys.inputs.color), top-edge: "bounds", bottom-edge: "bounds")
 #math.equation(block: true, eval(sys.inputs.math, mode: "math").body)`
 
@@ -30,13 +29,5 @@ export function compile(
   }
 }
 
-/** An equation as a picture, with its size in points. */
-export async function drawEquation(
-  tex: string,
-  size: number,
-  color: string,
-): Promise<{ picture: Picture; width: number; height: number }> {
-  const svg = compiler.plainSvg(compile(EQUATION, { math: typstMath(tex), size: String(size), color }))
-  const [width = 1, height = 1] = /viewBox="0 0 (\S+) (\S+)"/.exec(svg)?.slice(1).map(Number) ?? []
-  return { picture: await loadPicture(Buffer.from(svg), 'equation.svg', 5 * Math.max(width, height)), width, height }
-}
+export const equationSvg = (tex: string, size: number, color: string): string =>
+  compiler.plainSvg(compile(EQUATION, { math: typstMath(tex), size: String(size), color }))

@@ -7,9 +7,10 @@ const ENCLOSURES = { top: 'overline', bottom: 'underline', strike: 'cancel' }
 const TYPST: MathWriter<string> = {
   symbols(text, kind) {
     if (!text) return ''
-    return kind === 'variable' ? Array.from(text, escape).join(' ') : `upright("${escape(text)}")`
+    if (text === '\u2009') return '#h(0.17em);'
+    return kind === 'variable' ? Array.from(text, escape).join('') : `upright("${escape(text)}")`
   },
-  row: (items) => items.join(' ').trim() || '""',
+  row: (items) => items.join('') || '""',
   fraction: (over, under, hasBar) => (hasBar ? `frac(${over}, ${under})` : `vec(delim: #none, ${over}, ${under})`),
   root: (body, index) => (index ? `root(${index}, ${body})` : `sqrt(${body})`),
   scripts: (base, { below, above, limits }) =>
@@ -17,7 +18,7 @@ const TYPST: MathWriter<string> = {
   accent: (base, mark) => `accent(${base}, "${escape(mark)}")`,
   enclosed: (body, by) =>
     by === 'box'
-      ? `#box(stroke: 0.5pt, inset: (x: 3pt), outset: (y: 4pt), $display(${body})$)`
+      ? `#box(stroke: 0.5pt, inset: (x: 3pt), outset: (y: 4pt), $display(${body})$);`
       : `${ENCLOSURES[by]}(${body})`,
   fenced: (open, body, close) => `lr(${escape(open)} ${body} ${escape(close)})`,
   table: (rows, aligned) =>

@@ -17,6 +17,7 @@ export const TEMPLATE = `
 // A heading is drawn as any other text. Typst's own is only there for the bookmarks and the contents list.
 #show heading: none
 #show math.equation: set text(font: ("New Computer Modern Math", ..fonts.at(theme.font)), top-edge: "bounds", bottom-edge: "bounds")
+#show math.equation.where(block: true): set par(leading: 0.7em)
 
 // A long address may break anywhere, or it would run off the page.
 #let long-word = regex("[!-~]{28,}")
@@ -43,7 +44,7 @@ export const TEMPLATE = `
   if has(span, "note") {
     let name = label("note-" + str(span.note))
     if has(span, "again") { footnote(name) } else [#footnote(h(3pt) + inline(notes.at(span.note - 1)))#name]
-  } else if "tick" in span { tick-box(span.tick, get(spans.at(at + 1, default: (:)), "text", default: ""))
+  } else if "tick" in span { tick-box(span.tick, get(spans.at(at + 1, default: (:)), "text", default: "")) + h(0.12em)
   } else if has(span, "blank") { blank(span, if at > 0 { spans.at(at - 1).text } else { "" })
   } else if has(span, "push") { h(1fr)
   } else if has(span, "math") { equation(span.math)
@@ -80,7 +81,7 @@ export const TEMPLATE = `
       let sign = if marker == "tick" { tick-box(it.spans.first().tick, get(it.spans.at(1, default: (:)), "text", default: "")) } else {
         text(fill: rgb(theme.heading), weight: if marker.list.start == none { "regular" } else { "bold" }, marker.label)
       }
-      words = h(-hang * 1pt) + context box(width: calc.max(hang * 1pt, measure(sign).width + 3pt), sign) + words
+      words = h(-hang * 1pt) + sign + context { h(calc.max(hang * 1pt - measure(sign).width, 3pt)) } + words
     }
     par([#words])
   })
@@ -96,29 +97,6 @@ export const TEMPLATE = `
     str(entry.location().page())
   })))
 }
-
-#let set-flow(it) = box(width: it.width * 1pt, height: it.height * 1pt, {
-  let color = rgb(theme.muted)
-  let corner(point) = (point.x * 1pt, point.y * 1pt)
-  for (points, dashed) in it.layout.arrows.filter(arrow => arrow.points.len() > 1) {
-    let (from, to) = points.slice(-2)
-    let (dx, dy) = (to.x - from.x, to.y - from.y).map(d => d / calc.max(0.01, calc.norm(to.x - from.x, to.y - from.y)))
-    let behind(back, aside) = corner((x: to.x - back * dx + aside * dy, y: to.y - back * dy - aside * dx))
-    let stroke = (paint: color, thickness: 1pt, dash: if dashed { "dashed" })
-    place(top + left, curve(stroke: stroke, curve.move(corner(points.first())), ..points.slice(1, -1).map(point => curve.line(corner(point))), curve.line(behind(4, 0))))
-    place(top + left, polygon(fill: color, corner(to), behind(6, 2.8), behind(6, -2.8)))
-  }
-  for node in it.layout.boxes {
-    let (width, height) = (node.width * 1pt, node.height * 1pt)
-    let paint = (fill: rgb(node.fill), stroke: if has(node, "line") { 0.75pt + rgb(node.line) })
-    let put = place.with(top + left, dx: node.x * 1pt, dy: node.y * 1pt)
-    put(if node.shape == "decision" {
-      polygon(..paint, (width / 2, 0pt), (width, height / 2), (width / 2, height), (0pt, height / 2))
-    } else { rect(..paint, width: width, height: height, radius: if node.shape == "round" { 14pt } else { 3pt }) })
-    set text(size: it.layout.fontSize * 1pt, fill: rgb(node.text), weight: if node.shape in ("round", "label") { "bold" } else { "regular" })
-    put(box(width: width, height: height, align(center + horizon, node.lines.join(linebreak()))))
-  }
-})
 
 #let set-picture(it) = image(it.file, width: it.width * 1pt, height: it.height * 1pt, alt: it.description)
 
@@ -142,8 +120,7 @@ export const TEMPLATE = `
     if has(it, "header") { rows.at(0) = grid.header(..rows.first()) }
     grid(columns: it.widths.map(width => width * 1pt), ..rows.flatten())
   } else if it.kind == "picture" { set-picture(it)
-  } else if it.kind == "chart" { image(bytes(it.svg), format: "svg", width: it.width * 1pt, alt: it.description)
-  } else if it.kind == "flow" { set-flow(it)
+  } else if "svg" in it { image(bytes(it.svg), format: "svg", width: it.width * 1pt, alt: it.description)
   } else if it.kind == "input" { block(width: 100%, height: it.height * 1pt, field("text", it.description))
   } else if it.kind == "math" {
     layout(size => {

@@ -53,7 +53,7 @@ export function body(elements: Element[], width: number, part: Part): Content {
         return paragraph({ ...placed, style: 'Table Text', before: above, after: spare - above }, false, part)
       }
       case 'math': {
-        const picture = part.equations.get(element.tex)
+        const picture = part.fallbacks.get(element)
         const scale = Math.min(1, (width - (element.indent ?? 0)) / (picture?.width ?? 1))
         const fallback =
           picture && drawing({ ...picture, width: picture.width * scale, height: picture.height * scale }, part)

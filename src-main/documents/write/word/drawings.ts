@@ -2,6 +2,7 @@ import { type FlowBox, flowColors, type FlowLayout } from '../flow-layout.ts'
 import { addChart } from '../office/chart.ts'
 import { type Content, emu, type Xml, xml } from '../office/xml.ts'
 import type { Element } from '../pages/elements.ts'
+import { cornerRadius } from '../pages/svg.ts'
 import { fontSize, hex, setting, spacing, toggle, WORD_2010 } from './markup.ts'
 import type { Part } from './part.ts'
 
@@ -17,14 +18,15 @@ export function drawing(element: Drawing, part: Part): Xml {
     <wp:extent cx="${emu(element.width)}" cy="${emu(element.height)}"/>
     <wp:docPr id="${id}" name="${element.kind} ${id}" descr="${element.description}"/>${graphicOf(element, part)}</wp:inline></w:drawing>`
   if (element.kind !== 'flow') return xml`<w:r>${shown}</w:r>`
-  return xml`<w:r><mc:AlternateContent><mc:Choice Requires="wpg">${shown}</mc:Choice>
-    <mc:Fallback><w:t>${element.description}</w:t></mc:Fallback></mc:AlternateContent></w:r>`
+  const fallback = part.fallbacks.get(element)
+  return xml`<mc:AlternateContent><mc:Choice Requires="wpc"><w:r>${shown}</w:r></mc:Choice>
+    <mc:Fallback>${fallback && drawing(fallback, part)}</mc:Fallback></mc:AlternateContent>`
 }
 
 const graphic = (uri: string, content: Content): Xml =>
   xml`<a:graphic><a:graphicData uri="${uri}">${content}</a:graphicData></a:graphic>`
-const place = ({ x, y, width, height }: Frame, prefix = ''): Xml =>
-  xml`<a:${prefix ? 'chOff' : 'off'} x="${emu(x)}" y="${emu(y)}"/><a:${prefix ? 'chExt' : 'ext'} cx="${emu(width)}" cy="${emu(height)}"/>`
+const place = ({ x, y, width, height }: Frame): Xml =>
+  xml`<a:off x="${emu(x)}" y="${emu(y)}"/><a:ext cx="${emu(width)}" cy="${emu(height)}"/>`
 const fill = (color: string | undefined): Xml =>
   color ? xml`<a:solidFill><a:srgbClr val="${hex(color)}"/></a:solidFill>` : xml`<a:noFill/>`
 
@@ -34,16 +36,8 @@ function graphicOf(element: Drawing, part: Part): Xml {
   if (element.kind === 'chart') return addChart(file, path, element.chart, { ...theme, colors: theme.series, size: 9 })
   if (element.kind === 'flow') {
     const { arrows, boxes, fontSize } = element.layout
-    const shapes = [
-      // An empty shape of the full size, since LibreOffice stretches a group's shapes to fill it.
-      shape(part, frame, xml`<a:prstGeom prst="rect"><a:avLst/></a:prstGeom><a:noFill/><a:ln><a:noFill/></a:ln>`),
-      arrows.map((one) => arrow(one, part)),
-      boxes.map((one) => box(one, fontSize, part)),
-    ]
-    return graphic(
-      `${WORD_2010}/wordprocessingGroup`,
-      xml`<wpg:wgp><wpg:cNvGrpSpPr/><wpg:grpSpPr><a:xfrm>${place(frame)}${place(frame, 'ch')}</a:xfrm></wpg:grpSpPr>${shapes}</wpg:wgp>`,
-    )
+    const shapes = [arrows.map((one) => arrow(one, part)), boxes.map((one) => box(one, fontSize, part))]
+    return graphic(`${WORD_2010}/wordprocessingCanvas`, xml`<wpc:wpc><wpc:bg/><wpc:whole/>${shapes}</wpc:wpc>`)
   }
   const { bytes, type } = element.picture
   const link = file.link(path, 'image', file.add(`/word/media/picture#.${type}`, bytes, `image/${type}`))
@@ -81,7 +75,7 @@ function arrow({ points, dashed }: FlowLayout['arrows'][number], part: Part): Co
 
 function box(one: FlowBox, size: number, part: Part): Content {
   const colors = flowColors(one.shape, part.theme)
-  const radius = Math.min(0.5, (one.shape === 'round' ? 14 : 3) / Math.min(one.width, one.height))
+  const radius = cornerRadius(one) / Math.min(one.width, one.height)
   const look = (geometry: Xml): Xml =>
     xml`${geometry}${fill(colors.fill)}<a:ln w="${emu(0.75)}">${fill(colors.line)}</a:ln>`
   const style = xml`<w:rPr>${toggle('b', one.shape === 'round' || one.shape === 'label')}${setting('color', hex(colors.text))}${fontSize(Math.floor(size * 2) / 2)}</w:rPr>`

@@ -53,7 +53,7 @@ const NAMESPACES = Object.entries({
   wp: 'http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing',
   mc: 'http://schemas.openxmlformats.org/markup-compatibility/2006',
   w14: `${WORD_2010}/wordml`,
-  wpg: `${WORD_2010}/wordprocessingGroup`,
+  wpc: `${WORD_2010}/wordprocessingCanvas`,
   wps: `${WORD_2010}/wordprocessingShape`,
 }).map(([prefix, address]) => xml` xmlns:${prefix}="${address}"`)
 

@@ -14,8 +14,8 @@ export interface Part {
   numbering: Map<List, number>
   /** The headings in the contents list, each with its bookmark and page. */
   contents: Map<Text, { bookmark: string; page: number }>
-  /** By their LaTeX, for programs that cannot set equations. */
-  equations: Map<string, Extract<Element, { kind: 'picture' }>>
+  /** A picture of each equation and diagram. */
+  fallbacks: Map<Element, Extract<Element, { kind: 'picture' }>>
   /** A number that no other drawing or bookmark in the file has. */
   nextId: () => number
 }

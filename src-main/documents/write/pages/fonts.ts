@@ -31,5 +31,6 @@ export function fontsFor(font: string, text: string): string[] {
     ...EAST_ASIAN[eastAsianLanguage(text)],
     ...Object.values(EAST_ASIAN).flat(),
     'DejaVu Sans',
+    'Libertinus Serif',
   ]
 }
