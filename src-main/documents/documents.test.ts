@@ -107,7 +107,7 @@ test('a file that cannot be read is named with its cause', async () => {
 
 test('a Word file has real styles, a table, a chart, footnotes and page numbers', async () => {
   const bytes = (await renderDocument('a.docx', REPORT)).bytes
-  expect(part(bytes, 'word/document.xml')).toMatch(/w:val="Heading1".*<w:footnoteReference.*<w:tblHeader.*<c:chart/s)
+  expect(part(bytes, 'word/document.xml')).toMatch(/w:val="Title".*<w:footnoteReference.*<w:tblHeader.*<c:chart/s)
   expect(part(bytes, 'word/charts/chart1.xml')).toMatch(/<c:catAx>.*tickLblPos val="low".*<\/c:catAx>/s)
   expect(part(bytes, 'word/footer1.xml')).toContain('PAGE')
   expect(part(bytes, 'word/_rels/document.xml.rels')).not.toMatch(/javascript|example\.org/)

@@ -3,9 +3,9 @@ import { textWidth } from '../../contract/chart.ts'
 import { type Column, readColumns } from '../tables/columns.ts'
 import { splitCsv } from '../tables/delimited.ts'
 import { readNumber } from '../tables/numbers.ts'
+import { themeOf } from './look.ts'
 import { cellText, everyBlock, hasMarkdownTable, plainText } from './markdown/blocks.ts'
 import { outline } from './markdown/outline.ts'
-import { LOOK } from './page-look.ts'
 
 const WIDEST = 60
 
@@ -54,7 +54,7 @@ function toSheet(rows: string[][]): Sheet<never> {
   const titles = columns.map(({ values }, index): CellObject => ({
     value: header[index] ?? '',
     fontWeight: 'bold',
-    backgroundColor: LOOK.tint,
+    backgroundColor: themeOf({}).tint,
     bottomBorderStyle: 'thin',
     align: values.some((value) => typeof value === 'number') ? 'right' : 'left',
   }))

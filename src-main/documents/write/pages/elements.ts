@@ -4,7 +4,7 @@ import type { FlowLayout } from '../flow-layout.ts'
 import type { Theme } from '../look.ts'
 import type { Align, Inline } from '../markdown/blocks.ts'
 import type { Picture } from '../pictures.ts'
-import type { Style, StyleName } from './styles.ts'
+import type { Rule, Style, StyleName } from './styles.ts'
 
 export interface Run extends Inline {
   color?: string
@@ -31,6 +31,7 @@ export interface Text extends Placement {
   color?: string
   /** As a multiple of single spacing. */
   line?: number
+  rule?: Rule
   /** It hangs into the indent. A list is told by its `list` object, and a tick box is the first span. */
   marker?: { list: List; label: string } | 'tick'
 }

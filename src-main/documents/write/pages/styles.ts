@@ -1,5 +1,12 @@
 import type { Theme } from '../look.ts'
 
+/** A line below a paragraph, `space` away from it. */
+export interface Rule {
+  color: string
+  width: number
+  space: number
+}
+
 export interface Style {
   font: string
   size: number
@@ -13,8 +20,7 @@ export interface Style {
   /** Capitals, set a little apart. */
   caps?: boolean
   keep?: boolean
-  /** The colour of a hairline below it. */
-  rule?: string
+  rule?: Rule
   /** Of a heading, from 1. */
   level?: number
 }
@@ -64,7 +70,7 @@ export function stylesOf(theme: Theme, size: number): Record<StyleName, Style> {
     Subtitle: style(13, 0, 3, { color: muted }),
     Label: style(9, 0, 4, { ...head, caps: true }),
     Byline: style(10, 3, 0, { color: muted }),
-    'heading 1': style(14.5, 17, 7, { ...head, level: 1, rule: theme.rule }),
+    'heading 1': style(14.5, 17, 7, { ...head, level: 1, rule: { color: theme.rule, width: 0.5, space: 2 } }),
     'heading 2': style(12, 11, 3.5, { ...head, level: 2 }),
     'heading 3': style(11, 9, 2.5, { ...head, level: 3, color: ink }),
     'heading 4': style(11, 8, 2, { ...head, level: 4, color: muted }),

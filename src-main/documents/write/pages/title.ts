@@ -40,11 +40,6 @@ export function titleElements(title: Inline[] | undefined, meta: FrontMatter, ro
   if (lines.length === 0) return []
   if (isFilled) return [banner(lines, [15, 18, 15, 18])]
   // A template's own styles say how its title looks.
-  if (theme.template) return [...lines.slice(0, -1), ...lines.slice(-1).map((line) => ({ ...line, after: 14 }))]
-  const cell: Cell = {
-    elements: trimmed(lines),
-    borders: { bottom: { color: theme.accent, width: 1.5 } },
-    padding: [0, 0, 8, 0],
-  }
-  return [{ kind: 'grid', widths: [width], rows: [[cell]], after: 13 }]
+  const rule = theme.template ? undefined : { color: theme.accent, width: 1.5, space: 8 }
+  return lines.map((line) => (line === lines.at(-1) ? { ...line, rule, after: 14 } : line))
 }

@@ -29,5 +29,8 @@ export function compile(
   }
 }
 
-export const equationSvg = (tex: string, size: number, color: string): string =>
-  compiler.plainSvg(compile(EQUATION, { math: typstMath(tex), size: String(size), color }))
+export function equationSvg(tex: string, size: number, color: string): string {
+  const svg = compiler.plainSvg(compile(EQUATION, { math: typstMath(tex), size: String(size), color }))
+  // The canvas library clips a symbol at its baseline, which would take the foot off a root sign.
+  return svg.replaceAll(/(<\/?)symbol/g, '$1g')
+}

@@ -86,7 +86,7 @@ export const TEMPLATE = `
     par([#words])
   })
   if has(it, "level") { heading(level: it.level, outlined: it.listed, it.plain) }
-  if has(it, "rule") { block(width: 100%, inset: (bottom: 2pt), stroke: (bottom: 0.5pt + rgb(it.rule)), body) } else { body }
+  if has(it, "rule") { block(width: 100%, inset: (bottom: it.rule.space * 1pt), stroke: (bottom: it.rule.width * 1pt + rgb(it.rule.color)), body) } else { body }
 }
 
 #let set-contents() = context for entry in query(heading.where(outlined: true)) {

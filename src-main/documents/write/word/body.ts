@@ -5,14 +5,26 @@ import { type Cell, type Element, type Grid, type Placement, sum, type Text } fr
 import { LINE_HEIGHT } from '../pages/measure.ts'
 import type { StyleName } from '../pages/styles.ts'
 import { drawing } from './drawings.ts'
-import { border, field, fieldMark, fieldStart, fontSize, hex, setting, spacing, toggle, twips } from './markup.ts'
+import {
+  border,
+  field,
+  fieldMark,
+  fieldStart,
+  fontSize,
+  hex,
+  ruleBelow,
+  setting,
+  spacing,
+  toggle,
+  twips,
+} from './markup.ts'
 import type { Part } from './part.ts'
 import { equation, runs, TAB } from './runs.ts'
 
 const SIDES = { start: undefined, center: 'center', end: 'right' }
 
 type Paragraph = Placement &
-  Pick<Text, 'line' | 'marker'> & {
+  Pick<Text, 'line' | 'marker' | 'rule'> & {
     style?: StyleName
     /** A tab stop at the right, and what leads up to it. */
     tab?: { at: number; leader: 'none' | 'dot' | 'underscore' }
@@ -71,7 +83,7 @@ export function paragraph(one: Paragraph, content: Content, { styleId, numbering
   return xml`<w:p><w:pPr>${setting('pStyle', style !== 'Normal' && styleId(style))}${toggle('keepNext', one.keep || undefined)}
     ${toggle('keepLines', one.whole)}${one.startsPage && xml`<w:pageBreakBefore/>`}
     ${list && xml`<w:numPr>${setting('ilvl', Math.min(list.depth, 8))}${setting('numId', numbering.get(list))}</w:numPr>`}
-    ${tab && xml`<w:tabs><w:tab w:val="right" w:leader="${tab.leader}" w:pos="${twips(tab.at)}"/></w:tabs>`}
+    ${ruleBelow(one.rule)}${tab && xml`<w:tabs><w:tab w:val="right" w:leader="${tab.leader}" w:pos="${twips(tab.at)}"/></w:tabs>`}
     ${one.rtl && xml`<w:bidi/>`}${spacing(one)}
     ${!!indent && xml`<w:ind w:left="${twips(indent)}"${marker && xml` w:hanging="${twips(HANG)}"`}/>`}
     ${setting('jc', SIDES[align])}</w:pPr>${content}</w:p>`

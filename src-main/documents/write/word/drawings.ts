@@ -13,14 +13,17 @@ type Frame = Pick<FlowBox, 'x' | 'y' | 'width' | 'height'>
 
 /** A run that shows a picture, a chart or a diagram. The last two are Word's own, so the reader can change them. */
 export function drawing(element: Drawing, part: Part): Xml {
+  const fallback = part.fallbacks.get(element)
+  if (!fallback) return xml`<w:r>${inline(element, part)}</w:r>`
+  return xml`<w:r><mc:AlternateContent><mc:Choice Requires="wpc">${inline(element, part)}</mc:Choice>
+    <mc:Fallback>${inline(fallback, part)}</mc:Fallback></mc:AlternateContent></w:r>`
+}
+
+function inline(element: Drawing, part: Part): Xml {
   const id = part.nextId()
-  const shown = xml`<w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0">
+  return xml`<w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0">
     <wp:extent cx="${emu(element.width)}" cy="${emu(element.height)}"/>
     <wp:docPr id="${id}" name="${element.kind} ${id}" descr="${element.description}"/>${graphicOf(element, part)}</wp:inline></w:drawing>`
-  if (element.kind !== 'flow') return xml`<w:r>${shown}</w:r>`
-  const fallback = part.fallbacks.get(element)
-  return xml`<mc:AlternateContent><mc:Choice Requires="wpc"><w:r>${shown}</w:r></mc:Choice>
-    <mc:Fallback>${fallback && drawing(fallback, part)}</mc:Fallback></mc:AlternateContent>`
 }
 
 const graphic = (uri: string, content: Content): Xml =>

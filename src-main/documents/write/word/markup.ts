@@ -2,6 +2,7 @@ import { MATH } from '../office/math.ts'
 import { DRAWING, RELATIONSHIPS } from '../office/package.ts'
 import { type Content, type Xml, xml } from '../office/xml.ts'
 import type { Border } from '../pages/elements.ts'
+import type { Rule } from '../pages/styles.ts'
 
 export const DOCUMENT = '/word/document.xml'
 export const WORD_2010 = 'http://schemas.microsoft.com/office/word/2010'
@@ -20,6 +21,9 @@ export const toggle = (name: string, on: boolean | undefined): Content =>
 
 export const border = (side: string, { color, width }: Border, space = 0): Xml =>
   xml`<w:${side} w:val="single" w:sz="${Math.round(width * 8)}" w:space="${space}" w:color="${hex(color)}"/>`
+
+export const ruleBelow = (rule: Rule | undefined): Content =>
+  rule && xml`<w:pBdr>${border('bottom', rule, rule.space)}</w:pBdr>`
 
 export const fonts = (font: string): Xml => xml`<w:rFonts w:ascii="${font}" w:hAnsi="${font}" w:cs="${font}"/>`
 

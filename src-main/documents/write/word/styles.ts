@@ -5,7 +5,7 @@ import { HANG } from '../pages/arrange.ts'
 import type { List } from '../pages/elements.ts'
 import type { Style, StyleName } from '../pages/styles.ts'
 import { type Base, putPart } from './base.ts'
-import { border, fonts, fontSize, hex, setting, spacing, toggle, twips } from './markup.ts'
+import { ruleBelow, fonts, fontSize, hex, setting, spacing, toggle, twips } from './markup.ts'
 
 export type StyleId = (name: StyleName | 'Hyperlink' | 'footnote reference') => string
 
@@ -30,7 +30,7 @@ export function putStyles(
       xml`<w:style w:type="paragraph"${isNormal && xml` w:default="1"`} w:styleId="${idOf(name)}">
         ${setting('name', name)}${!isNormal && setting('basedOn', idOf('Normal'))}${following}<w:qFormat/>
         <w:pPr>${style.keep && xml`<w:keepNext/><w:keepLines/>`}<w:widowControl/>
-          ${style.rule && xml`<w:pBdr>${border('bottom', { color: style.rule, width: 0.5 }, 2)}</w:pBdr>`}
+          ${ruleBelow(style.rule)}
           ${spacing(style)}${setting('outlineLvl', style.level && style.level - 1)}</w:pPr>
         <w:rPr>${style.font !== normal.font && fonts(style.font)}${toggle('b', style.bold)}${toggle('bCs', style.bold)}
           ${toggle('i', style.italic)}${toggle('caps', style.caps)}${setting('color', hex(style.color))}
