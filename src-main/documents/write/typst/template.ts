@@ -12,6 +12,8 @@ export const TEMPLATE = `
 // Lines are as high as Word's, so that both formats break their pages alike.
 #set text(font: fonts.at(theme.font), size: styles.Normal.size * 1pt, fill: rgb(theme.ink), lang: lang, top-edge: 0.92em, bottom-edge: (0.92 - line-height) * 1em, overhang: false)
 #set par(spacing: 0pt, leading: 0pt)
+#set super(typographic: false, size: 0.68em)
+#set sub(typographic: false, size: 0.68em)
 #set footnote.entry(indent: 0pt, gap: 2pt, separator: line(length: 30%, stroke: 0.5pt + rgb(theme.rule)))
 #show footnote.entry: set text(size: styles.at("footnote text").size * 1pt, fill: rgb(theme.muted))
 // A heading is drawn as any other text. Typst's own is only there for the bookmarks and the contents list.
@@ -56,8 +58,8 @@ export const TEMPLATE = `
     if has(span, "italic") { body = emph(body) }
     if has(span, "strike") { body = strike(body) }
     if has(span, "underline") { body = underline(body) }
-    if has(span, "raised") { body = super(typographic: false, size: 0.68em, body) }
-    if has(span, "lowered") { body = sub(typographic: false, size: 0.68em, body) }
+    if has(span, "raised") { body = super(body) }
+    if has(span, "lowered") { body = sub(body) }
     if has(span, "link") { body = link(span.link, underline(offset: 1.5pt, stroke: 0.4pt, body)) }
     if has(span, "color") { body = text(fill: rgb(span.color), body) }
     body
