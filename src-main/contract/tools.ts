@@ -80,8 +80,11 @@ export const toolMethods = {
   'web.setAllowedHosts': method({ hosts: z.array(z.string().max(2000)).max(200) }).returns<WebSettings>(),
 
   'mcp.list': method({}).returns<McpServer[]>(),
-  /** Takes the usual `mcpServers` JSON, starts each server once to learn its tools, and replaces those of the same name. */
-  'mcp.add': method({ json: z.string().max(200_000) }).returns<McpServer[]>(),
+  /**
+   * Takes the usual `mcpServers` JSON, and starts each server once to learn its tools. It replaces a working server of
+   * the same name only with one that starts, and with `replace: false` not at all. A refusal changes nothing.
+   */
+  'mcp.add': method({ json: z.string().max(200_000), replace: z.boolean().default(true) }).returns<McpServer[]>(),
   'mcp.refresh': method({ name: serverName }).returns<McpServer>(),
   'mcp.remove': method({ name: serverName }).returns(),
   /** A trusted tool runs without approval, in every project. */

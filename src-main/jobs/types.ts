@@ -62,6 +62,8 @@ export interface LoopSetup extends Pick<ModelRequest, 'model' | 'system' | 'sche
   mode: ExecutionMode
   policy: ApprovalPolicy
   writes: ToolContext['writes']
+  /** The jobs whose outside actions this one must not repeat, oldest first. By default they are those of its task. */
+  earlierAttempts?: () => Pick<Job, 'id' | 'status'>[]
   /** Hears each reply as it is written. An `offset` of 0 begins a new one. */
   onText?: ModelRequest['onText']
   /** Keeps its replies out of the trace, for those that are data. */

@@ -131,3 +131,16 @@ test('a team that is saved, exported and imported is the same team, and its file
     { seed: 6, numRuns: 30, endOnFailure: true },
   )
 })
+
+test('a preset added to a team with the same names makes no twins', async () => {
+  const { call } = await testEngine(() => '')
+  const { id: projectId } = await call('teams.create', { team: teamOf('Ann', 'Bob') })
+  await call('presets.import', { projectId, preset: teamOf('ann', 'Ann 2', 'Cy') })
+  expect((await call('agents.list', { projectId })).map(({ name }) => name)).toEqual([
+    'Ann',
+    'Bob',
+    'ann 3',
+    'Ann 2',
+    'Cy',
+  ])
+})

@@ -27,3 +27,9 @@ export function revokeGrant(store: Store, projectId: string, key: string): void 
   store.run(db.deleteFrom('grants').where('projectId', '=', projectId).where('key', '=', key))
   store.changed('grants', projectId)
 }
+
+/** Revokes, in every project, the grants whose keys begin with `prefix`. */
+export function revokeEverywhere(store: Store, prefix: string): void {
+  const grants = store.all(db.selectFrom('grants').select(['projectId', 'key']))
+  for (const { projectId, key } of grants) if (key.startsWith(prefix)) revokeGrant(store, projectId, key)
+}

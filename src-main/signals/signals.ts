@@ -46,6 +46,8 @@ export function ask(store: Store, signal: NewSignal & { jobId: number; ref: stri
       .select('answer')
       .where('jobId', '=', signal.jobId)
       .where('ref', '=', signal.ref)
+      // An approval is for one thing: a server that has been replaced meanwhile asks the same question about another.
+      .where(sql`detail ->> '$.grant.key'`, 'is', sql`${signal.detail?.grant?.key ?? null}`)
       .where('status', '!=', 'withdrawn'),
   )
   if (!asked) raiseSignal(store, signal)

@@ -5,6 +5,8 @@ export interface OfferedTool {
   name: string
   description: string
   inputSchema: Record<string, unknown>
+  /** The server says that the tool changes nothing. */
+  readOnly?: boolean
 }
 
 export interface ToolTables {

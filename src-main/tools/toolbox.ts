@@ -18,6 +18,7 @@ import { shell } from './shell/shell.ts'
 import type { Tool, Toolbox, ToolServices } from './tool.ts'
 import { cleanHost } from './web/address.ts'
 import { webFetch } from './web/fetch.ts'
+import { copyKnownUrls } from './web/known-urls.ts'
 import { setSearch, webSearch } from './web/search.ts'
 import { readWebSettings, writeWebSettings } from './web/settings.ts'
 
@@ -99,6 +100,7 @@ export function createToolbox(given: Omit<ToolServices, 'keys' | 'http'>): Toolb
         ...repoHandlers(services, tests),
       },
       on: {
+        copy: (fromId, toId) => copyKnownUrls(store, fromId, toId),
         cancel: (projectId) =>
           store.afterCommit(() => {
             tests.stop(projectId)

@@ -1,22 +1,15 @@
 import Papa from 'papaparse'
 import { MusterError } from '../../contract/errors.ts'
 import { extensionOf } from '../formats.ts'
-import { splitCsv } from '../tables/delimited.ts'
+import { guardFormulas } from './csv-guard.ts'
 import { cellText, hasMarkdownTable } from './markdown/blocks.ts'
 import { outline } from './markdown/outline.ts'
 
-/** What a spreadsheet program would run. A signed number, a phone number or a lone dash calls nothing. */
-const FORMULA = /^\s*(?:[=@]|[-+](?![\d\s.,'%\p{Sc}]*(?:e[-+]?\d+)?$))/iu
-
-/** Takes CSV, which is kept as written unless it holds a formula, or one Markdown table. */
+/** Takes CSV, which is kept as written but for its formulas, or one Markdown table. */
 export function writeCsv(text: string, name: string): Uint8Array {
   const table = hasMarkdownTable(text) ? onlyTable(text, name) : undefined
-  const { rows, delimiter } = table
-    ? { rows: table, delimiter: extensionOf(name) === '.tsv' ? '\t' : ',' }
-    : splitCsv(text)
-  if (!table && !rows.some((row) => row.some((cell) => FORMULA.test(cell)))) return Buffer.from(text)
-  const safe = rows.map((row) => row.map((cell) => (FORMULA.test(cell) ? `'${cell}` : cell)))
-  return Buffer.from(Papa.unparse(safe, { delimiter, newline: '\n' }).replace(/\n?$/, '\n'))
+  const delimiter = extensionOf(name) === '.tsv' ? '\t' : ','
+  return Buffer.from(guardFormulas(table ? `${Papa.unparse(table, { delimiter, newline: '\n' })}\n` : text))
 }
 
 function onlyTable(markdown: string, name: string): string[][] | undefined {

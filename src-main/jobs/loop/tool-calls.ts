@@ -75,13 +75,10 @@ export async function runToolCall(
 
   try {
     const intent = asIntent(tool.describe(input))
-    const repeat =
-      tool.effect === 'outside' && starts === 0
-        ? checkRepeat(store, earlierJobsOfTask(store, job), conversation.journal, {
-            call,
-            harmless: tool.harmlessTwice?.(input, context) ?? false,
-          })
-        : undefined
+    const attempts =
+      tool.effect === 'outside' && starts === 0 ? (setup.earlierAttempts?.() ?? earlierJobsOfTask(store, job)) : []
+    const harmless = tool.harmlessTwice?.(input, context) ?? false
+    const repeat = checkRepeat(store, attempts, conversation.journal, { call, harmless })
     if (typeof repeat === 'object') return keep(() => answer({ ...repeat, summary: `Not repeated: ${intent}` }))
     const request =
       starts > 0

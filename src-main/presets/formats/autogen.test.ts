@@ -73,3 +73,17 @@ test('a team dumped from code is named after its folder, and its code executor c
   const { preset } = await readDrop([writeFiles(tempFolder(), { 'data_lab/team.json': team })])
   expect(preset).toMatchObject({ name: 'Data lab', description: undefined, agents: [{ skills: ['shell'] }] })
 })
+
+test('an early gallery, with its teams under "items", is read too', async () => {
+  const early = (name: string) => ({
+    component_type: 'team',
+    name,
+    participants: [{ component_type: 'agent', name: 'writer' }],
+  })
+  const { preset, leftOut } = await read({
+    name: 'Gallery',
+    items: { teams: [early('press'), early('radio')], components: {} },
+  })
+  expect(preset).toMatchObject({ name: 'press', agents: [{ name: 'writer' }] })
+  expect(leftOut).toContain('The other teams of the gallery: radio.')
+})

@@ -257,3 +257,17 @@ test('a spare tasks file, a note and other data beside a crew are left out', asy
   expect([preset.agents.length, preset.plan!.tasks.length]).toEqual([2, 2])
   for (const left of ['tasks_old.yaml', 'prices.md', 'data.json']) expect(leftOut.join()).toContain(left)
 })
+
+test.for([
+  ['', 'finder = SerperDevTool()', '[finder]'],
+  ['finder = MapTool()', 'finder: Tool = crewai_tools.SerperDevTool(n=3)', '[finder]'],
+  ['finder = SerperDevTool()', '', '[self.finder]'],
+  ['finder = SerperDevTool()\nkit = [\n  finder,\n]', '', 'kit'],
+  ['def finder(self) -> Tool:\n  return SerperDevTool()', '', '[self.finder()]'],
+  ['from crewai_tools import SerperDevTool as Finder', '', '[Finder()]'],
+])('a tool is found behind its name: %j', async ([above, within, tools]) => {
+  const code = `${above}\ndef scout(self):\n  ${within}\n  return Agent(tools=${tools})`
+  const { preset, leftOut } = await read({ 'agents.yaml': CREW_AGENTS, 'tasks.yaml': CREW_TASKS, 'crew.py': code })
+  expect(preset.agents[0]!.skills).toEqual(['web'])
+  expect(leftOut.join()).not.toContain('no counterpart')
+})

@@ -5,6 +5,7 @@ import { testEngine } from '../../../tests/support/engine.ts'
 import { writeFiles } from '../../../tests/support/team-files.ts'
 import { BUILT_IN_GENERATORS } from '../built-in.ts'
 import { withFields } from './form-fields.ts'
+import { withoutOldFiles } from './old-files.ts'
 
 test.for(BUILT_IN_GENERATORS)('the generator $name runs to a document', async ({ plan, files }) => {
   const { run, server } = await testEngine(() => '# Summary\n\nOne.\n\n# Recommendation\n\nTwo.\n\n# Sources\n\nNone.')
@@ -37,6 +38,60 @@ test("a project's plan is saved as a generator, and runs with other words and fi
   expect(server.calls[0]!.prompt).toContain('Find Porto in inputs/b.txt.')
   await call('generators.remove', { id: saved.id })
   expect(await call('generators.list', {})).toEqual(BUILT_IN_GENERATORS)
+  await call('generators.restore', { id: saved.id })
+  expect((await call('generators.list', {}))[0]).toEqual(saved)
+})
+
+test("a generator keeps its project's agents, and nothing of the old value or the old files", async () => {
+  const { call, run, server } = await testEngine(() => 'Done.')
+  const folder = writeFiles(tempFolder(), { 'São Paulo notes.txt': 'A', 'porto.txt': 'B' })
+  const scout = {
+    key: 's',
+    name: 'Sam',
+    role: 'São Paulo scout',
+    systemPrompt: 'You know São Paulo.',
+    color: '#5b6ee1',
+  }
+  const instructions = 'Read `inputs/São Paulo notes.txt`, and write sao-paulo-guide.md on São Paulo.'
+  const { id: projectId } = await call('projects.create', {
+    attachments: [join(folder, 'São Paulo notes.txt')],
+    team: { name: 'Crew', agents: [scout] },
+    plan: {
+      title: 'Guide',
+      brief: 'Use São Paulo notes.txt.',
+      tasks: [{ key: 'a', role: scout.role, instructions, output: 'sao-paulo-guide.md' }],
+    },
+  })
+  const { plan, team, files } = await call('generators.save', {
+    name: 'City guide',
+    projectId,
+    plan: await call('plans.get', { projectId }),
+    fields: [{ label: 'City', text: 'São Paulo' }],
+  })
+  const { outputs } = await run({ plan, team, inputs: { city: 'New York' }, attachments: [join(folder, 'porto.txt')] })
+  const { system, prompt } = server.calls[0]!
+  expect([files, outputs[0]!.path]).toEqual(['Files', 'new-york-guide.md'])
+  expect(system).toContain('Your name is Sam. Your role: New York scout.\n\nYou know New York.')
+  expect(prompt).toContain('Read the attached .txt file, and write new-york-guide.md on New York.')
+  expect(system + prompt).not.toMatch(/paulo|\{city/i)
+})
+
+test.for([
+  ['Sum inputs/2031/sales.csv.', 'Sum the attached .csv file.'],
+  [
+    'Read inputs/cvs/ and inputs/{name}.csv, all in inputs/.',
+    'Read the attached folder and inputs/{name}.csv, all in inputs/.',
+  ],
+  [
+    'Hold inputs/offer.pdf against inputs/rules.pdf',
+    'Hold the attached .pdf file that takes the place of “offer” against the attached .pdf file that takes the place of “rules”',
+  ],
+])('old paths are described in %j', ([instructions, general]) => {
+  const { plan } = withoutOldFiles(
+    { plan: { tasks: [{ key: 'a', instructions: instructions!, each: 'inputs/2031/*.csv' }] } },
+    [],
+  )
+  expect(plan.tasks).toMatchObject([{ instructions: general, each: '**/*.csv' }])
 })
 
 test.for([

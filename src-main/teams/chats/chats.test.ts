@@ -214,3 +214,15 @@ test('deleting a project stops its chats and keeps every message readable', asyn
   await expect(send('Ann')).rejects.toMatchObject({ code: 'conflict' })
   expect(server.calls).toHaveLength(1)
 })
+
+test('a team project is named after its first message, unless the user has named it', async () => {
+  const { call, say, projectId } = await testTeam(() => 'Done.')
+  const title = async (id: string) => (await call('projects.get', { projectId: id })).title
+  const second = await call('teams.create', { team: teamOf('Ann') })
+  expect([await title(projectId), second.title]).toEqual(['Test team', 'Test team 2'])
+  await say('Ann', 'Plan the move')
+  await say('Bob', 'And the party')
+  await call('projects.update', { projectId: second.id, title: 'Mine' })
+  await call('chats.send', { chatId: (await call('chats.list', { projectId: second.id }))[0]!.id, text: 'Hello' })
+  expect([await title(projectId), await title(second.id)]).toEqual(['Plan the move', 'Mine'])
+})

@@ -17,6 +17,7 @@ import { keepCutReply } from './cut-replies.ts'
 import { advanceAtCommit } from './inbox.ts'
 import { continueChats, haltChats } from './interruptions.ts'
 import { opening } from './openings.ts'
+import { earlierAttempts } from './retries.ts'
 import { systemPrompt } from './system-prompt.ts'
 import { announce, type Desk, isUnfinished, lastReply, toTurn, type Turn } from './turns.ts'
 
@@ -52,6 +53,7 @@ export function turnJob(services: PlanServices): JobKind {
         mode,
         policy,
         writes: 'anywhere',
+        earlierAttempts: () => earlierAttempts(services, turn),
         accept: (reply) => ({ kind: 'completed', commit: () => conclude(services, turn, reply) }),
         onText: (text, offset) => void (written = offset === 0 ? text : written + text),
       }).finally(() => abort.aborted && keepCutReply(store, turn, written))

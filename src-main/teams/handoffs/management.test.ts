@@ -76,3 +76,17 @@ test("the 33rd agent is refused, and so is another project's agent", async () =>
   stranger = (await call('agents.list', { projectId: other.id }))[0]!.id
   expect((await say('A0')).reply).toMatch(/at most 32[^]*There is no active agent/)
 })
+
+test('an approval names the agent that a call gives by its id', async () => {
+  let id = ''
+  const { say, call, idOf, signals } = await testTeam((c) => steps(archive(id))(c), allowed)
+  id = idOf('Bob')
+  await call('chats.update', { chatId: idOf('Ann'), policy: 'changes' })
+  await say('Ann')
+  expect(await signals()).toMatchObject([{ question: expect.stringMatching(/^Archive Bob\?/) }])
+})
+
+test('an agent makes no twin of a colleague', async () => {
+  const { say } = await testTeam(steps(create('bob')), allowed)
+  expect((await say('Ann')).reply).toMatch(/^Bob .* is already on the team/)
+})

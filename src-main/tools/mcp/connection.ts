@@ -149,8 +149,8 @@ export function connect(services: ToolServices, name: string, config: ServerConf
         let cursor: string | undefined
         do {
           const listed = await client.listTools({ cursor })
-          for (const { name, description = '', inputSchema } of listed.tools)
-            offered.push({ name, description, inputSchema })
+          for (const { name, description = '', inputSchema, annotations } of listed.tools)
+            offered.push({ name, description, inputSchema, readOnly: annotations?.readOnlyHint })
           cursor = listed.tools.length > 0 ? listed.nextCursor : undefined
         } while (cursor && offered.length < MOST_TOOLS)
         return offered

@@ -6,6 +6,7 @@ import { expect, test } from 'vitest'
 import { processesWith } from '../../../tests/support/repo.ts'
 import { testServer, testTools } from '../../../tests/support/tools.ts'
 import { tracePage } from '../../projects/trace.ts'
+import { addGrant, listGrants } from '../../signals/grants.ts'
 
 /** A server that ignores every polite request to end. Its tools are `env`, `die` and `hang`. */
 const STUBBORN = `
@@ -22,8 +23,9 @@ require('readline').createInterface(process.stdin).on('line', (line) => {
 async function withStubborn() {
   const tools = await testTools({}, { OPENAI_API_KEY: 'sk-model-key' })
   const mark = `mark-${tools.projectId}`
-  const add = (TOKEN: string) =>
+  const add = (TOKEN: string, replace = true) =>
     tools.methods['mcp.add']({
+      replace,
       json: JSON.stringify({
         s: { command: process.execPath, args: ['-e', STUBBORN, mark], env: { TOKEN, COLOUR: 'green' } },
       }),
@@ -63,15 +65,31 @@ test('stop, cancel and quit each end the server', async () => {
 })
 
 test('trust and grants do not pass to another program of the same name', async () => {
-  const { approval, methods, add } = await withStubborn()
+  const { approval, methods, add, store, projectId } = await withStubborn()
   const { grant } = (await approval('mcp__s__env', {}))!
+  store.write(() => addGrant(store, projectId, grant!))
   await methods['mcp.trust']({ name: 's', tool: 'env', trusted: true })
   expect([await approval('mcp__s__env', {}), await approval('mcp__s__die', {})]).toEqual([
     undefined,
     expect.objectContaining({ always: true }),
   ])
   await add('another-token')
-  expect((await approval('mcp__s__env', {}))!.grant!.key).not.toBe(grant!.key)
+  const next = (await approval('mcp__s__env', {}))!.grant!
+  expect([next.key === grant!.key, listGrants(store, projectId)]).toEqual([false, []])
+  store.write(() => addGrant(store, projectId, next))
+  await methods['mcp.remove']({ name: 's' })
+  expect(listGrants(store, projectId)).toEqual([])
+})
+
+test('a working server stays when its replacement does not start, or has not been confirmed', async () => {
+  const { methods, add, run } = await withStubborn()
+  await methods['mcp.trust']({ name: 's', tool: 'env', trusted: true })
+  const before = await methods['mcp.list']({})
+  const json = '{"s": {"command": "no-such-program"}, "other": {"command": "no-such-program"}}'
+  await expect(methods['mcp.add']({ json, replace: true })).rejects.toThrow('no-such-program was not found')
+  await expect(add('another-token', false)).rejects.toThrow('This would replace "s"')
+  expect(await methods['mcp.list']({})).toEqual(before)
+  expect((await run('mcp__s__env', {})).text).toContain('green')
 })
 
 test('a missing server is explained, and the job goes on without it', async () => {
@@ -95,6 +113,7 @@ test('over HTTP it sends its headers, and a long result goes to a file', async (
   })
   const add = (key: string) =>
     methods['mcp.add']({
+      replace: false,
       json: JSON.stringify({ 'my wiki': { url: `${url}/mcp`, headers: { Authorization: `Bearer ${key}` } } }),
     })
   expect((await add('wrong'))[0]!.problem).toContain('Who are you?')

@@ -1,6 +1,7 @@
 import { MusterError, toErrorShape } from '../../contract/errors.ts'
 import type { Handlers } from '../../contract/method.ts'
 import type { McpServer, toolMethods } from '../../contract/tools.ts'
+import { revokeEverywhere } from '../../signals/grants.ts'
 import { newId } from '../../store/ids.ts'
 import { fromJson, prepare, queryBuilder, toJson } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
@@ -49,6 +50,15 @@ function toServer({ name, target, problem, ...row }: ServerRow): McpServer {
   return { name, target, problem, tools }
 }
 
+function wouldReplace(names: string[]): MusterError {
+  const list = new Intl.ListFormat('en-GB').format(names.map((name) => `"${name}"`))
+  return new MusterError(
+    'conflict',
+    `This would replace ${list}, which you have set up already.`,
+    'Replacing a server deletes its keys, and ends its trusted tools and remembered approvals.',
+  )
+}
+
 export function mcpHandlers({ store, keys }: ToolServices, pool: Pool): McpHandlers {
   function serverRow(name: string): ServerRow {
     const row = findServer(store, name)
@@ -57,39 +67,62 @@ export function mcpHandlers({ store, keys }: ToolServices, pool: Pool): McpHandl
   }
 
   async function forget({ configRef }: ServerRow): Promise<void> {
+    store.write(() => revokeEverywhere(store, `${configRef}:`))
     await pool.end((entry) => entry.configRef === configRef)
     await keys.remove(configRef)
   }
 
-  /** Keys can stand anywhere in a configuration, so all of it goes to the key storage. */
-  async function add(name: string, config: ServerConfig): Promise<ServerRow> {
-    const [before, json] = [findServer(store, name), JSON.stringify(config)]
-    // Trust and grants hang on the reference: they were given to that program, not to its name.
-    if (before && (await keys.get(before.configRef)) === json) return before
-    const row = {
+  /** The stored row if `config` is unchanged. Otherwise a new one, with no trust or grants, that is not stored yet. */
+  async function rowFor(name: string, config: ServerConfig): Promise<ServerRow> {
+    const [stored, json] = [findServer(store, name), JSON.stringify(config)]
+    if (stored && (await keys.get(stored.configRef)) === json) return stored
+    const configRef = `mcp:${newId()}`
+    // Keys can stand anywhere in a configuration, so all of it goes to the key storage.
+    await keys.set(configRef, json)
+    return {
       name,
       target: targetOf(config),
-      configRef: `mcp:${newId()}`,
+      configRef,
       trusted: toJson<string[]>([]),
       problem: null,
       tools: toJson<OfferedTool[]>([]),
     }
-    await keys.set(row.configRef, json)
-    store.run(db.replaceInto('mcpServers').values(row))
-    if (before) await forget(before)
-    return row
   }
 
-  const refresh = async (row: ServerRow): Promise<McpServer> => toServer(await refreshServer(store, pool, row))
+  async function add(configs: Map<string, ServerConfig>, replace: boolean): Promise<ServerRow[]> {
+    const before = serverRows(store)
+    const rows: ServerRow[] = []
+    for (const [name, config] of configs) rows.push(await rowFor(name, config))
+    const isNew = (row: ServerRow): boolean => !before.some(({ configRef }) => configRef === row.configRef)
+    const replaced = before.filter((old) => rows.some((row) => row.name === old.name && isNew(row)))
+    const working = replaced.filter(({ problem }) => problem === null).map(({ name }) => name)
+    let tried: ServerRow[]
+    try {
+      if (!replace && working.length > 0) throw wouldReplace(working)
+      tried = await Promise.all(rows.map((row) => refreshServer(store, pool, row)))
+      const broken = tried.find(({ name, problem }) => problem !== null && working.includes(name))
+      if (broken)
+        throw new MusterError(
+          'invalid',
+          `${broken.problem}`,
+          `Nothing was changed, so "${broken.name}" works as before.`,
+        )
+    } catch (error) {
+      for (const row of rows.filter(isNew)) await forget(row)
+      throw error
+    }
+    store.write(() => {
+      for (const row of tried.filter(isNew)) store.run(db.replaceInto('mcpServers').values(row))
+      store.changed('tools')
+    })
+    for (const old of replaced) await forget(old)
+    return tried
+  }
 
   return {
     'mcp.list': () => serverRows(store).map(toServer),
-    async 'mcp.add'({ json }) {
-      const rows: ServerRow[] = []
-      for (const [name, config] of await parseServers(json)) rows.push(await add(name, config))
-      return Promise.all(rows.map(refresh))
-    },
-    'mcp.refresh': ({ name }) => refresh(serverRow(name)),
+    'mcp.add': async ({ json, replace }) => (await add(await parseServers(json), replace)).map(toServer),
+    'mcp.refresh': async ({ name }) => toServer(await refreshServer(store, pool, serverRow(name))),
     async 'mcp.remove'({ name }) {
       const row = serverRow(name)
       store.write(() => {

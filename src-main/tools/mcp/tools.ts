@@ -46,7 +46,7 @@ export function mcpTools(
     return `${text.slice(0, end)}\n[For the rest of the ${text.length} characters, read ${path} from offset ${end}.]`
   }
 
-  function define(row: ServerRow, { name, description, inputSchema }: OfferedTool): Tool {
+  function define(row: ServerRow, { name, description, inputSchema, readOnly = false }: OfferedTool): Tool {
     return defineTool({
       name: toolName(row.name, name),
       description: clip(description, 2000),
@@ -54,6 +54,7 @@ export function mcpTools(
       // Some providers refuse the whole request for an object without properties.
       inputSchema: { properties: {}, ...inputSchema },
       effect: 'outside',
+      harmlessTwice: () => readOnly,
       describe: () => `Used ${name} of ${row.name}`,
       approval() {
         if (fromJson(findServer(store, row.name)?.trusted ?? null)?.includes(name)) return undefined

@@ -65,7 +65,11 @@ async function runSandboxed(config: SandboxRuntimeConfig): Promise<number> {
   const { SandboxManager } = await import('@anthropic-ai/sandbox-runtime')
   try {
     await SandboxManager.initialize(config)
-    return await run(await SandboxManager.wrapWithSandbox(launch.program))
+    // On Linux the way to a granted host is a socket in the temporary folder, which is hidden like the rest of the disk.
+    const sockets = [SandboxManager.getLinuxHttpSocketPath(), SandboxManager.getLinuxSocksSocketPath()]
+    const allowRead = [...(config.filesystem.allowRead ?? []), ...new Set(sockets.flatMap((path) => path ?? []))]
+    const filesystem = { ...config.filesystem, allowRead }
+    return await run(await SandboxManager.wrapWithSandbox(launch.program, undefined, { filesystem }))
   } finally {
     await SandboxManager.reset()
   }

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path'
+import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import type { Core } from '../../store/core.ts'
 import { contains } from '../../workspace/paths.ts'
 
@@ -10,6 +10,17 @@ const HARMLESS = /^(LANG|LC_\w+|TZ|USER|LOGNAME|JAVA_HOME|SystemRoot|SystemDrive
 const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin']
 /** Launchers whose real programs lie elsewhere in the home folder. */
 const COMPANIONS: Record<string, string> = { '.cargo/bin': '.rustup', '.volta/bin': '.volta' }
+const UNIX = ['/usr', '/bin', '/sbin', '/etc', '/nix/store', '/run/current-system']
+const LINUX = ['/lib', '/lib32', '/lib64', '/libx32', '/var/cache/fontconfig', '/var/lib/texmf']
+const LINUX_PACKAGES = ['/snap', '/gnu/store', '/home/linuxbrew/.linuxbrew']
+const MAC = ['/System/Library', '/System/Cryptexes', '/System/Volumes/Preboot', '/Library', '/Applications', '/dev']
+const MAC_SUPPORT = ['/private/etc', '/private/var/db', '/private/var/select', '/opt/homebrew', '/opt/local']
+/** What the system's own programs need. A sandboxed command reads nothing else but the project and the toolchains. */
+export const SYSTEM_FOLDERS = UNIX.concat(
+  ...(process.platform === 'darwin' ? [MAC, MAC_SUPPORT] : [LINUX, LINUX_PACKAGES]),
+)
+/** Any of these beside `bin` shows an installed Python, conda, Node, JDK, Go or Rust. */
+const INSTALL_SIGNS = ['pyvenv.cfg', 'conda-meta', 'include/node', 'lib/jrt-fs.jar', 'pkg/tool', 'lib/rustlib']
 
 const loginPaths = new WeakMap<Core['env'], Promise<string>>()
 
@@ -61,18 +72,31 @@ function askLoginShell(env: Core['env']): Promise<string> {
   })
 }
 
-/** The folders inside `home` that the programs on `path` need. Never a folder such as `~/.local`, which holds far more. */
+/** The folders beyond the system's that the programs on `path` need. */
 export function toolchainFolders(path: string, home: string): string[] {
   const folders = path
     .split(delimiter)
-    .filter((entry) => contains(home, entry) && relative(home, entry) !== '')
+    .map((entry) => resolve(entry))
+    .filter(
+      (entry) =>
+        !contains(entry, home) && !SYSTEM_FOLDERS.some((system) => contains(system, entry) && !contains(system, home)),
+    )
     .flatMap((entry) => {
-      const names = relative(home, entry).split(sep)
-      const isInstall = basename(entry) === 'bin' && names.length > 2 && existsSync(join(entry, '..', 'lib'))
-      const isManager = basename(entry) === 'shims' && names.length > 1
-      const companion = COMPANIONS[names.join('/')]
-      return [isInstall || isManager ? dirname(entry) : entry, ...(companion ? [join(home, companion)] : [])]
+      const companion = COMPANIONS[relative(home, entry).replaceAll(sep, '/')]
+      return [isPartOfInstall(entry) ? dirname(entry) : entry, ...(companion ? [join(home, companion)] : [])]
     })
   const present = [...new Set(folders)].filter((folder) => existsSync(folder))
   return present.filter((folder) => !present.some((outer) => outer !== folder && contains(outer, folder)))
+}
+
+/** Whether the folder around a PATH entry is a toolchain, and not the user's own work or a folder such as `~/.local`. */
+function isPartOfInstall(entry: string): boolean {
+  const folder = dirname(entry)
+  const has = (name: string): boolean => existsSync(join(folder, name))
+  if (basename(entry) === 'shims')
+    return has('versions') || has('installs') || /^\.(\w+env|asdf)$/.test(basename(folder))
+  if (basename(entry) !== 'bin' || basename(folder) === '.local' || has('.git')) return false
+  // Version managers install below a hidden folder, and vendors below /opt.
+  const isManaged = dirname(folder).includes(`${sep}.`) || contains('/opt', dirname(folder))
+  return INSTALL_SIGNS.some(has) || (isManaged && has('lib'))
 }

@@ -8,7 +8,7 @@ import type { ToolServices } from '../tool.ts'
 import { type Access, grantedAccess, mergeAccess, NO_ACCESS, opensTooMuch } from './access.ts'
 import { type Bounds, type CommandResult, runCommand } from './command.ts'
 import type { Launch } from './command.worker.ts'
-import { toolchainFolders, toolEnvironment, userHome } from './environment.ts'
+import { SYSTEM_FOLDERS, toolchainFolders, toolEnvironment, userHome } from './environment.ts'
 
 /** Writable in every sandbox unless denied, and shared with other programs. */
 const SHARED_TEMP = ['/tmp/claude', '/private/tmp/claude']
@@ -28,7 +28,7 @@ interface Command extends Bounds {
 export interface Sandbox {
   /** Why commands cannot be sandboxed here, if they cannot. */
   problem: (projectId: string) => Promise<string | undefined>
-  /** The folders in the user's home that the programs on the PATH need. */
+  /** The folders beyond the system's that the programs on the PATH need. */
   toolchains: () => Promise<string[]>
   run: (command: Command) => Promise<CommandResult>
   close: () => Promise<void>
@@ -66,8 +66,9 @@ export function createSandbox(services: ToolServices): Sandbox {
       javaAgentJarPath: join(helpers, 'java-proxy-agent', 'srt-proxy-agent.jar'),
       network: { allowedDomains: access.hosts, deniedDomains: [] },
       filesystem: {
-        denyRead: present([userHome(env), home, ...remounted]),
-        allowRead: present([root, cache, helpers, ...access.folders]),
+        // The home and data folders are named too, because they may lie inside one of the system's folders.
+        denyRead: present(['/', userHome(env), home, ...remounted]),
+        allowRead: present([...SYSTEM_FOLDERS, root, cache, helpers, ...access.folders]),
         allowWrite: [cache, ...present(scratch ? [work, repo] : [root])],
         denyWrite: present([inputs, join(repo, '.git', 'hooks'), join(repo, '.git', 'config'), ...SHARED_TEMP]),
       },

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync } from 'node:fs'
+import { chmodSync, existsSync, readdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { tempFolder } from '../../../tests/support/core.ts'
@@ -20,9 +20,11 @@ describe.skipIf(!hasSandbox)('in the sandbox', () => {
     const [outside, server] = [tempFolder(), await testServer((_, response) => void response.end('secret'))]
     writeFiles(env.HOME!, { 'diary.txt': 'secret' })
     writeFiles(home, { 'keys/one': 'secret' })
+    const otherDisk = writeFiles(tempFolder(), { 'tax.txt': 'secret' })
+    symlinkSync(otherDisk, join(env.HOME!, 'Documents'))
     put({ 'inputs/a.txt': 'input' })
     const command = [
-      `cat ${env.HOME}/diary.txt ${home}/keys/one`,
+      `cat ${env.HOME}/diary.txt ${home}/keys/one ${env.HOME}/Documents/tax.txt ${otherDisk}/tax.txt`,
       'env',
       `echo x > ${outside}/x`,
       'echo x > inputs/a.txt',
@@ -119,11 +121,27 @@ test.runIf(process.platform === 'linux')(
 test.skipIf(process.platform === 'win32')(
   "the login shell's PATH names the toolchains, and no more of the home folder",
   async () => {
-    const entries = ['.nvm/versions/node/v24/bin', '.local/bin', '.cargo/bin', '.pyenv/shims']
+    const entries = [
+      '.nvm/versions/node/v24/bin',
+      '.local/bin',
+      '.cargo/bin',
+      '.pyenv/shims',
+      'code/app/bin',
+      'code/app/shims',
+      'code/app/.venv/bin',
+    ]
     const HOME = writeFiles(tempFolder(), {
       '.bash_profile': `echo Welcome; PATH=${entries.map((entry) => `~/${entry}`).join(':')}:~:/usr/bin:/bin`,
       ...Object.fromEntries(
-        [...entries, '.nvm/versions/node/v24/lib', '.local/lib', '.rustup'].map((entry) => [`${entry}/x`, '']),
+        [
+          ...entries,
+          '.nvm/versions/node/v24/lib',
+          '.local/lib',
+          '.local/include/node',
+          '.rustup',
+          'code/app/lib',
+          'code/app/.venv/pyvenv.cfg',
+        ].map((entry) => [`${entry}/x`, '']),
       ),
     })
     const { PATH } = await toolEnvironment({ HOME, SHELL: '/bin/bash', PATH: '/usr/bin:/bin' })
@@ -133,6 +151,9 @@ test.skipIf(process.platform === 'win32')(
       '.cargo/bin',
       '.rustup',
       '.pyenv',
+      'code/app/bin',
+      'code/app/shims',
+      'code/app/.venv',
     ])
   },
 )

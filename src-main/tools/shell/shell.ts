@@ -2,13 +2,15 @@ import { posix } from 'node:path'
 import { z } from 'zod'
 import { MusterError } from '../../contract/errors.ts'
 import { clip, oneLine } from '../../contract/format.ts'
+import { contains } from '../../workspace/paths.ts'
 import type { Workspace } from '../../workspace/types.ts'
 import { authorOf, defineTool, type Tool, type ToolServices } from '../tool.ts'
 import { checkedAccess, covers, describeAccess, grantedAccess, grantKey, mergeAccess, NO_ACCESS } from './access.ts'
+import { userHome } from './environment.ts'
 import type { Sandbox } from './sandbox.ts'
 
 const DESCRIPTION = `Run a shell command in the project's folder and get its output. Nothing keeps running afterwards.
-It is sandboxed: it can write only in the project, cannot read the user's home folder, and has no network.
+It is sandboxed: it can write only in the project, reads only the project, the system and the toolchains on the PATH, and has no network.
 If it needs more, name the \`hosts\` to reach or the toolchain \`folders\` to read, and the user is asked. It is stopped after \`seconds\` (120 by default).`
 
 /** Room for how it ended, and for the note on a cut. */
@@ -34,6 +36,8 @@ export function shell(services: ToolServices, sandbox: Sandbox): Tool {
     }),
     effect: 'outside',
     describe: ({ command }) => `Ran ${clip(oneLine(command), 200)}`,
+    harmlessTwice: ({ hosts = [] }, { projectId }) =>
+      mergeAccess({ folders: [], hosts }, ...grantedAccess(services, projectId)).hosts.length === 0,
     async approval(input, { projectId, callKey }) {
       const wanted = checkedAccess(services, input)
       const problem = await sandbox.problem(projectId)
@@ -47,7 +51,9 @@ export function shell(services: ToolServices, sandbox: Sandbox): Tool {
       const granted = grantedAccess(services, projectId)
       const toolchains = { folders: await sandbox.toolchains(), hosts: [] }
       const isNew = !covers(mergeAccess(toolchains, ...granted), wanted)
-      const reach = describeAccess(services, mergeAccess(toolchains, wanted))
+      // Toolchains outside the home folder are as little worth naming as the system's own.
+      const ownToolchains = toolchains.folders.filter((folder) => contains(userHome(services.env), folder))
+      const reach = describeAccess(services, mergeAccess({ folders: ownToolchains, hosts: [] }, wanted))
       const where = `in the sandbox${reach && `, ${reach}`}`
       // Any remembered grant allows commands, so one that is held already is named again.
       const key = grantKey(isNew ? wanted : (granted[0] ?? NO_ACCESS))

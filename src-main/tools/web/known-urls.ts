@@ -1,3 +1,4 @@
+import { listDirections } from '../../projects/directions.ts'
 import { readBrief } from '../../projects/projects.ts'
 import { prepare, queryBuilder } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
@@ -29,9 +30,16 @@ export function noteUrls(store: Store, projectId: string, text: string): void {
   })
 }
 
+/** A copy of a project knows the same URLs, among them those of the plan that the user handed over. */
+export function copyKnownUrls(store: Store, fromId: string, toId: string): void {
+  const known = store.all(db.selectFrom('knownUrls').select('url').where('projectId', '=', fromId))
+  for (const { url } of known) store.run(insertUrl({ projectId: toId, url }))
+}
+
 export function isKnownUrl(store: Store, projectId: string, { href }: URL): boolean {
   if (store.get(db.selectFrom('knownUrls').select('url').where('projectId', '=', projectId).where('url', '=', href)))
     return true
   const { brief, instructions } = readBrief(store, projectId)
-  return urlsIn(`${brief}\n${instructions}`).has(href)
+  const directions = listDirections(store, projectId).map(({ text }) => text)
+  return urlsIn([brief, instructions, ...directions].join('\n')).has(href)
 }

@@ -28,12 +28,14 @@ export async function approvalToLeave(
   composed: 'search' | 'address' | undefined,
 ): Promise<ApprovalRequest | undefined> {
   const isNew = isNewHost(store, projectId, url)
-  const mayLeak = composed !== undefined && (await workspace.holdsUserFiles(projectId))
+  // An address can carry the brief or a message to any server. A search goes only to the service that the user chose.
+  const mayLeak = composed === 'address' || (composed === 'search' && (await workspace.holdsUserFiles(projectId)))
   if (!isNew && !mayLeak) return undefined
   const question = [
     composed === 'search' ? `Send this search to ${url.host}?` : `Fetch this page from ${url.host}?`,
     isNew && 'The project is local only, so it asks once for each host.',
-    mayLeak && `The agent wrote the ${composed} itself, so it could hold content from your files.`,
+    mayLeak &&
+      `The agent wrote the ${composed} itself, so it could hold content from your ${composed === 'search' ? 'files' : 'brief, messages or files'}.`,
   ]
   const grant = { key: `web:${url.host}`, label: `Send any request to ${url.host}` }
   return { question: question.filter(Boolean).join(' '), grant, always: true }

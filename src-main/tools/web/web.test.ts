@@ -2,6 +2,10 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
+import { testEngine } from '../../../tests/support/engine.ts'
+import { useTool } from '../../../tests/support/model-server.ts'
+import { planOf } from '../../../tests/support/plans.ts'
+import { steps } from '../../../tests/support/team-scripts.ts'
 import { testServer, testTools } from '../../../tests/support/tools.ts'
 import { cleanHost, isPublic } from './address.ts'
 import { webFetch } from './fetch.ts'
@@ -120,11 +124,10 @@ describe('web_fetch', () => {
     expect(site.requests).toEqual(['/long'])
   })
 
-  test("with the user's files present, only a URL that the model composed needs approval", async () => {
-    const { fetch, asks, at, put } = await withSite({ brief: 'See (http://site.test/report_(2031)).' })
-    expect(await asks(at('site.test', '/?q=1'))).toBeUndefined()
+  test('a URL that the model composed needs approval, also with nothing attached, and no other URL does', async () => {
+    const { fetch, asks, at } = await withSite({ brief: 'See (http://site.test/report_(2031)).' })
+    expect(await asks(at('site.test', '/?salary=91000'))).toMatchObject({ always: true })
     await fetch(at('site.test'))
-    put({ 'dropped.txt': 'private' })
     expect(await asks('http://site.test/report_(2031)#part')).toBeUndefined()
     expect(await asks(at('site.test', '/next?a=1'))).toBeUndefined()
     expect(await asks(at('site.test', '/next?a=private'))).toMatchObject({
@@ -140,9 +143,27 @@ describe('web_fetch', () => {
       'on another host',
     )
     expect(site.requests).not.toContain('/there')
-    expect(await asks(at('site.test', '/more'))).toBeUndefined()
+    expect((await asks(at('site.test', '/more')))?.question).not.toContain('local only')
     expect(await asks(at('other.test', '/there'))).toMatchObject({ always: true })
   })
+})
+
+test("the URLs in the user's own plan and answers need no approval, also in a copy of the project", async () => {
+  const site = await testServer((_, response) => void response.end('Open.'))
+  const fetches = ['/planned', '/answered', '/composed'].map((path) => useTool('web_fetch', { url: site.url + path }))
+  const { call, run, settled } = await testEngine(steps(useTool('ask_user', { question: 'Where?' }), ...fetches))
+  await call('web.setAllowedHosts', { hosts: [site.url] })
+  const { projectId } = await run({
+    plan: planOf({ a: { instructions: `Read ${site.url}/planned.`, skills: ['web'] } }),
+  })
+  for (const id of [projectId, (await call('projects.duplicate', { projectId, again: true })).id]) {
+    const [question] = (await settled(id)).signals
+    await call('signals.answer', { signalId: question!.id, action: 'done', note: `${site.url}/answered` })
+    expect((await settled(id)).signals).toMatchObject([
+      { detail: { call: { input: { url: `${site.url}/composed` } } } },
+    ])
+  }
+  expect(site.requests).toEqual(['/planned', '/answered', '/planned', '/answered'])
 })
 
 describe('web_search', () => {

@@ -1,5 +1,6 @@
 import { Plus } from 'lucide-react'
 import { type DragEvent, type ReactNode, useState } from 'react'
+import { toErrorShape } from '../../../src-main/contract/errors.ts'
 import { call } from '../../app/client.ts'
 import { useQuery } from '../../app/query.ts'
 import { attempt } from '../../app/toast.ts'
@@ -22,6 +23,18 @@ export function McpServers(): ReactNode {
   const servers = useQuery('mcp.list', {}, ['tools'])
   // Not kept as a draft, because it can hold keys.
   const [json, setJson] = useState<string>()
+
+  // The text about which the user has been told that it replaces a server.
+  const [warned, setWarned] = useState<string>()
+
+  async function add(json: string): Promise<void> {
+    try {
+      await call('mcp.add', { json, replace: warned === json })
+    } catch (error) {
+      if (toErrorShape(error).code === 'conflict') setWarned(json)
+      throw error
+    }
+  }
 
   /** A dropped file is only shown: nothing in it runs until the user adds it. */
   function onDrop(event: DragEvent): void {
@@ -59,9 +72,13 @@ export function McpServers(): ReactNode {
         <FormDialog
           title="Add MCP servers"
           description="A server's program runs on this computer with your rights, outside the sandbox. Add only those you trust."
-          action="Add and connect"
-          save={() => call('mcp.add', { json })}
-          onClose={() => setJson(undefined)}
+          action={warned === json ? 'Replace and connect' : 'Add and connect'}
+          danger={warned === json}
+          save={() => add(json)}
+          onClose={() => {
+            setJson(undefined)
+            setWarned(undefined)
+          }}
         >
           <Field
             label="Configuration"
