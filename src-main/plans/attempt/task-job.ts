@@ -3,6 +3,7 @@ import type { ModelChoice } from '../../contract/models.ts'
 import { agentProfile, getAgent } from '../../crews/agents.ts'
 import { chatSettings } from '../../crews/chats.ts'
 import { renderDocument } from '../../documents/documents.ts'
+import { kindOf } from '../../documents/formats.ts'
 import { endsCutOff } from '../../jobs/loop/journal.ts'
 import type { Ending, Job, JobKind, Judgement } from '../../jobs/types.ts'
 import { listDirections } from '../../projects/directions.ts'
@@ -150,6 +151,10 @@ async function accept(services: PlanServices, job: Job, task: TaskRow, ending: E
   let recordOutputs: (() => void) | undefined
   try {
     if (path && !ending.isLastTry) assertCharts(path, output)
+    // An agent that gives a deck as its reply would otherwise never hear of a slide that does not fit.
+    const trial =
+      path && ending.isFirstTry && kindOf(path) === 'slides' && (await renderDocument(path, fileText(output, path)))
+    if (trial && trial.overflows) throw new MusterError('invalid', trial.remarks.join('\n'))
     // A write that the folder refuses is left to a job of its own, like one that waits for a gate.
     if (isLeaf(task) && task.gate === null)
       recordOutputs = await deliver(services, job, task, result).catch(() => undefined)

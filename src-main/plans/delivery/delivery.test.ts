@@ -134,3 +134,9 @@ test('the plan says that an output cannot be made, and the work is not lost for 
   const project = await settled(projectId)
   expect([project.problem, project.read('poster.md')]).toEqual(['1 output not in the format asked for.', REPORT])
 })
+
+test('a deck that is given as the reply goes back once for a slide that does not fit', async () => {
+  const { run, server } = await testEngine(() => `# Deck\n\n## Crowded\n\n${'- One more point to make\n'.repeat(40)}`)
+  expect(await run({ plan: planOf({ a: { output: 'deck.pptx' } }) })).toMatchObject({ outcome: 'done' })
+  expect(server.calls.map(({ last }) => last.includes('does not fit'))).toEqual([false, true])
+})

@@ -5,6 +5,7 @@ import { tempFolder } from '../../../tests/support/core.ts'
 import { testEngine } from '../../../tests/support/engine.ts'
 import { PASSED, useTool } from '../../../tests/support/model-server.ts'
 import { planOf } from '../../../tests/support/plans.ts'
+import { BROKEN_SUM, commitAll, hasSandbox } from '../../../tests/support/repo.ts'
 import { renderDocument } from '../../documents/documents.ts'
 import { describeExtent, extentOf, joinExtents } from '../../workspace/extent.ts'
 
@@ -40,6 +41,35 @@ test('a verdict belongs to a version', async () => {
   await call('projects.continue', { projectId })
   const project = await settled(projectId)
   expect([project.outcome, project.read('a.md')]).toEqual(['passed', 'Mine again'])
+})
+
+test("a chat agent's change ends the pass", async () => {
+  const steps = [useTool('files_read', { path: 'a.md' }), useTool('files_write', { path: 'a.md', content: 'Other' })]
+  const { run, call, settled } = await testEngine(({ kind, turn }) =>
+    kind === 'review' ? PASSED : (kind === 'chat' && steps[turn]) || 'Text',
+  )
+  const { projectId } = await run({ plan: planOf({ a: [] }), review: true })
+  const [chat] = await call('chats.list', { projectId })
+  await call('chats.send', { chatId: chat!.id, text: 'Rewrite it.' })
+  const project = await settled(projectId)
+  expect([project.read('a.md'), project.outcome, project.outputs[0]!.edited]).toEqual(['Other', 'unreviewed', true])
+})
+
+test.skipIf(!hasSandbox).each([
+  ['a + b', { outcome: 'passed' }],
+  ['a * b', { outcome: 'problems', verdict: 'unverified', problem: 'The tests fail.' }],
+])('failing tests send the task back with their output, and it then writes %s', async (mended, ending) => {
+  const edit = (old: string, to: string) => useTool('files_edit', { path: 'repo/sum.js', old, new: to })
+  const steps = [edit('a - b', 'b - a'), 'Fixed.', edit('b - a', mended)]
+  const { run, call, settled, server } = await testEngine(({ kind, turn }) =>
+    kind === 'review' ? PASSED : (steps[turn] ?? 'Fixed.'),
+  )
+  const repo = commitAll(folderOf(BROKEN_SUM))
+  const { projectId } = await run({ plan: planOf({ fix: [] }), repo, review: true, start: false })
+  await call('repo.setTest', { projectId, command: 'node test.js' })
+  await call('projects.start', { projectId })
+  expect(await settled(projectId)).toMatchObject({ ...ending, tasks: { fix: { attempts: 1 } } })
+  expect(server.calls[2]!.last).toMatch(/^The tests fail[^]*AssertionError/)
 })
 
 test('a file that changes while the reviewer reads it has not passed', async () => {

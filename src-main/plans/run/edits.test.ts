@@ -1,7 +1,10 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { testEngine } from '../../../tests/support/engine.ts'
 import { planOf } from '../../../tests/support/plans.ts'
+import { unrulyModel } from '../../../tests/support/unruly-model.ts'
 import { MusterError } from '../../contract/errors.ts'
 import { inOrder, reachable } from '../format/graph.ts'
 
@@ -182,6 +185,98 @@ test('random edits, answers, cancels and continues keep the graph acyclic, its g
     {
       seed: Number(process.env.MUSTER_TEST_SEED ?? 3),
       numRuns: Number(process.env.MUSTER_TEST_RUNS ?? 40),
+      endOnFailure: true,
+    },
+  )
+}, 600_000)
+
+test('with a model that breaks the conventions, random edits lose no text and only reviewed bytes pass', async () => {
+  const model = unrulyModel(Number(process.env.MUSTER_TEST_SEED ?? 3))
+  const plan = planOf({ named: { output: 'named.md' }, free: [], gated: { gate: 'Good?' }, facts: [], last: ['facts'] })
+  const kinds = ['ask', 'ask', 'ask', 'type', 'restore', 'rerun', 'continue'] as const
+  const lost: string[] = []
+  let projectId = ''
+  const { call, settled } = await testEngine(async (request) => {
+    if (request.task && request.turn === 0) await lookFor(request.task)
+    return model.script(request)
+  })
+
+  /** The document that a task last gave as its reply must be its result, or be shown beside its files. */
+  async function lookFor(key: string) {
+    const given = model.lastReplies.get(key)
+    const outputs = await call('outputs.list', { projectId })
+    const shown = JSON.stringify([await call('tasks.replies', { projectId }), outputs])
+    if (given && !shown.includes(given)) lost.push(`${key}: ${given}`)
+  }
+
+  async function settleAndCheck() {
+    let project = await settled(projectId)
+    for (; project.signals[0]; project = await settled(projectId))
+      await call('signals.answer', { signalId: project.signals[0].id, action: 'approve' })
+    for (const key of Object.keys(project.tasks)) await lookFor(key)
+    for (const { path, verdict } of project.outputs) {
+      expect(project.read(path), `a note has become ${path}`).toMatch(/text-\d+/)
+      if (verdict === 'passed') expect(model.passed).toContain(`${path}: ${project.read(path)}`)
+      else expect(project.outcome).not.toBe('passed')
+    }
+    return project
+  }
+
+  async function history(path: string) {
+    const versions = await call('files.versions', { projectId, path })
+    return JSON.stringify(
+      await Promise.all(versions.map(({ id }) => call('files.preview', { projectId, path, versionId: id }))),
+    )
+  }
+
+  await fc.assert(
+    fc.property(
+      fc.array(fc.tuple(fc.constantFrom(...kinds), fc.nat(99)), { minLength: 5, maxLength: 8 }),
+      async (steps) => {
+        model.reset()
+        const typed: [path: string, text: string][] = []
+        projectId = (await call('projects.create', { plan, review: true, start: false })).id
+        await call('projects.start', { projectId })
+        let project = await settleAndCheck()
+        // A first document goes into a file, unless the task wrote one itself.
+        for (const [key, text] of model.firstDocuments) {
+          const files = project.outputs.filter(({ taskKey }) => taskKey === key)
+          expect((await Promise.all(files.map(({ path }) => history(path)))).join()).toContain(text)
+        }
+
+        for (const [at, [kind, pick]] of steps.entries()) {
+          const { path, taskKey } = project.outputs[pick % project.outputs.length]!
+          const before = project.read(path)
+          const actions = {
+            ask: () => call('outputs.revise', { projectId, path, request: `Wish ${at}`, confirmed: true }),
+            async type() {
+              typed.push([path, `text-${at} of the user`])
+              writeFileSync(join(project.folder, path), `${before}\n\ntext-${at} of the user`)
+            },
+            async restore() {
+              const versions = await call('files.versions', { projectId, path })
+              await call('files.restore', { projectId, path, versionId: versions[pick % versions.length]!.id })
+            },
+            async rerun() {
+              await call('tasks.update', { projectId, key: taskKey, instructions: `Changed ${at}` })
+              await call('projects.continue', { projectId, stale: true })
+            },
+            continue: () => call('projects.continue', { projectId }),
+          }
+          await actions[kind]().catch((error) => {
+            if (!(error instanceof MusterError)) throw error
+          })
+          project = await settleAndCheck()
+          if (kind === 'ask' && project.read(path) === before)
+            expect(project.outcome, 'nothing has changed').not.toBe('passed')
+        }
+        for (const [path, text] of typed) expect(await history(path)).toContain(text)
+        expect(lost).toEqual([])
+      },
+    ),
+    {
+      seed: Number(process.env.MUSTER_TEST_SEED ?? 3),
+      numRuns: Number(process.env.MUSTER_TEST_RUNS ?? 40) / 4,
       endOnFailure: true,
     },
   )
