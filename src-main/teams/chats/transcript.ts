@@ -1,5 +1,6 @@
 import { sql } from 'kysely'
 import type { ChatMessage, ChatPage, ChatTurn } from '../../contract/teams.ts'
+import { withWholeReplies } from '../../jobs/loop/cuts/continuation.ts'
 import { callKeyOf, callsOf, readJournal, type Stored, textOf } from '../../jobs/loop/journal.ts'
 import type { JobTables } from '../../jobs/tables.ts'
 import type { ProjectTables } from '../../projects/tables.ts'
@@ -49,7 +50,7 @@ export function readChat(desk: Desk, { chatId, before = Number.MAX_SAFE_INTEGER,
 
 function readTurn(store: Store, turn: Turn): ChatTurn {
   const sent = sentInJob(store, turn.chatId, turn.id)
-  const steps = readJournal(store, turn.id)
+  const steps = withWholeReplies(readJournal(store, turn.id))
     .slice(1)
     .flatMap((entry) => readEntry(store, entry, sent))
   const cut = turn.status === 'completed' ? undefined : cutReply(store, turn.id)

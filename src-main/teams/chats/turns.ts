@@ -1,4 +1,5 @@
 import { chatRow } from '../../crews/chats.ts'
+import { lastWholeReply } from '../../jobs/loop/cuts/continuation.ts'
 import { readJournal, textOf } from '../../jobs/loop/journal.ts'
 import { UNFINISHED } from '../../jobs/queue/queue.ts'
 import type { JobTables } from '../../jobs/tables.ts'
@@ -82,5 +83,5 @@ export function announce(store: Store, { projectId, chatId }: Pick<Turn, 'projec
 }
 
 export function lastReply(store: Store, jobId: number): string {
-  return textOf(readJournal(store, jobId).findLast((entry) => entry.role === 'assistant')?.parts ?? [])
+  return textOf(lastWholeReply(readJournal(store, jobId))?.parts ?? [])
 }
