@@ -32,25 +32,8 @@ export async function sendRequest({ http, endpoint, quirks, silenceMs }: Route, 
   const reply = new ReplyBuilder(exchange.onText)
   const bound = bindsThinking(model.model) ? withoutStaleThinking(exchange) : undefined
   try {
-    const options = {
-      prompt: toPrompt({ ...exchange, ...bound }, quirks),
-      tools: quirks.plain ? undefined : tools,
-      // A small model thinks at length, slowly and to little effect.
-      ...(exchange.facts.isSmall &&
-        !model.reasoning &&
-        quirks.takesGrammar && { providerOptions: { compatible: NO_THINKING } }),
-      ...(sendsSchema(exchange) && !quirks.noSchema && shapeOf(exchange, quirks)),
-      maxOutputTokens: exchange.outputLimit,
-      temperature: quirks.noTemperature ? undefined : model.temperature,
-      reasoning: quirks.noReasoningEffort
-        ? undefined
-        : (model.reasoning ?? (quirks.ollama && exchange.facts.isSmall ? 'none' : undefined)),
-    }
-    const speak = quirks.ollama
-      ? speakOllama
-      : endpoint.kind === 'compatible'
-        ? (speakChat ??= (await import('./chat.ts')).speakChat)
-        : speakNative
+    const options = callOptions({ ...exchange, ...bound }, quirks)
+    const speak = await speakerFor(endpoint, quirks)
     await speak({ endpoint, quirks, model: model.model, options }, transport, reply)
   } catch (error) {
     reply.error ??= error
@@ -72,6 +55,27 @@ export async function sendRequest({ http, endpoint, quirks, silenceMs }: Route, 
   // A refusal is free even where it comes inside a stream, as long as the model had not begun.
   const isRefusal = written === 0 && ['rate', 'key', 'quota', 'overflow', 'refused'].includes(failure.kind)
   return { failure, usage, written: transport.billable && !isRefusal ? written : null }
+}
+
+async function speakerFor({ kind }: Endpoint, quirks: Quirks): Promise<Speak> {
+  if (kind !== 'compatible') return speakNative
+  return quirks.ollama ? speakOllama : (speakChat ??= (await import('./chat.ts')).speakChat)
+}
+
+function callOptions(exchange: Exchange, quirks: Quirks): Parameters<Speak>[0]['options'] {
+  const { temperature, reasoning } = exchange.model
+  // A small model thinks at length, slowly and to little effect, so it does so only when asked to.
+  const skipsThinking = exchange.facts.isSmall && reasoning === undefined
+  return {
+    prompt: toPrompt(exchange, quirks),
+    tools: quirks.plain ? undefined : exchange.tools,
+    maxOutputTokens: exchange.outputLimit,
+    temperature: quirks.noTemperature ? undefined : temperature,
+    reasoning: quirks.noReasoningEffort ? undefined : reasoning,
+    ...(skipsThinking && quirks.ollama && { reasoning: 'none' }),
+    ...(skipsThinking && quirks.takesGrammar && { providerOptions: { compatible: NO_THINKING } }),
+    ...(sendsSchema(exchange) && !quirks.noSchema && shapeOf(exchange, quirks)),
+  }
 }
 
 function shapeOf({ schema, grammar, isLastTry, facts }: Exchange, quirks: Quirks): Partial<LanguageModelV4CallOptions> {

@@ -12,6 +12,8 @@ import { lastWholeReply, startsOver } from './continuation.ts'
 /** How often one text may be cut off. A small model that writes on and on has lost its way. */
 const MOST_PIECES = { usual: 8, small: 3 }
 const WRITE_IN_PARTS = new Set(['files_write', 'files_append'])
+const FINISH_A_FILE = new Set([...WRITE_IN_PARTS, 'files_edit'])
+const APPEND_THE_REST = 'Add the rest with files_append, from exactly where it ends.'
 const QUOTED_END = /\S[^]{0,79}$/u
 
 /** The journal's entry for a reply. Of one that was cut off, only calls that can be run are kept. */
@@ -72,7 +74,9 @@ export function afterCut(journal: Stored[], isSmall: boolean): Conduct {
   const repeats = inARow.some(
     (earlier) =>
       !earlier.cut?.outgrew &&
-      (cut.kept === 'nothing' ? isWasted(earlier) : startsOver(writtenIn(earlier) || '\0', writtenIn(last))),
+      (cut.kept === 'nothing'
+        ? isWasted(earlier)
+        : earlier.cut?.kept === cut.kept && startsOver(writtenIn(earlier), writtenIn(last))),
   )
   const pieces = inARow.filter((reply) => reply.cut?.kept === 'text').length + 1
   if ((repeats && !cut.outgrew) || (cut.kept === 'text' && pieces >= MOST_PIECES[isSmall ? 'small' : 'usual'])) {
@@ -86,10 +90,11 @@ export function afterCut(journal: Stored[], isSmall: boolean): Conduct {
 }
 
 function advice(journal: Stored[], { outgrew, call }: Cut): string {
-  if (call?.isBegun) return `The file holds what your last ${call.name} call shows. ${APPEND_THE_REST}`
+  if (call?.isBegun && hasHalfFile(journal))
+    return `Your last ${call.name} call shows the part that arrived. ${APPEND_THE_REST}`
   if (call) {
     const how = outgrew ? 'There is more room now, so make it again.' : 'Do its work in several shorter calls.'
-    return `Your last call, to ${call.name}, was incomplete and was not run. ${how}`
+    return `Your last call, to ${call.name}, was incomplete and had no effect. ${how}`
   }
   const end = QUOTED_END.exec(textOf(lastWholeReply(journal)?.parts ?? []).slice(-200))?.[0]
   if (end)
@@ -97,12 +102,18 @@ function advice(journal: Stored[], { outgrew, call }: Cut): string {
   return outgrew ? 'There is more room now.' : 'Think only briefly, and write anything long in parts.'
 }
 
-const APPEND_THE_REST = 'Add the rest with files_append, from exactly where that ends.'
+/** Whether the first part of a file has been written from a cut-off call, and nothing has been added since. */
+function hasHalfFile(journal: Stored[]): boolean {
+  const begun = journal.findLast((entry) => entry.role === 'assistant' && entry.cut?.call?.isBegun)
+  if (begun?.role !== 'assistant') return false
+  const results = journal.slice(journal.indexOf(begun)).filter((entry) => entry.role === 'tool')
+  const [first, ...later] = results.slice(callsOf(begun).length - 1)
+  return first?.failed === false && !later.some(({ name, failed }) => !failed && FINISH_A_FILE.has(name))
+}
 
 /** A correction for a final reply that leaves a file half written. */
 export function unfinishedFile(journal: Stored[]): string | undefined {
-  if (!repliesIn(journal).at(-2)?.cut?.call?.isBegun) return undefined
-  return `The file that was cut off has not been finished.\n${APPEND_THE_REST}`
+  return hasHalfFile(journal) ? `The file that was cut off has not been finished.\n${APPEND_THE_REST}` : undefined
 }
 
 interface NextRequest {
