@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import { tempFolder } from '../../tests/support/core.ts'
 import { testEngine } from '../../tests/support/engine.ts'
 import { CREW, teamOf, writeFiles } from '../../tests/support/team-files.ts'
+import { teamOf as teamNamed } from '../../tests/support/team-scripts.ts'
 import { type Preset, preset as presetSchema } from '../contract/presets.ts'
 import { BUILT_IN_PRESETS } from './built-in.ts'
 import { readDrop } from './import/read-drop.ts'
@@ -134,8 +135,8 @@ test('a team that is saved, exported and imported is the same team, and its file
 
 test('a preset added to a team with the same names makes no twins', async () => {
   const { call } = await testEngine(() => '')
-  const { id: projectId } = await call('teams.create', { team: teamOf('Ann', 'Bob') })
-  await call('presets.import', { projectId, preset: teamOf('ann', 'Ann 2', 'Cy') })
+  const { id: projectId } = await call('teams.create', { team: teamNamed('Ann', 'Bob') })
+  await call('presets.import', { projectId, preset: teamNamed('ann', 'Ann 2', 'Cy') })
   expect((await call('agents.list', { projectId })).map(({ name }) => name)).toEqual([
     'Ann',
     'Bob',
