@@ -11,7 +11,7 @@ const PLAN = { title: 'Offsite', tasks: [{ key: 'write', instructions: 'Write it
 test('a first run finds a local server, tests its model and offers an example', async ({ openApp }) => {
   const ollama = await startModelServer(
     ({ tools }) => (tools.length > 0 ? useTool('get_weather', { city: 'Paris' }) : 'No idea.'),
-    { '/api/ps': { models: [] } },
+    { '/api/ps': { models: [{ name: 'scripted', context_length: 4096 }] } },
   )
   try {
     const { page, call } = await openApp({ connected: false, env: { MUSTER_LOCAL_SERVERS: ollama.url } })
@@ -28,6 +28,7 @@ test('a first run finds a local server, tests its model and offers an example', 
     await page.getByRole('button', { name: 'Test' }).click()
     await expect(page.getByText('Can use tools')).toBeVisible()
     await expect(page.getByText('Failed to write plans')).toBeVisible()
+    await expect(page.getByText(/Its context is 4,096 tokens.*OLLAMA_CONTEXT_LENGTH/)).toBeVisible()
     await page.getByRole('button', { name: /Try an example/ }).click()
     await expect(page.getByRole('textbox', { name: 'Brief' })).toHaveValue(/offsite/)
     await expectAccessible(page)
