@@ -4,7 +4,7 @@ import { drawChart } from './chart-drawing.ts'
 import { barsOf, parseChart } from './chart.ts'
 
 const draw = (type: string, values: (number | null)[], label = 'A') =>
-  drawChart(parseChart(JSON.stringify({ type, labels: values.map(() => label), series: [{ values }] })))
+  drawChart(parseChart(JSON.stringify({ type, totals: [], labels: values.map(() => label), series: [{ values }] })))
 
 test('bars are as long as their values, upright or on their side', () => {
   for (const [label, length] of [
@@ -50,5 +50,6 @@ test('stacked bars and the steps of a waterfall start where the one before ended
   const series = [{ values: [3] }, { values: [-1] }, { values: [2] }]
   expect(spans({ type: 'bar', stacked: true, labels: ['A'], series })).toEqual(['0..3', '0..-1', '3..5'])
   const bridge = { type: 'waterfall', labels: ['A', 'B', 'C', 'D'], series: [{ values: [10, 4, -20, -6] }] }
+  expect(() => spans({ ...bridge, series: [{ values: [10, 4, -2, 15] }] })).toThrow('lead to 12, but "D" is 15')
   expect(spans(bridge)).toEqual(['0..10', '10..14', '14..-6', '0..-6'])
 })

@@ -42,7 +42,9 @@ export type Chart = z.infer<typeof chartBlock>
 export function parseChart(source: string): Chart {
   let cause: string
   try {
-    return chartBlock.parse(JSON.parse(source))
+    const chart = chartBlock.parse(JSON.parse(source))
+    cause = faultInBridge(chart)
+    if (!cause) return chart
   } catch (error) {
     cause = error instanceof z.ZodError ? describeIssues(error) : 'it is not valid JSON'
   }
@@ -51,6 +53,19 @@ export function parseChart(source: string): Chart {
     `A chart block cannot be drawn: ${cause}.`,
     'Write it as {"type":"bar","title":"…","labels":["A","B"],"series":[{"name":"…","values":[1,2]}]}.',
   )
+}
+
+/** A waterfall whose steps do not lead to its totals would be drawn, and be wrong. Rounding may leave a small gap. */
+function faultInBridge(chart: Chart): string {
+  const bars = chart.type === 'waterfall' ? barsOf(chart) : []
+  const gap = Math.max(...bars.map(({ to }) => Math.abs(to))) * 0.02
+  for (const [index, { isChange, value, index: at }] of bars.entries()) {
+    const before = bars[index - 1]
+    if (isChange || !before?.isChange || Math.abs(before.to - value) <= gap) continue
+    const reached = Number(before.to.toPrecision(6))
+    return `its changes lead to ${reached}, but "${chart.labels[at]}" is ${value} ("totals" lists the labels that are levels)`
+  }
+  return ''
 }
 
 const COLORS = '#3b6fd4 #e8913a #2f9e8f #c9566b #8467c9 #7a8699 #b3a125 #45a9d6 #96603f #6aa84f #d67fb8 #2c4a85'.split(

@@ -93,9 +93,19 @@ test("an agent's page runs no script and loads nothing, and attached files are p
   site.close()
 })
 
-test('the desktop app writes each kind of document', async ({ openDesktop }) => {
-  const { run } = await openDesktop({ script: () => REPORT })
+test('the desktop app writes and shows each kind of document', async ({ openDesktop }) => {
+  const { page, run } = await openDesktop({ script: () => REPORT })
   const tasks = ['docx', 'pdf', 'xlsx', 'pptx'].map((key) => ({ key, instructions: 'Write.', output: `report.${key}` }))
-  const { folder } = await run({ plan: { tasks } })
+  const { id, folder } = await run({ plan: { tasks } })
   for (const { output } of tasks) expect((await readDocument(join(folder, output))).text).toContain('Units sold')
+  await showOutputs(page, id)
+  for (const [name, shown] of [
+    ['report.pdf', page.getByRole('img', { name: 'Page 1' })],
+    ['report.pptx', page.getByRole('img', { name: 'Slide 1' })],
+    ['report.xlsx', page.getByRole('region', { name: 'Preview' }).getByText('Units sold')],
+  ] as const) {
+    await page.getByRole('button', { name }).click()
+    await expect(shown).toBeVisible()
+  }
+  await expect(page.getByRole('region', { name: 'Preview' }).locator('canvas').first()).toBeVisible()
 })

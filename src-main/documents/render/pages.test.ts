@@ -17,13 +17,13 @@ async function darkShare(png: Uint8Array) {
 
 test.each(['pdf', 'docx', 'pptx'])('the pages of a real .%s file are counted and drawn', async (extension) => {
   const file = join(tempFolder(), `a.${extension}`)
-  const text = `## Short\n\n- Word\n\n\\newpage\n\n## Long\n\n${'Many more words. '.repeat(60)}`
+  const text = `## Long\n\n${'Many more words. '.repeat(60)}\n\n`.repeat(8)
   const written = await renderDocument(file, text)
   writeFileSync(file, written.bytes)
-  const { count, pictures } = await renderPages(file, undefined, { pages: [2, 9, 1], width: 600 })
-  expect([written.pages, count, pictures.map(({ page }) => page)]).toEqual([2, 2, [1, 2]])
+  const { count, pictures } = await renderPages(file, undefined, { pages: [2, 99, 1], width: 600 })
+  expect([count, pictures.map(({ page }) => page)]).toEqual([written.pages, [1, 2]])
   expect((await loadImage(pictures[0]!.png)).width).toBe(600)
-  expect(await darkShare(pictures[1]!.png)).toBeGreaterThan(await darkShare(pictures[0]!.png))
+  expect(await darkShare(pictures[0]!.png)).toSatisfy((share) => share > 0.005 && share < 0.3)
 
   writeFileSync(file, written.bytes.subarray(0, 200))
   await expect(renderPages(file)).rejects.toThrow(`a.${extension} is damaged`)

@@ -1,3 +1,4 @@
+import { unzipSync, zipSync } from 'fflate'
 import writeWorkbook, { type CellObject, type Sheet } from 'write-excel-file/node'
 import { textWidth } from '../../contract/chart.ts'
 import { type Column, readColumns } from '../tables/columns.ts'
@@ -15,11 +16,12 @@ interface NamedRows {
 }
 
 /** Takes Markdown tables or CSV. Text never becomes a formula. */
-export function writeXlsx(text: string): Promise<Uint8Array> {
+export async function writeXlsx(text: string): Promise<Uint8Array> {
   const tables = hasMarkdownTable(text) ? tablesOf(text) : [{ name: '', rows: splitCsv(text.trimEnd()).rows }]
   const taken = new Set<string>()
   const sheets = tables.map(({ name, rows }) => ({ sheet: sheetName(name, taken), ...toSheet(rows) }))
-  return writeWorkbook(sheets, { fontFamily: 'Arial', fontSize: 10 }).toBuffer()
+  // The library's archive has flags that disagree with each other, which the window's viewer refuses.
+  return zipSync(unzipSync(await writeWorkbook(sheets, { fontFamily: 'Arial', fontSize: 10 }).toBuffer()))
 }
 
 /** Each table under the heading above it, each chart's figures, and then the prose. */

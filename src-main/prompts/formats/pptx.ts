@@ -30,7 +30,7 @@ A chart or picture (\`![caption](inputs/a.png)\`) followed by a \`### heading\` 
 \`\`\`
 The types are bar, line, pie, doughnut and waterfall (a start, its changes and an end; "totals" names any further levels). Bars take "stacked" and "horizontal". Sort a ranking, and highlight the bars that the title is about. A unit of % or a currency sign is printed on each value.
 
-Cards (2 to 6) for options, pillars or a comparison. They can hold bullets or a kpi block:
+Cards (2 to 6) for options, pillars or a comparison. They can hold bullets, and a short bold line with a number is set large:
 ::: cards
 ### <heading>
 <text>
@@ -38,7 +38,7 @@ Cards (2 to 6) for options, pillars or a comparison. They can hold bullets or a 
 <text>
 :::
 
-A process (3 to 6 steps) or a timeline (3 to 6 dates). Each item can hold a nested list:
+A process (3 to 6 steps) or a timeline (3 to 6 dates). Give each item 15 to 30 words, or a nested list:
 ::: steps
 1. **<step>** <what happens>
 :::

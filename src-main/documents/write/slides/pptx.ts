@@ -18,7 +18,7 @@ import { nameOf, sharedTitleSize } from './titles.ts'
 import type { Design, Layout } from './types.ts'
 
 const MOST_SLIDES = 300
-const HALF_EMPTY = 0.42
+const HALF_EMPTY = 0.45
 const SETTINGS = {
   presProps: part('presentationPr', ''),
   viewProps: part('viewPr', ''),

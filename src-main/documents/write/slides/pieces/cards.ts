@@ -1,5 +1,5 @@
 import { textOn } from '../../../../contract/color.ts'
-import type { Block } from '../../markdown/blocks.ts'
+import { type Block, plainText } from '../../markdown/blocks.ts'
 import { heightOf, plain, widthsOf } from '../text.ts'
 import type { Paragraph, Piece, Scene } from '../types.ts'
 import { cellWidth, cut, evenRows, grid, inset } from './layout.ts'
@@ -11,13 +11,20 @@ const NARROWEST_FIGURE = 140
 
 export type Nested = (blocks: Block[], scene: Scene) => Piece
 
+/** A short line in bold that holds a number, such as a price, is what its card is about. */
+function asFigure(paragraph: Paragraph): Paragraph {
+  const { spans, depth, size } = paragraph
+  const isFigure = !depth && spans.every(({ bold }) => bold) && /^(?=.*\d).{1,20}$/.test(plainText(spans))
+  return isFigure ? { ...paragraph, size: Math.round(size * 1.5), bold: true, heading: true } : paragraph
+}
+
 /** Blocks on a tinted ground. */
 export function panel(blocks: Block[], scene: Scene, nested: Nested, anchor: 't' | 'ctr' = 't'): Piece {
   const { tint } = scene.design.palette
   const padding = scene.width < 200 ? 12 : PADDING
   if (blocks.every(isProse)) {
     const shape = { name: 'Panel', fill: tint, anchor, isBody: anchor === 'ctr' }
-    return textPiece(paragraphsOf(blocks, scene), scene, { ...shape, padding: [padding, padding - 2] }, 0.8)
+    return textPiece(paragraphsOf(blocks, scene).map(asFigure), scene, { ...shape, padding: [padding, padding - 2] }, 0.8)
   }
   const inner = nested(blocks, { ...scene, alone: false, width: scene.width - 2 * padding })
   return {
@@ -52,7 +59,7 @@ export function cards(items: Led[], place: Scene, nested: Nested): Piece {
     const body = panel(rest, { ...scene, width }, nested)
     return {
       least: band + body.least,
-      most: band + body.most + (alone ? 44 : 16),
+      most: band + body.most + (alone ? 24 : 12),
       draw(stage, box) {
         const [top, below] = cut(box, band)
         const text = headings[index]

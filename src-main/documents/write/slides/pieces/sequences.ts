@@ -23,7 +23,7 @@ export function steps(items: Led[], scene: Scene, nested: Nested): Piece {
     const least = numberHeight + arrow + (body ? 8 : 0)
     return {
       least: least + (body?.least ?? 0),
-      most: least + (body ? body.most + (scene.alone ? 64 : 12) : 0),
+      most: least + (body ? body.most + (scene.alone ? 24 : 8) : 0),
       draw(stage, box) {
         const [above, under] = cut(box, numberHeight)
         const [top, below] = cut(under, arrow)
@@ -69,7 +69,7 @@ export function timeline(items: Led[], scene: Scene, nested: Nested): Piece {
     const body = panel(blocks, { ...scene, width, size: Math.max(11, size - 2) }, nested)
     return {
       least: dateHeight + axis + body.least,
-      most: dateHeight + axis + body.most + (scene.alone ? 56 : 12),
+      most: dateHeight + axis + body.most + (scene.alone ? 24 : 8),
       draw(stage, box) {
         const [top, under] = cut(box, dateHeight)
         const [x, y] = [box.x + dot / 2, under.y + 18]
