@@ -24,7 +24,12 @@ export async function measure(): Promise<Figure[]> {
     // The monitor notices a stall only on its next tick.
     await sleep(5)
     return [
-      { name: `${pictures.length} slides: CPU to write and render`, value: (user + system) / 1e6, unit: 's', atMost: 5 },
+      {
+        name: `${pictures.length} slides: CPU to write and render`,
+        value: (user + system) / 1e6,
+        unit: 's',
+        atMost: 5,
+      },
       { name: `${pictures.length} slides: longest main-thread stall`, value: delay.max / 1e6, unit: 'ms', atMost: 50 },
     ]
   } finally {

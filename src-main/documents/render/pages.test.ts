@@ -38,13 +38,21 @@ test('a write reports its slides and what overflows, the check counts them, and 
     results.push(last)
     return 'Written.'
   })
-  const task = { key: 'deck', instructions: 'Write.', output: 'deck.pptx', checks: { pages: [1, 2] as [number, number] } }
+  const task = {
+    key: 'deck',
+    instructions: 'Write.',
+    output: 'deck.pptx',
+    checks: { pages: [1, 2] as [number, number] },
+  }
   const { projectId } = await run({ review: true, plan: { tasks: [task] } })
   expect(results[0]).toMatch(/It has 3 slides\.\nSlide 2 \("Points"\) does not fit/)
   const file = { projectId, path: 'deck.pptx' }
   expect((await call('outputs.receipt', file)).checks).toContainEqual(
     expect.objectContaining({ label: 'Between 1 and 2 slides', passed: false, detail: 'It has 3 slides.' }),
   )
-  expect(await call('files.pages', { ...file, from: 3, count: 4 })).toEqual({ total: 3, pictures: [expect.stringMatching(/^data:image\/png;base64,/)] })
+  expect(await call('files.pages', { ...file, from: 3, count: 4 })).toEqual({
+    total: 3,
+    pictures: [expect.stringMatching(/^data:image\/png;base64,/)],
+  })
   await expect(call('files.pages', { projectId, path: '../deck.pptx' })).rejects.toMatchObject({ code: 'forbidden' })
 })

@@ -1,7 +1,7 @@
 /** How to write a deck. An agent reads it only when it has one to write. */
 export const PPTX_GUIDE = `# Writing a .pptx deck
 
-Write Markdown. Muster lays it out as native, editable slides, in the user's look or template, and fits the text by measurement. Write it with files_write: the answer gives the slide count and names each slide that overflows or is half empty. Mend those with files_edit.
+Write Markdown. Muster lays it out as native, editable slides, in the user's look or template, and fits the text by measurement. Write it with files_write: the answer gives the slide count and names each slide that overflows, is crowded or is half empty. Mend those with files_edit.
 
 ## Slides
 - Front matter between \`---\` lines makes the cover, which counts as a slide: title, subtitle, author, date. It also takes footer, lang, accent (#rrggbb), font, headingfont, logo (a path) and template (the path of a .pptx whose design to use).
@@ -19,7 +19,7 @@ Write Markdown. Muster lays it out as native, editable slides, in the user's loo
 Summary rows (3 to 5). Number the list for priorities or decisions:
 - **Short lead.** One sentence of evidence.
 
-Key figures (2 to 5), above a chart, table or cards:
+Key figures (2 to 5). Before a chart, table or cards they are a row above it, and after a chart they stand beside it:
 \`\`\`kpi
 <value> | <label> | <comparison>
 \`\`\`
@@ -30,7 +30,7 @@ A chart or picture (\`![caption](inputs/a.png)\`) followed by a \`### heading\` 
 \`\`\`
 The types are bar, line, pie, doughnut and waterfall (a start, its changes and an end; "totals" names any further levels). Bars take "stacked" and "horizontal". Sort a ranking, and highlight the bars that the title is about. A unit of % or a currency sign is printed on each value.
 
-Cards (2 to 6) for options, pillars or a comparison. They can hold bullets, and a short bold line with a number is set large:
+Cards (2 to 6) for options, pillars or a comparison. They can hold bullets, and a short bold line with a number is set large. To recommend one card, put its heading in bold:
 ::: cards
 ### <heading>
 <text>

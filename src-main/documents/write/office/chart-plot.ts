@@ -124,7 +124,7 @@ function sliceLooks(chart: Chart, { values }: Series, style: ChartStyle): Xml {
   )
   const isPie = chart.type === 'pie'
   return xml`${points}<c:dLbls>${!isPie && onSlices}${format}${font(style, style.ink, true)}
-    ${isPie && xml`<c:dLblPos val="outEnd"/>`}${shown(what)}</c:dLbls>`
+    ${isPie ? xml`<c:dLblPos val="outEnd"/>${shown(what, 'CatName')}<c:separator>${'\n'}</c:separator>` : shown(what)}</c:dLbls>`
 }
 
 function topLooks(chart: Chart, style: ChartStyle): Xml {
@@ -150,9 +150,9 @@ function tooSmall(values: Series['values'], whole: number): Xml[] {
 const dropped = (index: number): Xml => xml`<c:dLbl><c:idx val="${index}"/><c:delete val="1"/></c:dLbl>`
 
 /** Office shows whatever a label does not turn off. */
-function shown(what?: string): Xml[] {
+function shown(...what: string[]): Xml[] {
   const flags = ['LegendKey', 'Val', 'CatName', 'SerName', 'Percent', 'BubbleSize']
-  return flags.map((flag) => xml`<c:show${flag} val="${Number(flag === what)}"/>`)
+  return flags.map((flag) => xml`<c:show${flag} val="${Number(what.includes(flag))}"/>`)
 }
 
 function numberFormat(chart: Chart): Xml {

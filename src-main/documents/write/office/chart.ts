@@ -18,7 +18,7 @@ export function addChart(file: OfficePackage, owner: string, chart: Chart, style
   const dataPath = file.add(`/${folder}/embeddings/figures#.xlsx`, data, `${OFFICE}.spreadsheetml.sheet`)
   const hidden = series.flatMap(({ role }, index) => (role === 'values' ? [] : index))
   const legend =
-    (isRound(chart) || chart.series.length > 1) &&
+    (chart.type === 'doughnut' || chart.series.length > 1) &&
     xml`<c:legend><c:legendPos val="${isRound(chart) ? 'r' : 'b'}"/>
       ${hidden.map((index) => xml`<c:legendEntry><c:idx val="${index}"/><c:delete val="1"/></c:legendEntry>`)}
       <c:overlay val="0"/>${font(style)}</c:legend>`
@@ -46,7 +46,7 @@ function axes(chart: Chart, style: ChartStyle): Xml {
   // Left alone, Office cuts the bars' axis short when the values are close, which exaggerates their differences.
   const fromZero = chart.type === 'bar' && values.every((value) => value >= 0)
   const large = values.some((value) => Math.abs(value) >= 1000)
-  const format = `${large ? '#,##0' : 'General'}${chart.unit === '%' ? '"%"' : ''}`
+  const format = `${/^\p{Sc}$/u.test(chart.unit) ? `"${chart.unit}"` : ''}${large ? '#,##0' : 'General'}${chart.unit === '%' ? '"%"' : ''}`
   const rule = (color: string): Xml => xml`<c:spPr><a:ln w="9525">${fill(color)}</a:ln></c:spPr>`
   const noTicks = xml`<c:majorTickMark val="none"/><c:minorTickMark val="none"/>`
   return xml`<c:catAx><c:axId val="1"/><c:scaling><c:orientation val="${sideways ? 'maxMin' : 'minMax'}"/></c:scaling>

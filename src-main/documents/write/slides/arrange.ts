@@ -16,10 +16,11 @@ const COLUMN_GAP = 28
 const NARROWEST_STEP = 115
 
 type Place = Omit<Scene, 'size' | 'alone'>
+export type Arranged = Piece & { size: number }
 type Arrangement = (scene: Scene) => Piece
 
 /** The best arrangement, in the largest type, that is no higher than `height`. */
-export function arrange(blocks: Block[], place: Place, height: number): Piece | undefined {
+export function arrange(blocks: Block[], place: Place, height: number): Arranged | undefined {
   const [first, second] = blocks
   const hasIntro =
     first?.kind === 'paragraph' &&
@@ -58,7 +59,7 @@ export function arrange(blocks: Block[], place: Place, height: number): Piece | 
         const whole = stack([...(intro ? [textPiece(intro, scene)] : []), { ...body, most: Infinity }], 12)
         // Large type that fills every corner looks more crowded than smaller type with air around it.
         if (whole.least <= height * (size > COMFORTABLE ? 0.94 : 1))
-          return { ...whole, most: whole.least + body.most - body.least }
+          return { ...whole, size, most: whole.least + body.most - body.least }
       }
     }
   }
@@ -73,66 +74,57 @@ function arrangementsOf(blocks: Block[]): Arrangement[] {
   const [first] = blocks
   const stacked: Arrangement = (scene) => column(blocks, scene)
   const [visuals, words] = [blocks.filter(isVisual), blocks.filter((block) => !isVisual(block))]
-  const sections = splitAtHeadings(blocks)
-  if (
-    first?.kind === 'heading' &&
-    sections.length > 1 &&
-    sections.length <= 8 &&
-    (visuals.length === 0 || sections.every((section) => section.some(isVisual)))
+  const sections = splitAtHeadings(blocks).map((section) => ({ share: 1, blocks: section }))
+  const areAlike = visuals.length === 0 || sections.every((section) => section.blocks.some(isVisual))
+  if (first?.kind === 'heading' && sections.length > 1 && sections.length <= 8 && areAlike)
+    return [(scene) => columns(sections, false, scene), stacked]
+  if (first?.kind === 'list' && blocks.length === 1) return [...listArrangements(first), stacked]
+  if (visuals[0] && visuals.length === 1 && words.length > 0) return exhibitArrangements(visuals[0], words, stacked)
+  if (visuals.length < 2 || visuals.length > 3) return [stacked]
+  const inRow: Arrangement = (scene) =>
+    stack([abreast(visuals, scene), ...(words.length > 0 ? [column(words, scene)] : [])])
+  return visuals.every(({ kind }) => kind === 'table') ? [stacked, inRow] : [inRow, stacked]
+}
+
+/** A short list that is numbered or has leads becomes rows, and a long one two columns. */
+function listArrangements(list: Extract<Block, { kind: 'list' }>): Arrangement[] {
+  const items = list.items.map((item) => splitLead(item))
+  const isLed = list.start !== null || items.every(({ lead, rest }) => lead.length > 0 && rest.length > 0)
+  if (isLed && items.length > 1 && items.length <= 8) return [(scene) => ledRows(items, list.start, scene)]
+  return items.length > 8 && items.length <= 20 ? [(scene) => abreast(halve(list), scene)] : []
+}
+
+/** One chart, picture, diagram or table, with what is said about it. */
+function exhibitArrangements(visual: Block, words: Block[], stacked: Arrangement): Arrangement[] {
+  const areFigures = words.every(({ kind }) => kind === 'figures')
+  const share = visual.kind === 'picture' ? (visual.share ?? 0.55) : areFigures ? 0.7 : 0.64
+  if (share > 0.75 || !(areFigures || words.every(isProse))) return [stacked]
+  const beside: Arrangement = (scene) => {
+    const aside = (width: number): Piece =>
+      areFigures ? column(words, { ...scene, width }) : panel(words, { ...scene, width }, column, 'ctr')
+    const exhibit = (width: number): Piece => column([visual], { ...scene, width, alone: true })
+    return row(
+      [share, 1 - share],
+      scene.width,
+      (width, side) => (side === 0 ? exhibit(width) : aside(width)),
+      COLUMN_GAP,
+    )
+  }
+  if (words.length === 1 && words[0]?.kind === 'paragraph' && visual.kind !== 'picture')
+    return [(scene) => column([visual, { kind: 'callout', tone: 'note', title: [], blocks: words }], scene), beside]
+  const isWide =
+    visual.kind === 'table' ? visual.columns.length > 4 : visual.kind === 'flow' && visual.flow.direction === 'right'
+  return isWide ? [stacked, beside] : [beside, stacked]
+}
+
+function abreast(blocks: Block[], scene: Scene): Piece {
+  const shares = blocks.map(() => 1)
+  return row(
+    shares,
+    scene.width,
+    (width, index) => column(blocks.slice(index, index + 1), { ...scene, width }),
+    COLUMN_GAP,
   )
-    return [
-      (scene) =>
-        columns(
-          sections.map((section) => ({ share: 1, blocks: section })),
-          false,
-          scene,
-        ),
-      stacked,
-    ]
-  if (first?.kind === 'list' && blocks.length === 1) {
-    const items = first.items.map((item) => splitLead(item))
-    const isLed = first.start !== null || items.every(({ lead, rest }) => lead.length > 0 && rest.length > 0)
-    const halves = halve(first)
-    const split: Arrangement = (scene) =>
-      row([1, 1], scene.width, (width, side) => column(halves.slice(side, side + 1), { ...scene, width }), COLUMN_GAP)
-    return [
-      ...(isLed && items.length > 1 && items.length <= 8 ? [(scene: Scene) => ledRows(items, first.start, scene)] : []),
-      ...(items.length >= 9 && items.length <= 20 ? [split] : []),
-      stacked,
-    ]
-  }
-  const [visual] = visuals
-  if (visual && visuals.length === 1 && words.length > 0 && words.every(isProse)) {
-    const share = visual.kind === 'picture' ? (visual.share ?? 0.55) : 0.64
-    const beside: Arrangement = (scene) =>
-      row(
-        [share, 1 - share],
-        scene.width,
-        (width, side) =>
-          side === 0
-            ? column([visual], { ...scene, width, alone: true })
-            : panel(words, { ...scene, width, size: Math.min(scene.size, 18) }, column, 'ctr'),
-        COLUMN_GAP,
-      )
-    const isWide =
-      (visual.kind === 'table' && visual.columns.length > 4) ||
-      (visual.kind === 'flow' && visual.flow.direction === 'right')
-    const isRemark = words.length === 1 && words[0]?.kind === 'paragraph' && visual.kind !== 'picture'
-    return share > 0.75 ? [stacked] : isWide || isRemark ? [stacked, beside] : [beside, stacked]
-  }
-  if (visuals.length > 1 && visuals.length <= 3) {
-    const abreast: Arrangement = (scene) => {
-      const top = row(
-        visuals.map(() => 1),
-        scene.width,
-        (width, index) => column(visuals.slice(index, index + 1), { ...scene, width }),
-        COLUMN_GAP,
-      )
-      return stack(words.length > 0 ? [top, column(words, scene)] : [top])
-    }
-    return visuals.every(({ kind }) => kind === 'table') ? [stacked, abreast] : [abreast, stacked]
-  }
-  return [stacked]
 }
 
 /** A list cut after `at` items, which goes on counting. */
@@ -155,7 +147,7 @@ function column(blocks: Block[], scene: Scene): Piece {
   return stack(
     runs.flatMap((run) =>
       run.every(isProse)
-        ? textPiece(paragraphsOf(run, inner), inner, { isBody: true }, inner.alone ? 1.3 : 0.5)
+        ? textPiece(paragraphsOf(run, inner), inner, { isBody: true }, inner.alone ? 2 : 0.5)
         : run.map((block) => pieceOf(block, inner)),
     ),
   )

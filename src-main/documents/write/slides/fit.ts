@@ -1,18 +1,18 @@
 import type { Composed } from '../compose.ts'
 import type { Block } from '../markdown/blocks.ts'
-import { arrange, halve } from './arrange.ts'
+import { arrange, type Arranged, halve } from './arrange.ts'
 import type { Slide } from './deck.ts'
 import { cut } from './pieces/layout.ts'
 import type { Stage } from './stage.ts'
-import { heightOf, plain } from './text.ts'
+import { heightOf, plain, SMALLEST } from './text.ts'
 import { doesNotFit, drawDivider, drawTitle } from './titles.ts'
-import type { Design, Layout, Piece } from './types.ts'
+import type { Design, Layout } from './types.ts'
 
 export interface Fitted {
   /** Draws the slide, and gives the layout that suits what was drawn. */
   draw: (stage: Stage) => Promise<Layout>
-  /** How much of the slide its content can fill, up to 1. */
-  filled: number
+  /** What would make it look better, to follow its name in a sentence. */
+  advice?: string
 }
 
 /** No slide has room for more list items or rows than this, so longer runs need not be measured. */
@@ -22,7 +22,7 @@ const MOST_SEQUELS = 10
 /** One slide, or several where its content goes on. `name` is what messages call it. */
 export function fitSlide(slide: Slide, name: string, design: Design, document: Composed, titleSize: number): Fitted[] {
   if (slide.kind !== 'content')
-    return [{ filled: 1, draw: async (stage) => drawDivider(stage, slide, name, design, document.meta) }]
+    return [{ draw: async (stage) => drawDivider(stage, slide, name, design, document.meta) }]
   const { content, layouts, palette } = design
   const foot = slide.foot.map((spans) => ({ spans, size: 10, color: palette.muted }))
   const footHeight = heightOf(foot, content.width, design)
@@ -36,7 +36,7 @@ export function fitSlide(slide: Slide, name: string, design: Design, document: C
     rest = left
     const title = fitted.length > 0 ? [...slide.title, ...plain(` (${fitted.length + 1})`)] : slide.title
     fitted.push({
-      filled: Math.min(1, body.most / room.height),
+      advice: adviceOn(body, room.height),
       async draw(stage) {
         drawTitle(stage, layouts.oneBody.title, title, name, design, titleSize)
         await body.draw(stage, room)
@@ -47,6 +47,11 @@ export function fitSlide(slide: Slide, name: string, design: Design, document: C
     })
   }
   return fitted
+}
+
+function adviceOn({ size, most }: Arranged, height: number): string | undefined {
+  if (size === SMALLEST) return 'is crowded, and its text is small. Take something off it.'
+  return most < height * 0.45 ? 'is more than half empty. Add evidence, or join it to another slide.' : undefined
 }
 
 const NOUNS: Partial<Record<Block['kind'], string>> = {
@@ -64,9 +69,12 @@ const unitsIn = (block: Block): number =>
 const countUnits = (blocks: Block[]): number => blocks.reduce((total, block) => total + unitsIn(block), 0)
 
 /** As many of the blocks as fit, or fewer where that fills the slides that follow evenly. */
-function takeSlideful(blocks: Block[], fit: (blocks: Block[]) => Piece | undefined): { body?: Piece; left: Block[] } {
+function takeSlideful(
+  blocks: Block[],
+  fit: (blocks: Block[]) => Arranged | undefined,
+): { body?: Arranged; left: Block[] } {
   const units = countUnits(blocks)
-  const take = (count: number): { body?: Piece; left: Block[] } => {
+  const take = (count: number): { body?: Arranged; left: Block[] } => {
     const [taken, left] = splitAfter(blocks, count)
     return { body: fit(taken), left }
   }

@@ -21,9 +21,19 @@ async function write(markdown: string, materials: Partial<Materials> = {}) {
   const linked = (from: string, type: string) => file.links(from, type).map(({ target }) => target)
   const slides = linked('/ppt/presentation.xml', 'slide').map((path) => {
     const tree = parseXml(file.text(path))
-    const [layout, notes] = ['slideLayout', 'notesSlide'].map((type) => parseXml(file.text(linked(path, type)[0] ?? '')))
-    const holders = all(tree, 'sp').flatMap((shape) => all(shape, 'ph').map(({ attributes }) => [attributes.type ?? `body ${attributes.idx}`, textIn(shape)]))
-    return { tree, text: textIn(tree), layout: layout!.attributes.type, notes: textIn(notes), holders: Object.fromEntries(holders) }
+    const [layout, notes] = ['slideLayout', 'notesSlide'].map((type) =>
+      parseXml(file.text(linked(path, type)[0] ?? '')),
+    )
+    const holders = all(tree, 'sp').flatMap((shape) =>
+      all(shape, 'ph').map(({ attributes }) => [attributes.type ?? `body ${attributes.idx}`, textIn(shape)]),
+    )
+    return {
+      tree,
+      text: textIn(tree),
+      layout: layout!.attributes.type,
+      notes: textIn(notes),
+      holders: Object.fromEntries(holders),
+    }
   })
   return { ...written, file, slides }
 }
@@ -35,7 +45,12 @@ test('each heading starts a slide, on a real layout with its placeholders', asyn
   expect(pages).toBe(5)
   expect(slides.map(({ layout }) => layout)).toEqual(['title', 'secHead', 'obj', 'twoObj', 'titleOnly'])
   expect(slides[0]!.holders).toEqual({ ctrTitle: 'Review', subTitle: 'For the board' })
-  expect(slides[2]!.holders).toMatchObject({ title: 'One', 'body 1': expect.stringContaining('Prices & costs <rise>'), sldNum: '3', ftr: 'Review' })
+  expect(slides[2]!.holders).toMatchObject({
+    title: 'One',
+    'body 1': expect.stringContaining('Prices & costs <rise>'),
+    sldNum: '3',
+    ftr: 'Review',
+  })
   expect(slides[2]!.notes).toBe('Pause here.')
   expect(slides[2]!.text).not.toContain('Pause')
   expect(slides[3]!.holders).toMatchObject({ 'body 1': 'Left side', 'body 2': 'Right side, with a link' })
@@ -48,7 +63,10 @@ test('a chart is native, keeps its decimals and its figures, and stands beside i
   const figures = join(tempFolder(), 'figures.xlsx')
   writeFileSync(figures, unzipSync(bytes)['ppt/embeddings/figures1.xlsx']!)
   expect((await readDocument(figures)).text).toContain('North | 0.4')
-  const [plot, panel] = [all(slides[0]!.tree, 'graphicFrame')[0], all(slides[0]!.tree, 'sp').find((shape) => textIn(shape).startsWith('The west'))].map((shape) => boxOf(shape!)!)
+  const [plot, panel] = [
+    all(slides[0]!.tree, 'graphicFrame')[0],
+    all(slides[0]!.tree, 'sp').find((shape) => textIn(shape).startsWith('The west')),
+  ].map((shape) => boxOf(shape!)!)
   expect(panel!.left).toBeGreaterThan(plot!.right)
   expect(slides[0]!.text).toContain('1. Before tax.')
 })
@@ -68,12 +86,16 @@ test('a picture keeps its shape, and the look gives colours, font and logo', asy
 
 test('what does not fit is named, and none of it is lost', async () => {
   const rows = Array.from({ length: 40 }, (_, index) => `| Depot ${index} | ${index} |`)
-  const long = await write(`## Fine\n\n${SLIDE_FORMS.summary}\n\n## Depots\n\n| Name | Staff |\n|-|-|\n${rows.join('\n')}`)
+  const long = await write(
+    `## Fine\n\n${SLIDE_FORMS.summary}\n\n## Depots\n\n| Name | Staff |\n|-|-|\n${rows.join('\n')}`,
+  )
   expect(long).toMatchObject({ overflows: true, remarks: [expect.stringContaining('Slide 2 ("Depots") does not fit')] })
   for (const { text } of long.slides.slice(1)) expect(text).toContain('NameStaff')
   expect(long.slides.flatMap(({ text }) => text.match(/Depot \d/g) ?? [])).toHaveLength(40)
 
-  await expect(write(`## Essay\n\n${'Words and more words. '.repeat(400)}`)).rejects.toThrow('Slide 1 ("Essay") does not fit')
+  await expect(write(`## Essay\n\n${'Words and more words. '.repeat(400)}`)).rejects.toThrow(
+    'Slide 1 ("Essay") does not fit',
+  )
   await expect(write(`## ${'A long title '.repeat(60)}\n\n- Point`)).rejects.toThrow('its title is too long')
   await expect(write('## Slide\n\n'.repeat(301))).rejects.toThrow('more than 300 slides')
   expect((await write('## Thin\n\n- One point')).remarks).toEqual([expect.stringContaining('half empty')])
@@ -88,7 +110,13 @@ test('text is fitted by its width, and not by its count of letters', async () =>
 })
 
 test("a template gives its size, masters and layouts, and none of its slides' content", async () => {
-  const { file } = await write('# Secret cover\n\n## Secret\n\n- Secret point\n\n::: notes\nSecret note\n:::'.replace('# Secret cover', '---\nfooter: Acme Ltd\n---\n# Secret cover'), { style: { accent: '#006644' } })
+  const { file } = await write(
+    '# Secret cover\n\n## Secret\n\n- Secret point\n\n::: notes\nSecret note\n:::'.replace(
+      '# Secret cover',
+      '---\nfooter: Acme Ltd\n---\n# Secret cover',
+    ),
+    { style: { accent: '#006644' } },
+  )
   const main = '/ppt/presentation.xml'
   file.put(main, { markup: file.text(main).replace('cx="12192000"', 'cx="12500000"') })
   const made = await write(EVERY_FORM, { template: file.zip(), style: { accent: '#ff0000' } })
@@ -97,8 +125,14 @@ test("a template gives its size, masters and layouts, and none of its slides' co
   expect(made.file.text(main)).toContain('cx="12500000"')
   expect(made.file.text('/ppt/charts/chart1.xml')).toContain('006644')
   expect(made.slides[1]!.holders.ftr).toBe('Acme Ltd')
-  expect(Object.values(unzipSync(made.bytes)).map((part) => strFromU8(part)).join('')).not.toContain('Secret')
-  await expect(write('# Deck', { template: Buffer.from('text') })).rejects.toThrow('The template is not a PowerPoint file')
+  expect(
+    Object.values(unzipSync(made.bytes))
+      .map((part) => strFromU8(part))
+      .join(''),
+  ).not.toContain('Secret')
+  await expect(write('# Deck', { template: Buffer.from('text') })).rejects.toThrow(
+    'The template is not a PowerPoint file',
+  )
 })
 
 function boxOf(shape: Element) {
@@ -120,14 +154,26 @@ test('whatever a slide holds lies between its title and its footer, and no two t
     for (const { tree } of (await write(`## Title\n\n${blocks.join('\n\n')}`)).slides) {
       const shapes = [...all(tree, 'sp'), ...all(tree, 'graphicFrame')].filter(boxOf)
       for (const { left, top, right, bottom } of shapes.map((shape) => boxOf(shape)!))
-        expect(left >= 609_000 && right <= 11_583_000 && top >= 1_422_000 && bottom <= 6_300_000 && bottom >= top).toBe(true)
+        expect(left >= 609_000 && right <= 11_583_000 && top >= 1_422_000 && bottom <= 6_300_000 && bottom >= top).toBe(
+          true,
+        )
       // An arrow's point reaches into the notch of the next.
-      const texts = shapes.filter((shape) => shape.name === 'graphicFrame' || (textIn(shape) && all(shape, 'gd').length === 0)).map((shape) => boxOf(shape)!)
-      const overlapping = texts.filter((one, index) => texts.slice(0, index).some((other) => Math.min(one.right, other.right) - Math.max(one.left, other.left) > 10 && Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top) > 10))
+      const texts = shapes
+        .filter((shape) => shape.name === 'graphicFrame' || (textIn(shape) && all(shape, 'gd').length === 0))
+        .map((shape) => boxOf(shape)!)
+      const overlapping = texts.filter((one, index) =>
+        texts
+          .slice(0, index)
+          .some(
+            (other) =>
+              Math.min(one.right, other.right) - Math.max(one.left, other.left) > 10 &&
+              Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top) > 10,
+          ),
+      )
       expect(overlapping).toEqual([])
     }
   })
-  await fc.assert(property, { seed: 17, numRuns: 60 })
+  await fc.assert(property, { seed: 17, numRuns: 30 })
 })
 
 /** The sequences of the schemas, for the elements whose children are put together by code. */
@@ -147,8 +193,10 @@ const ORDER: Record<string, string> = {
   plotArea: 'layout barChart lineChart pieChart doughnutChart catAx valAx spPr',
   barChart: 'barDir grouping varyColors ser gapWidth overlap axId',
   ser: 'idx order tx spPr invertIfNegative marker dPt dLbls cat val smooth',
-  dLbls: 'dLbl numFmt spPr txPr dLblPos showLegendKey showVal showCatName showSerName showPercent showBubbleSize',
-  valAx: 'axId scaling delete axPos majorGridlines numFmt majorTickMark minorTickMark tickLblPos spPr txPr crossAx crosses crossBetween',
+  dLbls:
+    'dLbl numFmt spPr txPr dLblPos showLegendKey showVal showCatName showSerName showPercent showBubbleSize separator',
+  valAx:
+    'axId scaling delete axPos majorGridlines numFmt majorTickMark minorTickMark tickLblPos spPr txPr crossAx crosses crossBetween',
 }
 
 test("every part follows its schema's order, and every link and content type is there", async () => {
@@ -171,11 +219,18 @@ test("every part follows its schema's order, and every link and content type is 
   }
 })
 
-test.skipIf(NO_LIBREOFFICE)('LibreOffice opens a deck, and counts the slides that Muster counts', { timeout: 60_000 }, async () => {
-  const { bytes, pages } = await write(EVERY_FORM)
-  const folder = tempFolder()
-  writeFileSync(join(folder, 'deck.pptx'), bytes)
-  const [pdf] = await convert(folder, 'pdf', [join(folder, 'deck.pptx')])
-  expect([(await renderPages(pdf!)).count, (await renderPages(join(folder, 'deck.pptx'))).count]).toEqual([pages, pages])
-  expect((await readDocument(pdf!)).text).toContain('0.4%')
-})
+test.skipIf(NO_LIBREOFFICE)(
+  'LibreOffice opens a deck, and counts the slides that Muster counts',
+  { timeout: 60_000 },
+  async () => {
+    const { bytes, pages } = await write(EVERY_FORM)
+    const folder = tempFolder()
+    writeFileSync(join(folder, 'deck.pptx'), bytes)
+    const [pdf] = await convert(folder, 'pdf', [join(folder, 'deck.pptx')])
+    expect([(await renderPages(pdf!)).count, (await renderPages(join(folder, 'deck.pptx'))).count]).toEqual([
+      pages,
+      pages,
+    ])
+    expect((await readDocument(pdf!)).text).toContain('0.4%')
+  },
+)

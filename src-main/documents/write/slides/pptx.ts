@@ -18,7 +18,6 @@ import { nameOf, sharedTitleSize } from './titles.ts'
 import type { Design, Layout } from './types.ts'
 
 const MOST_SLIDES = 300
-const HALF_EMPTY = 0.45
 const SETTINGS = {
   presProps: part('presentationPr', ''),
   viewProps: part('viewPr', ''),
@@ -45,8 +44,7 @@ export async function writePptx(markdown: string, _name: string, materials: Mate
       remarks.push(
         `${name} does not fit, and overflows onto ${count(pages.length - 1, 'more slide')}. Shorten it, or split it under headings of its own.`,
       )
-    else if (pages.some(({ filled }) => filled < HALF_EMPTY))
-      remarks.push(`${name} is more than half empty. Add evidence, or join it to another slide.`)
+    else if (pages[0]?.advice) remarks.push(`${name} ${pages[0].advice}`)
     for (const page of pages) {
       const path = file.add('/ppt/slides/slide#.xml', xml``, contentType('slide'))
       const stage = createStage(file, path, design, document.meta.lang)

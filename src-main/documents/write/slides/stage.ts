@@ -5,7 +5,7 @@ import type { OfficePackage } from '../office/package.ts'
 import { type Content, emu, type Xml, xml } from '../office/xml.ts'
 import type { Picture } from '../pictures.ts'
 import { isRightToLeft } from '../scripts.ts'
-import { CODE_FONT, indentOf } from './text.ts'
+import { CODE_FONT, indentOf, withEquations } from './text.ts'
 import type { Box, Design, Paragraph, Placeholder } from './types.ts'
 
 export interface Shape {
@@ -103,7 +103,7 @@ export function createStage(file: OfficePackage, path: string, design: Design, l
 
   function body(paragraph: Paragraph, inheritedSize?: number): Xml {
     const size = paragraph.size !== inheritedSize && xml` sz="${hundredths(paragraph.size)}"`
-    const lines = splitLines(paragraph.spans).map((line, index) => [
+    const lines = splitLines(withEquations(paragraph.spans)).map((line, index) => [
       index > 0 && xml`<a:br><a:rPr${size}/></a:br>`,
       line.map((span) => run(span, paragraph, inheritedSize)),
     ])

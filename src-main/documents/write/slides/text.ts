@@ -1,4 +1,5 @@
 import { measureText } from '../../render/canvas.ts'
+import { equationSpans } from '../equation-text.ts'
 import type { Inline } from '../markdown/blocks.ts'
 import type { Design, Paragraph } from './types.ts'
 
@@ -16,13 +17,17 @@ export const plain = (text: string): Inline[] => (text ? [{ text }] : [])
 export const indentOf = ({ depth = 0, size, marker }: Paragraph): number =>
   size * (depth * 1.1 + (typeof marker === 'number' ? 0.7 : 0))
 
+/** Equations become styled text, since few programs show Office's own on a slide. */
+export const withEquations = (spans: Inline[]): Inline[] =>
+  spans.flatMap((span) => (span.math ? equationSpans(span.math) : span))
+
 interface Word {
   text: string
   width: number
 }
 
 function wordsOf({ spans, size, bold, heading }: Paragraph, design: Design): Word[] {
-  return spans.flatMap((span) => {
+  return withEquations(spans).flatMap((span) => {
     const font = span.code ? CODE_FONT : heading ? design.headingFont : design.font
     const style = { font, size: size * SAFETY, bold: span.bold ?? bold }
     return (String(span.note ?? span.text).match(WORD) ?? []).map((text) => ({ text, width: measureText(text, style) }))

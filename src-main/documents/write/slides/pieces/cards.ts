@@ -14,17 +14,25 @@ export type Nested = (blocks: Block[], scene: Scene) => Piece
 /** A short line in bold that holds a number, such as a price, is what its card is about. */
 function asFigure(paragraph: Paragraph): Paragraph {
   const { spans, depth, size } = paragraph
-  const isFigure = !depth && spans.every(({ bold }) => bold) && /^(?=.*\d).{1,20}$/.test(plainText(spans))
+  const isFigure =
+    !depth && !paragraph.bold && spans.every(({ bold }) => bold) && /^(?=.*\d).{1,20}$/.test(plainText(spans))
   return isFigure ? { ...paragraph, size: Math.round(size * 1.5), bold: true, heading: true } : paragraph
 }
 
 /** Blocks on a tinted ground. */
-export function panel(blocks: Block[], scene: Scene, nested: Nested, anchor: 't' | 'ctr' = 't'): Piece {
+export function panel(blocks: Block[], place: Scene, nested: Nested, anchor: 't' | 'ctr' = 't'): Piece {
+  // Large type in a narrow panel would leave one word on each line.
+  const scene = { ...place, size: Math.min(place.size, 18, Math.max(14, Math.floor(place.width / 9.5))) }
   const { tint } = scene.design.palette
   const padding = scene.width < 200 ? 12 : PADDING
   if (blocks.every(isProse)) {
     const shape = { name: 'Panel', fill: tint, anchor, isBody: anchor === 'ctr' }
-    return textPiece(paragraphsOf(blocks, scene).map(asFigure), scene, { ...shape, padding: [padding, padding - 2] }, 0.8)
+    return textPiece(
+      paragraphsOf(blocks, scene).map(asFigure),
+      scene,
+      { ...shape, padding: [padding, padding - 2] },
+      0.8,
+    )
   }
   const inner = nested(blocks, { ...scene, alone: false, width: scene.width - 2 * padding })
   return {
@@ -47,9 +55,12 @@ export function cards(items: Led[], place: Scene, nested: Nested): Piece {
   const across =
     alone && items.length === 4 && isShort ? 2 : evenRows(items.length, Math.min(fit, items.length === 5 ? 5 : 4))
   const width = cellWidth(scene.width, across)
-  const { strong } = design.palette
-  const headings = items.map(({ lead }): Paragraph[] => [
-    { spans: lead, size: scene.size + 1, bold: true, color: textOn(strong) },
+  const { strong, muted } = design.palette
+  // A heading in bold among plain ones marks the card that matters.
+  const marked = items.map(({ lead }) => lead.length > 0 && lead.every(({ bold }) => bold))
+  const fills = marked.map((isMarked) => (isMarked || !marked.includes(true) ? strong : muted))
+  const headings = items.map(({ lead }, index): Paragraph[] => [
+    { spans: lead, size: scene.size + 1, bold: true, color: textOn(fills[index] ?? strong) },
   ])
   const padding = width < 200 ? 12 : PADDING
   const band = items.some(({ lead }) => lead.length > 0)
@@ -64,7 +75,14 @@ export function cards(items: Led[], place: Scene, nested: Nested): Piece {
         const [top, below] = cut(box, band)
         const text = headings[index]
         if (band > 0)
-          stage.shape({ name: 'Card heading', box: top, fill: strong, text, padding: [padding, 0], anchor: 'ctr' })
+          stage.shape({
+            name: 'Card heading',
+            box: top,
+            fill: fills[index],
+            text,
+            padding: [padding, 0],
+            anchor: 'ctr',
+          })
         return body.draw(stage, below)
       },
     }
@@ -100,7 +118,7 @@ export function figures({ items }: Extract<Block, { kind: 'figures' }>, scene: S
   const tallest = Math.max(...texts.map((text) => heightOf(text, width - 2 * PADDING, design)))
   const cells = texts.map((text): Piece => ({
     least: tallest + 24,
-    most: tallest + (alone ? 140 : 48),
+    most: tallest + (alone || (across === 1 && items.length > 1) ? 140 : 48),
     draw(stage, box) {
       // The same space above each, so that the figures of a row stand on one line.
       stage.shape({

@@ -1,3 +1,4 @@
+import { equationSpans } from '../../equation-text.ts'
 import { type Block, childrenOf, type Inline, plainText } from '../../markdown/blocks.ts'
 import { spansIn } from '../deck.ts'
 import type { Shape } from '../stage.ts'
@@ -29,7 +30,7 @@ export function paragraphsOf(blocks: Block[], scene: Scene, depth = 0): Paragrap
           ),
         )
       case 'math':
-        return { ...usual, spans: plain(block.tex), italic: true, align: 'center' }
+        return { ...usual, spans: equationSpans(block.tex), size: size + 2, align: 'center' }
       case 'code':
         return { ...usual, spans: [{ text: block.text, code: true }], size: Math.max(size - 3, 11) }
       case 'form':

@@ -13,10 +13,10 @@ export function steps(items: Led[], scene: Scene, nested: Nested): Piece {
   const { strong } = design.palette
   const width = cellWidth(scene.width, items.length)
   const names = items.map(({ lead }): Paragraph[] => [
-    { spans: lead, size, bold: true, color: textOn(strong), align: 'center' },
+    { spans: lead, size: Math.min(size, width / 7.5), bold: true, color: textOn(strong), align: 'center' },
   ])
   const arrow =
-    Math.max(32, ...names.map((text) => heightOf(text, width - POINT - 8, design))) + (scene.alone ? 30 : 16)
+    Math.max(32, ...names.map((text) => heightOf(text, width - POINT - 16, design))) + (scene.alone ? 30 : 16)
   const numberHeight = scene.alone ? 44 : 0
   const cells = items.map(({ rest }, index): Piece => {
     const body = rest.length > 0 ? panel(rest, { ...scene, width, size: Math.max(11, size - 2) }, nested) : undefined
@@ -44,6 +44,7 @@ export function steps(items: Led[], scene: Scene, nested: Nested): Piece {
           adjust: POINT / Math.min(arrow, reach.width),
           fill: strong,
           text: names[index],
+          padding: [4, 0],
           anchor: 'ctr',
         })
         return body?.draw(stage, cut(below, 8)[1])

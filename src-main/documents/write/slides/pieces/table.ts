@@ -60,8 +60,8 @@ export function table({ rows, columns, caption, total }: TableBlock, scene: Scen
       : { color: sums ? palette.strong : palette.rule, weight: sums ? 1.5 : 0.75 }
     return { cells, isHeader, below }
   })
-  const body = tablePiece(set, columnWidths(set, scene), scene, scene.alone ? 40 : 18)
-  const heading = { spans: caption, size: 14, bold: true, color: palette.ink }
+  const body = tablePiece(set, columnWidths(set, scene), scene, 40)
+  const heading = { spans: caption, size: Math.min(scene.size + 1, 15), bold: true, color: palette.ink }
   return caption.length > 0 ? stack([textPiece([heading], scene), body], 8) : body
 }
 

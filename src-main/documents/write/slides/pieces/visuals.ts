@@ -1,4 +1,4 @@
-import { type Chart, isSideways, isStacked } from '../../../../contract/chart.ts'
+import { type Chart, chartHeading, isRound, isSideways, isStacked } from '../../../../contract/chart.ts'
 import { textOn } from '../../../../contract/color.ts'
 import { MusterError } from '../../../../contract/errors.ts'
 import type { Block } from '../../markdown/blocks.ts'
@@ -11,20 +11,19 @@ import { textPiece } from './prose.ts'
 const SMALLEST_IN_DIAGRAM = 9
 
 export function chart(chart: Chart, scene: Scene): Piece {
-  const { ink, muted } = scene.design.palette
-  const { title, unit, labels, series } = chart
+  const { ink } = scene.design.palette
+  const { unit, labels, series } = chart
   const bars = labels.length * (isStacked(chart) ? 1 : series.length)
-  const size = scene.width / (isSideways(chart) ? 1 : labels.length) < 60 || bars > 12 ? 12 : 14
+  const size = scene.width / (isSideways(chart) ? 1 : labels.length) < 60 || bars > 12 || scene.size < 16 ? 12 : 14
   const plot: Piece = {
     least: Math.max(scene.size * 11, isSideways(chart) ? Math.min(labels.length * 16 + 30, 300) : 0),
     most: Infinity,
     draw: (stage, box) => stage.chart(chart, box, size),
   }
-  const heading = [
-    { spans: plain(title), size: 15, bold: true, color: ink },
-    { spans: plain(unit.length > 1 ? unit : ''), size: 12, color: muted },
-  ].filter(({ spans }) => spans.length > 0)
-  return heading.length > 0 ? stack([textPiece(heading, scene, { name: 'Chart heading' }, 0), plot], 4) : plot
+  // A unit that is a single sign is printed with the values.
+  const spans = plain(chartHeading({ ...chart, unit: /^[%\p{Sc}]$/u.test(unit) && !isRound(chart) ? '' : unit }))
+  const heading = [{ spans, size: Math.min(scene.size + 1, 15), bold: true, color: ink }]
+  return spans.length > 0 ? stack([textPiece(heading, scene, { name: 'Chart heading' }, 0), plot], 4) : plot
 }
 
 /** Whole and undistorted, as large as its room allows. */
