@@ -12,6 +12,7 @@ import { presets } from './0010-presets.ts'
 import { delivery } from './0011-delivery.ts'
 import { directions } from './0012-directions.ts'
 import { rights } from './0013-rights.ts'
+import { prices } from './0014-prices.ts'
 
 /** In order. A database's `user_version` is how many of these it has had. */
 export const migrations: readonly Migration[] = [
@@ -28,4 +29,5 @@ export const migrations: readonly Migration[] = [
   delivery,
   directions,
   rights,
+  prices,
 ]

@@ -10,13 +10,22 @@ export const modelChoice = z.strictObject({
   /** A saved connection, or `env:<base URL>` for the one that the environment or `--base-url` names. */
   connectionId: id,
   model: z.string().min(1).max(500),
-  /** Overrides the catalogue, also for a model on this computer. */
+  /** The user's own price. Once stored, it applies wherever this connection's model is used. */
   price: price.optional(),
   maxOutputTokens: z.int().min(16).max(1_000_000).optional(),
   temperature: z.number().min(0).max(2).optional(),
   reasoning: z.enum(['none', 'low', 'medium', 'high']).optional(),
 })
 export type ModelChoice = z.infer<typeof modelChoice>
+
+const modelId = modelChoice.pick({ connectionId: true, model: true })
+export type ModelId = z.infer<typeof modelId>
+
+export const isSameModel = (a: ModelId, b: ModelId | null | undefined): boolean =>
+  a.connectionId === b?.connectionId && a.model === b.model
+
+/** `listed` is by the server or the catalogue. An `estimate` is a high rate that stands in for an unknown price. */
+export type PriceSource = 'user' | 'free' | 'listed' | 'estimate'
 
 /** The connection of the built-in model. Its models are the paths of GGUF files. */
 export const BUILT_IN = 'built-in'
@@ -55,9 +64,9 @@ export interface Probe {
 }
 
 export interface Spend {
-  /** Null while any call has no known price. */
+  /** Null while a call that 0.1.0 made has no known price. */
   costUsd: number | null
-  /** Part of it is an estimate, because a server sent no usage or a call was cut off. */
+  /** Part of it is an estimate, because a price is unknown, a server sent no usage or a call was cut off. */
   estimated: boolean
   calls: number
   inputTokens: number
@@ -117,6 +126,9 @@ export const modelMethods = {
   /** Looks for Ollama, LM Studio and llama.cpp on their usual ports. */
   'connections.detect': method({}).returns<{ name: string; baseUrl: string; models: string[] }[]>(),
   'models.list': method({ connectionId: id }).returns<ModelInfo[]>(),
+  'models.price': method(modelId.shape).returns<{ price: Price; source: PriceSource }>(),
+  /** Null removes the user's own price. Calls that were counted at an estimate are counted again. */
+  'models.setPrice': method({ ...modelId.shape, price: price.nullable() }).returns(),
   'models.test': method({ model: modelChoice }).returns<{ toolCall: Probe; json: Probe; context: Probe }>(),
   'spend.get': method({ projectId: id }).returns<{
     total: Spend

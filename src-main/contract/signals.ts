@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { id, method } from './method.ts'
+import { modelChoice, type ModelId, type Price, price } from './models.ts'
 import { budgetUsd, tokenCap } from './settings.ts'
 
 export type SignalKind = 'decision' | 'task' | 'approval' | 'question' | 'budget' | 'connection'
@@ -37,6 +38,10 @@ const answer = z.strictObject({
   /** Budget: the new limit. Without one, the Signal's suggestion applies. */
   budgetUsd: budgetUsd.optional(),
   tokenCap: tokenCap.optional(),
+  /** Budget: the real price of `detail.model`. With it, the limits stay as they are unless new ones are given. */
+  price: price.optional(),
+  /** Connection: the model to use in this project in place of `detail.model`. */
+  model: modelChoice.optional(),
 })
 export type Answer = z.infer<typeof answer>
 
@@ -52,6 +57,14 @@ export interface SignalDetail {
   /** Budget: a limit that should be enough to finish. */
   suggestedBudgetUsd?: number
   suggestedTokenCap?: number
+  /** Budget: the high rate at which `model` is counted, since its price is unknown. */
+  estimate?: Price
+  /** Budget: the model whose price is unknown. Connection: the one that cannot be used. */
+  model?: ModelId
+  /** Connection: whose jobs it holds. Each is the id of an agent or a conversation, or else a kind of job. */
+  waiting?: string[]
+  /** Connection: the server may come back, so an open app keeps trying. */
+  keepsTrying?: boolean
 }
 
 /** For a decision or a person's step, `tasks.get` gives the output or the material that it is about. */

@@ -1,4 +1,4 @@
-import type { Connection, ModelChoice, ModelInfo } from '../contract/models.ts'
+import type { Connection, ModelChoice, ModelInfo, PriceSource } from '../contract/models.ts'
 import type { Failure } from './failures.ts'
 import { LONG_OUTPUT } from './money/allowance.ts'
 import type { PromptSize, Tariff, Usage } from './money/cost.ts'
@@ -10,8 +10,8 @@ export interface ModelFacts extends ModelLimits {
   maxOutputTokens: number
   /** How to give the model a larger context, as a sentence. */
   contextAdvice?: string
-  /** Null where the price is unknown. */
-  tariff: Tariff | null
+  tariff: Tariff
+  priceSource: PriceSource
   /** Runs on this computer. */
   local: boolean
   /** How many calls it takes at once. */

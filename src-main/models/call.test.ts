@@ -46,14 +46,15 @@ test('any other 4xx fails at once', async () => {
   expect(server.calls).toHaveLength(1)
 })
 
-test('an abort ends the request and keeps its whole reservation against the budget', async () => {
+test('an abort ends the request and is charged what it can have cost', async () => {
   const abort = new AbortController()
   const { ask, project, states } = await testModels(() => ({
     raw: (response) => writeEvents(response, [delta({ content: 'Half' })]),
   }))
   expect((await ask({ abort: abort.signal, onText: () => abort.abort() })).kind).toBe('stopped')
   expect(states()).toEqual(['estimated'])
-  expect(project().ceilingUsd).toBeGreaterThan((8192 * 2) / 1e6)
+  expect(project().ceilingUsd).toBeGreaterThan(project().spentUsd)
+  expect(project().ceilingUsd).toBeLessThan((8192 * 2) / 1e6)
   expect(project().spentUsd).toBeGreaterThan(0)
   expect(project().spentUsd).toBeLessThan(0.0001)
 })

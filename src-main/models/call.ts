@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { explain } from '../contract/errors.ts'
 import { projectRow } from '../projects/projects.ts'
-import type { Store } from '../store/store.ts'
+import type { Core } from '../store/core.ts'
+import { withPrice } from '../store/prices.ts'
 import { type Backend, type ModelFacts, roomForOutput, type Sent } from './backend.ts'
 import { NEXT_STEP, notLocal } from './explain.ts'
 import type { Failure } from './failures.ts'
 import { Line } from './line.ts'
-import { likelyTokens, promptSize } from './money/cost.ts'
-import { type Charge, type Quote, reserve, settle } from './money/ledger.ts'
-import { describeWait, type Patience, retryDelay } from './retry.ts'
+import { promptSize } from './money/cost.ts'
+import type { Grant, Meter, Uncounted } from './money/meter.ts'
+import { describeWait, isOutage, type Patience, retryDelay } from './retry.ts'
 import type { CallOutcome, ModelRequest } from './types.ts'
 
 const STOPPED = { kind: 'stopped' } as const
@@ -21,20 +22,31 @@ export interface Caller {
   recheck: (projectId: string) => void
 }
 
-export function createCaller(store: Store, patience: Patience): Caller {
+export function createCaller({ store }: Core, meter: Meter, patience: Patience): Caller {
   /** By project. Only the holder of its claim calls, so the line can be in memory. */
   const budgets = new Map<string, Line>()
+  /** An address that has never answered is more likely wrong than away. */
+  const answered = new WeakSet<Backend>()
 
   async function call(backend: Backend, request: ModelRequest): Promise<CallOutcome> {
     let either: AbortSignal | undefined
     // Made only for a call that has to wait, which few do.
     const stop = (): AbortSignal => (either ??= AbortSignal.any([request.abort, request.pause]))
     const counts: Partial<Record<Failure['kind'], number>> = {}
-    const delayAfter = (failure: Failure): number | undefined =>
-      retryDelay(failure, (counts[failure.kind] = (counts[failure.kind] ?? 0) + 1), patience)
+    const uncounted: Uncounted = []
+    let waitedMs = 0
+    function delayAfter(failure: Failure): number | undefined {
+      const retries = isOutage(failure) ? request.retries?.() : undefined
+      if (retries === 'none') return undefined
+      const count = (counts[failure.kind] = (counts[failure.kind] ?? 0) + 1)
+      const waitsOn = retries === 'long' && answered.has(backend) && waitedMs < patience.outageMs
+      const delay = retryDelay(failure, { count, waitsOn }, patience)
+      waitedMs += delay ?? 0
+      return delay
+    }
 
     for (;;) {
-      const outcome = await attempt(backend, request, stop, delayAfter)
+      const outcome = await attempt(backend, request, stop, delayAfter, uncounted)
       if (outcome.kind !== 'failed') return outcome
       const { failure, delay } = outcome
       if (request.abort.aborted) return STOPPED
@@ -51,30 +63,28 @@ export function createCaller(store: Store, patience: Patience): Caller {
     request: ModelRequest,
     stop: () => AbortSignal,
     delayAfter: (failure: Failure) => number | undefined,
+    uncounted: Uncounted,
   ): Promise<Attempt> {
     const { payer, model } = request
-    const facts = await backend.facts(model)
+    const facts = await backend.facts(withPrice(store, model))
     if (!(await backend.throttle.enter(facts.slots, stop))) return STOPPED
     const size = promptSize(request)
-    const quote: Quote = {
-      payer,
-      model,
-      tariff: facts.tariff,
-      input: size,
-      outputLimit: roomForOutput(facts, size.atMost),
-    }
     const budget = budgets.get(payer.projectId) ?? new Line()
     budgets.set(payer.projectId, budget)
     let reserved = false
     let replied = false
     try {
-      const grant = await budget.join<ReturnType<typeof reserve> | CallOutcome | undefined>(() => {
+      const grant = await budget.join<Grant | CallOutcome | undefined>(() => {
         if (request.abort.aborted || request.pause.aborted) return { enters: false, result: undefined }
         // For each request, since the setting can change while a job runs or waits.
         if (!facts.local && projectRow(store, payer.projectId).localOnly)
           return { enters: false, result: { kind: 'refused', message: explain(notLocal(model)) } }
-        const need = { least: request.leastOutput, isAlone: budget.active === 0 }
-        const result = store.write(() => (request.mayStart() ? reserve(store, quote, need) : undefined))
+        const need = {
+          most: roomForOutput(facts, size.atMost),
+          least: request.leastOutput,
+          isAlone: budget.active === 0,
+        }
+        const result = store.write(() => (request.mayStart() ? meter.reserve(request, facts, size, need) : undefined))
         // Calls in flight usually cost less than they reserved, so it pays to wait before asking for more.
         return result?.kind === 'short' && budget.active > 0
           ? undefined
@@ -83,9 +93,14 @@ export function createCaller(store: Store, patience: Patience): Caller {
       if (grant?.kind !== 'granted') return grant ?? STOPPED
       reserved = true
       const { outputLimit } = grant.quote
-      const sent = await backend.send({ ...request, facts, size, outputLimit })
+      const onText: ModelRequest['onText'] = (text, offset) => {
+        grant.shown = offset + text.length
+        request.onText(text, offset)
+      }
+      const sent = await backend.send({ ...request, facts, size, outputLimit, onText })
+      if (sent.failure?.kind !== 'unreachable') answered.add(backend)
       if (sent.reply?.finish === 'length' && canGrow(facts, sent, outputLimit)) sent.reply.outgrew = outputLimit
-      conclude(grant.id, grant.quote, sent, request)
+      meter.conclude(grant, sent, request.record, uncounted)
       if (sent.reply) {
         replied = true
         return { kind: 'replied' }
@@ -101,20 +116,6 @@ export function createCaller(store: Store, patience: Patience): Caller {
     }
   }
 
-  function conclude(id: number, quote: Quote, sent: Sent, { record }: ModelRequest): void {
-    const charge = chargeFor(sent)
-    try {
-      store.write(() => {
-        settle(store, id, quote, charge)
-        if (sent.reply) record({ ...sent.reply, inputTokens: sent.usage?.input ?? null })
-      })
-    } catch (error) {
-      // The reply could not be kept, but it was billed all the same.
-      store.write(() => settle(store, id, quote, charge))
-      throw error
-    }
-  }
-
   return { call, recheck: (projectId) => budgets.get(projectId)?.advance() }
 }
 
@@ -125,14 +126,10 @@ function canGrow(facts: ModelFacts, { usage }: Sent, outputLimit: number): boole
   return roomForOutput(facts, usage?.input ?? 0) > outputLimit * 1.25
 }
 
-function chargeFor({ usage, written }: Sent): Charge {
-  if (usage) return { state: 'reported', usage }
-  return written === null ? { state: 'refused' } : { state: 'estimated', outputTokens: likelyTokens(written) }
-}
-
 function giveUp(backend: Backend, failure: Failure): CallOutcome {
   if (failure.kind === 'overflow') return { kind: 'overflow', contextTokens: failure.contextTokens }
   const wait = 'afterMs' in failure && failure.afterMs && `It asks for a wait of ${describeWait(failure.afterMs)}.`
   const message = [backend.explain(failure), wait, NEXT_STEP[failure.kind]].filter(Boolean).join(' ')
-  return { kind: failure.kind === 'refused' || failure.kind === 'malformed' ? 'refused' : 'unavailable', message }
+  if (failure.kind === 'refused' || failure.kind === 'malformed') return { kind: 'refused', message }
+  return { kind: 'unavailable', message, mayPass: isOutage(failure) }
 }

@@ -2,6 +2,7 @@ import { explain } from '../contract/errors.ts'
 import { BUILT_IN, type ModelChoice } from '../contract/models.ts'
 import { createHttp, type Http } from '../net/http.ts'
 import type { Core } from '../store/core.ts'
+import { withPrice } from '../store/prices.ts'
 import { readSettings } from '../store/settings.ts'
 import { type Backend, limitsFor, type ModelFacts } from './backend.ts'
 import { BuiltIn } from './built-in/built-in.ts'
@@ -10,6 +11,7 @@ import { type ConnectionRow, findConnection } from './connections/connections.ts
 import { ENV_PREFIX, environmentUrl, variable, withEnvironment } from './connections/environment.ts'
 import { createKeys, type Keys } from './connections/keys.ts'
 import { notLocal } from './explain.ts'
+import { Meter } from './money/meter.ts'
 import { PATIENCE, type Patience } from './retry.ts'
 import { Server } from './server.ts'
 import type { Models } from './types.ts'
@@ -18,10 +20,10 @@ import type { Models } from './types.ts'
 export interface ModelService extends Models {
   backend: (connectionId: string) => Promise<Backend>
   recheckBudget: (projectId: string) => void
+  meter: Meter
   http: Http
   keys: Keys
   builtIn: BuiltIn
-  patience: Patience
 }
 
 export function createModels(core: Core, overrides: Partial<Patience> = {}): ModelService {
@@ -29,7 +31,8 @@ export function createModels(core: Core, overrides: Partial<Patience> = {}): Mod
   const { store, env } = core
   const http = createHttp(env)
   const keys = createKeys(core)
-  const caller = createCaller(store, patience)
+  const meter = new Meter(core)
+  const caller = createCaller(core, meter, patience)
   const builtIn = new BuiltIn(core, patience.idleMs)
   const servers = new Map<string, { version: string; server: Promise<Server> }>()
 
@@ -55,17 +58,22 @@ export function createModels(core: Core, overrides: Partial<Patience> = {}): Mod
   }
 
   async function facts(model: ModelChoice): Promise<ModelFacts | undefined> {
-    return (await backend(model.connectionId).catch(() => undefined))?.facts(model)
+    return (await backend(model.connectionId).catch(() => undefined))?.facts(withPrice(store, model))
   }
 
   return {
     backend,
+    meter,
     http,
     keys,
     builtIn,
     patience,
     recheckBudget: caller.recheck,
-    settings: () => withEnvironment(readSettings(store), env),
+    storeReplies: () => meter.storeReplies(),
+    settings() {
+      const settings = withEnvironment(readSettings(store), env)
+      return { ...settings, model: settings.model && withPrice(store, settings.model) }
+    },
     call: (request) =>
       backend(request.model.connectionId).then(
         (found) => caller.call(found, request),
@@ -75,7 +83,10 @@ export function createModels(core: Core, overrides: Partial<Patience> = {}): Mod
       const { contextTokens, outputTokens, isSmall } = (await facts(model)) ?? limitsFor(model, {})
       return { contextTokens, outputTokens, isSmall }
     },
-    price: async (model) => model.price ?? (await facts(model))?.tariff?.(0) ?? null,
+    async price(model) {
+      const found = await facts(model)
+      return found && found.priceSource !== 'estimate' ? found.tariff(0) : null
+    },
     async assertLocal(model) {
       if (!(await facts(model))?.local) throw notLocal(model)
     },

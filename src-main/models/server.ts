@@ -1,16 +1,7 @@
 import { MusterError } from '../contract/errors.ts'
 import type { Connection, ConnectionKind, ModelChoice, ModelInfo } from '../contract/models.ts'
 import { type Http, isLoopback } from '../net/http.ts'
-import {
-  type Backend,
-  type Exchange,
-  FREE,
-  limitsFor,
-  type ModelFacts,
-  type ModelSize,
-  type Sent,
-  UNKNOWN_CONTEXT,
-} from './backend.ts'
+import { type Backend, type Exchange, FREE, limitsFor, type ModelFacts, type Sent, UNKNOWN_CONTEXT } from './backend.ts'
 import { PROVIDERS } from './connections/address.ts'
 import type { ConnectionRow } from './connections/connections.ts'
 import { type Endpoint, type Survey, survey } from './connections/discovery.ts'
@@ -20,6 +11,7 @@ import { describeFailure, NEXT_STEP } from './explain.ts'
 import type { Failure } from './failures.ts'
 import { USUAL_OUTPUT } from './money/allowance.ts'
 import { type Listing, lookUp } from './money/catalogue.ts'
+import type { Rates, Tariff } from './money/cost.ts'
 import type { Patience } from './retry.ts'
 import { Throttle } from './throttle.ts'
 import { hiddenOverflow } from './wire/overflow.ts'
@@ -90,11 +82,11 @@ export class Server implements Backend {
     const ids = [...found.models.keys()].sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
     return Promise.all(
       ids.map(async (id) => {
-        const { tariff, contextTokens } = await this.facts({ connectionId: this.#row.id, model: id })
+        const { tariff, priceSource, contextTokens } = await this.facts({ connectionId: this.#row.id, model: id })
         const listed = found.program ? null : (await this.#listing(id)).contextTokens
         return {
           id,
-          price: tariff?.(0) ?? null,
+          price: priceSource === 'estimate' ? null : tariff(0),
           contextTokens: onOllama(found, id) ? contextTokens : (contextIn(found, id) ?? listed),
         }
       }),
@@ -119,14 +111,10 @@ export class Server implements Backend {
     })
     const free = this.#row.free === 1
     const declaredFree = free || (price?.input === 0 && price.output === 0)
-    const typed =
-      price && (this.#row.kind === 'anthropic' || takesCacheMarks(model))
-        ? { ...price, cacheWrite: price.input * CACHE_WRITE }
-        : price
     return {
       ...limits,
       contextAdvice: runsItself && !onOllama(found, model) ? found.program && CONTEXT_ADVICE[found.program] : undefined,
-      tariff: typed ? () => typed : free || recognised ? FREE : (listing?.tariff ?? null),
+      ...(await this.#pricing(choice, free || recognised, size?.rates)),
       local: recognised || (this.#loopback && declaredFree && !found?.program),
       // vLLM exists to batch calls. The others slow down, or split their context between them.
       slots: recognised && found.program !== 'vLLM' ? 1 : Infinity,
@@ -171,6 +159,23 @@ export class Server implements Backend {
 
   explain(failure: Failure): string {
     return describeFailure({ ...this.#endpoint, name: this.#row.name, fromEnvironment: this.#fromEnvironment }, failure)
+  }
+
+  async #pricing(
+    { model, price }: ModelChoice,
+    isFree: boolean,
+    listed: Rates | undefined,
+  ): Promise<Pick<ModelFacts, 'tariff' | 'priceSource'>> {
+    const isMarkedForCache = this.#row.kind === 'anthropic' || takesCacheMarks(model)
+    const flat = (rates: Rates): Tariff => {
+      const all = isMarkedForCache ? { ...rates, cacheWrite: rates.cacheWrite ?? rates.input * CACHE_WRITE } : rates
+      return () => all
+    }
+    if (price) return { tariff: flat(price), priceSource: 'user' }
+    if (isFree) return { tariff: FREE, priceSource: 'free' }
+    if (listed) return { tariff: flat(listed), priceSource: 'listed' }
+    const { tariff, priceSource } = await this.#listing(model)
+    return { tariff, priceSource }
   }
 
   #lacksKey(): boolean {
@@ -230,7 +235,7 @@ const isCloud = (model: string): boolean => /[:-]cloud$/.test(model)
 
 const onOllama = (found: Survey | undefined, model: string): boolean => found?.speaksOllama === true && !isCloud(model)
 
-const sizeIn = ({ models }: Survey, model: string): ModelSize | undefined =>
+const sizeIn = ({ models }: Survey, model: string): ReturnType<Survey['models']['get']> =>
   models.get(`${model}:latest`) ?? models.get(model)
 
 const contextIn = (found: Survey, model: string): number | undefined =>

@@ -1,6 +1,7 @@
 import type { JSONSchema7, LanguageModelV4FunctionTool, SharedV4ProviderMetadata } from '@ai-sdk/provider'
-import type { ModelChoice, Price } from '../contract/models.ts'
+import type { ModelChoice, ModelId, Price } from '../contract/models.ts'
 import type { Settings } from '../contract/settings.ts'
+import type { Patience } from './retry.ts'
 
 /** `meta` is what the provider needs sent back, such as a thought signature. Parts are stored as JSON. */
 export type ReplyPart = { meta?: SharedV4ProviderMetadata } & (
@@ -51,6 +52,8 @@ export interface ModelRequest {
   record: (reply: ModelReply) => void
   /** `offset` is where the text goes in the reply. It returns to 0 when a request is retried. */
   onText: (text: string, offset: number) => void
+  /** Asked in an outage: whether to wait it out, or to give up at once. Without it, a few retries are made. */
+  retries?: () => 'long' | 'none'
   /** A sentence for the trace. */
   onRetry: (reason: string) => void
 }
@@ -59,10 +62,10 @@ export type CallOutcome =
   | { kind: 'replied' }
   /** The prompt does not fit, or the server cut it silently. `contextTokens` is the real size, if the server told. */
   | { kind: 'overflow'; contextTokens: number | null }
-  /** The call's worst case passes the budget or the token cap by `by`, with nothing in flight. */
-  | { kind: 'short'; of: 'usd' | 'tokens'; by: number }
-  /** A bad key, a spent quota or a server that stays away. */
-  | { kind: 'unavailable'; message: string }
+  /** The call's worst case passes the budget or the token cap by `by`, with nothing in flight. `estimate` is set where the price is unknown. */
+  | { kind: 'short'; of: 'usd' | 'tokens'; by: number; estimate?: { model: ModelId; price: Price } }
+  /** A bad key, a spent quota or a server that stays away. `mayPass`: it is free to try again, and may work. */
+  | { kind: 'unavailable'; message: string; mayPass?: boolean }
   /** The request itself was refused, so sending it again is pointless. */
   | { kind: 'refused'; message: string }
   | { kind: 'stopped' }
@@ -83,6 +86,9 @@ export interface Models {
   limits: (model: ModelChoice) => Promise<ModelLimits>
   /** Null where it is unknown. */
   price: (model: ModelChoice) => Promise<Price | null>
+  patience: Patience
+  /** Stores the replies that found the disk full. Throws while it still is. */
+  storeReplies: () => void
   /** Throws `forbidden` unless the model runs on this computer. */
   assertLocal: (model: ModelChoice) => Promise<void>
   /** The stored settings under the environment's model, price and budget. Throws `invalid` on a bad variable. */

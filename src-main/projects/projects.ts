@@ -12,7 +12,8 @@ import {
 import type { Settings } from '../contract/settings.ts'
 import type { Core } from '../store/core.ts'
 import { newId } from '../store/ids.ts'
-import { fromJson, prepare, queryBuilder, toFlag, toJson } from '../store/query.ts'
+import { storeChoice, withPrice } from '../store/prices.ts'
+import { fromJson, prepare, queryBuilder, toFlag } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
 import type { ProjectRow, ProjectTables } from './tables.ts'
 
@@ -61,7 +62,7 @@ export function insertProject(store: Store, settings: Settings, project: NewProj
         id,
         title: project.title,
         mode: project.mode,
-        model: settings.model && toJson(settings.model),
+        model: settings.model && storeChoice(store, settings.model),
         budgetUsd: settings.budgetUsd,
         tokenCap: settings.tokenCap,
         concurrency: settings.concurrency,
@@ -87,7 +88,7 @@ export function setOptions(store: Store, id: string, options: ProjectOptions): v
     tokenCap,
     concurrency,
     due,
-    model: model && toJson(model),
+    model: model && storeChoice(store, model),
     review: flag(options.review),
     localOnly: flag(options.localOnly),
     allowAgentManagement: flag(options.allowAgentManagement),
@@ -157,7 +158,7 @@ export function getProject({ store, home }: Pick<Core, 'store' | 'home'>, id: st
     ...toSummary(row),
     ...readBrief(store, id),
     folder: projectFolder(home, id, row.trashedAt !== null),
-    model: fromJson(row.model),
+    model: row.model && withPrice(store, fromJson(row.model)),
     tokenCap: row.tokenCap,
     concurrency: row.concurrency,
     review: row.review === 1,

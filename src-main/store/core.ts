@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events'
 import type { LiveEvent } from '../contract/events.ts'
+import type { ModelId } from '../contract/models.ts'
 import type { ProjectOptions } from '../contract/projects.ts'
 import type { Signal } from '../contract/signals.ts'
 import type { Store } from './store.ts'
@@ -8,14 +9,16 @@ import type { Store } from './store.ts'
 export interface Moments {
   answer: [signal: Signal]
   options: [projectId: string, changed: ProjectOptions]
+  /** The user has set a model's price. */
+  price: [model: ModelId]
   archive: [projectId: string, agentId: string]
   /** All of its work stops. `endsRun` is false where no run was under way. */
   cancel: [projectId: string, endsRun: boolean]
   /** Follows `cancel` when a project goes to the trash. */
   delete: [projectId: string]
   restore: [projectId: string]
-  /** Its holder is gone. The jobs that it was running are `interrupted` once the listeners are through. */
-  reap: [projectId: string]
+  /** Its holder has lost its claim. The jobs that it was running are `interrupted` once the listeners are through. */
+  reap: [projectId: string, holder: 'ended' | 'hung']
   /** Its repository's tests have run. */
   tested: [projectId: string]
   /** A project is being duplicated. */

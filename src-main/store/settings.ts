@@ -1,4 +1,5 @@
 import { DEFAULT_SETTINGS, type Settings } from '../contract/settings.ts'
+import { storeChoice } from './prices.ts'
 import { fromJson, prepare, queryBuilder, toJson } from './query.ts'
 import type { Store, StoreTables } from './store.ts'
 
@@ -14,7 +15,9 @@ export function readSettings(store: Store): Settings {
 export function writeSettings(store: Store, patch: Partial<Settings>): void {
   store.write(() => {
     for (const [key, value] of Object.entries(patch)) {
-      if (value !== undefined) store.run(db.replaceInto('settings').values({ key, value: toJson<unknown>(value) }))
+      if (value === undefined) continue
+      const json = key === 'model' && patch.model ? storeChoice(store, patch.model) : toJson<unknown>(value)
+      store.run(db.replaceInto('settings').values({ key, value: json }))
     }
     store.changed('settings')
   })

@@ -62,13 +62,14 @@ export class Dispatcher {
 
   /** Once the store works again, a project that it stopped is paused, with the reason. */
   recoverFaults(): void {
-    const { store, lifecycle } = this.#services
+    const { store, lifecycle, models } = this.#services
+    models.storeReplies()
     for (const [projectId, error] of this.faults) {
       if (this.#executionsOf(projectId).length > 0) continue
       store.write(() => {
         if (this.claims.holds(projectId)) {
           this.pauseRun(projectId)
-          lifecycle.emit('reap', projectId)
+          lifecycle.emit('reap', projectId, 'ended')
           for (const { id } of runningJobs(store, projectId)) this.queue.stop(id, 'interrupted', explain(error))
           this.queue.halt(projectId, explain(error))
           trace(store, projectId, { type: 'error', text: explain(error) })

@@ -1,3 +1,4 @@
+import { MusterError } from '../../contract/errors.ts'
 import { count, formatUsd } from '../../contract/format.ts'
 import { type Hold, UNDER_WAY } from '../../contract/projects.ts'
 import type { Signal, SignalKind } from '../../contract/signals.ts'
@@ -31,28 +32,35 @@ export function raiseHold(store: Store, projectId: string, obstacle: Obstacle): 
 
 export function describeObstacle(project: ProjectRow, obstacle: Obstacle): Omit<NewSignal, 'projectId'> {
   if (obstacle.kind === 'unavailable') return { kind: 'connection', question: obstacle.message }
+  const { estimate } = obstacle
+  const guess = estimate && {
+    model: { connectionId: estimate.model.connectionId, model: estimate.model.model },
+    estimate: { input: estimate.price.input, output: estimate.price.output },
+  }
   if (obstacle.of === 'tokens') {
     const { more, limit } = toFinish(project, project.tokens, project.tokenCap + obstacle.by)
     return {
       kind: 'budget',
       question:
-        `The next call could pass the cap of ${count(project.tokenCap, 'token')}, which stands in for the budget ` +
-        `where the cost is not known. Finishing should take about ${count(Math.ceil(more / 1000) * 1000, 'token')} more.`,
-      detail: { suggestedTokenCap: Math.ceil(limit / 10_000) * 10_000 },
+        `The next call could pass the cap of ${count(project.tokenCap, 'token')}, which applies while a model's ` +
+        `price is not known. Finishing should take about ${count(Math.ceil(more / 1000) * 1000, 'token')} more.`,
+      detail: { suggestedTokenCap: Math.ceil(limit / 10_000) * 10_000, ...guess },
     }
   }
   const { more, limit } = toFinish(project, project.ceilingUsd, project.budgetUsd + obstacle.by)
-  const uncertain =
-    project.estimatedCalls > 0
-      ? `, or at worst ${formatUsd(project.ceilingUsd)}, since some calls reported no usage`
-      : ''
+  const [spent, atWorst] = [formatUsd(project.spentUsd), formatUsd(project.ceilingUsd)]
+  const uncertain = spent === atWorst ? '' : `, or at worst ${atWorst}, since some calls reported no usage`
+  const guessed = guess
+    ? ` The price of ${guess.model.model} is not known, so these are estimates at $${guess.estimate.input} in and ` +
+      `$${guess.estimate.output} out per million tokens.`
+    : ''
   const suggestedBudgetUsd = Math.ceil(limit * 100) / 100
   return {
     kind: 'budget',
     question:
-      `The next call could pass the budget of ${formatUsd(project.budgetUsd)}; ${formatUsd(project.spentUsd)} is spent${uncertain}. ` +
-      `Finishing should take about ${formatUsd(more)} more, for which a budget of $${suggestedBudgetUsd.toFixed(2)} leaves room.`,
-    detail: { suggestedBudgetUsd },
+      `The next call could pass the budget of ${formatUsd(project.budgetUsd)}; ${spent} is spent${uncertain}. ` +
+      `Finishing should take about ${formatUsd(more)} more, for which a budget of $${suggestedBudgetUsd.toFixed(2)} leaves room.${guessed}`,
+    detail: { suggestedBudgetUsd, ...guess },
   }
 }
 
@@ -66,8 +74,16 @@ function toFinish(project: ProjectRow, used: number, needed: number): { more: nu
 export function answerHold(core: Core, { projectId, kind, detail, answer }: Signal): void {
   if (answer?.action === 'reject') return cancelProject(core, projectId)
   if (kind !== 'budget') return
+  const { budgetUsd, tokenCap, price } = answer ?? {}
+  // Read now, since a price that came with the answer has changed what is spent.
+  const { spentUsd, tokens } = projectRow(core.store, projectId)
+  const tooLow = (used: string): MusterError => new MusterError('invalid', `${used} already.`, 'Give a higher limit.')
+  if (budgetUsd !== undefined && budgetUsd < spentUsd) throw tooLow(`${formatUsd(spentUsd)} is spent`)
+  if (tokenCap !== undefined && tokenCap < tokens) throw tooLow(`${count(tokens, 'token')} are used`)
+  // The suggestions rest on the estimate, and the real price makes them void.
+  const suggested = price ? {} : detail
   updateProject(core.store, projectId, {
-    budgetUsd: answer?.budgetUsd ?? detail.suggestedBudgetUsd,
-    tokenCap: answer?.tokenCap ?? detail.suggestedTokenCap,
+    budgetUsd: budgetUsd ?? suggested.suggestedBudgetUsd,
+    tokenCap: tokenCap ?? suggested.suggestedTokenCap,
   })
 }

@@ -37,23 +37,23 @@ export class Reaper {
     for (const claim of allClaims(store)) {
       if (claim.holder === this.#self) continue
       if (!isHolderAlive(home, claim.holder)) {
-        if (this.#reap(claim)) removeHolderLock(home, claim.holder)
+        if (this.#reap(claim, 'ended')) removeHolderLock(home, claim.holder)
       } else if (monotonicNow() - Math.max(claim.renewedAt, this.#wokeAt) >= STALE_MS) {
-        if (earlier.some((suspect) => isSame(suspect, claim))) this.#reap(claim)
+        if (earlier.some((suspect) => isSame(suspect, claim))) this.#reap(claim, 'hung')
         else this.#suspects.push(claim)
       }
     }
     return this.#suspects.length > 0
   }
 
-  #reap(claim: Claim): boolean {
+  #reap(claim: Claim, holder: 'ended' | 'hung'): boolean {
     const { store, lifecycle } = this.#core
     const { projectId } = claim
     return store.write(() => {
       // Meanwhile its holder may have released or renewed it, or another reaper been quicker.
       if (!isSame(claim, claimOn(store, projectId))) return false
       dropClaim(store, projectId)
-      lifecycle.emit('reap', projectId)
+      lifecycle.emit('reap', projectId, holder)
       for (const { id } of runningJobs(store, projectId)) this.#jobs.stop(id, 'interrupted', CUT_OFF)
       this.#jobs.halt(projectId, CUT_OFF)
       this.#jobs.dispatch(projectId)

@@ -1,4 +1,5 @@
-import { withdrawSignals } from '../../signals/signals.ts'
+import { isSameModel } from '../../contract/models.ts'
+import { openSignals, withdrawSignals } from '../../signals/signals.ts'
 import type { Feature } from '../../store/core.ts'
 import type { JobServices } from '../loop/services.ts'
 import type { Jobs } from '../types.ts'
@@ -59,6 +60,13 @@ export function createScheduler(services: JobServices, runs: Runs): Scheduler {
       options(projectId, { budgetUsd, tokenCap, model }) {
         if ((budgetUsd ?? tokenCap ?? model) !== undefined) withdrawSignals(store, projectId, { kinds: STOPPING })
         queue.dispatch(projectId)
+      },
+      price(model) {
+        for (const { projectId, detail } of openSignals(store)) {
+          if (!detail.estimate || !isSameModel(model, detail.model)) continue
+          withdrawSignals(store, projectId, { kinds: ['budget'] })
+          queue.dispatch(projectId)
+        }
       },
       cancel(projectId) {
         for (const { id } of unfinishedJobs(store, projectId)) queue.stop(id, 'cancelled')

@@ -44,7 +44,13 @@ export class BuiltIn implements Backend {
       contextTokens: this.#contexts.get(model) ?? this.#largestContext,
       bytes: (await stat(model).catch(() => undefined))?.size,
     })
-    return { ...limits, tariff: price ? () => price : FREE, local: true, slots: 1 }
+    return {
+      ...limits,
+      tariff: price ? () => price : FREE,
+      priceSource: price ? 'user' : 'free',
+      local: true,
+      slots: 1,
+    }
   }
 
   async send(exchange: Exchange): Promise<Sent> {

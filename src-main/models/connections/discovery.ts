@@ -5,6 +5,7 @@ import { type Http, isLoopback, parseJson, readText } from '../../net/http.ts'
 import type { Core } from '../../store/core.ts'
 import type { ModelSize } from '../backend.ts'
 import { classify, type Failure, networkCause } from '../failures.ts'
+import type { Rates } from '../money/cost.ts'
 import { ownRoot, typedBaseUrl } from './address.ts'
 
 export interface Endpoint {
@@ -18,7 +19,7 @@ export interface Survey {
   /** A program that runs models itself, as opposed to a provider or a proxy. */
   program: 'Ollama' | 'LM Studio' | 'llama.cpp' | 'vLLM' | undefined
   /** What the server says of each model. The context is the one that it runs with. */
-  models: Map<string, ModelSize>
+  models: Map<string, ModelSize & { rates?: Rates }>
   /** It answers on Ollama's own API, which a proxy in front of Ollama may not pass on. */
   speaksOllama?: boolean
   /** For a server that runs all its models alike. */
@@ -31,6 +32,20 @@ export interface Survey {
 
 const LIST_LIMIT = 20_000_000
 const size = z.number().positive().optional().catch(undefined)
+
+/** Dollars per token, as text. A router, whose price depends on where it sends the call, lists a negative one. */
+const rate = z
+  .union([z.number(), z.string().min(1).transform(Number)])
+  .pipe(z.number().min(0))
+  .transform((usd) => Number((usd * 1e6).toPrecision(12)))
+const pricing = z
+  .object({ prompt: rate, completion: rate, input_cache_read: rate.optional(), input_cache_write: rate.optional() })
+  .transform((listed): Rates => ({
+    input: listed.prompt,
+    output: listed.completion,
+    cached: listed.input_cache_read,
+    cacheWrite: listed.input_cache_write,
+  }))
 
 const entries = z.array(
   z.object({
@@ -45,6 +60,7 @@ const entries = z.array(
     max_completion_tokens: size,
     max_output_tokens: size,
     top_provider: z.object({ context_length: size, max_completion_tokens: size }).optional().catch(undefined),
+    pricing: pricing.optional().catch(undefined),
     meta: z.object({ size }).optional().catch(undefined),
   }),
 )
@@ -102,6 +118,7 @@ export async function survey(http: Http, endpoint: Endpoint): Promise<Survey> {
       outputTokens:
         route?.max_completion_tokens ?? model.max_completion_tokens ?? model.max_output_tokens ?? model.max_tokens,
       bytes: model.meta?.size,
+      rates: model.pricing,
     })
   }
   const add = (id: string, known: ModelSize): unknown => models.set(id, { ...models.get(id), ...known })

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { addProject } from '../../../tests/support/core.ts'
-import { delta, stream, testModels } from '../../../tests/support/models.ts'
-import { updateProject } from '../../projects/projects.ts'
+import { delta, DONE, stream, testModels } from '../../../tests/support/models.ts'
+import { projectRow, updateProject } from '../../projects/projects.ts'
 import type { Message } from '../types.ts'
 import { costOf } from './cost.ts'
 import { spendByTask, spendOf } from './spend.ts'
@@ -10,57 +10,120 @@ import { spendByTask, spendOf } from './spend.ts'
 const says = (text: string): { messages: Message[] } => ({ messages: [{ role: 'user', text }] })
 const payer = (projectId: string, taskKey = 'task') => ({ payer: { projectId, jobId: 1, taskKey, agentId: null } })
 
-test('whatever the prices, the concurrency and the failures, the server never bills above the budget', async () => {
-  let bill = { usd: 0, price: { input: 0, output: 0 }, fates: ['reply'] }
-  const { ask, models, store, ...core } = await testModels(({ body }) => {
-    const fate = bill.fates.shift() ?? 'reply'
-    if (fate === 'limit' || fate === 'error') return { status: fate === 'limit' ? 429 : 500, text: 'No' }
-    // The dearest model there can be: a token for every byte, and all of its allowance.
-    const usage = { input: Buffer.byteLength(JSON.stringify(body.messages)), output: body.max_tokens }
-    bill.usd += costOf(bill.price, { ...usage, cached: 0 })
-    if (fate === 'hang up') return { raw: (response) => response.destroy() }
-    return fate === 'drop' ? stream(delta({ content: 'Half' })) : { text: 'Ok', usage: fate === 'reply' ? usage : null }
-  })
-  const rate = fc.integer({ min: 0, max: 8000 }).map((cents) => cents / 100)
-  let [shorts, replies] = [0, 0]
+const PROSE = 'The harbour was quiet in the morning, and the boats came back with little to sell. '
+const FATES = ['reply', 'no usage', 'drop', 'hang up', 'limit', 'error'] as const
 
-  await fc.assert(
-    fc.asyncProperty(
-      fc.record({
-        price: fc.record({ input: rate, output: rate }),
-        budgetUsd: fc.integer({ min: 0, max: 150 }).map((cents) => cents / 100),
-        maxOutputTokens: fc.integer({ min: 16, max: 8192 }),
-        jobs: fc.array(fc.integer({ min: 1, max: 3000 }), { minLength: 1, maxLength: 8 }),
-        fates: fc.array(fc.constantFrom('reply', 'no usage', 'drop', 'hang up', 'limit', 'error'), { maxLength: 12 }),
-      }),
-      async ({ price, budgetUsd, maxOutputTokens, jobs, fates }) => {
-        bill = { usd: 0, price, fates: [...fates] }
-        const projectId = addProject({ ...core, store }, { budgetUsd })
-        const model = { ...models.settings().model!, price, maxOutputTokens }
-        await Promise.all(
-          jobs.map(async (length) => {
-            const messages: Message[] = []
-            let counted
-            for (let turn = 0; turn < 3; turn++) {
-              messages.push({ role: 'user', text: '語'.repeat(length) })
-              const { kind, reply } = await ask({ ...payer(projectId), model, messages, counted })
-              if (!reply) return void (shorts += Number(kind === 'short'))
-              replies++
-              counted = reply.inputTokens ? { messages: messages.length, tokens: reply.inputTokens } : undefined
-              messages.push({ role: 'assistant', parts: reply.parts })
-            }
-          }),
-        )
-        const row: any = store.sqlite.prepare('select * from projects where id = ?').get(projectId)
-        expect(bill.usd).toBeLessThanOrEqual(row.ceilingUsd + 1e-9)
-        expect(row.ceilingUsd).toBeLessThanOrEqual(budgetUsd + 1e-9)
-        expect(row.spentUsd).toBeCloseTo(spendOf(store, projectId).costUsd!, 8)
-        expect(core.states()).not.toContain('reserved')
-      },
-    ),
-    { seed: 3, numRuns: 60 },
+interface World {
+  price: { input: number; output: number }
+  /** How Muster can know the price: the user gave it, the server names each cost, or not at all. */
+  known: 'user' | 'reported' | 'unlisted'
+  budgetUsd: number
+  bytesPerToken: number
+  /** Billed with each call, outside its output limit. */
+  thinking: number
+  replyTokens: number
+  /** The bytes of each job's prompts. */
+  jobs: number[]
+  fates: (typeof FATES)[number][]
+}
+
+/** Gives a function that runs a world's jobs until the budget stops them all, against a server that bills. */
+async function billingServer() {
+  let [world, billed, worlds] = [undefined as unknown as World, 0, 0]
+  const tested = await testModels(
+    ({ body }) => {
+      const fate = world.fates.shift() ?? 'reply'
+      if (fate === 'limit' || fate === 'error') return { status: fate === 'limit' ? 429 : 500, text: 'No' }
+      const input = Math.ceil(Buffer.byteLength(JSON.stringify(body.messages)) / world.bytesPerToken)
+      const written = { drop: 1, 'hang up': 0 }[fate as string] ?? Math.min(world.replyTokens, body.max_tokens)
+      const output = written + (fate === 'hang up' ? 0 : world.thinking)
+      const cost = costOf(world.price, { input, output, cached: 0 })
+      billed += cost
+      if (fate === 'hang up') return { raw: (response) => response.destroy() }
+      const text = delta({ content: '.'.repeat(written) })
+      if (fate === 'drop') return stream(text)
+      const usage = { prompt_tokens: input, completion_tokens: written, total_tokens: input + output }
+      const last = { choices: [], usage: { ...usage, ...(world.known === 'reported' && { cost }) } }
+      return stream(text, delta({}, 'stop'), ...(fate === 'reply' ? [last] : []), DONE)
+    },
+    { env: { MUSTER_PRICE: undefined }, patience: { backoffMs: 0 } },
   )
-  expect(Math.min(shorts, replies)).toBeGreaterThan(50)
+  return async (given: World) => {
+    ;[world, billed] = [{ ...given, fates: [...given.fates] }, 0]
+    const projectId = addProject(tested, { budgetUsd: given.budgetUsd, tokenCap: 1e9 })
+    const price = given.known === 'user' ? given.price : undefined
+    const model = { ...tested.models.settings().model!, model: `model-${++worlds}`, price }
+    const ask = (bytes: number) => tested.ask({ ...payer(projectId), model, ...says(''.padEnd(bytes, PROSE)) })
+    // Thinking outside the limit can be reserved for only once it has been seen.
+    if (given.thinking > 0) await (world.fates.unshift('reply'), ask(100))
+    await Promise.all(
+      given.jobs.map(async (bytes) => {
+        while ((await ask(bytes)).kind !== 'short');
+      }),
+    )
+    const row = projectRow(tested.store, projectId)
+    expect(billed).toBeLessThanOrEqual(row.ceilingUsd + 1e-9)
+    expect(row.ceilingUsd).toBeLessThanOrEqual(given.budgetUsd + 1e-9)
+    expect(row.spentUsd).toBeCloseTo(spendOf(tested.store, projectId).costUsd!, 8)
+    expect(tested.states()).not.toContain('reserved')
+    return billed / given.budgetUsd
+  }
+}
+
+const HIGH = { input: 15, output: 75 }
+const worlds = (overrides: object) =>
+  fc.record({
+    price: fc.record({ input: fc.integer({ min: 5, max: 15 }), output: fc.integer({ min: 25, max: 75 }) }),
+    known: fc.constantFrom('user', 'reported', 'unlisted'),
+    budgetUsd: fc.integer({ min: 50, max: 200 }).map((cents) => cents / 100),
+    bytesPerToken: fc.integer({ min: 1, max: 5 }),
+    thinking: fc.constantFrom(0, 0, 500, 3000),
+    replyTokens: fc.integer({ min: 2000, max: 40_000 }),
+    jobs: fc.array(fc.integer({ min: 1, max: 60_000 }), { minLength: 1, maxLength: 8 }),
+    fates: fc.array(fc.constantFrom(...FATES), { maxLength: 12 }),
+    ...overrides,
+  }) as fc.Arbitrary<World>
+
+test('whatever the prices, the concurrency and the failures, the server never bills above the budget', async () => {
+  const spend = await billingServer()
+  // The first call on a model that thinks outside its limit leaves room for that only by being short.
+  const seen = worlds({}).map((world) => (world.thinking ? { ...world, replyTokens: 2000 } : world))
+  await fc.assert(
+    fc.asyncProperty(seen, async (world) => void (await spend(world))),
+    { seed: 3, numRuns: 40 },
+  )
+})
+
+test('where calls are small beside the budget, it is used to 90%, and still never passed', async () => {
+  const spend = await billingServer()
+  const small = worlds({
+    price: fc.constant(HIGH),
+    budgetUsd: fc.constant(5),
+    thinking: fc.constantFrom(0, 1000),
+    replyTokens: fc.integer({ min: 1000, max: 8000 }),
+    jobs: fc.array(fc.integer({ min: 1, max: 10_000 }), { minLength: 1, maxLength: 4 }),
+    fates: fc.array(fc.constantFrom('reply', 'drop', 'limit', 'error'), { maxLength: 7 }),
+  })
+  await fc.assert(
+    fc.asyncProperty(small, async (world) => void expect(await spend(world)).toBeGreaterThanOrEqual(0.9)),
+    { seed: 3, numRuns: 15 },
+  )
+})
+
+test.each([
+  ['seven streams that drop after one token', { jobs: [6000], fates: Array(7).fill('drop') }],
+  ['prompts of 98 kB', { jobs: [98_000, 98_000, 98_000], fates: [] }],
+])('%s leave under a tenth of $5 unused', async (_, world) => {
+  const spend = await billingServer()
+  const rest = { price: HIGH, known: 'user', budgetUsd: 5, bytesPerToken: 4, thinking: 0, replyTokens: 300 } as const
+  expect(await spend({ ...rest, ...world })).toBeGreaterThanOrEqual(0.9)
+})
+
+test('what is learnt of prose says nothing of another kind of text', async () => {
+  const { ask } = await testModels(undefined, { project: { budgetUsd: 0.08 } })
+  expect((await ask(says(''.padEnd(60_000, PROSE)))).kind).toBe('replied')
+  expect((await ask(says(''.padEnd(80_000, '4711,0.25;')))).kind).toBe('short')
+  expect((await ask(says(''.padEnd(80_000, PROSE)))).kind).toBe('replied')
 })
 
 test('calls that do not fit wait for those in flight, in the order of their arrival', async () => {
@@ -91,11 +154,11 @@ test('a pause ends the wait for room, and lets the call in flight finish', async
   expect(outcomes.map(({ kind }) => kind)).toEqual(['replied', 'stopped'])
 })
 
-test('an unknown price is unknown, and the token cap guards the project', async () => {
-  const options = { env: { MUSTER_PRICE: undefined }, project: { tokenCap: 13_000 } }
+test('an unknown price is an estimate, and the token cap guards the project too', async () => {
+  const options = { env: { MUSTER_PRICE: undefined }, project: { tokenCap: 14_000 } }
   const { ask, spend } = await testModels(() => ({ text: 'Ok', usage: { input: 8000, output: 4000 } }), options)
   expect((await ask()).kind).toBe('replied')
-  expect(spend().costUsd).toBeNull()
+  expect(spend()).toMatchObject({ costUsd: 0.42, estimated: true })
   expect(await ask()).toMatchObject({ kind: 'short', of: 'tokens' })
 })
 
@@ -128,20 +191,22 @@ test('a reply that cannot be kept is still settled', async () => {
   expect(states()).toHaveLength(1)
 })
 
-test('reaping settles a call in flight at its estimate, once, and sums the ledger afresh', async () => {
-  const { ask, on, store, projectId, project, spend, states } = await testModels(({ last }) => {
-    if (last === 'dies') {
-      store.write(() => {
-        updateProject(store, projectId, { spentUsd: 99 })
-        on!.reap!(projectId)
-      })
-    }
+test.each([
+  ['ended', 0.002, 0.01],
+  ['hung', 0.06, 1],
+] as const)('reaping a holder that has %s charges what its call can have cost', async (holder, least, most) => {
+  let reaped
+  const { ask, on, store, projectId, project, spend, states } = await testModels(() => {
+    store.write(() => {
+      updateProject(store, projectId, { spentUsd: 99 })
+      on!.reap!(projectId, holder)
+    })
+    reaped = { ...project(), states: states() }
     return 'Ok'
   })
   await ask()
-  await ask(says('dies'))
-  expect(states()).toEqual(['reported', 'estimated'])
-  expect(project()).toMatchObject({ estimatedCalls: 1, tokens: spend().inputTokens + spend().outputTokens })
-  expect(project().spentUsd).toBeCloseTo(spend().costUsd!, 9)
-  expect(project().ceilingUsd).toBeGreaterThan((8192 * 2) / 1e6)
+  expect(reaped).toMatchObject({ estimatedCalls: 1, states: ['estimated'], spentUsd: expect.closeTo(0.001, 3) })
+  expect(reaped!.ceilingUsd).toSatisfy((usd: number) => usd > least && usd < most)
+  // The reply came after all, and its count replaces the estimate.
+  expect(project()).toMatchObject({ estimatedCalls: 0, ceilingUsd: expect.closeTo(spend().costUsd!, 9) })
 })

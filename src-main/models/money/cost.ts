@@ -12,6 +12,10 @@ export interface Usage {
   cached: number
   cacheWrite?: number
   output: number
+  /** The part of `output` that the server counts outside its output limit. */
+  uncounted?: number
+  /** What the server says that it billed. */
+  costUsd?: number
 }
 
 export function costOf(price: Rates, { input, cached, cacheWrite = 0, output }: Usage): number {
@@ -39,22 +43,28 @@ export interface PromptSize {
   likely: number
   /** No tokenizer makes more than one token of a byte. */
   atMost: number
+  /** The tokens of the part that the server has counted already. */
+  counted: number
+  /** The rest. */
+  fresh: { texts: string[]; bytes: number }
 }
 
 type Prompt = Pick<ModelRequest, 'system' | 'messages' | 'tools' | 'schema' | 'counted'>
 
 export function promptSize({ system, messages, tools, schema, counted }: Prompt): PromptSize {
   const fresh = messages.slice(counted?.messages ?? 0)
-  const head = counted ? 0 : Buffer.byteLength(system) + Buffer.byteLength(JSON.stringify([tools, schema]))
-  const bytes = fresh.reduce((sum, message) => sum + bytesOf(message), head)
+  const texts = [...(counted ? [] : [system, JSON.stringify([tools, schema])]), ...fresh.map(textOf)]
+  const bytes = texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0)
   const known = counted?.tokens ?? 0
   return {
     likely: known + likelyTokens(bytes),
     atMost: known + bytes + fresh.length * MESSAGE_OVERHEAD + REQUEST_OVERHEAD,
+    counted: known,
+    fresh: { texts, bytes },
   }
 }
 
-function bytesOf(message: Message): number {
-  if (message.role === 'assistant') return Buffer.byteLength(JSON.stringify(message.parts))
-  return Buffer.byteLength(message.role === 'tool' ? message.id + message.name + message.text : message.text)
+function textOf(message: Message): string {
+  if (message.role === 'assistant') return JSON.stringify(message.parts)
+  return message.role === 'tool' ? message.id + message.name + message.text : message.text
 }

@@ -11,7 +11,7 @@ const sums = db
   .select([
     // Rounding drops the noise that sums of binary fractions gather.
     sql<number | null>`iif(count(costUsd) = count(*), round(total(costUsd), 10), null)`.as('costUsd'),
-    sql<number>`total(state = 'estimated')`.as('estimated'),
+    sql<number>`total(state = 'estimated' or guessed)`.as('estimated'),
     sql<number>`count(*)`.as('calls'),
     sql<number>`total(inputTokens)`.as('inputTokens'),
     sql<number>`total(cachedTokens)`.as('cachedTokens'),

@@ -2,6 +2,7 @@ import type { JSONObject } from '@ai-sdk/provider'
 import { createParser } from 'eventsource-parser'
 import { parseJson } from '../../net/http.ts'
 import { classify, type Failure } from '../failures.ts'
+import type { Usage } from '../money/cost.ts'
 import { type CallDelta, joinCalls } from './chat-calls.ts'
 import { addDetails } from './reasoning-details.ts'
 import type { ReplyBuilder } from './reply.ts'
@@ -24,7 +25,14 @@ interface Chunk {
   choices?:
     | { delta?: Delta | null; message?: Delta; finish_reason?: string | null; native_finish_reason?: string | null }[]
     | null
-  usage?: { prompt_tokens?: number; completion_tokens?: number; total_tokens?: number } | null
+  usage?: {
+    prompt_tokens?: number
+    completion_tokens?: number
+    total_tokens?: number
+    cost?: unknown
+    is_byok?: boolean
+    cost_details?: { upstream_inference_cost?: number | null } | null
+  } | null
   error?: unknown
 }
 
@@ -33,6 +41,8 @@ export const GARBLED: Failure = { kind: 'dropped', detail: 'a part of it was gar
 /** Gathers the stream that a server really sends into the one completion that the provider expects. */
 export class ChatStream {
   failure: Failure | undefined
+  /** What the usage tells beyond the counts that the provider reads. */
+  billed: Pick<Usage, 'uncounted' | 'costUsd'> = {}
   readonly details: JSONObject[] = []
   readonly #arrived: ReplyBuilder['arrived']
   readonly #parser = createParser({ onEvent: ({ data, event }) => this.#event(data, event) })
@@ -142,7 +152,12 @@ export class ChatStream {
     // Usage that lacks either count would be read as zero tokens.
     if (typeof output !== 'number' || input <= 0) return false
     // Some servers count thinking, which they bill as output, only in the total.
-    this.#usage = { ...usage, completion_tokens: Math.max(output, total - input) }
+    const uncounted = Math.max(0, total - input - output)
+    this.#usage = { ...usage, completion_tokens: output + uncounted }
+    // With the user's own key at OpenRouter, `cost` is only its fee.
+    const upstream = (usage.is_byok && usage.cost_details?.upstream_inference_cost) || 0
+    const costUsd = typeof usage.cost === 'number' && usage.cost >= 0 ? usage.cost + upstream : undefined
+    this.billed = { uncounted, costUsd }
     return true
   }
 

@@ -39,6 +39,7 @@ export const speakChat: Speak = async ({ endpoint, quirks, model, options }, tra
   // The provider's error would quote the reply, whose words must not pass for the server's.
   const result = await provider.convertResponse({ body: completion }).catch(() => undefined)
   if (result) reply.addWhole(result)
+  reply.usage &&= { ...reply.usage, ...stream.billed }
   keepDetails(reply.parts, stream.details, model)
   transport.failure = stream.failure ?? (result ? undefined : GARBLED)
   reply.error = transport.failure ?? reply.error
