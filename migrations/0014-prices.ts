@@ -31,9 +31,9 @@ export const prices = statements(
   `create index guessedCalls on ledger (connectionId, model) where guessed = 1`,
   // A connection Signal held its whole project, and now names the model and who waits for it.
   `update signals set detail = json_object(
-    'model', (select json_object('connectionId', model ->> 'connectionId', 'model', model ->> 'model')
-      from projects where id = signals.projectId and model is not null),
-    'waiting', (select json_group_array(distinct coalesce(chatId, agentId, kind))
-      from jobs where projectId = signals.projectId and status = 'queued')
+    'model', json((select json_object('connectionId', model ->> 'connectionId', 'model', model ->> 'model')
+      from projects where id = signals.projectId and model is not null)),
+    'waiting', json((select json_group_array(distinct coalesce(chatId, agentId, kind))
+      from jobs where projectId = signals.projectId and status = 'queued'))
   ) where kind = 'connection' and status = 'open'`,
 )

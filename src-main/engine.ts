@@ -3,11 +3,13 @@ import { describeIssues, MusterError, type Reply, toErrorShape } from './contrac
 import type { StoredEvent } from './contract/events.ts'
 import type { Handlers } from './contract/method.ts'
 import { type Call, type MethodName, type Methods, methods } from './contract/methods.ts'
+import { agentName } from './crews/agents.ts'
 import { crewsFeature } from './crews/feature.ts'
 import type { Runs } from './jobs/queue/dispatcher.ts'
 import { createScheduler, type Scheduler } from './jobs/queue/scheduler.ts'
 import { modelsFeature } from './models/feature.ts'
 import { createModels } from './models/models.ts'
+import type { Patience } from './models/retry.ts'
 import { plansFeature } from './plans/feature.ts'
 import { taskSummary } from './plans/task-views.ts'
 import { presetsFeature } from './presets/feature.ts'
@@ -29,6 +31,8 @@ import { createWorkspace } from './workspace/workspace.ts'
 
 export interface EngineOptions extends Pick<Core, 'home' | 'env'> {
   runs: Runs
+  /** Shorter waits, for tests. */
+  patience?: Partial<Patience>
 }
 
 export interface Engine extends Pick<Scheduler, 'idle' | 'onBusy'> {
@@ -49,10 +53,11 @@ export async function openEngine({ env, runs, ...options }: EngineOptions): Prom
   const core: Core = { store, home, env, lifecycle: createLifecycle(), live: (event) => feed.live(event) }
 
   const workspace = createWorkspace(core)
-  const models = createModels(core)
+  const models = createModels(core, options.patience)
   const toolbox = createToolbox({ ...core, workspace })
-  const scheduler = createScheduler({ ...core, models, toolbox }, runs)
-  const services = { ...core, workspace, models, toolbox, jobs: scheduler.jobs, settings: models.settings }
+  const jobServices = { ...core, models, toolbox, agentName: (id: string) => agentName(store, id) }
+  const scheduler = createScheduler(jobServices, runs)
+  const services = { ...jobServices, workspace, jobs: scheduler.jobs, settings: models.settings }
 
   // In the order of the layers, which is the order in which they hear of a moment.
   const features = [

@@ -156,3 +156,7 @@ function toAgent(store: Store, row: AgentRow): Agent {
     archived: row.archived === 1,
   }
 }
+
+export function agentName(store: Store, id: string): string | undefined {
+  return store.get(db.selectFrom('agents').select('name').where('id', '=', id))?.name
+}

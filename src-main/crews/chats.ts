@@ -1,9 +1,10 @@
 import { sql } from 'kysely'
 import { type ApprovalPolicy, approvalPolicy, type ExecutionMode, executionMode } from '../contract/crews.ts'
 import { MusterError } from '../contract/errors.ts'
-import type { ModelChoice } from '../contract/models.ts'
+import { isSameModel, type ModelChoice, type ModelId } from '../contract/models.ts'
 import { newId } from '../store/ids.ts'
-import { type Flag, fromJson, prepare, queryBuilder, toJson } from '../store/query.ts'
+import { storeChoice } from '../store/prices.ts'
+import { type Flag, fromJson, prepare, queryBuilder } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
 import type { CrewTables } from './tables.ts'
 
@@ -42,7 +43,7 @@ export function insertChat(
   store.run(
     db
       .insertInto('chats')
-      .values({ id, projectId, agentId, model: model ? toJson(model) : null, mode, policy, deleted: 0 }),
+      .values({ id, projectId, agentId, model: model ? storeChoice(store, model) : null, mode, policy, deleted: 0 }),
   )
   store.changed('chats', projectId)
   return id
@@ -69,8 +70,15 @@ export function updateChat(
   store.run(
     db
       .updateTable('chats')
-      .set({ title, mode, policy, deleted: patch.deleted, model: model && toJson(model) })
+      .set({ title, mode, policy, deleted: patch.deleted, model: model && storeChoice(store, model) })
       .where('id', '=', id),
   )
   store.changed('chats', row.projectId)
+}
+
+/** Gives `model` to the project's chats that have `old` as a model of their own. */
+export function replaceModel(store: Store, projectId: string, old: ModelId, model: ModelChoice): void {
+  for (const id of chatIds(store, projectId)) {
+    if (isSameModel(old, chatSettings(store, id).model)) updateChat(store, id, { model })
+  }
 }

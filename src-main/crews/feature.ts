@@ -3,6 +3,7 @@ import type { Handlers } from '../contract/method.ts'
 import { projectRow } from '../projects/projects.ts'
 import type { Core, Feature } from '../store/core.ts'
 import { agentRow, getAgent, listAgents, patchAgent } from './agents.ts'
+import { replaceModel } from './chats.ts'
 import { bindCrew, createGroup, getGroup, listGroups, removeGroup, updateGroup } from './groups.ts'
 import { listPeople, personNamed, removePerson, renamePerson, restorePerson } from './people.ts'
 import { toProfile } from './profiles.ts'
@@ -52,6 +53,13 @@ export function crewsFeature(services: Core): Feature<Handlers<typeof crewMethod
         store.write(() => setRemoved(store, 'savedAgents', savedAgentId, true)),
       'savedAgents.restore': ({ savedAgentId }) =>
         store.write(() => setRemoved(store, 'savedAgents', savedAgentId, false)),
+    },
+    on: {
+      answer({ projectId, detail, answer }) {
+        if (answer?.action === 'approve' && answer.model && detail.model) {
+          replaceModel(store, projectId, detail.model, answer.model)
+        }
+      },
     },
   }
 }

@@ -52,7 +52,7 @@ export function createCaller({ store }: Core, meter: Meter, patience: Patience):
       if (request.abort.aborted) return STOPPED
       if (outcome.adapted) continue
       if (delay === undefined) return giveUp(backend, failure)
-      request.onRetry(`${backend.explain(failure)} Trying again in ${describeWait(delay)}.`)
+      request.onRetry(`${backend.explain(failure)} Trying again in ${describeWait(delay)}.`, delay)
       if (!(await sleep(delay, true, { signal: stop() }).catch(() => false))) return STOPPED
     }
   }

@@ -55,7 +55,7 @@ export interface ModelRequest {
   /** Asked in an outage: whether to wait it out, or to give up at once. Without it, a few retries are made. */
   retries?: () => 'long' | 'none'
   /** A sentence for the trace. */
-  onRetry: (reason: string) => void
+  onRetry: (reason: string, waitMs: number) => void
 }
 
 export type CallOutcome =

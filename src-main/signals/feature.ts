@@ -43,7 +43,7 @@ export function signalsFeature({
   }
 }
 
-function assertAnswerable(signal: Signal, { action, note, files }: Answer): Signal {
+function assertAnswerable(signal: Signal, { action, note, files, model }: Answer): Signal {
   if (signal.status !== 'open') {
     throw new MusterError('conflict', `This Signal has already been ${signal.status}.`, 'Work lists the open ones.')
   }
@@ -56,6 +56,7 @@ function assertAnswerable(signal: Signal, { action, note, files }: Answer): Sign
     )
   }
   if (files?.length && signal.kind !== 'task') throw new MusterError('invalid', "Only a person's step takes files.")
+  if (model && signal.kind !== 'connection') throw new MusterError('invalid', 'Only a connection Signal takes a model.')
   if (action === 'changes' && !note?.trim()) {
     throw new MusterError('invalid', 'A request for changes needs a note.', 'Say what should change.')
   }

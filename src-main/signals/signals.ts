@@ -55,17 +55,37 @@ export function ask(store: Store, signal: NewSignal & { jobId: number; ref: stri
 }
 
 export interface SignalFilter {
+  id?: string
   kinds?: readonly SignalKind[]
   taskKey?: string
   jobId?: number
 }
 
-export function withdrawSignals(store: Store, projectId: string, { kinds, taskKey, jobId }: SignalFilter = {}): void {
+export function withdrawSignals(
+  store: Store,
+  projectId: string,
+  { id, kinds, taskKey, jobId }: SignalFilter = {},
+): void {
   let query = db.updateTable('signals').set({ status: 'withdrawn' }).where('projectId', '=', projectId).where(isOpen)
+  if (id !== undefined) query = query.where('id', '=', id)
   if (kinds) query = query.where('kind', 'in', kinds)
   if (taskKey !== undefined) query = query.where('taskKey', '=', taskKey)
   if (jobId !== undefined) query = query.where('jobId', '=', jobId)
   if (store.run(query).changes > 0) store.changed('signals', projectId)
+}
+
+export function rewordSignal(
+  store: Store,
+  signal: Signal,
+  { question, detail }: Pick<Signal, 'question' | 'detail'>,
+): void {
+  store.run(
+    db
+      .updateTable('signals')
+      .set({ question, detail: toJson(detail) })
+      .where('id', '=', signal.id),
+  )
+  store.changed('signals', signal.projectId)
 }
 
 export function recordAnswer(store: Store, signal: Signal, answer: Answer): Signal {

@@ -8,6 +8,7 @@ import { seatCrew } from '../crews/assembly.ts'
 import { chatIds, chatRow, chatSettings, insertChat, updateChat } from '../crews/chats.ts'
 import type { CrewTables } from '../crews/tables.ts'
 import { liveAgentRow } from '../crews/team-edits.ts'
+import { liftOutages } from '../jobs/queue/outages.ts'
 import { setUpProject } from '../plans/create.ts'
 import type { PlanServices } from '../plans/services.ts'
 import { liveProjectRow, projectRow, updateProject } from '../projects/projects.ts'
@@ -23,7 +24,7 @@ import { readChat } from './chats/transcript.ts'
 import { modelOf, turnJob } from './chats/turn-job.ts'
 import { TURN } from './chats/turns.ts'
 import { findColleague } from './handoffs/colleagues.ts'
-import { allowForSleep, endOverdueHandoffs } from './handoffs/deadlines.ts'
+import { allowForBackOff, allowForSleep, endOverdueHandoffs } from './handoffs/deadlines.ts'
 import { retryForUser } from './handoffs/delegation.ts'
 import { endHandoff, stopChat } from './handoffs/endings.ts'
 import { handoffRow, isOpen, recentHandoffs, toHandoff } from './handoffs/handoffs.ts'
@@ -108,8 +109,10 @@ export function teamsFeature(services: PlanServices): Feature<Handlers<typeof te
         if (changes.model && projectRow(store, liveChat(chatId).projectId).localOnly)
           await models.assertLocal(changes.model)
         store.write(() => {
-          pinAgent(liveChat(chatId))
+          const chat = liveChat(chatId)
+          pinAgent(chat)
           updateChat(store, chatId, changes)
+          if (changes.model !== undefined) liftOutages(services, chat.projectId, chatId)
         })
         return getChat(chatId)
       },
@@ -167,6 +170,7 @@ export function teamsFeature(services: PlanServices): Feature<Handlers<typeof te
         for (const chatId of chatIds(store, projectId)) endChat(projectId, chatId, 'The project was cancelled.')
       },
       sweep: () => endOverdueHandoffs(services),
+      backOff: (jobId, waitMs) => allowForBackOff(services, jobId, waitMs),
       slept: (sleptMs) => allowForSleep(store, sleptMs),
     },
   }

@@ -18,6 +18,11 @@ const ofJob = prepare((p: { jobId: number }) => rows.where('jobId', '=', p.jobId
 const insertEntry = prepare((p: { jobId: number; chatId: string | null; entry: Json<Entry> }) =>
   db.insertInto('journal').values({ ...p }),
 )
+const lastOf = (column: 'jobId' | 'chatId') =>
+  prepare((p: { id: number | string }) =>
+    db.selectFrom('journal').select('id').where(sql.ref(column), '=', p.id).orderBy('id', 'desc').limit(1),
+  )
+const [lastOfJob, lastOfChat] = [lastOf('jobId'), lastOf('chatId')]
 
 const toStored = (row: { id: number; jobId: number; entry: Json<Entry> }): Stored => ({
   ...fromJson(row.entry),
@@ -27,6 +32,11 @@ const toStored = (row: { id: number; jobId: number; entry: Json<Entry> }): Store
 
 export function readJournal(store: Store, jobId: number): Stored[] {
   return store.all(ofJob({ jobId })).map(toStored)
+}
+
+/** The place of the last entry of a job, or of the chat that it belongs to. */
+export function lastEntryId(store: Store, { id, chatId }: Job): number | undefined {
+  return store.get(chatId === null ? lastOfJob({ id }) : lastOfChat({ id: chatId }))?.id
 }
 
 /** What the other jobs of a chat left, as far back as its last notes reach. */

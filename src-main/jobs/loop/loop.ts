@@ -78,7 +78,7 @@ async function takeTurn(
   if (setup.neverHolds) {
     return { kind: 'failed', reason: describeObstacle(projectRow(store, job.projectId), outcome).question }
   }
-  write(() => raiseHold(store, job.projectId, outcome))
+  write(() => raiseHold(services, job, setup.model, outcome))
   return LEFT
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { expect, onTestFinished, test, vi } from 'vitest'
@@ -51,18 +52,39 @@ test('an answer that one process only records is taken up by the app, which tell
   expect(server.calls).toHaveLength(2)
 })
 
-test('a hung holder loses its claim and can write nothing more', async () => {
-  const { projectId, another, letGo, engine, sql, settled } = await midCall()
-  sql('update claims set renewedAt = renewedAt - 61000').run()
-  // Hung: from here on the holder's heartbeat changes nothing.
-  sql('create trigger hung before update on claims begin select raise(ignore); end').run()
-  const other = await another('own')
-  expect(await other.call('projects.get', { projectId })).toMatchObject({ status: 'failed' })
-  letGo('Too late')
+/** `midCall`, with the holder's claim taken by another process, as after a suspension of over a minute. */
+async function suspended() {
+  const tested = await midCall()
+  tested.sql('update claims set renewedAt = renewedAt - 75000').run()
+  // From here on the holder's heartbeat changes nothing.
+  tested.sql('create trigger hung before update on claims begin select raise(ignore); end').run()
+  const heard = Promise.withResolvers<void>()
+  tested.engine.subscribe((events) => {
+    if (events.some((event) => event.type === 'project.updated' && event.project.status === 'failed')) heard.resolve()
+  })
+  const other = await tested.another('own')
+  await heard.promise
+  return { ...tested, other }
+}
+
+test('a suspended holder loses its claim, but stores the reply that it has paid for', async () => {
+  const { projectId, other, letGo, engine, settled, server } = await suspended()
+  letGo('Late')
   await engine.idle()
+  expect(await settled(projectId)).toMatchObject({ status: 'failed', tasksDone: 0, costEstimated: false })
+  await other.call('projects.continue', { projectId })
+  expect(await settled(projectId)).toMatchObject({ status: 'done', tasks: { a: { attempts: 1 } } })
+  expect(await other.call('tasks.replies', { projectId })).toEqual({ a: 'Late', b: 'Text' })
+  expect(server.calls).toHaveLength(2)
+})
+
+test('a suspended holder writes nothing once another process has gone on with its job', async () => {
+  const { projectId, other, letGo, engine, settled } = await suspended()
   await other.call('projects.continue', { projectId })
   await other.idle(projectId)
-  expect(await settled(projectId)).toMatchObject({ status: 'done', tasks: { a: { attempts: 1 } } })
+  letGo('Too late')
+  await engine.idle()
+  expect((await settled(projectId)).trace.map(({ text }) => text)).not.toContain('Too late')
   expect(await other.call('tasks.replies', { projectId })).toEqual({ a: 'Text', b: 'Text' })
 })
 
@@ -104,19 +126,22 @@ test('closing pauses the run and keeps a reply that arrives in time', async () =
   expect(server.calls).toHaveLength(2)
 })
 
-test('a full disk stops the run with a clear error, and it continues once there is room', async () => {
+test('a full disk stops the run with a clear error, and its reply is stored once there is room', async () => {
   const pragma = vi.spyOn(Sqlite.prototype, 'pragma')
-  const { projectId, engine, letGo, call, settled } = await midCall()
+  const { projectId, engine, letGo, call, settled, server, home } = await midCall()
+  expect(existsSync(join(home, 'spare-room'))).toBe(true)
   const connection = pragma.mock.contexts[0] as Sqlite.Database
   pragma.mockRestore()
   // SQLite meets this limit with the error of a full disk.
   connection.pragma('max_page_count = 1')
   letGo('x'.repeat(200_000))
   await expect(engine.idle(projectId)).rejects.toMatchObject({ code: 'SQLITE_FULL' })
+  expect(existsSync(join(home, 'spare-room'))).toBe(false)
 
   connection.pragma('max_page_count = 1000000')
   await expect.poll(async () => (await call('projects.get', { projectId })).hold).toBe('paused')
   expect((await settled(projectId)).trace.at(-1)!.text).toContain('The disk is full.')
   await call('projects.continue', { projectId })
   expect(await settled(projectId)).toMatchObject({ status: 'done', tasks: { a: { attempts: 1 } } })
+  expect(server.calls.map(({ task }) => task)).toEqual(['a', 'b'])
 })

@@ -9,7 +9,8 @@ import type { JobServices } from '../loop/services.ts'
 import type { Job } from '../types.ts'
 import { claimOn, Claims } from './claims.ts'
 import { CLOSED, Execution } from './execution.ts'
-import { holdOf, STOPPING } from './holds.ts'
+import { holdOf } from './holds.ts'
+import { openOutages } from './outages.ts'
 import { Queue, queuedJobs, runningJobs, unclaimedWithQueue } from './queue.ts'
 import { nextJobs } from './slots.ts'
 
@@ -29,6 +30,7 @@ export class Dispatcher {
   readonly #services: JobServices
   readonly #own = new Set<string>()
   #adopting = true
+  #isRetrying = false
 
   constructor(services: JobServices, runs: Runs) {
     this.#services = services
@@ -58,6 +60,19 @@ export class Dispatcher {
     const projects = [...waiting, ...running]
     if (projects.length > 0) store.write(() => projects.forEach((id) => this.#advanceAtCommit(id)))
     this.events.emit('moved')
+  }
+
+  /** In the open app, gives the jobs that wait for a server one more try. Their Signal stays until one gets through. */
+  retryOutages(): void {
+    const { store } = this.#services
+    const outages = this.runs === 'all' ? openOutages(store).filter(({ detail }) => detail.keepsTrying) : []
+    if (outages.length === 0) return
+    this.#isRetrying = true
+    try {
+      store.write(() => outages.forEach(({ projectId }) => this.#advanceAtCommit(projectId)))
+    } finally {
+      this.#isRetrying = false
+    }
   }
 
   /** Once the store works again, a project that it stopped is paused, with the reason. */
@@ -111,14 +126,17 @@ export class Dispatcher {
     const here = this.#executionsOf(projectId)
     const stopped = here.filter(({ job }) => !holds || !running.some(({ id }) => id === job.id))
     const graphOpen = UNDER_WAY.includes(project.status) && !project.paused
+    const held = (open.includes('connection') ? openOutages(store, projectId) : []).flatMap(({ detail }) =>
+      this.#isRetrying && detail.keepsTrying ? [] : (detail.waiting ?? []),
+    )
 
-    const next = STOPPING.some((kind) => open.includes(kind))
+    const next = open.includes('budget')
       ? []
       : nextJobs({
           concurrency: project.concurrency,
           graphOpen,
           busy: [...running, ...stopped.map(({ job }) => job)],
-          queued: (lane, limit) => queuedJobs(store, projectId, lane, limit),
+          queued: (lane, limit) => queuedJobs(store, projectId, lane, limit, held),
         })
     if (next.length > 0 && (holds || !claim) && this.#mayRun(projectId)) {
       if (!holds) this.claims.take(projectId)
@@ -131,7 +149,11 @@ export class Dispatcher {
     const hold = holdOf(project, open, running.length + next.length > 0)
     if (hold !== project.hold) updateProject(store, projectId, { hold })
     store.afterCommit(() => {
-      for (const execution of stopped) execution.abort()
+      for (const execution of stopped) {
+        // After a suspension the claim is gone, but the reply is paid for and may be waiting to be read.
+        if (!holds && execution.isAsLeft()) execution.pause()
+        else execution.abort()
+      }
       if (!graphOpen) for (const execution of here) if (execution.job.lane === 'graph') execution.pause()
       this.events.emit('moved')
     })

@@ -1,9 +1,11 @@
 import { explain, isDiskFull } from '../../contract/errors.ts'
 import { logError } from '../../store/log.ts'
+import { lastEntryId } from '../loop/journal.ts'
 import { runLoop } from '../loop/loop.ts'
 import type { JobServices, LoopServices } from '../loop/services.ts'
 import type { Job, Outcome } from '../types.ts'
 import type { Claims } from './claims.ts'
+import { callThroughOutages } from './outages.ts'
 import type { Queue } from './queue.ts'
 
 export const CLOSED = 'Muster was closed.'
@@ -19,6 +21,8 @@ export class Execution {
   readonly #claims: Claims
   readonly #abort = new AbortController()
   readonly #pause = new AbortController()
+  /** Where the journal ended after this execution's last write. */
+  #lastEntryId: number | undefined
 
   constructor(services: JobServices, queue: Queue, claims: Claims, job: Job) {
     this.#services = services
@@ -37,6 +41,12 @@ export class Execution {
     this.#abort.abort()
   }
 
+  /** Whether the job was interrupted, and nobody has gone on with it or with its chat since. */
+  isAsLeft(): boolean {
+    const isInterrupted = this.#queue.get(this.job.id).status === 'interrupted'
+    return isInterrupted && lastEntryId(this.#services.store, this.job) === this.#lastEntryId
+  }
+
   /** Rejects only when the store fails. `freeSlot` is called before the transaction that gives the slot to the next. */
   async start(freeSlot: () => void): Promise<void> {
     // The transaction that started it is still calling back, and the job's first write must not land in between.
@@ -50,22 +60,26 @@ export class Execution {
   }
 
   async #run(): Promise<Outcome> {
-    const { store } = this.#services
+    const { store, models } = this.#services
+    const noteEnd = (): void => void (this.#lastEntryId = lastEntryId(store, this.job))
+    noteEnd()
     const fenced =
       (allowed: () => unknown) =>
       <Result>(work: () => Result): Result =>
         store.write(() => {
           if (!allowed()) throw new Fenced()
+          store.afterCommit(noteEnd)
           return work()
         })
     const services: LoopServices = {
       ...this.#services,
+      models: { ...models, call: callThroughOutages(this.#services, this.#queue, this.job.projectId) },
       job: this.job,
       abort: this.#abort.signal,
       pause: this.#pause.signal,
       isRunning: () => this.#current() !== undefined,
       write: fenced(() => this.#current()),
-      keep: fenced(() => this.#claims.holds(this.job.projectId)),
+      keep: fenced(() => this.#claims.holds(this.job.projectId) || this.isAsLeft()),
       park: () => this.#queue.move(this.job, 'waiting'),
     }
     const { job, abort, write } = services

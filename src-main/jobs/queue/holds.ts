@@ -1,16 +1,20 @@
 import { MusterError } from '../../contract/errors.ts'
 import { count, formatUsd } from '../../contract/format.ts'
+import { isSameModel, type ModelId } from '../../contract/models.ts'
 import { type Hold, UNDER_WAY } from '../../contract/projects.ts'
 import type { Signal, SignalKind } from '../../contract/signals.ts'
 import type { CallOutcome } from '../../models/types.ts'
-import { cancelProject, projectRow, updateProject } from '../../projects/projects.ts'
+import { cancelProject, projectRow, setOptions, updateProject } from '../../projects/projects.ts'
 import type { ProjectRow } from '../../projects/tables.ts'
 import { trace } from '../../projects/trace.ts'
 import { type NewSignal, openKinds, raiseSignal } from '../../signals/signals.ts'
 import type { Core } from '../../store/core.ts'
-import type { Store } from '../../store/store.ts'
+import { fromJson } from '../../store/query.ts'
+import type { JobServices } from '../loop/services.ts'
+import type { Job } from '../types.ts'
+import { holdForOutage } from './outages.ts'
 
-/** While a Signal of these kinds is open, none of the project's jobs starts. */
+/** Signals that keep jobs from starting: a budget's all of the project's, and a connection's those that it lists. */
 export const STOPPING = ['budget', 'connection'] as const satisfies SignalKind[]
 
 type Obstacle = Extract<CallOutcome, { kind: 'short' | 'unavailable' }>
@@ -19,11 +23,16 @@ export function holdOf(project: ProjectRow, open: SignalKind[], canMove: boolean
   if (project.paused) return 'paused'
   // A gate or a person's step that outlived its run holds nothing: the run waits for Continue.
   const waits = open.some((kind) => UNDER_WAY.includes(project.status) || (kind !== 'decision' && kind !== 'task'))
-  return STOPPING.find((kind) => open.includes(kind)) ?? (waits && !canMove ? 'signal' : null)
+  if (open.includes('budget')) return 'budget'
+  if (!waits || canMove) return null
+  return open.includes('connection') ? 'connection' : 'signal'
 }
 
-/** One Signal holds the project, however many jobs meet the same obstacle. */
-export function raiseHold(store: Store, projectId: string, obstacle: Obstacle): void {
+/** There is one Signal, however many jobs meet the same obstacle. */
+export function raiseHold(services: JobServices, job: Job, model: ModelId, obstacle: Obstacle): void {
+  if (obstacle.kind === 'unavailable') return holdForOutage(services, job, model, obstacle)
+  const { store } = services
+  const { projectId } = job
   const signal = describeObstacle(projectRow(store, projectId), obstacle)
   if (openKinds(store, projectId).includes(signal.kind)) return
   raiseSignal(store, { projectId, ...signal })
@@ -73,7 +82,13 @@ function toFinish(project: ProjectRow, used: number, needed: number): { more: nu
 
 export function answerHold(core: Core, { projectId, kind, detail, answer }: Signal): void {
   if (answer?.action === 'reject') return cancelProject(core, projectId)
-  if (kind !== 'budget') return
+  if (kind !== 'budget') {
+    const { model } = projectRow(core.store, projectId)
+    if (answer?.model && (!model || isSameModel(fromJson(model), detail.model))) {
+      setOptions(core.store, projectId, { model: answer.model })
+    }
+    return
+  }
   const { budgetUsd, tokenCap, price } = answer ?? {}
   // Read now, since a price that came with the answer has changed what is spent.
   const { spentUsd, tokens } = projectRow(core.store, projectId)

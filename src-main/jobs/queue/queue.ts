@@ -1,4 +1,4 @@
-import type { Insertable, Selectable } from 'kysely'
+import { type Insertable, type Selectable, sql } from 'kysely'
 import { MusterError } from '../../contract/errors.ts'
 import type { ProjectTables } from '../../projects/tables.ts'
 import { withdrawSignals } from '../../signals/signals.ts'
@@ -20,11 +20,12 @@ const updateJob = prepare(({ id, ...p }: Pick<Job, 'id' | 'status' | 'error' | '
 const running = prepare((p: { projectId: string }) =>
   db.selectFrom('jobs').select(['id', 'lane']).where('projectId', '=', p.projectId).where('status', '=', 'running'),
 )
-const nextInLane = prepare((p: { projectId: string; lane: Lane; limit: number }) =>
+const nextInLane = prepare((p: { projectId: string; lane: Lane; limit: number; held: string }) =>
   jobs
     .where('projectId', '=', p.projectId)
     .where('status', '=', 'queued')
     .where('lane', '=', p.lane)
+    .where(sql<boolean>`coalesce(chatId, agentId, kind) not in (select value from json_each(${p.held}))`)
     .where((eb) =>
       eb.not(
         eb.exists(
@@ -60,8 +61,9 @@ export function runningJobs(store: Store, projectId: string): Pick<Job, 'id' | '
   return store.all(running({ projectId }))
 }
 
-export function queuedJobs(store: Store, projectId: string, lane: Lane, limit: number): Job[] {
-  return store.all(nextInLane({ projectId, lane, limit })).map(toJob)
+/** `held` names those whose jobs are passed over, as a connection Signal lists them. */
+export function queuedJobs(store: Store, projectId: string, lane: Lane, limit: number, held: string[]): Job[] {
+  return store.all(nextInLane({ projectId, lane, limit, held: JSON.stringify(held) })).map(toJob)
 }
 
 /** The projects that have queued jobs and no holder. */

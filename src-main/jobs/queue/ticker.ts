@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Core } from '../../store/core.ts'
 import { pruneChanges } from '../../store/feed.ts'
 import { logError } from '../../store/log.ts'
+import type { JobServices } from '../loop/services.ts'
 import type { Dispatcher } from './dispatcher.ts'
 import { Reaper } from './reaper.ts'
 
@@ -11,9 +11,9 @@ const HEARTBEAT_MS = 15_000
 /** No tick is this late unless the computer has slept. `powerMonitor` can miss that, and the command line has none. */
 const SLEEP_GAP_MS = 10_000
 
-/** The engine's one timer: it notices other processes and sleep, renews the claims and runs the reaper. */
+/** The engine's one timer: it notices other processes and sleep, renews the claims, reaps and retries. */
 export async function startTicker(
-  core: Core,
+  core: JobServices,
   dispatcher: Dispatcher,
   onForeignCommit: () => void,
 ): Promise<() => void> {
@@ -35,7 +35,7 @@ export async function startTicker(
   }
   dispatcher.sync()
 
-  const last = { tick: Date.now(), reap: Date.now(), heartbeat: Date.now() }
+  const last = { tick: Date.now(), reap: Date.now(), heartbeat: Date.now(), outages: Date.now() }
   function due(what: keyof typeof last, every: number): boolean {
     // The time of day can also be set back.
     if (Math.abs(Date.now() - last[what]) < every) return false
@@ -78,6 +78,7 @@ export async function startTicker(
       attempt(() => dispatcher.recoverFaults())
       attempt(reap)
     }
+    if (due('outages', core.models.patience.heldRetryMs)) attempt(() => dispatcher.retryOutages())
     attempt(noticeOthers)
   }, TICK_MS)
   return () => clearInterval(timer)

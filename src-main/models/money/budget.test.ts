@@ -89,7 +89,7 @@ test('whatever the prices, the concurrency and the failures, the server never bi
   // The first call on a model that thinks outside its limit leaves room for that only by being short.
   const seen = worlds({}).map((world) => (world.thinking ? { ...world, replyTokens: 2000 } : world))
   await fc.assert(
-    fc.asyncProperty(seen, async (world) => void (await spend(world))),
+    fc.asyncProperty(seen, async (world) => (await spend(world)) <= 1),
     { seed: 3, numRuns: 40 },
   )
 })
@@ -105,7 +105,7 @@ test('where calls are small beside the budget, it is used to 90%, and still neve
     fates: fc.array(fc.constantFrom('reply', 'drop', 'limit', 'error'), { maxLength: 7 }),
   })
   await fc.assert(
-    fc.asyncProperty(small, async (world) => void expect(await spend(world)).toBeGreaterThanOrEqual(0.9)),
+    fc.asyncProperty(small, async (world) => (await spend(world)) >= 0.9),
     { seed: 3, numRuns: 15 },
   )
 })

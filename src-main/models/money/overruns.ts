@@ -21,11 +21,8 @@ export function readOverrun(store: Store, model: ModelId): Overrun {
 /** Remembers what a server billed beyond the output limit or the listed price, so that later calls reserve for it. */
 export function noteOverrun(store: Store, quote: Quote, usage: Usage, written: number): void {
   const excess = usage.output - quote.outputLimit
-  // Once the limit is passed, all the output that did not arrive as text is taken for thinking.
-  const thinking = Math.max(
-    usage.uncounted ?? 0,
-    excess > 0 ? Math.max(excess, usage.output - likelyTokens(written)) : 0,
-  )
+  // Where a server passes the limit without saying by what, all that did not arrive as text is taken for thinking.
+  const thinking = usage.uncounted || (excess > 0 ? Math.max(excess, usage.output - likelyTokens(written)) : 0)
   const listedUsd = costOf(quote.tariff(usage.input), usage)
   const markup = usage.costUsd && listedUsd > 0 && quote.priceSource !== 'user' ? usage.costUsd / listedUsd : 1
   if (thinking === 0 && markup <= 1) return

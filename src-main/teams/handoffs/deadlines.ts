@@ -59,6 +59,15 @@ export function endOverdueHandoffs(desk: Desk): void {
   }
 }
 
+/** Waiting for a server is no work, so it moves the deadlines of the job's handoff and of those above it. */
+export function allowForBackOff(desk: Desk, jobId: number, waitMs: number): void {
+  const { chatId } = desk.jobs.get(jobId)
+  const handoffId = chatId && openTurn(desk, chatId)?.handoffId
+  for (const handoff of handoffId ? ancestry(desk.store, handoffId) : []) {
+    patchHandoff(desk.store, handoff, { deadline: handoff.deadline + Math.ceil(waitMs) })
+  }
+}
+
 /** Every open process reports the same sleep, so no deadline moves past a fresh allowance. */
 export function allowForSleep(store: Store, sleptMs: number): void {
   store.run(
