@@ -126,7 +126,8 @@ test("a person's last step delivers their files", async () => {
 test('the plan says that an output cannot be made, and the work is not lost for it', async () => {
   const plan = planOf({ a: [], b: { dependsOn: ['a'], output: 'poster.png', skills: ['web'] } })
   const { run, call, settled } = await testEngine(({ kind }) => (kind === 'plan' ? JSON.stringify(plan) : REPORT))
-  const { projectId } = await run({ brief: 'Make a poster.', start: false })
+  const { projectId, trace } = await run({ brief: 'Make a poster.', start: false })
+  expect(trace.at(-1)!.text).toContain('You will get poster.md instead.')
   expect((await call('projects.resume', { projectId })).warnings).toEqual([
     expect.stringMatching(/^poster.png can be made only .* You will get poster.md instead.$/),
   ])

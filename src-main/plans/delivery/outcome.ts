@@ -13,10 +13,11 @@ import { listOutputs, recordSighting, sightings } from './outputs.ts'
 export function conclusion(store: Store, projectId: string): { verdict: Verdict | null; problem: string | null } {
   const outputs = listOutputs(store, projectId)
   const has = (verdict: Verdict | null): boolean => outputs.some((output) => output.verdict === verdict)
-  const isReviewed = outputs.length > 0 && !has('unreviewed') && !has(null)
-  const clean = projectRow(store, projectId).review ? (isReviewed ? 'passed' : 'unreviewed') : null
+  const { review } = projectRow(store, projectId)
+  const awaitsReview = review && (has('unreviewed') || has(null))
+  const worst = (['changes', 'unverified', 'passed'] as const).find(has) ?? null
   return {
-    verdict: (['changes', 'unverified'] as const).find(has) ?? clean,
+    verdict: awaitsReview && worst !== 'changes' ? 'unreviewed' : worst,
     problem: shortfall(loadGraph(store, projectId), outputs),
   }
 }

@@ -26,7 +26,9 @@ const inPlanOrder = prepare((p: { projectId: string }) =>
     .orderBy('path'),
 )
 const byTask = prepare((p: TaskId) => live(p).selectAll().where('taskKey', '=', p.key))
-const unchecked = prepare((p: { projectId: string }) => live(p).selectAll().where('hash', 'is', null))
+const unchecked = prepare((p: { projectId: string }) =>
+  live(p).selectAll().where('hash', 'is', null).where('verdict', 'is', null),
+)
 const unjudged = prepare((p: { projectId: string }) =>
   live(p)
     .selectAll()
@@ -146,7 +148,7 @@ export function recordVerdict(store: Store, projectId: string, { path, verdict, 
 }
 
 export function recordSighting(store: Store, projectId: string, { path, stamp, edited }: Sighting): void {
-  store.run(update({ projectId, path }).set({ stamp, edited }))
+  store.run(update({ projectId, path }).set({ stamp, edited, ...(edited && { unchanged: null }) }))
   store.changed('outputs', projectId)
 }
 

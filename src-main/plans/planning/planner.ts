@@ -20,11 +20,13 @@ import { expandTasks, type NewTask } from '../format/expand.ts'
 import { writableName } from '../format/output-names.ts'
 import { checkPlan, parsePlan } from '../format/plan-file.ts'
 import { failRun } from '../run/ending.ts'
+import { warningsOn } from '../run/preview.ts'
 import { beginRun } from '../run/start.ts'
 import { storePlan } from '../run/structure.ts'
 import { moveProject } from '../run/transitions.ts'
 import type { PlanServices } from '../services.ts'
 import { toPlan } from '../task-views.ts'
+import { loadGraph } from '../tasks.ts'
 import { surveyFiles } from './file-survey.ts'
 import { plannerOpening, plannerSchema, plannerSystem, tokensPerTask } from './planner-prompt.ts'
 
@@ -127,6 +129,10 @@ async function accept(services: PlanServices, { projectId, input }: Job<'plan'>,
           'To correct their results, ask for changes.',
         )
       }
+      // A plan that starts by itself is never previewed, so the trace has its warnings too.
+      const open = loadGraph(store, projectId).filter(({ status }) => status !== 'done')
+      for (const text of warningsOn(services, projectId, open))
+        trace(store, projectId, { type: 'error', text, failed: false })
       const { title, autoStart } = projectRow(store, projectId)
       if (title === titleFromBrief(readBrief(store, projectId).brief))
         updateProject(store, projectId, { title: plan.title })

@@ -66,7 +66,7 @@ async function costRange(services: PlanServices, projectId: string, tasks: Graph
   return range
 }
 
-function warningsOn({ store, toolbox }: PlanServices, projectId: string, tasks: GraphTask[]): string[] {
+export function warningsOn({ store, toolbox }: PlanServices, projectId: string, tasks: GraphTask[]): string[] {
   const skills = new Map(toolbox.skills().map((skill) => [skill.name, skill]))
   const agents = new Map(listAgents(store, projectId).map((agent) => [agent.id, agent]))
   const warnings = new Set<string>()

@@ -16,9 +16,8 @@ import { Scroll } from './paper.tsx'
 
 const FIRST_SHOWN = 8
 
-/** What was read has sections of its own, so only a finding on it is listed among the checks. */
-const checksOf = ({ checks }: Receipt): CheckResult[] =>
-  checks.filter(({ kind, passed }) => kind !== 'reading' || !passed)
+/** What was read has sections of its own, so it is not listed among the checks. */
+const checksOf = ({ checks }: Receipt): CheckResult[] => checks.filter(({ kind }) => kind !== 'reading')
 
 interface ReceiptProps {
   receipt: Receipt
@@ -82,6 +81,9 @@ export function ReceiptView({ receipt, project }: ReceiptProps): ReactNode {
               <p className="pl-5 text-muted">
                 The review and the checks were of an earlier version.{project.review && ' Continue reviews this one.'}
               </p>
+            )}
+            {receipt.verdict === 'unverified' && receipt.checks.some(({ passed }) => !passed) && (
+              <p className="pl-5">Code has found what is marked below.{reasons.length > 0 && ' The reviewer wrote:'}</p>
             )}
             {reasons.map((reason, index) => (
               <p key={index} className="pl-5 wrap-break-word">

@@ -16,10 +16,10 @@ import { readingCheck } from '../reading.ts'
 export async function checkOutputs(
   services: PlanServices,
   projectId: string,
-): Promise<{ paths: string[]; record: () => void }> {
+): Promise<{ paths: Set<string>; record: () => void }> {
   const { store, workspace } = services
   const outputs = uncheckedOutputs(store, projectId)
-  if (outputs.length === 0) return { paths: [], record: () => {} }
+  if (outputs.length === 0) return { paths: new Set(), record: () => {} }
   const evidence = gatherEvidence(workspace, projectId, readBrief(store, projectId).brief)
   const checkReading = await readingCheck(services, projectId)
   const results: Parameters<typeof recordChecks>[2][] = []
@@ -46,7 +46,7 @@ export async function checkOutputs(
     }
   }
   return {
-    paths: results.map(({ path }) => path),
+    paths: new Set(results.map(({ path }) => path)),
     record: () => results.forEach((result) => recordChecks(store, projectId, result)),
   }
 }

@@ -15,7 +15,7 @@ import type { PlanServices } from '../../services.ts'
 import type { TaskRow } from '../../tables.ts'
 import { awaitsDecision, getTask, loadGraph } from '../../tasks.ts'
 import { noticeEdits } from '../outcome.ts'
-import { nextToReview, recordVerdict } from '../outputs.ts'
+import { listOutputs, nextToReview, recordVerdict } from '../outputs.ts'
 import { checkOutputs } from './check-outputs.ts'
 import { getOutput } from './receipt.ts'
 import { type Reviewed, REVIEWER_SYSTEM, reviewOpening } from './review-prompt.ts'
@@ -41,12 +41,10 @@ export function reviewJob(services: PlanServices): JobKind {
           kind: 'completed',
           commit() {
             checked.record()
-            const outputs = checked.paths.map((path) => getOutput(store, projectId, path))
-            conclude(
-              services,
-              projectId,
-              outputs.map((output) => ({ ...output, verdict: null })),
-            )
+            const failing = listOutputs(store, projectId)
+              .filter(({ path, checks }) => checked.paths.has(path) && checks.some(({ passed }) => !passed))
+              .map((output) => ({ ...output, verdict: null }))
+            conclude(services, projectId, failing)
           },
         }
       }
