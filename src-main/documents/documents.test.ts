@@ -78,7 +78,6 @@ test('a file that cannot be read is named with its cause', async () => {
   const huge = save('huge.txt', '')
   truncateSync(huge, 201 * 2 ** 20)
   for (const [file, message] of [
-    [save('scan.pdf', pdfOf(PICTURE)), 'scan.pdf is a scan without text.'],
     [save('bad.pdf', '%PDF-1.4 nothing'), 'bad.pdf is damaged or is not in PDF format.'],
     [
       save('cut.docx', (await renderDocument('a.docx', 'Hi')).bytes.slice(0, 2000)),
@@ -91,7 +90,10 @@ test('a file that cannot be read is named with its cause', async () => {
     ],
     [save('old.docx', compound), 'old.docx is in the old Office format.'],
     [save('big.xlsx', declaresTooMuch), 'big.xlsx unpacks to more than 400 MB.'],
-    [save('latin.csv', Buffer.from('Süd', 'latin1')), 'latin.csv is not UTF-8 text.'],
+    [
+      save('program.bin', Buffer.from('\x7fELF\x02\x01\x01'.padEnd(200, '\0'))),
+      'program.bin is not text, nor in a format',
+    ],
     [save('deck.pages', compound), 'deck.pages is in a format that Muster does not read.'],
     [save('cells.csv', '1,2\n'.repeat(5_000_001)), 'cells.csv has more than 10,000,000 cells,'],
     [
@@ -198,10 +200,11 @@ test('a formula that failed or was never calculated is not an empty cell', async
       '><f>1/2</f><v>0.5</v>',
       ' t="e"><f>1/0</f><v>#DIV/0!</v>',
       '><f>B2*2</f><v></v>',
+      '><f>NOSUCH(B2)</f><v></v>',
       ' t="str"><f>""</f><v></v>',
     ),
   ).toEqual({
-    values: [0.5, '#DIV/0!', '#NOT CALCULATED', null],
+    values: [0.5, '#DIV/0!', 1, '#NOT CALCULATED', null],
     notes: ['Column Value has 2 formulas without a value, such as #DIV/0!.'],
   })
 })

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import type { BigIntStats } from 'node:fs'
 import { readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
@@ -6,10 +7,9 @@ import type { Preview } from '../contract/files.ts'
 import { createCache } from './cache.ts'
 import { extensionOf, extensionsWhere, factsOf, formatOf, isForeign, kindOf } from './formats.ts'
 import { NO_MATERIALS } from './materials.ts'
-import { decodeText } from './read/text.ts'
 import type { SharedText } from './shared-text.ts'
-import { inWorker } from './thread.ts'
-import type { DocumentText, PageRequest, Pages, Parsed, Written } from './types.ts'
+import { inScanWorker, inWorker } from './thread.ts'
+import type { DocumentText, PageRequest, Pages, Parsed, Progress, Recognition, Written } from './types.ts'
 
 export { hasSource, isDocument } from './formats.ts'
 
@@ -22,10 +22,46 @@ const PREVIEW_CHARS = 200_000
 const cached = createCache<Parsed>(64e6, ({ text, tablesJson }) => text.length + (tablesJson?.byteLength ?? 0))
 const cachedPages = createCache<Pages>(32e6, ({ pictures }) => pictures.reduce((sum, { png }) => sum + png.length, 0))
 
+/** How scans are read. It is asked for only where a file has some. */
+export type ScanSettings = () => Recognition & { onProgress?: (progress: Progress) => void }
+
 /** `file` is an absolute path. `name` picks the format and is what messages call the file. */
-export function readDocument(file: string, name = basename(file)): Promise<DocumentText> {
-  return parse(file, name)
+export async function readDocument(
+  file: string,
+  name = basename(file),
+  scans: ScanSettings = () => ({}),
+): Promise<DocumentText> {
+  const parsed = await parse(file, name)
+  if (!parsed.hasScans) return parsed
+  const { onProgress, ...recognition } = scans()
+  const key = identityOf(
+    await checkedStats(file, name),
+    file,
+    name,
+    'recognised',
+    ...(recognition.languages?.codes ?? []),
+  )
+  return cached(key, () => inScanWorker('read', [name, { file, format: formatOf(name), recognition }], onProgress))
 }
+
+/** A text file as it stands, markup included. */
+export async function readPlainText(file: string, name: string): Promise<string> {
+  return (await parse(file, name, 'text')).text
+}
+
+/** Whether bytes are text that needs no decoding. UTF-16 has zeros between its letters. */
+export const isPlainUtf8 = (bytes: Uint8Array): boolean => isUtf8(bytes) && !bytes.includes(0)
+
+/** `text` in the encoding that `file` has now. */
+export const encodeLikeFile = (file: string, name: string, text: string): Promise<Uint8Array> =>
+  inWorker('encode', name, { file, text })
+
+/** A file's name that is not in UTF-8. */
+export const decodeName = (bytes: Uint8Array): Promise<string> => inWorker('decodeName', 'The name', bytes)
+
+/** Writes the files of an archive into `folder`, and gives their paths and sizes. */
+export const unpackArchive = (file: string, name: string, folder: string): Promise<{ path: string; bytes: number }[]> =>
+  inWorker('unpack', name, { file, folder })
 
 /** "page 3", "pages 1-4" or "sheet Sales" for the characters from `from` up to `to`. */
 export function describeRange({ parts }: DocumentText, from: number, to: number): string | undefined {
@@ -40,16 +76,26 @@ export function describeRange({ parts }: DocumentText, from: number, to: number)
 export async function readTablesJson(file: string, name = basename(file)): Promise<SharedText> {
   const { tablesJson } = await parse(file, name)
   if (tablesJson) return tablesJson
-  throw new MusterError('invalid', `${name} is not a table file.`, 'Tables are read from CSV, TSV and XLSX files.')
+  throw new MusterError(
+    'invalid',
+    `${name} is not a table file.`,
+    `Tables are read from ${extensionsWhere(({ kind }) => kind === 'table').join(', ')} files.`,
+  )
 }
 
 /** A file that cannot be read gives its cause as the preview. */
 export async function previewDocument(file: string, name = basename(file)): Promise<Preview> {
   try {
     if (kindOf(name) === 'picture') return await previewImage(file, name)
-    if (formatOf(name) === 'html') return previewText('html', (await parse(file, name, 'text')).text, SMALL_TEXT)
+    if (formatOf(name) === 'html') return previewText('html', await readPlainText(file, name), SMALL_TEXT)
     const { text, preview } = await parse(file, name)
-    return preview ?? previewText(['markdown', 'docx'].includes(formatOf(name)) ? 'markdown' : 'text', text)
+    return (
+      preview ??
+      previewText(
+        ['markdown', 'docx', 'doc', 'odt', 'rtf', 'epub'].includes(formatOf(name)) ? 'markdown' : 'text',
+        text,
+      )
+    )
   } catch (error) {
     return { kind: 'none', cause: explain(error) }
   }
@@ -98,14 +144,8 @@ async function checkedStats(file: string, name: string): Promise<BigIntStats> {
 async function parse(file: string, name: string, format = formatOf(name)): Promise<Parsed> {
   const stats = await checkedStats(file, name)
   const { binary, reader } = factsOf(format)
-  if (binary && !reader) {
-    throw new MusterError(
-      'invalid',
-      `${name} is in a format that Muster does not read.`,
-      'Save it as PDF, DOCX or XLSX.',
-    )
-  }
-  if (!reader && stats.size <= SMALL_TEXT) return { text: decodeText(await readFile(file), name), parts: [] }
+  const bytes = binary || reader || stats.size > SMALL_TEXT ? undefined : await readFile(file)
+  if (bytes && isPlainUtf8(bytes)) return { text: new TextDecoder().decode(bytes), parts: [] }
   return cached(identityOf(stats, file, name, format), () => inWorker('read', name, { file, format }))
 }
 

@@ -1,22 +1,46 @@
-import { readFile } from 'node:fs/promises'
+import { mkdir, readFile, writeFile } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
 import { parentPort } from 'node:worker_threads'
-import { MusterError, type Reply, toErrorShape } from '../contract/errors.ts'
-import { extensionOf, factsOf, type Format, formatOf } from './formats.ts'
-import { OverLimit } from './limits.ts'
+import { type Reply, toErrorShape } from '../contract/errors.ts'
+import { factsOf, type Format, formatOf } from './formats.ts'
 import type { Materials } from './materials.ts'
-import { decodeText } from './read/text.ts'
+import { explainFailure, readBytes } from './read/read.ts'
+import { decodeText, encodeLike } from './read/text.ts'
 import { pagedFormatOf } from './render/paged.ts'
 import { drawPages } from './render/pages.ts'
-import type { PageRequest, Pages, Parsed, Written } from './types.ts'
+import type { PageRequest, Pages, Parsed, Progress, Recognition, Written } from './types.ts'
 
 const operations = {
-  async read(name: string, { file, format }: { file: string; format: Format }): Promise<Parsed> {
-    const [reader, bytes] = await Promise.all([factsOf(format).reader?.(), readFile(file)])
-    return explainFailure(
-      name,
-      bytes,
-      async () => reader?.(bytes, name) ?? { text: decodeText(bytes, name), parts: [] },
-    )
+  async read(
+    name: string,
+    { file, format, recognition }: { file: string; format: Format; recognition?: Recognition },
+  ): Promise<Parsed> {
+    const report = (done: number, total: number): void => parentPort?.postMessage({ done, total } satisfies Progress)
+    const recognise = recognition && (await import('./read/scans/recognise.ts')).createRecogniser(recognition, report)
+    return readBytes(await readFile(file), name, format, recognise)
+  },
+
+  async encode(name: string, { file, text }: { file: string; text: string }): Promise<Uint8Array> {
+    return encodeLike(await readFile(file), text, name)
+  },
+
+  async decodeName(name: string, bytes: Uint8Array): Promise<string> {
+    return decodeText(bytes, name)
+  },
+
+  /** Gives the sizes of the files that it wrote into `folder`. */
+  async unpack(
+    name: string,
+    { file, folder }: { file: string; folder: string },
+  ): Promise<{ path: string; bytes: number }[]> {
+    const [{ unzip }, archive] = await Promise.all([import('./read/zip.ts'), readFile(file)])
+    const entries = await explainFailure(name, archive, async () => unzip(archive, name))
+    for (const { name: path, bytes } of entries) {
+      await mkdir(dirname(join(folder, path)), { recursive: true })
+      // Two names can be one on this disk, and neither file may replace the other.
+      await writeFile(join(folder, path), bytes, { flag: 'wx' })
+    }
+    return entries.map(({ name: path, bytes }) => ({ path, bytes: bytes.length }))
   },
 
   async pages(name: string, { file, ...request }: PageRequest & { file: string }): Promise<Pages> {
@@ -44,16 +68,4 @@ async function write(name: string, text: string, materials: Materials): Promise<
   const writer = await factsOf(formatOf(name)).writer?.()
   const made = (await writer?.(text, name, materials)) ?? Buffer.from(text)
   return made instanceof Uint8Array ? { bytes: made, remarks: [] } : made
-}
-
-async function explainFailure<Value>(name: string, bytes: Buffer, work: () => Promise<Value>): Promise<Value> {
-  try {
-    return await work()
-  } catch (error) {
-    if (error instanceof MusterError) throw error
-    if (error instanceof OverLimit) throw new MusterError('limit', `${name} ${error.message}.`, error.next)
-    const format = extensionOf(name).slice(1).toUpperCase()
-    const cause = bytes.length === 0 ? 'is empty' : `is damaged or is not in ${format} format`
-    throw new MusterError('invalid', `${name} ${cause}.`, 'Save it again from the program that made it.')
-  }
 }

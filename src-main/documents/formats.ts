@@ -24,8 +24,14 @@ interface FormatFacts {
 const OFFICE = 'application/vnd.openxmlformats-officedocument'
 const OPEN_DOCUMENT = 'application/vnd.oasis.opendocument'
 const DOCUMENT = { binary: true, safeToOpen: true } as const
-const PICTURE = { ...DOCUMENT, kind: 'picture' } as const
+const PICTURE = {
+  ...DOCUMENT,
+  kind: 'picture',
+  reader: async (): Promise<Reader> => (await import('./read/scans/picture.ts')).readPicture,
+} as const
 
+const convertedReader = async (): Promise<Reader> => (await import('./read/legacy/converted.ts')).readConverted
+const oldWorkbookReader = async (): Promise<Reader> => (await import('./read/legacy/workbook.ts')).readOldWorkbook
 const xlsxReader = async (): Promise<Reader> => (await import('./read/xlsx.ts')).readXlsx
 
 const FORMATS = {
@@ -44,7 +50,7 @@ const FORMATS = {
     extensions: ['.pdf'],
     kind: 'prose',
     mediaType: 'application/pdf',
-    reader: async () => (await import('./read/pdf.ts')).readPdf,
+    reader: async () => (await import('./read/pdf/pdf.ts')).readPdf,
     writer: async () => (await import('./write/pdf.ts')).writePdf,
   },
   docx: {
@@ -55,9 +61,28 @@ const FORMATS = {
     reader: async () => (await import('./read/docx.ts')).readDocx,
     writer: async () => (await import('./write/docx.ts')).writeDocx,
   },
-  doc: { extensions: ['.doc'], kind: 'prose', binary: true, mediaType: 'application/msword' },
-  odt: { ...DOCUMENT, extensions: ['.odt'], kind: 'prose', mediaType: `${OPEN_DOCUMENT}.text` },
-  epub: { extensions: ['.epub'], kind: 'prose', binary: true, mediaType: 'application/epub+zip' },
+  doc: { extensions: ['.doc'], kind: 'prose', binary: true, mediaType: 'application/msword', reader: convertedReader },
+  odt: {
+    ...DOCUMENT,
+    extensions: ['.odt'],
+    kind: 'prose',
+    mediaType: `${OPEN_DOCUMENT}.text`,
+    reader: convertedReader,
+  },
+  rtf: { extensions: ['.rtf'], kind: 'prose', mediaType: 'application/rtf', reader: convertedReader },
+  docm: {
+    extensions: ['.docm', '.dotx'],
+    kind: 'prose',
+    binary: true,
+    reader: async () => (await import('./read/docx.ts')).readDocx,
+  },
+  epub: {
+    extensions: ['.epub'],
+    kind: 'prose',
+    binary: true,
+    mediaType: 'application/epub+zip',
+    reader: async () => (await import('./read/epub.ts')).readEpub,
+  },
 
   csv: {
     extensions: ['.csv', '.tsv'],
@@ -75,9 +100,21 @@ const FORMATS = {
     reader: xlsxReader,
     writer: async () => (await import('./write/xlsx.ts')).writeXlsx,
   },
-  xlsm: { extensions: ['.xlsm'], kind: 'table', binary: true, reader: xlsxReader },
-  xls: { extensions: ['.xls', '.xlsb'], kind: 'table', binary: true, mediaType: 'application/vnd.ms-excel' },
-  ods: { ...DOCUMENT, extensions: ['.ods'], kind: 'table', mediaType: `${OPEN_DOCUMENT}.spreadsheet` },
+  xlsm: { extensions: ['.xlsm', '.xltx'], kind: 'table', binary: true, reader: xlsxReader },
+  xls: {
+    extensions: ['.xls', '.xlsb'],
+    kind: 'table',
+    binary: true,
+    mediaType: 'application/vnd.ms-excel',
+    reader: oldWorkbookReader,
+  },
+  ods: {
+    ...DOCUMENT,
+    extensions: ['.ods'],
+    kind: 'table',
+    mediaType: `${OPEN_DOCUMENT}.spreadsheet`,
+    reader: oldWorkbookReader,
+  },
 
   pptx: {
     ...DOCUMENT,
@@ -87,18 +124,56 @@ const FORMATS = {
     reader: async () => (await import('./read/pptx.ts')).readPptx,
     writer: async () => (await import('./write/slides/pptx.ts')).writePptx,
   },
-  ppt: { extensions: ['.ppt'], kind: 'slides', binary: true, mediaType: 'application/vnd.ms-powerpoint' },
-  odp: { ...DOCUMENT, extensions: ['.odp'], kind: 'slides', mediaType: `${OPEN_DOCUMENT}.presentation` },
+  ppsx: {
+    extensions: ['.ppsx', '.pptm', '.potx'],
+    kind: 'slides',
+    binary: true,
+    reader: async () => (await import('./read/pptx.ts')).readPptx,
+  },
+  ppt: {
+    extensions: ['.ppt', '.pps'],
+    kind: 'slides',
+    binary: true,
+    mediaType: 'application/vnd.ms-powerpoint',
+    reader: async () => (await import('./read/legacy/ppt.ts')).readPpt,
+  },
+  odp: {
+    ...DOCUMENT,
+    extensions: ['.odp'],
+    kind: 'slides',
+    mediaType: `${OPEN_DOCUMENT}.presentation`,
+    reader: convertedReader,
+  },
 
   png: { ...PICTURE, extensions: ['.png'], mediaType: 'image/png' },
   jpeg: { ...PICTURE, extensions: ['.jpg', '.jpeg'], mediaType: 'image/jpeg' },
   gif: { ...PICTURE, extensions: ['.gif'], mediaType: 'image/gif' },
   webp: { ...PICTURE, extensions: ['.webp'], mediaType: 'image/webp' },
+  bmp: { ...PICTURE, extensions: ['.bmp'], mediaType: 'image/bmp' },
   tiff: { ...PICTURE, extensions: ['.tiff', '.tif'], mediaType: 'image/tiff' },
-  heic: { ...PICTURE, extensions: ['.heic'], mediaType: 'image/heic' },
+  heic: { ...PICTURE, extensions: ['.heic', '.heif'], mediaType: 'image/heic' },
   svg: { extensions: ['.svg'], kind: 'picture', mediaType: 'image/svg+xml' },
 
-  zip: { extensions: ['.zip'], kind: 'archive', binary: true, mediaType: 'application/zip' },
+  eml: {
+    extensions: ['.eml'],
+    kind: 'mail',
+    mediaType: 'message/rfc822',
+    reader: async () => (await import('./read/mail.ts')).readEml,
+  },
+  msg: {
+    extensions: ['.msg'],
+    kind: 'mail',
+    binary: true,
+    mediaType: 'application/vnd.ms-outlook',
+    reader: async () => (await import('./read/legacy/msg.ts')).readMsg,
+  },
+  zip: {
+    extensions: ['.zip'],
+    kind: 'archive',
+    binary: true,
+    mediaType: 'application/zip',
+    reader: async () => (await import('./read/zip.ts')).readZip,
+  },
   iwork: { extensions: ['.pages', '.numbers'], kind: 'other', binary: true },
 } satisfies Record<string, FormatFacts>
 
@@ -117,6 +192,12 @@ export function extensionOf(name: string): string {
 
 export function formatOf(name: string): Format {
   return BY_EXTENSION.get(extensionOf(name)) ?? 'text'
+}
+
+/** `type` may carry parameters, as in `text/html; charset=gbk`. */
+export function formatOfMediaType(type: string): Format | undefined {
+  const bare = type.split(';')[0]?.trim().toLowerCase().replace('application/xhtml+xml', 'text/html')
+  return ALL.find((format) => factsOf(format).mediaType === bare)
 }
 
 export function kindOf(name: string): Kind {

@@ -3,6 +3,7 @@ import { count } from '../contract/format.ts'
 
 export const MOST_CELLS = 10_000_000
 const MOST_LEVELS = 5000
+const MOST_MEGAPIXELS = 120
 const UNPACK_LIMIT_MB = 400
 
 /** The worker puts the file's name before the message. */
@@ -23,6 +24,11 @@ export function checkCells(cells: number): void {
 
 export function checkLevels(levels: number): void {
   if (levels > MOST_LEVELS) throw tooDeep()
+}
+
+export function checkPixels(pixels: number): void {
+  if (pixels > MOST_MEGAPIXELS * 1e6)
+    throw new OverLimit(`has more than ${MOST_MEGAPIXELS} million pixels`, 'Scale it down.')
 }
 
 export function checkUnpacked(size: number): void {

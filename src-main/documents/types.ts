@@ -53,12 +53,46 @@ export interface DocumentText {
 /** All that one parse gives. */
 export interface Parsed extends DocumentText {
   tablesJson?: SharedText
+  /** It has scans or pictures whose text was not recognised yet. */
+  hasScans?: true
   /** Where the start of `text` would not do. */
   preview?: Preview
 }
 
 /** `name` is what messages call the file. */
-export type Reader = (bytes: Buffer, name: string) => Parsed | Promise<Parsed>
+export type Reader = (bytes: Buffer, name: string, reading: Reading) => Parsed | Promise<Parsed>
+
+/** What a reader can call on. */
+export interface Reading {
+  /** The text of these pages of a file, by their numbers. `draw` gives a page's picture, if it is not known yet. */
+  recognise: (
+    file: Buffer,
+    pages: number[],
+    draw: (page: number) => Promise<Uint8Array>,
+  ) => Promise<Map<number, Recognised>>
+  /** For an attachment that has a type and no name. */
+  extensionFor: (mediaType: string) => string
+  readEnclosed: (bytes: Buffer, name: string) => Promise<Parsed>
+}
+
+export interface Recognised {
+  text: string
+  /** It shows writing that could not be made out. */
+  isIllegible: boolean
+}
+
+export interface Recognition {
+  /** Where recognised pages are kept, so that no later process recognises them again. */
+  folder?: string
+  /** The languages besides English, each a file in `folder`. */
+  languages?: { folder: string; codes: string[] }
+}
+
+/** In pages. */
+export interface Progress {
+  done: number
+  total: number
+}
 
 /** Makes a file from its source, which is Markdown for a binary format. Bare bytes come without remarks. */
 export type Writer = (

@@ -4,7 +4,7 @@ import { setImmediate as breathe } from 'node:timers/promises'
 import { z } from 'zod'
 import { explain, toErrorShape } from '../contract/errors.ts'
 import { clip, count, escapeRegExp, oneLine } from '../contract/format.ts'
-import { describeRange } from '../documents/documents.ts'
+import { describeRange, isPlainUtf8 } from '../documents/documents.ts'
 import type { DocumentText } from '../documents/types.ts'
 import { cautionsOf } from '../workspace/extent.ts'
 import { isParsed } from '../workspace/text.ts'
@@ -13,6 +13,7 @@ import { page, pageOffset } from './page.ts'
 import { authorOf, defineTool, type Tool } from './tool.ts'
 
 const MOST_MATCHES = 500
+const MOST_NAMED = 30
 const CONTEXT_CHARS = 100
 /** Anything larger is read without blocking. */
 const SMALL_FILE_BYTES = 2_000_000
@@ -22,11 +23,11 @@ const ALIKE = [/\s+/, /['‘’]/, /["“”]/, /\\?\*/]
 /** In a document, a phrase may run across lines, be partly in bold, or have typographic quotes. */
 function patternFor(query: string): RegExp {
   const signs = Array.from(
-    oneLine(query),
+    oneLine(query).normalize(),
     (sign) => ALIKE.find((kind) => kind.test(sign))?.source ?? escapeRegExp(sign),
   )
   // Optional stars between the query's own would make the search backtrack.
-  return new RegExp(signs.join(query.includes('*') ? '' : String.raw`\*{0,3}`), 'gi')
+  return new RegExp(signs.join(/[*~]/.test(query) ? '' : String.raw`[*~]{0,3}`), 'gi')
 }
 
 /** One line for each line of the text that matches, with the offset that `files_read` takes. */
@@ -44,8 +45,9 @@ function* matchesIn(path: string, document: DocumentText, pattern: RegExp): Gene
     const after = text.slice(pattern.lastIndex, pattern.lastIndex + CONTEXT_CHARS)
     const to = pattern.lastIndex + after.search(/\n|$/)
     const where = describeRange(document, match.index, match.index + 1) ?? `line ${line}`
+    const isRecognised = document.parts.findLast(({ start }) => start <= from)?.recognised
     pattern.lastIndex = to
-    yield `${path}, ${where}, offset ${from}: ${oneLine(text.slice(from, to)).toWellFormed()}`
+    yield `${path}, ${where}${isRecognised ? ' (recognised text)' : ''}, offset ${from}: ${oneLine(text.slice(from, to)).toWellFormed()}`
   }
 }
 
@@ -68,7 +70,7 @@ export function filesSearch(workspace: Workspace): Tool {
       const files = await workspace.list(projectId, under)
       const found: string[] = []
       const skipped: string[] = []
-      const binary: string[] = []
+      const [gaps, scans, pictured]: [string[], string[], string[]] = [[], [], []]
 
       let sliceEnd = performance.now() + SLICE_MS
       for (const { path, bytes } of files) {
@@ -77,16 +79,20 @@ export function filesSearch(workspace: Workspace): Tool {
           await breathe(undefined, { signal: abort })
           sliceEnd = performance.now() + SLICE_MS
         }
-        if (path.search(pattern) !== -1) found.push(`${path}: its name matches`)
+        if (path.normalize().search(pattern) !== -1) found.push(`${path}: its name matches`)
         try {
           const content = isParsed(path) || bytes > SMALL_FILE_BYTES ? undefined : readFileSync(join(root, path))
-          if (content?.includes(0)) {
-            binary.push(path)
-            continue
+          const document: DocumentText =
+            content && isPlainUtf8(content)
+              ? { text: content.toString(), parts: [] }
+              : await workspace.read(projectId, path, null)
+          const unreadable = document.parts.filter((part) => part.unreadable)
+          if (unreadable[0]) {
+            const names = unreadable.map(({ kind, name }) => `${kind} ${name}`).join(', ')
+            gaps.push(`Not searched: ${path}, ${clip(names, 200)}. ${unreadable[0].unreadable}`)
           }
-          const document: DocumentText = content
-            ? { text: content.toString(), parts: [] }
-            : await workspace.read(projectId, path, null)
+          if (document.parts.some((part) => part.recognised)) scans.push(path)
+          else if (document.text.includes('(Picture')) pictured.push(path)
           const before = found.length
           for (const match of matchesIn(path, document, pattern)) if (found.push(match) >= MOST_MATCHES) break
           const extent = { searched: true, cautions: cautionsOf(document.parts) }
@@ -97,12 +103,19 @@ export function filesSearch(workspace: Workspace): Tool {
         }
       }
 
-      const searched = files.length - skipped.length - binary.length
-      if (binary.length > 0)
-        skipped.push(`Not searched, since they are not UTF-8 text: ${clip(binary.join(', '), 300)}`)
+      const searched = files.length - skipped.length
+      const listed = (lead: string, paths: string[]): string[] =>
+        paths.length > 0 ? [`${lead}: ${clip(paths.join(', '), 300)}`] : []
+      const notes = [
+        ...skipped.slice(0, MOST_NAMED),
+        ...(skipped.length > MOST_NAMED ? [`Not searched: ${count(skipped.length - MOST_NAMED, 'more file')}.`] : []),
+        ...gaps,
+        ...listed('Searched as recognised text, in which a word may be misspelt', scans),
+        ...listed('Their pictures were not searched', pictured),
+      ]
       if (found.length === 0) found.push(`Nothing matches in ${count(searched, 'file')}.`)
       if (found.length >= MOST_MATCHES) found.unshift(`These are the first ${MOST_MATCHES} matches. Narrow the search.`)
-      return { text: page([...found, ...skipped].join('\n'), offset, pageChars) }
+      return { text: page([...found, ...notes].join('\n'), offset, pageChars) }
     },
   })
 }

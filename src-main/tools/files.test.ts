@@ -64,8 +64,8 @@ test('search finds phrases and names, and says what it could not read', async ()
   expect((await run('files_search', { query: 'net profit (2031)' })).text.split('\n')).toEqual([
     'a.md, line 2, offset 4: the NET profit (2031) rose',
     'net profit (2031).txt: its name matches',
-    expect.stringMatching(/^Not searched: .*c\.pdf/),
-    expect.stringMatching(/^Not searched.*: b\.bin$/),
+    expect.stringMatching(/^Not searched: b\.bin is not text/),
+    expect.stringMatching(/^Not searched: c\.pdf is damaged/),
   ])
   expect((await run('files_search', { query: 'loss' })).text).toContain('Nothing matches in 2 files.')
 })

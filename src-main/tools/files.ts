@@ -55,7 +55,8 @@ export function fileTools(workspace: Workspace): Tool[] {
     }),
     defineTool({
       name: 'files_read',
-      description: 'Read a text, PDF, DOCX, XLSX, CSV or HTML file as text. A long one comes in parts.',
+      description:
+        'Read any file as text: documents, tables, slides, mail, scans and photos. A long one comes in parts.',
       input: z.object({ path, offset: pageOffset, source: z.boolean().optional() }),
       effect: 'read',
       describe: ({ path }) => `Read ${path}`,

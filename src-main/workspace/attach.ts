@@ -1,8 +1,10 @@
 import { constants, existsSync, renameSync } from 'node:fs'
-import { copyFile, mkdir, realpath, stat } from 'node:fs/promises'
+import { copyFile, mkdir, realpath, rename, rm, stat } from 'node:fs/promises'
 import { basename, dirname, join, parse, resolve } from 'node:path'
 import { MusterError } from '../contract/errors.ts'
 import { count } from '../contract/format.ts'
+import { unpackArchive } from '../documents/documents.ts'
+import { formatOf } from '../documents/formats.ts'
 import { projectFolder } from '../projects/projects.ts'
 import type { Core } from '../store/core.ts'
 import { FILE_LIMIT, tooLarge, walk } from './folder.ts'
@@ -22,6 +24,8 @@ interface Original {
   /** Paths below `original`. A lone file has one, which is empty. */
   files: { path: string; bytes: number }[]
   leftOut: LeftOut[]
+  /** Where the files are whose paths are in a legacy encoding. */
+  legacy: Map<string, Buffer>
 }
 
 /** Copies to `inputs/`. Nothing arrives there unless all of it could be copied. */
@@ -43,12 +47,14 @@ export async function attach({ home, live }: Core, projectId: string, paths: str
   await clearOldScratch(home)
   return withScratch(home, async (staging) => {
     let done = 0
-    for (const [index, { original, files }] of originals.entries()) {
+    const room = { files: MOST_FILES - all.length, bytes: MOST_BYTES - total }
+    for (const [index, { original, files, legacy }] of originals.entries()) {
       for (const { path, bytes } of files) {
         const [from, to] = [join(original, path), join(staging, String(index), path)]
         report(`Copying ${basename(from)}`, done)
         await mkdir(dirname(to), { recursive: true })
-        await copyFile(from, to, constants.COPYFILE_FICLONE).catch(unreadable)
+        await copyFile(legacy.get(path) ?? from, to, constants.COPYFILE_FICLONE).catch(unreadable)
+        await unpack(to, basename(from), join(staging, 'unpacked'), room)
         done += bytes
       }
     }
@@ -62,6 +68,25 @@ export async function attach({ home, live }: Core, projectId: string, paths: str
   }).finally(() => report('Copied', total))
 }
 
+/**
+ * Puts a folder of the same name in an archive's place, so that every tool can use the files in it. An archive that
+ * cannot be unpacked stays a file, and reading it names the cause. `room` is what the limits on attaching still allow.
+ */
+async function unpack(
+  file: string,
+  name: string,
+  scratch: string,
+  room: { files: number; bytes: number },
+): Promise<void> {
+  if (formatOf(name) !== 'zip' || room.files <= 0 || room.bytes <= 0) return
+  const entries = await unpackArchive(file, name, scratch).catch(() => [])
+  room.files -= entries.length
+  room.bytes -= entries.reduce((sum, { bytes }) => sum + bytes, 0)
+  if (entries.length === 0) return rm(scratch, { recursive: true, force: true })
+  await rm(file)
+  await rename(scratch, file)
+}
+
 async function survey(home: string, original: string): Promise<Original> {
   const stats = await stat(original).catch(() => undefined)
   if (!stats?.isFile() && !stats?.isDirectory()) {
@@ -71,10 +96,12 @@ async function survey(home: string, original: string): Promise<Original> {
     throw new MusterError('forbidden', `${original} holds Muster's own data and keys.`, 'Attach a folder inside it.')
   }
   const leftOut: LeftOut[] = []
+  const legacy = new Map<string, Buffer>()
   const found = stats.isFile()
     ? [{ path: '', bytes: stats.size }]
     : await walk(original, '', {
         limit: MOST_FILES,
+        onLegacy: (path, file) => legacy.set(path, file),
         onOther: (path, other) => leftOut.push({ path, cause: other ? NO_FILE : ODD_NAME }),
       })
   const { files = [], odd = [] } = Object.groupBy(found, ({ path }) => (path.match(ODD_SIGNS) ? 'odd' : 'files'))
@@ -82,7 +109,7 @@ async function survey(home: string, original: string): Promise<Original> {
   if (files.length === 0) throw new MusterError('invalid', `The folder ${original} holds no files.`, 'Check the path.')
   const large = files.find(({ bytes }) => bytes > FILE_LIMIT)
   if (large) throw tooLarge(join(original, large.path))
-  return { original, files, leftOut }
+  return { original, files, leftOut, legacy }
 }
 
 function unreadable(error: NodeJS.ErrnoException): never {

@@ -1,10 +1,12 @@
-import { existsSync, lstatSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs'
+import { isUtf8 } from 'node:buffer'
+import { existsSync, lstatSync, readdirSync, realpathSync, renameSync, type Stats, statSync } from 'node:fs'
 import { dirname, join, relative, sep } from 'node:path'
 import { setImmediate as breathe } from 'node:timers/promises'
 import { MusterError } from '../contract/errors.ts'
 import type { FileEntry } from '../contract/files.ts'
+import { decodeName } from '../documents/documents.ts'
 import { projectFolder } from '../projects/projects.ts'
-import { cleanPath, contains, outside } from './paths.ts'
+import { cleanPath, contains, isUnder, outside } from './paths.ts'
 
 export const FILE_LIMIT = 200 * 1024 * 1024
 /** Folders that tools fill. Nobody wants them listed, watched or attached. */
@@ -31,7 +33,7 @@ export function rootOf(home: string, projectId: string): string {
 export function place(home: string, projectId: string, given: string): Place {
   const root = rootOf(home, projectId)
   const clean = cleanPath(given)
-  const wanted = join(root, clean)
+  const wanted = /^[ -~]*$/.test(clean) ? join(root, clean) : clean.split('/').reduce(asOnDisk, root)
   if (!existsSync(root)) return { projectId, path: clean, file: wanted }
   let known = wanted
   let real: string
@@ -51,6 +53,15 @@ export function place(home: string, projectId: string, given: string): Place {
   const realRoot = real === known ? root : realpathSync.native(root)
   if (file === realRoot || !contains(realRoot, file)) throw outside(given)
   return { projectId, path: relative(realRoot, file).split(sep).join('/'), file }
+}
+
+/** An accent can be part of its letter or follow it. A Mac writes names the second way, and a model the first. */
+function asOnDisk(folder: string, name: string): string {
+  const isMissing = !existsSync(join(folder, name)) && existsSync(folder) && statSync(folder).isDirectory()
+  return join(
+    folder,
+    (isMissing && readdirSync(folder).find((other) => other.normalize() === name.normalize())) || name,
+  )
 }
 
 /** Undefined if nothing is there. Throws for a folder, a device or a file that is too large. */
@@ -78,26 +89,37 @@ export const stampOf = ({ ino, size, mtimeMs }: Stats): string => `${ino}:${size
 interface WalkOptions {
   limit?: number
   skip?: string[]
-  /** Hears of each entry that is neither a file nor a folder. One whose name is not valid Unicode has no stats. */
+  /** Hears of each entry that is neither a file nor a folder. One whose name cannot be made out has no stats. */
   onOther?: (path: string, stats: Stats | undefined) => void
+  /** No string can name a file whose path is in a legacy encoding. This hears of the bytes that do. */
+  onLegacy?: (path: string, file: Buffer) => void
+  /** Renames such a file to UTF-8, except in a repository's clone. Only for a project's own folder. */
+  mendNames?: boolean
 }
 
 /** The regular files below `folder`, sorted, each path starting with `prefix`. It gives up once past `limit`. */
 export async function walk(
   folder: string,
   prefix: string,
-  { limit = Infinity, skip = [], onOther }: WalkOptions = {},
+  { limit = Infinity, skip = [], onOther, onLegacy, mendNames }: WalkOptions = {},
 ): Promise<FileEntry[]> {
   const found: FileEntry[] = []
-  const pending = [{ folder, prefix }]
+  const pending: { folder: string | Buffer; prefix: string }[] = [{ folder, prefix }]
   let seen = 0
   // Synchronous calls in short slices cost a fraction of one promise per file.
   for (let next = pending.pop(); next && found.length <= limit; next = pending.pop()) {
     if (!existsSync(next.folder)) continue
-    for (const name of readdirSync(next.folder)) {
+    const names = readdirSync(next.folder)
+    const mend = mendNames === true && !isUnder(next.prefix, 'repo')
+    const legacy =
+      (mend || onLegacy) && names.some((name) => name.includes('\uFFFD'))
+        ? await legacyNames(next.folder, names, mend)
+        : undefined
+    for (const name of legacy?.keys() ?? names) {
       if (++seen % ENTRIES_PER_BREATH === 0) await breathe()
-      const [file, path] = [next.folder + sep + name, next.prefix + name]
+      const [file, path] = [below(next.folder, legacy?.get(name) ?? name), next.prefix + name]
       if (MACHINE_MADE.has(name) || skip.includes(path)) continue
+      if (typeof file !== 'string') onLegacy?.(path, file)
       const stats = lstatSync(file, { throwIfNoEntry: false })
       if (stats?.isDirectory()) pending.push({ folder: file, prefix: `${path}/` })
       else if (stats?.isFile()) found.push({ path, bytes: stats.size, modifiedAt: Math.round(stats.mtimeMs) })
@@ -105,6 +127,31 @@ export async function walk(
     }
   }
   return found.sort((a, b) => (a.path < b.path ? -1 : 1))
+}
+
+function below(folder: string | Buffer, name: string | Buffer): string | Buffer {
+  if (typeof folder === 'string' && typeof name === 'string') return folder + sep + name
+  return Buffer.concat([folder, sep, name].map((part) => Buffer.from(part)))
+}
+
+/** A folder's entries by their readable names, each with its name on the disk. */
+async function legacyNames(
+  folder: string | Buffer,
+  taken: string[],
+  mend: boolean,
+): Promise<Map<string, string | Buffer>> {
+  const entries = new Map<string, string | Buffer>()
+  for (const bytes of readdirSync(folder, { encoding: 'buffer' })) {
+    const name = isUtf8(bytes) ? undefined : await decodeName(bytes).catch(() => undefined)
+    // In some encodings a letter's second byte is a backslash, and a wrong guess would leave it.
+    if (!name || /[/\\]/.test(name) || taken.includes(name) || entries.has(name))
+      entries.set(bytes.toString(), bytes.toString())
+    else {
+      if (mend && existsSync(below(folder, bytes))) renameSync(below(folder, bytes), below(folder, name))
+      entries.set(name, mend ? name : bytes)
+    }
+  }
+  return entries
 }
 
 /** What Muster keeps for a project where its agents' paths do not reach. */

@@ -1,12 +1,14 @@
-import { isUtf8 } from 'node:buffer'
 import { readFileSync } from 'node:fs'
 import { MusterError } from '../contract/errors.ts'
-import { hasSource, isDocument, readDocument } from '../documents/documents.ts'
+import { hasSource, isDocument, isPlainUtf8, readDocument, readPlainText } from '../documents/documents.ts'
+import { factsOf, formatOf } from '../documents/formats.ts'
 import type { DocumentText } from '../documents/types.ts'
+import type { Core } from '../store/core.ts'
 import type { Store } from '../store/store.ts'
 import type { Place } from './folder.ts'
 import { hashOf } from './history.ts'
 import { isUnder } from './paths.ts'
+import { scanSettings } from './recognition.ts'
 import { sourceOf } from './versions.ts'
 
 /** The Markdown behind a document that Muster wrote and nobody has changed since. */
@@ -16,24 +18,26 @@ export function keptSource(store: Store, at: Place): string | undefined {
 
 /** Whether a file is read through a parser. Markup that agents work on is read as it stands, so that they can edit it. */
 export function isParsed(path: string): boolean {
-  return isDocument(path) && (isUnder(path, 'inputs') || !/\.(csv|tsv|html?)$/i.test(path))
+  return isDocument(path) && (isUnder(path, 'inputs') || !['csv', 'html'].includes(formatOf(path)))
 }
 
 /** What the file itself holds. A document is read back from its bytes, since writing can lose what its source says. */
-export async function textOf(store: Store, at: Place): Promise<DocumentText> {
-  if (isDocument(at.path) && !isParsed(at.path)) return { text: exactText(store, at), parts: [] }
-  return readDocument(at.file, at.path)
+export async function textOf(core: Core, at: Place): Promise<DocumentText> {
+  if (isDocument(at.path) && !isParsed(at.path)) return { text: (await exactText(core.store, at)).text, parts: [] }
+  return readDocument(at.file, at.path, scanSettings(core, at))
 }
 
-/** The text that, written back, gives the same file. */
-export function exactText(store: Store, at: Place): string {
+/** The text that, written back, gives the same file. Unless it `isUtf8`, it must be encoded as the file was. */
+export async function exactText(store: Store, at: Place): Promise<{ text: string; isUtf8: boolean }> {
   const source = keptSource(store, at)
-  if (source !== undefined) return source
+  if (source !== undefined) return { text: source, isUtf8: true }
   if (hasSource(at.path)) {
     const message = `${at.path} was made or changed in another program, so it has no Markdown source to edit.`
     throw new MusterError('conflict', message, 'Read it, and write it anew.')
   }
+  if (factsOf(formatOf(at.path)).binary)
+    throw new MusterError('invalid', `${at.path} is not text, so it cannot be edited as such.`)
   const content = readFileSync(at.file)
-  if (!isUtf8(content)) throw new MusterError('invalid', `${at.path} is not UTF-8 text.`)
-  return content.toString()
+  const isUtf8 = isPlainUtf8(content)
+  return { text: isUtf8 ? content.toString() : await readPlainText(at.file, at.path), isUtf8 }
 }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, type Stats, statSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join, posix } from 'node:path'
 import { toErrorShape } from '../contract/errors.ts'
-import { hasSource, renderDocument } from '../documents/documents.ts'
+import { encodeLikeFile, hasSource, renderDocument } from '../documents/documents.ts'
 import type { DocumentText, WriteReport } from '../documents/types.ts'
 import { projectFolder } from '../projects/projects.ts'
 import type { Core } from '../store/core.ts'
@@ -46,13 +46,15 @@ export function createWorkspace(core: Core): Workspace {
     return at
   }
 
-  async function write(request: FileWrite): Promise<WriteReport> {
+  /** `encode` turns the text that would be stored as UTF-8 into other bytes. */
+  async function write(request: FileWrite, encode?: (text: string) => Promise<Uint8Array>): Promise<WriteReport> {
     const path = cleanPath(request.path)
     // Code and its fixtures are stored byte for byte.
-    const { bytes, ...report } =
+    const { bytes: made, ...report } =
       isUnder(path, 'repo') && !hasSource(path)
         ? { bytes: Buffer.from(request.content), remarks: [] }
         : await renderDocument(path, request.content)
+    const bytes = encode ? await encode(new TextDecoder().decode(made)) : made
     const content = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)
     applyChange(core, writable(request), { ...request, content, source: hasSource(path) ? request.content : null })
     return report
@@ -72,7 +74,7 @@ export function createWorkspace(core: Core): Workspace {
       // Stamped first, so that a change during the read counts as unseen.
       const stamp = stampOf(existingFile(at))
       const source = options.source ? keptSource(store, at) : undefined
-      const document = source === undefined ? await textOf(store, at) : { text: source, parts: [] }
+      const document = source === undefined ? await textOf(core, at) : { text: source, parts: [] }
       note(stamp, null, reader && extentOf(document, options.shown?.(document)))
       return document
     } catch (error) {
@@ -112,10 +114,10 @@ export function createWorkspace(core: Core): Workspace {
     },
     folder: (projectId) => rootOf(home, projectId),
     async list(projectId, under = '') {
-      if (/^\.?\/?$/.test(posix.normalize(under))) return walk(rootOf(home, projectId), '')
+      if (/^\.?\/?$/.test(posix.normalize(under))) return walk(rootOf(home, projectId), '', { mendNames: true })
       const { path, file } = place(home, projectId, under)
       const stats = statSync(file, { throwIfNoEntry: false })
-      if (stats?.isDirectory()) return walk(file, `${path}/`)
+      if (stats?.isDirectory()) return walk(file, `${path}/`, { mendNames: true })
       return stats?.isFile() ? [{ path, bytes: stats.size, modifiedAt: Math.round(stats.mtimeMs) }] : []
     },
     locate: async (projectId, path) => place(home, projectId, path).file,
@@ -124,13 +126,17 @@ export function createWorkspace(core: Core): Workspace {
     keptSource: (projectId, path) => keptSource(store, place(home, projectId, path)),
     noteRead: (projectId, source, reader, found) =>
       recordRead(store, { projectId, source, ...reader, cause: null, extent: null, ...found }),
-    write,
+    write: (request) => write(request),
     async edit(request, change) {
       const at = writable(request)
       const versions = store.write(() => catchUp(core, at))
       if (request.once !== undefined && versions.some(({ once }) => once === request.once)) return { remarks: [] }
       existingFile(at)
-      return write({ ...request, content: change(exactText(store, at)) })
+      const { text, isUtf8 } = await exactText(store, at)
+      return write(
+        { ...request, content: change(text) },
+        isUtf8 ? undefined : (edited) => encodeLikeFile(at.file, at.path, edited),
+      )
     },
     copy(from, to) {
       const original = place(home, to.projectId, from)

@@ -16,6 +16,15 @@ export function readCsv(bytes: Buffer, name: string): Parsed {
     )
   }
   const grid = rows.map((row) => row.map((cell) => cell.trim() || null))
+  const swallowing = rows.findIndex((row) =>
+    row.some((cell) => cell.includes('\n') && row.length > 1 && cell.split(delimiter).length > row.length),
+  )
+  const cautions =
+    swallowing === -1
+      ? []
+      : [
+          `Row ${swallowing + 1} has a quoted cell over several lines that look like rows. A stray quote may have joined them.`,
+        ]
   // Where the comma is the decimal mark, programs separate cells with something else.
-  return parseSheets([{ name: '', grid, decimalMark: delimiter === ',' ? '.' : undefined }])
+  return parseSheets([{ name: '', grid, cautions, decimalMark: delimiter === ',' ? '.' : undefined }])
 }

@@ -52,7 +52,7 @@ export function createNumbering(numbering: Element | undefined): (listId: string
   }
 }
 
-function spell(count: number, format = ''): string {
+export function spell(count: number, format = ''): string {
   if (format === 'none') return ''
   if (!/Letter|Roman/.test(format) || !(count > 0 && count < 4000))
     return String(count).padStart(format === 'decimalZero' ? 2 : 1, '0')

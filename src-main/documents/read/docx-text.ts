@@ -17,6 +17,8 @@ export interface Surroundings {
   /** Gives the number of the footnote or endnote. */
   cite: (reference: Element) => number
   comments: Map<string | undefined, Element>
+  /** Whether nothing lies behind the text, such as a cell, a shape or a coloured page, on which white would show. */
+  isOnPaper: boolean
   /** The pieces of the document's text so far. */
   said: string[]
   /** Where in `said` each comment's range starts. */
@@ -53,9 +55,20 @@ export function spansOf(paragraph: Element, around: Surroundings): Span[] {
       case 'r': {
         const own = child(element, 'rPr')
         const setting = (key: string): Element | undefined =>
-          child(own, key) ?? around.styled(valueAt(own, 'rStyle'), 'rPr', key)
-        const marks = { bold: isOn(setting('b')), italic: isOn(setting('i')), strike: isOn(setting('strike')) }
-        style = { ...style, ...marks, raised: valueAt(setting('vertAlign')) === 'superscript' }
+          child(own, key) ??
+          around.styled(valueAt(own, 'rStyle'), 'rPr', key) ??
+          // A heading's own bold would only be noise.
+          (key === 'b' || key === 'i' ? undefined : around.styled(valueAt(paragraph, 'pPr', 'pStyle'), 'rPr', key))
+        const isWhite = /^f{6}$/i.test(valueAt(child(own, 'color')) ?? '')
+        const isShaded =
+          setting('shd') ?? setting('highlight') ?? child(paragraph, 'pPr', 'shd') ?? child(paragraph, 'pPr', 'pStyle')
+        const hidden = isOn(setting('vanish')) || (isWhite && around.isOnPaper && !isShaded)
+        const marks = {
+          bold: isOn(setting('b')),
+          italic: isOn(setting('i')),
+          strike: isOn(setting('strike')) || isOn(setting('dstrike')),
+        }
+        style = { ...style, ...marks, hidden, raised: valueAt(setting('vertAlign')) === 'superscript' }
         break
       }
       case 'pPr':

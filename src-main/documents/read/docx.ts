@@ -3,7 +3,7 @@ import { createNumbering } from './docx-numbering.ts'
 import { spansOf, type Surroundings } from './docx-text.ts'
 import { joinBlocks, writeSpans, writeTable } from './markdown.ts'
 import { type OfficePart, openOffice } from './office.ts'
-import { all, child, type Element, textIn, valueAt } from './xml.ts'
+import { all, child, type Element, isTrue, textIn, valueAt } from './xml.ts'
 
 /** Styles can be based on each other in a circle. */
 const STYLE_DEPTH = 20
@@ -52,10 +52,22 @@ export function readDocx(bytes: Buffer, name: string): Parsed {
   return { text: `${joinBlocks([...blocks, ...footnotes, ...new Set(margins)])}\n`, parts: [] }
 }
 
-type Shared = Omit<Surroundings, 'part' | 'asides' | 'blocksOf'> & { numberOf: ReturnType<typeof createNumbering> }
+type Shared = Omit<Surroundings, 'part' | 'asides' | 'blocksOf' | 'isOnPaper'> & {
+  numberOf: ReturnType<typeof createNumbering>
+}
 
 function blocksOf(top: Element | undefined, part: OfficePart, shared: Shared): string[] {
-  const around: Surroundings = { ...shared, part, asides: [], blocksOf: (inner) => blocksOf(inner, part, shared) }
+  const isOnPaper =
+    top?.name === 'document' &&
+    !child(top, 'background') &&
+    !all(top, 'anchor').some(({ attributes }) => isTrue(attributes.behindDoc))
+  const around: Surroundings = {
+    ...shared,
+    part,
+    isOnPaper,
+    asides: [],
+    blocksOf: (inner) => blocksOf(inner, part, shared),
+  }
   /** How many levels of a Markdown list are open. An item indented further than that would be code. */
   let openLevels = 0
   /** The start of a paragraph that runs on into the next. */
@@ -86,6 +98,8 @@ function blocksOf(top: Element | undefined, part: OfficePart, shared: Shared): s
   function table(element: Element): string[] {
     const blanks = (count: string | undefined, less: number): string[][] =>
       Array.from({ length: Math.min(Number(count ?? 0) - less, 64) }, () => [])
+    const wasOnPaper = around.isOnPaper
+    around.isOnPaper = false
     const rows = all(element, 'tr').flatMap((row) => {
       const cells = all(row, 'tc').flatMap((cell) => [
         inside(cell, false),
@@ -93,6 +107,7 @@ function blocksOf(top: Element | undefined, part: OfficePart, shared: Shared): s
       ])
       return child(row, 'trPr', 'del') ? [] : [[...blanks(valueAt(row, 'trPr', 'gridBefore'), 0), ...cells]]
     })
+    around.isOnPaper = wasOnPaper
     // A single column is a frame around ordinary text.
     if (rows.every((row) => row.length < 2)) return rows.flat(2)
     return [writeTable(rows)]

@@ -1,6 +1,7 @@
 import { defaultTreeAdapter, type DefaultTreeAdapterTypes, parse } from 'parse5'
 import { checkCells, checkLevels, tooDeep } from '../limits.ts'
 import type { Parsed, Span } from '../types.ts'
+import { addRules, styleOf } from './html-styles.ts'
 import { joinBlocks, picture, writeSpans, writeTable } from './markdown.ts'
 import { decodeText } from './text.ts'
 
@@ -10,6 +11,8 @@ type Style = Omit<Span, 'text'>
 
 interface Page {
   base: string | undefined
+  /** The declarations of its style sheets, by selector. */
+  rules: Map<string, string>
   /** They go last, so that the first part of a long page is its content. */
   menus: string[]
   tables: number
@@ -39,10 +42,22 @@ const WIDEST_SPAN = 1000
 const HERE = 'http://page.invalid'
 
 export function readHtml(bytes: Buffer, name: string): Parsed {
-  const page: Page = { base: undefined, menus: [], tables: 0, cells: 0, depth: 0 }
-  const blocks = blocksOf(parsePage(decodeText(bytes, name)), {}, page)
-  const text = joinBlocks([...blocks, ...page.menus])
+  const text = htmlAsMarkdown(decodeText(bytes, name))
   return { text: text && `${text}\n`, parts: [] }
+}
+
+/** `sheetAt` gives the text of a style sheet that the page links to. */
+export function htmlAsMarkdown(html: string, sheetAt?: (address: string) => string): string {
+  const page: Page = { base: undefined, rules: new Map(), menus: [], tables: 0, cells: 0, depth: 0 }
+  const nodes = parsePage(html)
+  const pending = [...nodes]
+  for (const node of pending) {
+    if (!('tagName' in node)) continue
+    if (node.tagName === 'style' && !/print/.test(attribute(node, 'media') ?? '')) addRules(page.rules, textOf(node))
+    if (attribute(node, 'rel') === 'stylesheet') addRules(page.rules, sheetAt?.(attribute(node, 'href') ?? '') ?? '')
+    for (const inner of node.childNodes) pending.push(inner)
+  }
+  return joinBlocks([...blocksOf(nodes, {}, page), ...page.menus])
 }
 
 function parsePage(html: string): Node[] {
@@ -88,10 +103,11 @@ function blocksOf(nodes: Node[], outer: Style, page: Page): string[] {
     spans = []
   }
 
-  function visit(node: Node, style: Style): void {
-    if ('value' in node) spans.push({ ...style, text: node.value.replaceAll(/\s+/g, ' ') })
+  function visit(node: Node, around: Style): void {
+    if ('value' in node) spans.push({ ...around, text: node.value.replaceAll(/\s+/g, ' ') })
     if (!('tagName' in node) || UNSEEN.has(node.tagName)) return
     const tag = node.tagName
+    const style = styled(node, around, page)
     if (tag === 'base') page.base ??= attribute(node, 'href')
     if (BLOCKS.has(tag)) endLine()
     const whole = page.depth++ < SHAPED_LEVELS ? asBlock(node, style, page) : undefined
@@ -110,6 +126,20 @@ function blocksOf(nodes: Node[], outer: Style, page: Page): string[] {
   for (const node of nodes) visit(node, outer)
   endLine()
   return blocks
+}
+
+/** A page that hides its whole body shows it again by script. */
+function styled(element: Element, around: Style, { rules }: Page): Style {
+  const { tagName: tag, attrs } = element
+  if (attrs.length === 0 || tag === 'body' || tag === 'html') return around
+  const classes = attribute(element, 'class')?.split(/\s+/) ?? []
+  const selectors = [...classes.flatMap((name) => [`.${name}`, `${tag}.${name}`]), `#${attribute(element, 'id')}`]
+  const own = [
+    attribute(element, 'hidden') === undefined ? '' : 'display:none',
+    ...selectors.map((one) => rules.get(one)),
+    attribute(element, 'style'),
+  ]
+  return { ...around, ...styleOf(own.join(';')) }
 }
 
 /** What an element shows before its children, or instead of them. */
@@ -172,7 +202,9 @@ function table(element: Element, style: Style, page: Page): string {
   const rows = [/^thead$/, /^tbody$/, /^tfoot$/]
     .flatMap((tag) => childrenOf(element, tag))
     .flatMap((group) => childrenOf(group, /^tr$/))
-    .map((row) => childrenOf(row, /^t[dh]$/).map((cell) => ({ cell, blocks: blocksOf([cell], style, page) })))
+    .map((row) =>
+      childrenOf(row, /^t[dh]$/).map((cell) => ({ cell, blocks: blocksOf([cell], styled(row, style, page), page) })),
+    )
   const cells = rows.flat()
   // Emails and older pages are laid out with tables inside tables.
   const isFrame = page.tables > number || rows.every((row) => row.length < 2)

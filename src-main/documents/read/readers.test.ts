@@ -182,8 +182,8 @@ describe('Excel', () => {
     },
   )
 
-  test('a workbook is read with its formats, merged labels, comments and chart sheets', () => {
-    const { text: read, tablesJson } = readXlsx(workbook, 'a.xlsx')
+  test('a workbook is read with its formats, merged labels, comments and chart sheets', async () => {
+    const { text: read, tablesJson } = await readXlsx(workbook, 'a.xlsx')
     expect(read.trim().split('\n').slice(2)).toEqual([
       'Excel hides or filters out 1 row, read here like the others: 3.',
       '1: Region | Share | Day',
@@ -199,14 +199,14 @@ describe('Excel', () => {
     expect(JSON.parse(unshare(tablesJson!))).toMatchObject([{ name: 'Data', rows: [row, row] }])
   })
 
-  function lines(sheet: string, shared = '') {
+  async function lines(sheet: string, shared = '') {
     const parts = {
       main: '<workbook><sheet name="Data" r:id="data"/></workbook>',
       data: `<worksheet>${sheet}</worksheet>`,
       strings: `<sst><si><t>${shared}</t></si></sst>`,
     }
     const links = { main: { data: 'worksheet', strings: 'sharedStrings' }, data: { page: 'hyperlink' } }
-    return readXlsx(archive(parts, links), 'a.xlsx').text.trim().split('\n').slice(2)
+    return (await readXlsx(archive(parts, links), 'a.xlsx')).text.trim().split('\n').slice(2)
   }
 
   test.for<[string, string, string[]]>([
@@ -223,16 +223,16 @@ describe('Excel', () => {
       `<row>${text('A1', 'a')}</row><hyperlink ref="A1" d3p1:id="page"/>`,
       ['1: a', 'Link in A1: page.xml'],
     ],
-  ])('reads %s', ([, sheet, read]) => {
-    expect(lines(sheet)).toEqual(read)
+  ])('reads %s', async ([, sheet, read]) => {
+    expect(await lines(sheet)).toEqual(read)
   })
 
   test.for([
     ['<row><c r="ZZZZZZZ1"><v>1</v></c></row>', '10,000,000 cells'],
     ['<row r="4000000000"><c><v>1</v></c></row>', '10,000,000 cells'],
     ['<row><c t="s"><v>0</v></c></row>'.repeat(500), '400 MB'],
-  ])('a small workbook that describes a vast one is refused: %#', ([sheet, limit]) => {
-    expect(() => lines(sheet!, 'a'.repeat(1e6))).toThrow(limit)
+  ])('a small workbook that describes a vast one is refused: %#', async ([sheet, limit]) => {
+    await expect(lines(sheet!, 'a'.repeat(1e6))).rejects.toThrow(limit)
   })
 })
 

@@ -1,24 +1,44 @@
 import { clip, count, oneLine } from '../../contract/format.ts'
 import { checkCells, checkUnpacked } from '../limits.ts'
-import { columnIndex } from '../tables/cells.ts'
+import type { Formula } from '../tables/calculate.ts'
+import { columnIndex, columnLetters } from '../tables/cells.ts'
 import { parseSheets, type Sheet } from '../tables/sheets.ts'
 import type { Cell, Parsed } from '../types.ts'
 import { chartName, wordsIn } from './drawings.ts'
 import { builtInFormat, type Formatted, readFormat } from './number-formats.ts'
 import { type OfficePart, openOffice } from './office.ts'
-import { all, child, isTrue, local, scanXml, textIn } from './xml.ts'
+import { filledTo, isTotal, listFormulas } from './xlsx-formulas.ts'
+import { all, child, type Element, isTrue, local, scanXml, textIn } from './xml.ts'
 
 interface Workbook {
   strings: string[]
   /** By the number of a cell's style. */
   formats: ((value: number) => Formatted)[]
+  struck: boolean[]
 }
 
+interface StoredFormula extends Formula {
+  style: number
+  /** Missing where the file has no result. */
+  stored?: string
+}
+
+interface Cells extends Required<Pick<Sheet, 'grid' | 'shown' | 'cautions' | 'remarks'>> {
+  /** The numbers as stored, before a format makes dates or codes of them. */
+  raw: Cell[][]
+  formulas: StoredFormula[]
+  struck: Set<string>
+}
+
+const NOT_CALCULATED = '#NOT CALCULATED'
 const PLAIN = readFormat('', false)
 /** Excel wraps a threaded comment in a notice for its older versions. */
 const THREAD_NOTICE = /^\[Threaded comment\].*?Comment: /
 
-export function readXlsx(bytes: Buffer, name: string): Parsed {
+export const readXlsx = (bytes: Buffer, name: string): Promise<Parsed> => readWorkbook(bytes, name, [])
+
+/** `alsoStruck` names, for each sheet, the struck cells that a conversion to XLSX has lost. */
+export async function readWorkbook(bytes: Buffer, name: string, alsoStruck: Set<string>[]): Promise<Parsed> {
   const main = openOffice(bytes, name)
   const workbook = main.tree()
   if (workbook.name !== 'workbook') throw new Error('The main part is not a workbook.')
@@ -31,18 +51,71 @@ export function readXlsx(bytes: Buffer, name: string): Parsed {
     readFormat(codes.get(numFmtId) ?? builtInFormat(Number(numFmtId)), from1904),
   )
   const strings = sharedStrings(main.related('sharedStrings')[0]?.xml() ?? '')
+  const fonts = child(styles, 'fonts')?.children.map((font) => child(font, 'strike')) ?? []
+  const struck = all(child(styles, 'cellXfs'), 'xf').map(({ attributes }) => {
+    const strike = fonts[Number(attributes.fontId)]
+    return strike !== undefined && isTrue(strike.attributes.val ?? '1')
+  })
 
+  const sheets = all(workbook, 'sheet').flatMap(({ attributes: { name = '', id, state = 'visible' } }, at) => {
+    // A sheet of macros has no part.
+    if (!id) return []
+    const part = main.byId(id)
+    if (!part) throw new Error(`The sheet ${name} is missing.`)
+    const { remarks, ...cells } = readCells(part, { strings, formats, struck })
+    if (state !== 'visible') cells.cautions.unshift('This sheet is hidden in Excel.')
+    for (const reference of alsoStruck[at] ?? []) cells.struck.add(reference)
+    return { name, ...cells, sums: cells.formulas.filter(isTotal), remarks: remarks.concat(besideCells(part)) }
+  })
+  await fillPlaceholders(sheets, workbook, formats)
+  sheets.forEach(markStruck)
   return parseSheets(
-    all(workbook, 'sheet').flatMap(({ attributes: { name = '', id, state = 'visible' } }) => {
-      // A sheet of macros has no part.
-      if (!id) return []
-      const part = main.byId(id)
-      if (!part) throw new Error(`The sheet ${name} is missing.`)
-      const { remarks, ...cells } = readCells(part, { strings, formats })
-      if (state !== 'visible') cells.cautions.unshift('This sheet is hidden in Excel.')
-      return { name, ...cells, remarks: remarks.concat(besideCells(part)) }
-    }),
+    sheets.map((sheet) => ({ ...sheet, remarks: [...listFormulas(sheet.formulas), ...sheet.remarks] })),
   )
+}
+
+/** Libraries that write workbooks cannot calculate. They store 0 or nothing, and leave the rest to Excel. */
+async function fillPlaceholders(
+  sheets: (Cells & { name: string })[],
+  workbook: Element,
+  formats: Workbook['formats'],
+): Promise<void> {
+  const distrustsZero = isTrue(child(workbook, 'calcPr')?.attributes.fullCalcOnLoad)
+  const open = sheets.map(({ formulas }) =>
+    formulas.filter(({ stored }) => stored === undefined || (distrustsZero && stored === '0')),
+  )
+  if (open.every(({ length }) => length === 0)) return
+  const { calculate } = await import('../tables/calculate.ts')
+  const results = calculate({
+    sheets: sheets.map(({ name, grid, raw }, at) => ({
+      name,
+      values: grid.map((cells, row) => cells.map((cell, column) => raw[row]?.[column] ?? cell)),
+      formulas: open[at] ?? [],
+    })),
+    names: Object.fromEntries(all(workbook, 'definedName').map(({ attributes, text }) => [attributes.name, text])),
+  })
+  for (const [at, { grid, shown }] of sheets.entries()) {
+    for (const [index, { row, column, style }] of open[at]?.entries() ?? []) {
+      const result = results[at]?.[index] ?? null
+      // These errors mean that the engine lacks a function, not that Excel would fail.
+      const known = /^#(?:NAME\?|ERROR!|N\/IMPL!?)$/.test(String(result)) ? NOT_CALCULATED : result
+      const [value, written = ''] =
+        typeof known === 'number' ? (formats[style] ?? PLAIN)(known) : [known === '' ? null : known]
+      ;(grid[row] ??= [])[column] = value
+      if (written) (shown[row] ??= [])[column] = written
+      else delete shown[row]?.[column]
+    }
+  }
+}
+
+function markStruck({ grid, shown, struck, cautions }: Cells): void {
+  const filled = [...struck].filter((reference) => {
+    const [row, column] = placeOf(reference)
+    const value = grid[row]?.[column] ?? null
+    if (value !== null) (shown[row] ??= [])[column] = `~~${shown[row]?.[column] ?? value}~~`
+    return value !== null
+  })
+  if (filled.length > 0) cautions.push(`Struck through, and still in the data: ${clip(filled.join(', '), 200)}.`)
 }
 
 /** Excel spells out the characters that XML cannot hold. */
@@ -53,23 +126,33 @@ const plainText = (text: string): string =>
 function scanTexts(
   xml: string,
   item: string,
-  found: (text: string) => void,
+  found: (text: string, formula: string) => void,
   open?: (name: string, attributes: () => Record<string, string>) => void,
 ): void {
   let [text, isText, isAid] = ['', false, false]
+  let [formula, isFormula] = ['', false]
+  /** Where the text of a struck run starts. */
+  let struckFrom: number | undefined
   scanXml(xml, {
     open(name, attributes) {
       // Some programs write an inline string as a value too.
       if (name === item || name === 'is') text = ''
+      if (name === item) formula = ''
+      if (name === 'strike' && isTrue(attributes().val ?? '1')) struckFrom = text.length
+      isFormula = name === 'f'
       isAid ||= name === 'rPh'
       isText = !isAid && (name === 't' || name === 'v')
       open?.(name, attributes)
     },
-    text: (more) => isText && (text += more),
+    text: (more) => (isText ? (text += more) : isFormula && (formula += more)),
     close(name) {
-      isText = false
+      isText = isFormula = false
+      if (name === 'r' && struckFrom !== undefined) {
+        text = text.slice(0, struckFrom) + text.slice(struckFrom).replace(/\S(?:[^]*\S)?/, '~~$&~~')
+        struckFrom = undefined
+      }
       isAid &&= name !== 'rPh'
-      if (name === item) found(text)
+      if (name === item) found(text, formula)
     },
   })
 }
@@ -86,10 +169,14 @@ function placeOf(reference: string): [row: number, column: number] {
   return [Number(reference.slice(digits)) - 1, columnIndex(reference.slice(0, digits))]
 }
 
-function readCells(
-  part: OfficePart,
-  workbook: Workbook,
-): Required<Pick<Sheet, 'grid' | 'shown' | 'cautions' | 'remarks'>> {
+function readCells(part: OfficePart, workbook: Workbook): Cells {
+  const raw: Cell[][] = []
+  const formulas: StoredFormula[] = []
+  /** The first cells of formulas that are stored once for many. */
+  const shared = new Map<string | undefined, Formula>()
+  const struck = new Set<string>()
+  const hiddenColumns: [from: number, to: number][] = []
+  let sharedAs: string | undefined
   const grid: Cell[][] = []
   const shown: string[][] = []
   const remarks: string[] = []
@@ -108,10 +195,18 @@ function readCells(
     cells[index] = value
   }
 
-  function endCell(text: string): void {
+  function endCell(text: string, own: string): void {
     const [value, written] = valueOf(text, cell, hasFormula, workbook)
     if (value !== null) put(value)
     if (written) (shown[row] ??= [])[column] = written
+    if (typeof value === 'string' && text && (cell.t ?? 'n') === 'n') (raw[row] ??= [])[column] = Number(text)
+    const style = Number(cell.s ?? 0)
+    if (workbook.struck[style]) struck.add(`${columnLetters(column)}${row + 1}`)
+    if (!hasFormula) return
+    const first = shared.get(sharedAs)
+    const formula = own || (first ? filledTo(first, row, column) : '')
+    if (own && sharedAs) shared.set(sharedAs, { row, column, formula })
+    if (formula) formulas.push({ row, column, formula, style, stored: text || (cell.t === 'str' ? '' : undefined) })
   }
 
   scanTexts(part.xml(), 'c', endCell, (name, attributes) => {
@@ -119,8 +214,11 @@ function readCells(
       cell = attributes()
       ;[row, column] = cell.r ? placeOf(cell.r) : [row, column + 1]
       hasFormula = false
-    } else if (name === 'f') hasFormula = true
-    else if (name === 'row') {
+    } else if (name === 'f') [hasFormula, sharedAs] = [true, attributes().si]
+    else if (name === 'col') {
+      const { min, max, hidden: isHidden } = attributes()
+      if (isTrue(isHidden)) hiddenColumns.push([Number(min) - 1, Number(max)])
+    } else if (name === 'row') {
       const { r, hidden: isHidden } = attributes()
       ;[row, column] = [r ? Number(r) - 1 : row + 1, -1]
       if (isTrue(isHidden)) hidden.push(row)
@@ -139,7 +237,15 @@ function readCells(
   })
   const unseen = hidden.filter((at) => grid[at]).map((at) => at + 1)
   const caution = `Excel hides or filters out ${count(unseen.length, 'row')}, read here like the others: ${clip(unseen.join(', '), 200)}.`
-  return { grid, shown, cautions: unseen.length > 0 ? [caution] : [], remarks }
+  const width = grid.reduce((most, { length }) => Math.max(most, length), 0)
+  const letters = Array.from({ length: width }, (_, at) => at)
+    .filter((at) => hiddenColumns.some(([from, to]) => at >= from && at < to))
+    .map(columnLetters)
+  const cautions = [
+    unseen.length > 0 && caution,
+    letters.length > 0 && `Excel hides these columns, read here like the others: ${clip(letters.join(', '), 200)}.`,
+  ].filter((line) => line !== false)
+  return { grid, raw, shown, formulas, struck, cautions, remarks }
 }
 
 function valueOf(
@@ -148,7 +254,7 @@ function valueOf(
   hasFormula: boolean,
   workbook: Workbook,
 ): Formatted {
-  if (!text) return [hasFormula && type !== 'str' ? '#NOT CALCULATED' : null]
+  if (!text) return [hasFormula && type !== 'str' ? NOT_CALCULATED : null]
   if (type === 's') return [workbook.strings[Number(text)] || null]
   if (type === 'b') return [isTrue(text)]
   if (type === 'd') return [text.slice(0, 19).replace('T', ' ').replace(' 00:00:00', '')]

@@ -2,11 +2,19 @@ import { getDocumentProxy, renderPageAsImage } from 'unpdf'
 import { passwordProtected } from '../read/office.ts'
 import type { Opened } from '../types.ts'
 
-export async function openPdf(bytes: Uint8Array, name: string): Promise<Opened> {
+export function loadPdf(
+  bytes: Uint8Array,
+  name: string,
+  options: { maxImageSize?: number } = {},
+): ReturnType<typeof getDocumentProxy> {
   // Without `verbosity` the parser prints its warnings to standard output.
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }).catch((error: Error) => {
+  return getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, ...options }).catch((error: Error) => {
     throw error.name === 'PasswordException' ? passwordProtected(name) : error
   })
+}
+
+export async function openPdf(bytes: Uint8Array, name: string): Promise<Opened> {
+  const pdf = await loadPdf(bytes, name)
   return {
     count: pdf.numPages,
     async *draw(pages, width) {

@@ -15,13 +15,20 @@ export function writeRow(number: number, cells: string[]): string {
   return `${number}: ${used.map((cell) => cell.replaceAll('|', '¦').replaceAll(/[\r\n]+/g, ' ')).join(' | ')}`
 }
 
+/** Starts the text of a table that stands beside another on its sheet. */
+export const SIDE_TABLE = '\nBeside it, a table of its own: '
+
 /** The cells of the rows `from` to `to` in a sheet's text. */
 export function readRows(sheet: string, from: number, to: number): string[][] {
-  const rows: string[][] = []
-  const start = Math.max(0, sheet.indexOf(`\n${from}: `))
-  for (const [, number, cells = ''] of sheet.slice(start).matchAll(/^(\d+): ([^\n]*)/gm)) {
-    if (Number(number) > to) break
-    if (Number(number) >= from) rows.push(cells.split(' | '))
+  const rows = new Map<number, string[]>()
+  for (const table of sheet.split(SIDE_TABLE)) {
+    const start = Math.max(0, table.indexOf(`\n${from}: `))
+    for (const [, digits, text = ''] of table.slice(start).matchAll(/^(\d+): ([^\n]*)/gm)) {
+      const number = Number(digits)
+      if (number > to) break
+      const left = rows.get(number) ?? []
+      if (number >= from) rows.set(number, [...left, ...text.split(' | ').slice(left.length)])
+    }
   }
-  return rows
+  return [...rows].sort(([a], [b]) => a - b).map(([, cells]) => cells)
 }

@@ -1,4 +1,5 @@
 import Papa from 'papaparse'
+import { escapeRegExp } from '../../contract/format.ts'
 import { checkCells, MOST_CELLS } from '../limits.ts'
 import { commonest } from './layout.ts'
 
@@ -10,9 +11,22 @@ export function splitCsv(text: string): { rows: string[][]; delimiter: string; b
   const [declaration = '', declared] = /^sep=(.)\r?\n/i.exec(text) ?? []
   const body = text.slice(declaration.length).replaceAll(/\r\n?/g, '\n')
   const delimiter = declared ?? findDelimiter(body.slice(0, SAMPLE_CHARS))
-  const { data, errors } = Papa.parse<string[]>(body, { delimiter, newline: '\n' })
+  const { data, errors } = split(body, delimiter)
   const broken = errors.find(({ code }) => code === 'MissingQuotes')
   return { rows: data, delimiter, brokenRow: broken && (broken.row ?? 0) + 1 }
+}
+
+/** Many programs write a cell such as `"Great" service` as it is. The parser would run it on through the rows below. */
+function split(text: string, delimiter: string, preview = 0): Papa.ParseResult<string[]> {
+  const parse = (body: string): Papa.ParseResult<string[]> =>
+    Papa.parse<string[]>(body, { delimiter, newline: '\n', preview })
+  const parsed = parse(text)
+  if (!parsed.errors.some(({ code }) => code === 'InvalidQuotes')) return parsed
+  const mark = escapeRegExp(delimiter)
+  const quotedOrStray = new RegExp(`(?<=^|${mark})(?:"[^"]*(?:""[^"]*)*" *(?=${mark}|$)|("[^${mark}\\n]*))`, 'gm')
+  return parse(
+    text.replaceAll(quotedOrStray, (cell, stray?: string) => (stray ? `"${stray.replaceAll('"', '""')}"` : cell)),
+  )
 }
 
 /** Counts separators and line ends, which is far quicker than splitting. */
@@ -29,7 +43,7 @@ function findDelimiter(sample: string): string {
   // A title without a comma, and then only numbers, is a single column with decimal commas.
   if (/^[^,\n]*\p{L}[^,\n]*(?:\n+-?\d+(?:,\d+)?)+\n*$/u.test(sample.slice(0, 2000).replace(/,$/, ''))) return ';'
   const scores = DELIMITERS.map((delimiter) => {
-    const { data } = Papa.parse<string[]>(sample, { delimiter, newline: '\n', preview: 200 })
+    const { data } = split(sample, delimiter, 200)
     const widths = data.map((row) => row.length).filter((width) => width > 1)
     const usual = commonest(widths)
     const even = widths.filter((width) => width === usual).length

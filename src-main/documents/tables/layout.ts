@@ -22,8 +22,11 @@ const TOTAL = /^(?:(?:grand )?totals?|totale|totaal|sum|summe|gesamt|合計|合�
 const SUBTOTAL =
   /^(?:(?:sub-?|grand )?totals?\b|sum$|(?:zwischen|gesamt)?summe\b|gesamt\b|[小合][計计]|итого)|\btotal:?$/i
 
-/** Finds the table among the titles, empty rows and remarks that people put around it. */
-export function findLayout(grid: Cell[][]): Layout {
+/**
+ * Finds the table among the titles, empty rows and remarks that people put around it. `sums` are the numbers of the rows
+ * in which a formula adds up the cells above.
+ */
+export function findLayout(grid: Cell[][], sums = new Set<number>()): Layout {
   const rows = grid
     .map((cells, index) => ({ number: index + 1, cells }))
     .filter((row) => filled(row).length > 0 && !isFence(row))
@@ -45,8 +48,27 @@ export function findLayout(grid: Cell[][]): Layout {
   // A last row with one cell may be data; only a gap before it makes it a remark.
   if (width > 1 && remarks > from && followsGap(rows, remarks)) end = remarks
   const last = rows[end - 1]
-  if (last && end - 1 > from && TOTAL.test(String(filled(last)[0]))) end--
-  return { above: [...rows.slice(0, start), ...units], header, body: rows.slice(from, end), below: rows.slice(end) }
+  const isTotal = last && (TOTAL.test(String(filled(last)[0])) || isUnlabelledSum(last, rows.slice(from, end - 1)))
+  if (isTotal && end - 1 > from) end--
+  const { body = [], below = [] } = Object.groupBy(rows.slice(from), ({ number }, at) =>
+    from + at >= end || sums.has(number) ? 'below' : 'body',
+  )
+  return { above: [...rows.slice(0, start), ...units], header, body, below }
+}
+
+/** A last row that lacks the label which the others have, and in which each figure is the sum of its column. */
+function isUnlabelledSum({ cells }: Row, above: Row[]): boolean {
+  const first = above[0]?.cells.findIndex((cell) => cell !== null) ?? 0
+  if (above.length < 2 || (cells[first] ?? null) !== null || above.some((row) => (row.cells[first] ?? null) === null))
+    return false
+  return (['.', ','] as const).some((mark) => {
+    const amount = (cell: Cell = null): number =>
+      typeof cell === 'string' ? Number(readNumber(cell, mark)?.digits) : Number(cell)
+    return cells.every(
+      (cell, index) =>
+        cell === null || Math.abs(above.reduce((sum, row) => sum + amount(row.cells[index]), 0) - amount(cell)) < 0.005,
+    )
+  })
 }
 
 /** Models wrap a CSV file in one. */

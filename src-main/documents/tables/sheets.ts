@@ -3,10 +3,11 @@ import { checkCells } from '../limits.ts'
 import { joinParts } from '../read/parts.ts'
 import { share } from '../shared-text.ts'
 import type { Cell, Parsed, Table } from '../types.ts'
-import { columnLetters, writeRow } from './cells.ts'
+import { columnLetters, SIDE_TABLE, writeRow } from './cells.ts'
 import { type Column, readColumns } from './columns.ts'
 import { filled, findLayout, mayBeTotal, type Row } from './layout.ts'
 import type { DecimalMark } from './numbers.ts'
+import { findTables, keepColumns } from './side-tables.ts'
 
 const PREVIEW_ROWS = 200
 const PREVIEW_CELLS = 5000
@@ -19,6 +20,8 @@ export interface Sheet {
   decimalMark?: DecimalMark
   /** By row and column, the text of the numbers that have a unit. */
   shown?: string[][]
+  /** Where, counted from 0, a formula adds up the cells above. */
+  sums?: { row: number; column: number }[]
   /** What a calculation should know. */
   cautions?: string[]
   /** What the sheet holds besides its cells, a line each. */
@@ -26,10 +29,15 @@ export interface Sheet {
 }
 
 export function parseSheets(sheets: Sheet[]): Parsed {
-  const read = sheets.map(readSheet).filter((sheet) => sheet !== undefined)
-  const csv = read.find(({ name }) => name === '')
+  const bySheet = sheets.map(readTables).filter((tables) => tables.length > 0)
+  const read = bySheet.flat()
+  const texts = bySheet.map((tables) => ({
+    name: tables[0]?.name ?? '',
+    text: tables.map(({ text }) => text).join(SIDE_TABLE),
+  }))
+  const csv = texts.find(({ name }) => name === '')
   return {
-    ...(csv ? { text: csv.text, parts: [] } : joinParts('sheet', read)),
+    ...(csv ? { text: csv.text, parts: [] } : joinParts('sheet', texts)),
     tablesJson: share(JSON.stringify(read.flatMap(({ table }) => table ?? []))),
     preview: { kind: 'tables', tables: read.flatMap(({ preview }) => preview ?? []) },
   }
@@ -42,8 +50,27 @@ interface ReadSheet {
   preview?: { name: string; rows: string[][]; totalRows: number }
 }
 
-function readSheet({ name, grid, decimalMark, shown = [], cautions = [], remarks = [] }: Sheet): ReadSheet | undefined {
-  const { above, header, body, below } = findLayout(grid)
+/** A table beside the first is named by its first column, as in "Sales (from G)". */
+function readTables(sheet: Sheet): ReadSheet[] {
+  const tables = findTables(sheet.grid)
+  return tables.flatMap(([from, to], at) => {
+    const name = at === 0 ? sheet.name : `${sheet.name} (from ${columnLetters(from)})`.trim()
+    const grid = tables.length > 1 ? keepColumns(sheet.grid, [from, to]) : sheet.grid
+    const sums = sheet.sums?.filter(({ column }) => column >= from && column < to)
+    return readSheet({ ...sheet, name, grid, sums, ...(at > 0 && { cautions: [], remarks: [] }) }) ?? []
+  })
+}
+
+function readSheet({
+  name,
+  grid,
+  decimalMark,
+  shown = [],
+  sums = [],
+  cautions = [],
+  remarks = [],
+}: Sheet): ReadSheet | undefined {
+  const { above, header, body, below } = findLayout(grid, new Set(sums.map(({ row }) => row + 1)))
   const used = usedColumns(header ? [header, ...body] : body)
   if (used.length === 0) return remarks.length > 0 ? { name, text: remarks.join('\n') } : undefined
   checkCells(used.length * body.length)
@@ -79,7 +106,7 @@ function readSheet({ name, grid, decimalMark, shown = [], cautions = [], remarks
   const asWritten = ({ number, cells }: Row): string =>
     writeRow(
       number,
-      cells.map((cell, index) => shown[number - 1]?.[index] ?? String(cell ?? '')),
+      cells.map((cell, index) => (cell === null ? '' : (shown[number - 1]?.[index] ?? String(cell)))),
     )
   const asRead = ({ number, cells: { length } }: Row, row: number): string => {
     // Only as long as this row, since one stray cell can lie thousands of columns to the right.
@@ -87,30 +114,46 @@ function readSheet({ name, grid, decimalMark, shown = [], cautions = [], remarks
     for (const [at, index] of used.entries()) if (index < length) cells[index] = columns[at]?.shown[row] ?? ''
     return writeRow(number, cells)
   }
+  const summed = [...new Set(sums.map(({ row }) => row + 1))]
   const legend = used.map((index, at) => `${columnLetters(index)}=${names[at]}`.replaceAll('\n', ' ')).join(', ')
   const text = [
     `${count(body.length, 'row')} of data, each after its row number. Columns: ${legend}`,
     ...doubts,
+    ...(summed.length > 0
+      ? [`Totals, which are not counted as data, are in these rows: ${clip(summed.join(', '), 200)}.`]
+      : []),
     ...cautions,
     ...(header ? [...above, header].sort((a, b) => a.number - b.number) : above).map(asWritten),
-    ...body.map(asRead),
-    ...below.map(asWritten),
+    ...inOrder([...body, ...below], [...body.map(asRead), ...below.map(asWritten)]),
     ...remarks,
   ].join('\n')
 
   const asides = [...above, ...below].map((row) => `Row ${row.number} is not data: ${filled(row).join(' | ')}`)
   const rows = body.map((_, row) => columns.map(({ values }) => values[row] ?? null))
   const room = Math.min(PREVIEW_ROWS, Math.ceil(PREVIEW_CELLS / used.length))
-  const firstRows = [
-    ...body.slice(0, room).map((_, row) => columns.map(({ shown }) => shown[row] ?? '')),
-    ...below.map(({ number, cells }) => used.map((index) => shown[number - 1]?.[index] ?? String(cells[index] ?? ''))),
-  ].slice(0, room)
+  const firstRows = inOrder(
+    [...body.slice(0, room), ...below],
+    [
+      ...body.slice(0, room).map((_, row) => columns.map(({ shown }) => shown[row] ?? '')),
+      ...below.map(({ number, cells }) =>
+        used.map((index) => shown[number - 1]?.[index] ?? String(cells[index] ?? '')),
+      ),
+    ],
+  ).slice(0, room)
   return {
     name,
     text,
     table: { name, columns: names, rows, notes: [...asides, ...units, ...doubts, ...cautions] },
     preview: { name, rows: [names, ...firstRows], totalRows: 1 + body.length + below.length },
   }
+}
+
+/** Sorts what was made of each row by the rows' numbers, since a subtotal stands among the data. */
+function inOrder<Made>(rows: Row[], made: Made[]): Made[] {
+  return made
+    .map((one, at) => ({ one, number: rows[at]?.number ?? 0 }))
+    .sort((a, b) => a.number - b.number)
+    .map(({ one }) => one)
 }
 
 /** What a calculation on this column could get wrong. */

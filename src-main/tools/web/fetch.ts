@@ -1,9 +1,9 @@
-import { isUtf8 } from 'node:buffer'
 import { lookup } from 'node:dns/promises'
 import { z } from 'zod'
 import { MusterError } from '../../contract/errors.ts'
 import { clip } from '../../contract/format.ts'
 import { readDocument } from '../../documents/documents.ts'
+import { factsOf, formatOf, formatOfMediaType } from '../../documents/formats.ts'
 import { extentOf } from '../../workspace/extent.ts'
 import { withFile } from '../../workspace/staging.ts'
 import { page, pageEnd, pageOffset } from '../page.ts'
@@ -19,30 +19,27 @@ const MOST_REDIRECTS = 10
 const KEPT_PAGES = 16
 const ACCEPT = 'text/html, application/pdf, text/*;q=0.9, */*;q=0.5'
 
-const EXTENSIONS: [type: RegExp, extension: string][] = [
-  [/html/, 'html'],
-  [/pdf/, 'pdf'],
-  [/wordprocessingml/, 'docx'],
-  [/spreadsheetml/, 'xlsx'],
-  [/csv/, 'csv'],
-]
-
 const systemResolve: Resolve = async (name) => (await lookup(name, { all: true })).map(({ address }) => address)
 
 async function readable(home: string, url: URL, { body, contentType }: Download): Promise<string> {
-  const extension =
-    EXTENSIONS.find(([type]) => type.test(contentType))?.[1] ??
-    /\.(pdf|docx|xlsx|csv)$/i.exec(url.pathname)?.[1] ??
-    'txt'
-  const isText = !/pdf|docx|xlsx/i.test(extension)
-  const charset = /charset="?([\w-]+)/.exec(contentType)?.[1]
-  const content = isText && charset ? Buffer.from(new TextDecoder(charset).decode(body)) : body
-  if (isText && !isUtf8(content)) {
-    const message = `${url.href} (${contentType || 'of no stated type'}) is neither a document nor UTF-8 text.`
-    throw new MusterError('invalid', message, 'Use another source.')
-  }
-  const { text } = await withFile(home, content, (file) => readDocument(file, `page.${extension}`))
-  return extension === 'html' ? withWholeLinks(text, url) : text
+  const named = formatOf(url.pathname)
+  const format = formatOfMediaType(contentType) ?? (factsOf(named).reader && named !== 'html' ? named : 'plain')
+  const { binary, extensions } = factsOf(format)
+  // What the server says of the encoding comes before what the bytes suggest.
+  const charset = binary ? undefined : /charset="?([\w-]+)/i.exec(contentType)?.[1]
+  const content = charset ? Buffer.from(new TextDecoder(charset).decode(body)) : body
+  const { text } = await withFile(home, content, (file) => readDocument(file, `page${extensions[0]}`)).catch(
+    (error: unknown) => {
+      if (!(error instanceof MusterError)) throw error
+      const source = `${url.href} (${contentType || 'of no stated type'})`
+      throw new MusterError(
+        error.code,
+        error.message.replace(/^page\S*/, () => source),
+        'Use another source.',
+      )
+    },
+  )
+  return format === 'html' ? withWholeLinks(text, url) : text
 }
 
 export function webFetch(services: ToolServices, resolve = systemResolve): Tool {

@@ -114,7 +114,7 @@ describe('web_fetch', () => {
 
   test('what is no text is named by its address and type', async () => {
     const { fetch, at } = await withSite()
-    expect((await fetch(at('site.test', '/picture'))).text).toContain('/picture (image/png) is neither')
+    expect((await fetch(at('site.test', '/picture'))).text).toContain('/picture (image/png) is damaged')
   })
 
   test('downloads a long page once', async () => {

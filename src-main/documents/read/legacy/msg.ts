@@ -1,0 +1,38 @@
+import outlook, { type FieldsData } from '@kenjiuno/msgreader'
+import type { Parsed, Reading } from '../../types.ts'
+import { htmlAsMarkdown } from '../html.ts'
+import { joinMail, mailbox } from '../mail.ts'
+import { decodeText } from '../text.ts'
+
+// Its types describe the class, and Node gives the module around it.
+const MsgReader = (outlook as unknown as { default: typeof outlook }).default
+
+export async function readMsg(bytes: Buffer, name: string, reading: Reading): Promise<Parsed> {
+  const open = (ansiEncoding?: string): [outlook, FieldsData] => {
+    const reader = new MsgReader(new DataView(bytes.buffer, bytes.byteOffset, bytes.length))
+    reader.parserConfig = { ansiEncoding }
+    return [reader, reader.getFileData()]
+  }
+  // An older message states its code page among its fields, so those are read twice.
+  const [reader, mail] = open(`cp${open()[1].messageCodepage ?? 1252}`)
+  if (mail.error) throw new Error(mail.error)
+  const list = (type: string): string =>
+    (mail.recipients ?? [])
+      .filter(({ recipType = 'to' }) => recipType === type)
+      .map((one) => mailbox(one.name, one.smtpAddress ?? one.email))
+      .join(', ')
+  const headers = {
+    From: mailbox(mail.senderName, mail.senderSmtpAddress ?? mail.senderEmail),
+    To: list('to'),
+    Cc: list('cc'),
+    Date: mail.clientSubmitTime ?? mail.messageDeliveryTime,
+    Subject: mail.subject,
+  }
+  const html = mail.bodyHtml ?? (mail.html && decodeText(mail.html, name))
+  const body = html ? htmlAsMarkdown(html) : (mail.body ?? '(Its text is stored only as rich text, which is not read.)')
+  const attachments = (mail.attachments ?? []).map((attachment) => {
+    const { fileName, content } = reader.getAttachment(attachment)
+    return { name: fileName || 'attachment', bytes: Buffer.from(content) }
+  })
+  return joinMail({ headers, body, attachments }, reading)
+}
