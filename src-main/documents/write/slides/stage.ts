@@ -26,7 +26,7 @@ export interface Shape {
   isBody?: boolean
 }
 
-export interface Line {
+interface Line {
   points: { x: number; y: number }[]
   color: string
   weight: number

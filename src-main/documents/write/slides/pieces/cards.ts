@@ -5,7 +5,7 @@ import type { Paragraph, Piece, Scene } from '../types.ts'
 import { cellWidth, cut, evenRows, grid, inset } from './layout.ts'
 import { isProse, type Led, paragraphsOf, textPiece } from './prose.ts'
 
-export const PADDING = 16
+const PADDING = 16
 const NARROWEST_CARD = 160
 const NARROWEST_FIGURE = 140
 
