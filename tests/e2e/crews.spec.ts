@@ -34,6 +34,18 @@ test('saved agents, people and groups are edited by keyboard, and a slip can be 
   await expect(button('Undo')).toBeHidden()
   await expectAccessible(page)
 
+  // The open editor leaves a newer change alone, and says so before it replaces one.
+  const saved = async () => (await call('crews.list', {})).savedAgents[0]!
+  await pick(button('Actions for Wren'), 'Edit agent…')
+  await dialog.getByLabel('Instructions').fill('You rhyme.')
+  await call('savedAgents.save', { ...(await saved()), systemPrompt: 'You edit.', skills: ['shell'] })
+  await expect(page.getByText('Writer · Shell')).toBeAttached()
+  await button('Save').press('Enter')
+  await expect(dialog.getByRole('alert')).toContainText('changed elsewhere')
+  await button('Save').press('Enter')
+  await expect(dialog).toBeHidden()
+  expect(await saved()).toMatchObject({ systemPrompt: 'You rhyme.', skills: ['shell'] })
+
   await link('Saved agents').press('ArrowDown')
   await page.keyboard.press('Enter')
   await button('Add a person').press('Enter')

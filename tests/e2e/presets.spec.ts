@@ -140,6 +140,7 @@ test('a generator’s form makes a project, whose plan is saved as another gener
   const { page, call } = await openApp()
   const dialog = dialogOf(page)
   await page.getByRole('button', { name: /^Article/ }).click()
+  await expect(dialog).not.toContainText('{')
   await dialog.getByLabel('Topic').fill('urban bees')
   await expectAccessible(page)
   await button(dialog, 'Create project').click()

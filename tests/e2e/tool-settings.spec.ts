@@ -42,6 +42,14 @@ test('Settings takes a search service, a private host and pasted or dropped MCP 
   await expectAccessible(page)
   expect((await call('skills.list', {})).map(({ name }) => name)).toContain('mcp:demo')
 
+  await page.getByRole('button', { name: 'Add servers' }).click()
+  await dialog.getByLabel('Configuration').fill('{"demo": {"command": "no-such-program"}}')
+  await dialog.getByRole('button', { name: 'Add and connect' }).click()
+  await expect(dialog.getByRole('alert')).toContainText('This would replace "demo"')
+  await dialog.getByRole('button', { name: 'Replace and connect' }).click()
+  await expect(dialog.getByRole('alert')).toContainText('works as before')
+  await page.keyboard.press('Escape')
+
   await page.getByRole('button', { name: 'Remove demo' }).click()
   await expectAccessible(page)
   await dialog.getByRole('button', { name: 'Remove' }).click()
