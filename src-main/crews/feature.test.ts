@@ -130,6 +130,19 @@ test('an agent that is archived during a run gets no double, and Continue finds 
   expect((await team()).map(({ name }) => name)).toEqual(['Wren', 'Editor', 'Writer'])
 })
 
+test('the tasks of an agent that is archived during a pause are staffed by Continue', async () => {
+  const first = heldReply()
+  const replies = [first.script]
+  const { call, team, settled, projectId } = await withSeat((c) => ((c.task === 'a' && replies.shift()) || done)(c))
+  await call('projects.start', { projectId })
+  await first.asked
+  await call('projects.pause', { projectId })
+  await call('agents.archive', { agentId: (await team())[0]!.id })
+  expect([(await settled(projectId)).statuses.a, (await team()).length]).toEqual(['pending', 2])
+  await call('projects.continue', { projectId })
+  expect((await settled(projectId)).statuses).toEqual({ a: 'done', b: 'done', c: 'done' })
+})
+
 test('agents keep their work after edits of their roles, and after Delete and Undo of a saved agent', async () => {
   const { call, team, start, savedAgentId } = await withSeat()
   const ids = (await team()).map(({ id }) => id)

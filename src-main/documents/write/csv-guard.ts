@@ -3,7 +3,7 @@
 
 /** Numbers and operators. A comma before a sign ends them, since the sign is looked at as the start of a cell. */
 const FIGURES = String.raw`(?:[-+*/^&<>=@()\d .%\p{Sc}]|,(?! *[-+@=])|(?<=[\d.])e)*`
-const AFTER_OPERATOR = String.raw`(?<=[-+*/^&<>=@(] *)`
+const AFTER_OPERATOR = String.raw`(?! )(?<=[-+*/^&<>=@(] *)`
 const CELL_REFERENCE = String.raw`[a-z]{1,3}\$?\d+\b`
 /** Words that go on like a formula, with a call, a link to a program or more operators, and not like prose. */
 const CODE = String.raw`[\p{L}_'](?:[^,;\t|\r\n]|,\d)*?(?:[|+*^&=<>{[]|(?<! )\(|[-/] *["(]|'\S{0,40}!)`

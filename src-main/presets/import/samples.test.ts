@@ -12,6 +12,13 @@ const cases: [string, any][] = existsSync(listing)
   ? Object.entries(JSON.parse(readFileSync(listing, 'utf8')).cases)
   : []
 
+const OTHERS = join(SAMPLES, '../reading-samples')
+
+test.skipIf(!existsSync(OTHERS))('an early gallery and a crew with a tool in a variable import', async () => {
+  expect((await readDrop([join(OTHERS, 'gallery-items.json')])).preset.name).toBe('desk')
+  expect((await readDrop([join(OTHERS, 'crew-tool-variable')])).preset.agents[0]!.skills).toEqual(['web'])
+})
+
 describe.skipIf(cases.length === 0)('public team files', () => {
   // Without the samples there are no other tests here, so this is the one that is reported as skipped.
   test('cover every format', () => expect(new Set(cases.map(([, { format }]) => format)).size).toBe(5))

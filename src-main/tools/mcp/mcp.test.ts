@@ -113,7 +113,7 @@ test('over HTTP it sends its headers, and a long result goes to a file', async (
   })
   const add = (key: string) =>
     methods['mcp.add']({
-      replace: false,
+      replace: true,
       json: JSON.stringify({ 'my wiki': { url: `${url}/mcp`, headers: { Authorization: `Bearer ${key}` } } }),
     })
   expect((await add('wrong'))[0]!.problem).toContain('Who are you?')

@@ -50,8 +50,8 @@ function toServer({ name, target, problem, ...row }: ServerRow): McpServer {
   return { name, target, problem, tools }
 }
 
-function wouldReplace(names: string[]): MusterError {
-  const list = new Intl.ListFormat('en-GB').format(names.map((name) => `"${name}"`))
+function wouldReplace(servers: ServerRow[]): MusterError {
+  const list = new Intl.ListFormat('en-GB').format(servers.map(({ name }) => `"${name}"`))
   return new MusterError(
     'conflict',
     `This would replace ${list}, which you have set up already.`,
@@ -98,7 +98,7 @@ export function mcpHandlers({ store, keys }: ToolServices, pool: Pool): McpHandl
     const working = replaced.filter(({ problem }) => problem === null).map(({ name }) => name)
     let tried: ServerRow[]
     try {
-      if (!replace && working.length > 0) throw wouldReplace(working)
+      if (!replace && replaced.length > 0) throw wouldReplace(replaced)
       tried = await Promise.all(rows.map((row) => refreshServer(store, pool, row)))
       const broken = tried.find(({ name, problem }) => problem !== null && working.includes(name))
       if (broken)
