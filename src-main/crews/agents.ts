@@ -7,9 +7,9 @@ import { newId } from '../store/ids.ts'
 import { fromJson, prepare, queryBuilder, toFlag, toJson } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
 import { type ChatSettings, chatSettings, insertChat } from './chats.ts'
-import { bindCrew, getBinding } from './groups.ts'
+import { bindCrew, getBinding } from './directory/groups.ts'
+import { isSaved } from './directory/saved-agents.ts'
 import { toColumns, toProfile } from './profiles.ts'
-import { isSaved } from './saved-agents.ts'
 import type { AgentRow, CrewTables } from './tables.ts'
 
 const db = queryBuilder<CrewTables>()

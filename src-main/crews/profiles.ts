@@ -1,6 +1,6 @@
 import type { NewProfile, Profile } from '../contract/crews.ts'
 import { fromJson, toJson } from '../store/query.ts'
-import { avatarColor } from './souls.ts'
+import { avatarColor } from './assembly/souls.ts'
 import type { ProfileColumns } from './tables.ts'
 
 export function toProfile({ name, role, systemPrompt, skills, color }: ProfileColumns): Profile {

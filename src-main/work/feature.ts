@@ -1,6 +1,6 @@
 import type { Handlers } from '../contract/method.ts'
 import type { workMethods } from '../contract/work.ts'
-import { getGroup } from '../crews/groups.ts'
+import { getGroup } from '../crews/directory/groups.ts'
 import { projectRow } from '../projects/projects.ts'
 import type { Core, Feature } from '../store/core.ts'
 import { groupHistory } from './group-history.ts'

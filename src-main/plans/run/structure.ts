@@ -1,6 +1,6 @@
 import type { Insertable } from 'kysely'
-import { assemble, settleTeam } from '../../crews/assembly.ts'
-import { personNamed } from '../../crews/people.ts'
+import { assemble, settleTeam } from '../../crews/assembly/assembly.ts'
+import { personNamed } from '../../crews/directory/people.ts'
 import { withdrawSignals } from '../../signals/signals.ts'
 import { fromJson, prepare, queryBuilder, toFlag, toJson } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'

@@ -1,9 +1,9 @@
-import type { SavedAgent, Seat } from '../contract/crews.ts'
-import { matchKey } from '../contract/names.ts'
-import { projectRow } from '../projects/projects.ts'
-import type { ProjectTables } from '../projects/tables.ts'
-import { queryBuilder, toFlag } from '../store/query.ts'
-import type { Store } from '../store/store.ts'
+import type { SavedAgent, Seat } from '../../contract/crews.ts'
+import { matchKey } from '../../contract/names.ts'
+import { projectRow } from '../../projects/projects.ts'
+import type { ProjectTables } from '../../projects/tables.ts'
+import { queryBuilder, toFlag } from '../../store/query.ts'
+import type { Store } from '../../store/store.ts'
 import {
   activeAgents,
   addSkills,
@@ -12,12 +12,12 @@ import {
   holderOfRole,
   insertAgent,
   patchAgent,
-} from './agents.ts'
-import { bindCrew, crewSeats, getBinding } from './groups.ts'
-import { getSavedAgent } from './saved-agents.ts'
+} from '../agents.ts'
+import { bindCrew, crewSeats, getBinding } from '../directory/groups.ts'
+import { getSavedAgent } from '../directory/saved-agents.ts'
+import type { AgentRow, CrewTables } from '../tables.ts'
 import { stockProfile } from './souls.ts'
 import { choosePosts, DEFAULT_SKILLS, type Need, type Post } from './staffing.ts'
-import type { AgentRow, CrewTables } from './tables.ts'
 
 const db = queryBuilder<CrewTables & ProjectTables>()
 

@@ -1,11 +1,11 @@
 import { sql } from 'kysely'
-import type { NewProfile, SavedAgent } from '../contract/crews.ts'
-import { MusterError } from '../contract/errors.ts'
-import { newId } from '../store/ids.ts'
-import { queryBuilder } from '../store/query.ts'
-import type { Store } from '../store/store.ts'
-import { toColumns, toProfile } from './profiles.ts'
-import type { CrewTables } from './tables.ts'
+import type { NewProfile, SavedAgent } from '../../contract/crews.ts'
+import { MusterError } from '../../contract/errors.ts'
+import { newId } from '../../store/ids.ts'
+import { queryBuilder } from '../../store/query.ts'
+import type { Store } from '../../store/store.ts'
+import { toColumns, toProfile } from '../profiles.ts'
+import type { CrewTables } from '../tables.ts'
 
 const db = queryBuilder<CrewTables>()
 const savedAgents = db.selectFrom('savedAgents').selectAll().where('removed', '=', 0)

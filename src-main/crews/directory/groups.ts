@@ -1,11 +1,11 @@
 import { sql } from 'kysely'
-import { type Binding, type Group, leadsGroup, type Seat } from '../contract/crews.ts'
-import { MusterError } from '../contract/errors.ts'
-import { newId } from '../store/ids.ts'
-import { queryBuilder, toFlag } from '../store/query.ts'
-import type { Store } from '../store/store.ts'
+import { type Binding, type Group, leadsGroup, type Seat } from '../../contract/crews.ts'
+import { MusterError } from '../../contract/errors.ts'
+import { newId } from '../../store/ids.ts'
+import { queryBuilder, toFlag } from '../../store/query.ts'
+import type { Store } from '../../store/store.ts'
+import type { CrewTables } from '../tables.ts'
 import { listSeats } from './seats.ts'
-import type { CrewTables } from './tables.ts'
 
 const db = queryBuilder<CrewTables>()
 

@@ -1,13 +1,13 @@
 import { sql } from 'kysely'
-import type { Seat } from '../contract/crews.ts'
-import { MusterError } from '../contract/errors.ts'
-import type { MethodInput } from '../contract/methods.ts'
-import { newId } from '../store/ids.ts'
-import { queryBuilder } from '../store/query.ts'
-import type { Store } from '../store/store.ts'
+import type { Seat } from '../../contract/crews.ts'
+import { MusterError } from '../../contract/errors.ts'
+import type { MethodInput } from '../../contract/methods.ts'
+import { newId } from '../../store/ids.ts'
+import { queryBuilder } from '../../store/query.ts'
+import type { Store } from '../../store/store.ts'
+import type { CrewTables } from '../tables.ts'
 import { personNamed } from './people.ts'
 import { getSavedAgent } from './saved-agents.ts'
-import type { CrewTables } from './tables.ts'
 
 const db = queryBuilder<CrewTables>()
 const seats = db

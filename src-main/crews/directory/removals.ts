@@ -1,7 +1,7 @@
-import { MusterError } from '../contract/errors.ts'
-import { queryBuilder, toFlag } from '../store/query.ts'
-import type { Store } from '../store/store.ts'
-import type { CrewTables } from './tables.ts'
+import { MusterError } from '../../contract/errors.ts'
+import { queryBuilder, toFlag } from '../../store/query.ts'
+import type { Store } from '../../store/store.ts'
+import type { CrewTables } from '../tables.ts'
 
 const NOUNS = { people: 'person', savedAgents: 'saved agent', seats: 'seat' } as const
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
-import { AGENT_COLORS, type Profile } from '../contract/crews.ts'
-import { matchKey } from '../contract/names.ts'
+import { AGENT_COLORS, type Profile } from '../../contract/crews.ts'
+import { matchKey } from '../../contract/names.ts'
 
 /** The first whose pattern is found in the role applies. */
 const PERSONAS: [role: RegExp, persona: string][] = [

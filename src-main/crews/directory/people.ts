@@ -1,12 +1,12 @@
 import { sql } from 'kysely'
-import { ME, type Person } from '../contract/crews.ts'
-import { MusterError } from '../contract/errors.ts'
-import { matchKey } from '../contract/names.ts'
-import { newId } from '../store/ids.ts'
-import { prepare, queryBuilder } from '../store/query.ts'
-import type { Store } from '../store/store.ts'
+import { ME, type Person } from '../../contract/crews.ts'
+import { MusterError } from '../../contract/errors.ts'
+import { matchKey } from '../../contract/names.ts'
+import { newId } from '../../store/ids.ts'
+import { prepare, queryBuilder } from '../../store/query.ts'
+import type { Store } from '../../store/store.ts'
+import type { CrewTables } from '../tables.ts'
 import { setRemoved } from './removals.ts'
-import type { CrewTables } from './tables.ts'
 
 const db = queryBuilder<CrewTables>()
 const everyone = prepare(() =>

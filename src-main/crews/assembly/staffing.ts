@@ -1,10 +1,10 @@
-import type { SavedAgent, Seat } from '../contract/crews.ts'
-import { matchKey } from '../contract/names.ts'
-import type { Store } from '../store/store.ts'
-import { allAgents, holderOfRole } from './agents.ts'
-import { crewSeats } from './groups.ts'
-import { listSavedAgents } from './saved-agents.ts'
-import type { AgentRow } from './tables.ts'
+import type { SavedAgent, Seat } from '../../contract/crews.ts'
+import { matchKey } from '../../contract/names.ts'
+import type { Store } from '../../store/store.ts'
+import { allAgents, holderOfRole } from '../agents.ts'
+import { crewSeats } from '../directory/groups.ts'
+import { listSavedAgents } from '../directory/saved-agents.ts'
+import type { AgentRow } from '../tables.ts'
 
 export const DEFAULT_SKILLS = ['files', 'compute']
 const REUSE_SHARE = 0.6
