@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander'
 import manifest from '../../../package.json' with { type: 'json' }
 import { type ErrorCode, explain, MusterError, toErrorShape } from '../../contract/errors.ts'
 import { addCallCommand } from './commands/call.ts'
+import { addMcpCommand } from './commands/mcp.ts'
 import { addOpenCommand } from './commands/open.ts'
 import { addPresetCommands } from './commands/presets.ts'
 import { addProjectCommands } from './commands/projects.ts'
@@ -64,6 +65,7 @@ function createProgram(): Command {
   addPresetCommands(program)
   addCallCommand(program)
   addServeCommand(program)
+  addMcpCommand(program)
   addOpenCommand(program)
   return program
 }

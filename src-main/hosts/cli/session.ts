@@ -10,7 +10,7 @@ export const EXIT = { done: 0, failed: 1, badInput: 2, onHold: 3 } as const
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT]
 
 /** How long a pause waits for calls in flight, unless a second Ctrl-C cuts it short. */
-const PAUSE_GRACE_MS = 10 * 60_000
+export const PAUSE_GRACE_MS = 10 * 60_000
 const PAUSING = 'Pausing once the calls in flight have finished. Press Ctrl-C again to stop them now.'
 
 /** The options that every command takes. */
