@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { readDocument } from '../src-main/documents/documents.ts'
 import { openEngine } from '../src-main/engine.ts'
 import { tempFolder } from './support/core.ts'
 
@@ -21,13 +22,29 @@ const BRIEFS = [
   'Translate into French: The library is closed on Monday.',
 ]
 
+/** East sold most, 19,450 of 61,100, though the largest single row is West's. */
+const SALES = `Month,Region,Sales
+January,North,4200
+January,South,3100
+January,East,6100
+January,West,8900
+February,North,4650
+February,South,3450
+February,East,6550
+February,West,3900
+March,North,5100
+March,South,4050
+March,East,6800
+March,West,4300
+`
+
 /** Weak prose passes. A run that does not end in a file, or a request that had to be retried, does not. */
-async function expectOutput(env: Record<string, string | undefined>, brief: string) {
+async function expectOutput(env: Record<string, string | undefined>, brief: string, attachments: string[] = []) {
   const engine = await openEngine({ runs: 'all', home: tempFolder(), env })
   onTestFinished(() => engine.close())
   const { call } = engine
   const model = { ...(await call('settings.get', {})).model!, maxOutputTokens: 700 }
-  const { id: projectId, folder } = await call('projects.create', { brief, model, start: true })
+  const { id: projectId, folder } = await call('projects.create', { brief, model, attachments, start: true })
   for (;;) {
     await engine.idle(projectId)
     const [signal] = await call('signals.list', { projectId })
@@ -41,17 +58,34 @@ async function expectOutput(env: Record<string, string | undefined>, brief: stri
   console.log(trace)
   expect(await call('projects.get', { projectId })).toMatchObject({ status: 'done', costUsd: 0, costEstimated: false })
   expect(trace).not.toMatch(/Trying again in|refused the request/)
-  // A grammar rules this out: always on the built-in model, and on a server at the last try.
-  expect(trace).not.toMatch(env.OPENAI_BASE_URL ? /review failed.*gives no verdict/ : /gives no verdict/)
+  // A grammar rules this out.
+  expect(trace).not.toMatch(/gives no verdict/)
   const [output] = await call('outputs.list', { projectId })
-  expect(readFileSync(join(folder, output!.path)).length).toBeGreaterThan(0)
+  const file = join(folder, output!.path)
+  expect(readFileSync(file).length).toBeGreaterThan(0)
+  return { file, spend: (await call('spend.get', { projectId })).total }
+}
+
+async function expectSalesMemo(env: Record<string, string | undefined>) {
+  const sales = join(tempFolder(), 'sales.csv')
+  writeFileSync(sales, SALES)
+  const brief = 'Which region sold most, and what is the total? Answer in a short Word memo'
+  const { file, spend } = await expectOutput(env, brief, [sales])
+  const { text } = await readDocument(file)
+  console.log(text, spend)
+  expect(file).toMatch(/\.docx$/)
+  expect(/\b(North|South|East|West)\b/.exec(text)?.[0]).toBe('East')
+  expect(text).toMatch(/19[,. ]?450/)
 }
 
 describe.skipIf(!server)('through a real server', { timeout: HOUR }, () => {
   const env = { OPENAI_BASE_URL: server, MUSTER_MODEL: process.env.MUSTER_TEST_MODEL ?? 'local' }
+  test('a memo names the region that sold most', () => expectSalesMemo(env))
   test.each(BRIEFS.slice(0, 3))('%s', (brief) => expectOutput(env, brief))
 })
 
 describe.skipIf(!gguf)('on the built-in model', { timeout: HOUR }, () => {
-  test.each(BRIEFS)('%s', (brief) => expectOutput({ MUSTER_MODEL: gguf, MUSTER_THREADS }, brief))
+  const env = { MUSTER_MODEL: gguf, MUSTER_THREADS }
+  test('a memo names the region that sold most', () => expectSalesMemo(env))
+  test.each(BRIEFS)('%s', (brief) => expectOutput(env, brief))
 })

@@ -58,7 +58,6 @@ export function planGrammar({ brief, skills, files, mustSplit }: PlanChoices): J
   function task(key: string, index: number, { length }: string[]): JSONSchema7 {
     const isLast = index === length - 1
     return object({
-      key: { const: key },
       title: text(80),
       role: { type: 'string', pattern: '^[A-Za-z][A-Za-z0-9 -]{1,39}$' },
       instructions: text(1000),
@@ -68,6 +67,8 @@ export function planGrammar({ brief, skills, files, mustSplit }: PlanChoices): J
       ...(isLast && limits.length > 0 && { checks: object({ words: { enum: limits } }) }),
       ...(!isLast && patterns.length > 0 && { each: orNull({ enum: [...new Set(patterns)] }) }),
       ...(mayAsk && { gate: orNull(text(200)) }),
+      // The key comes last, or the model names the output after it.
+      key: { const: key },
     })
   }
   const plans = keys.map((_, index) => tuple(keys.slice(0, index + 1).map(task)))
