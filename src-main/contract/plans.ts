@@ -84,6 +84,8 @@ export const planMethods = {
   /** A new draft with the same plan, team, models and grants. `again` also attaches the last outputs and starts it. */
   'projects.duplicate': method({ ...project, again: z.boolean().default(false) }).returns<Project>(),
   'projects.start': method(project).returns<Project>(),
+  /** Gives a project whose planning failed a plan of one task, which waits for Start. */
+  'plans.useOneTask': method(project).returns<Project>(),
   'projects.pause': method(project).returns<Project>(),
   /** The preview for Start and Continue, or with `stale` for "Rerun what changed". It changes nothing. */
   'projects.resume': method({ ...project, stale: z.boolean().default(false) }).returns<RunPreview>(),

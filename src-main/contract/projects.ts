@@ -134,3 +134,6 @@ export const projectMethods = {
     search: z.string().max(200).optional(),
   }).returns<{ events: TraceEvent[]; /** Pass it as `after` (or `before`) for the rest. */ cursor: number | null }>(),
 }
+
+export const failedToPlan = ({ status, tasksTotal }: Pick<ProjectSummary, 'status' | 'tasksTotal'>): boolean =>
+  status === 'failed' && tasksTotal === 0

@@ -34,10 +34,8 @@ export interface ModelRequest {
   tools: LanguageModelV4FunctionTool[]
   /** Asks for a JSON reply of this shape where the server can hold it to one. The caller still validates. */
   schema?: JSONSchema7
-  /** A narrower shape for llama.cpp, which takes tuples and patterns that providers refuse. */
+  /** A narrower shape for a small model, with tuples and patterns that providers refuse. */
   grammar?: JSONSchema7
-  /** The job fails unless this reply is valid, so a server's model too is held to `grammar`, where it can be. */
-  isLastTry?: boolean
   /** The first `messages` of them were sent before and counted as `tokens`, which tightens the reservation. */
   counted?: { messages: number; tokens: number }
   /** Set after a reply was cut off. The call gets all the output that it can, and is `short` below this many tokens. */

@@ -16,6 +16,7 @@ import { listOutputs, searchOutputs } from './delivery/outputs.ts'
 import { receiptOf } from './delivery/review/receipt.ts'
 import { reviewJob } from './delivery/review/review-job.ts'
 import { checkPlan, readPlanFile } from './format/plan-file.ts'
+import { planAsOneTask } from './planning/one-task.ts'
 import { plannerJob } from './planning/planner.ts'
 import { applyAnswer } from './run/answers.ts'
 import { continueProject, rerunChanged } from './run/continue.ts'
@@ -59,6 +60,7 @@ export function plansFeature(services: PlanServices): Feature<Handlers<typeof pl
       'projects.revise': ({ projectId, request }) =>
         change(projectId, () => reviseProject(services, projectId, request)),
       'plans.read': async ({ path }) => checkPlan(await readPlanFile(path)),
+      'plans.useOneTask': ({ projectId }) => change(projectId, () => planAsOneTask(services, projectId)),
       'plans.get': ({ projectId }) => toPlan(store, projectId),
       'plans.revise': ({ projectId, request }) => change(projectId, () => revisePlan(services, projectId, request)),
       // The number comes first: a change that slips in between is then applied twice, which is harmless.

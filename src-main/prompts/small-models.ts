@@ -13,6 +13,7 @@ const FORMAT_NAMES = { docx: /(?<!\d[ -]?)\bWord\b/, pdf: /\bPDF\b/i, xlsx: /\bE
 const FILE_NAME = /[\p{L}\d_-]{2,}\.[a-z]{1,4}\b/gu
 const APPROVAL = /\bapprov(e|al)\b|\bsign.?off|freigabe|genehmig|approuv|aprob|aprova|approvaz|goedkeur|批准|承認/i
 const WORD_COUNT = /(?:(\d[\d,.]*)\D{1,6})?(?<![\d,.])(\d[\d,.]*)[ -]?(?:word|w[oö]rt|mots|palab|palav|parole|woord)/i
+const MOST_REASONS = 5
 const MOST_GROUPS = 12
 const MOST_SUMMED_COLUMNS = 3
 
@@ -102,6 +103,14 @@ function wordLimits(brief: string): number[][] {
     [0, words],
     [words, words * 2],
   ]
+}
+
+/** An entry for each output in turn, short enough for all of them to fit in one reply. */
+export function verdictGrammar(paths: string[]): JSONSchema7 {
+  const maxItems = Math.ceil(MOST_REASONS / paths.length)
+  const reasons: JSONSchema7 = { type: 'array', items: text(300), minItems: 1, maxItems }
+  const verdict = { enum: ['passed', 'changes'] }
+  return object({ outputs: tuple(paths.map((path) => object({ path: { const: path }, reasons, verdict }))) })
 }
 
 /** A small model neither adds up reliably nor calls a tool for it, so it is given the totals of a table. */

@@ -4,7 +4,7 @@ import { clip, count, formatUsd, oneLine } from '../../contract/format.ts'
 import { OUTCOMES } from '../../contract/outcome.ts'
 import { describeCheck, type Output } from '../../contract/outputs.ts'
 import type { TaskSummary } from '../../contract/plans.ts'
-import { type Project, UNDER_WAY } from '../../contract/projects.ts'
+import { failedToPlan, type Project, UNDER_WAY } from '../../contract/projects.ts'
 import type { Signal } from '../../contract/signals.ts'
 import type { Repo } from '../../contract/tools.ts'
 import type { ChatReply } from './chat-replies.ts'
@@ -159,6 +159,8 @@ function nextStep({ id, status, hold, tasksDone, tasksTotal, trashed }: Project,
   if (hold === 'budget') return advise(`Go on with: ${command} --budget USD`)
   if (status === 'draft') return tasksTotal > 0 ? advise(`Start it with: ${command}`) : []
   if (!hold && UNDER_WAY.includes(status)) return advise(`If no Muster is running it, go on with: ${command}`)
+  if (failedToPlan({ status, tasksTotal }))
+    return advise(`Plan it again with: ${command}\nOr do it as a single task: ${command} --one-task`)
   const stopped = hold !== null || status === 'failed' || status === 'cancelled'
   return stopped || (status === 'done' && tasksDone < tasksTotal) ? advise(`Go on with: ${command}`) : []
 }

@@ -56,14 +56,22 @@ export async function followProject(engine: Engine, projectId: string, waitMs: n
 }
 
 async function describeProject(engine: Engine, projectId: string): Promise<object> {
-  const { title, status, hold, problem, tasksDone, tasksTotal, costUsd, budgetUsd, folder } = await sharedProject(
-    engine,
-    projectId,
-  )
+  const { title, status, outcome, hold, problem, tasksDone, tasksTotal, costUsd, budgetUsd, folder } =
+    await sharedProject(engine, projectId)
   const outputs = await engine.call('outputs.list', { projectId })
   const signals = await engine.call('signals.list', { projectId })
   return {
-    ...{ projectId, title, status, hold, problem, tasksDone, tasksTotal, costUsd, budgetUsd, folder },
+    projectId,
+    title,
+    status,
+    outcome,
+    hold,
+    problem,
+    tasksDone,
+    tasksTotal,
+    costUsd,
+    budgetUsd,
+    folder,
     outputs: outputs.map(({ path, verdict }) => ({ path, verdict })),
     waitsForUser: signals.map(({ question }) => question),
   }

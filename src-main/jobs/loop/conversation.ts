@@ -122,7 +122,6 @@ export class Conversation {
               tools: this.#owesData ? [] : this.#tools,
               ...(!continuesText && { schema, grammar }),
               leastOutput,
-              isLastTry: this.isLastTry,
               counted: this.#counted,
               onText: this.#stream,
               record: (reply) => {

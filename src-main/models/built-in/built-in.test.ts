@@ -4,7 +4,7 @@ import { z } from 'zod'
 import { testModels, WRITE_TOOL } from '../../../tests/support/models.ts'
 import { tinyModel } from '../../../tests/support/tiny-model.ts'
 import { checkPlan, parsePlan } from '../../plans/format/plan-file.ts'
-import { planGrammar } from '../../plans/planning/plan-grammar.ts'
+import { planGrammar } from '../../prompts/small-models.ts'
 import { toFunctions, toHistory, withoutNulls } from './history.ts'
 
 async function builtIn(path = tinyModel(), patience = {}) {
@@ -26,7 +26,8 @@ test('a grammar makes even a model of noise write valid plans and JSON, for free
   const skills = [{ name: 'web', description: '', isDefault: false }]
   const roomy = { ...model, maxOutputTokens: 4000 }
   const grammar = planGrammar({
-    brief: 'Read, compare, choose, write.',
+    brief: 'Read the web, and write a.md and b.md in 50 words for my approval.',
+    mustSplit: true,
     skills,
     files: ['inputs/a.pdf', 'inputs/b.pdf'],
   })

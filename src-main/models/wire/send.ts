@@ -78,12 +78,11 @@ function callOptions(exchange: Exchange, quirks: Quirks): Parameters<Speak>[0]['
   }
 }
 
-function shapeOf({ schema, grammar, isLastTry, facts }: Exchange, quirks: Quirks): Partial<LanguageModelV4CallOptions> {
-  const narrow = isLastTry || facts.isSmall ? grammar : undefined
+function shapeOf({ schema, grammar }: Exchange, quirks: Quirks): Partial<LanguageModelV4CallOptions> {
   // A grammar binds from the first token, which leaves no place for thinking.
-  if (narrow && quirks.takesGrammar)
-    return { providerOptions: { compatible: { grammar: toGrammar(narrow), ...NO_THINKING } } }
-  return { responseFormat: { type: 'json', schema: (quirks.ollama && narrow) ?? schema } }
+  if (grammar && quirks.takesGrammar)
+    return { providerOptions: { compatible: { grammar: toGrammar(grammar), ...NO_THINKING } } }
+  return { responseFormat: { type: 'json', schema: (quirks.ollama && grammar) ?? schema } }
 }
 
 function providerFailure(error: unknown, { response }: Transport): Failure {

@@ -152,3 +152,16 @@ test.each([
   expect(/<file name>|```chart/.test(last!.system + last!.prompt)).toBe(!isSmall)
   expect(last!.prompt.includes('Total Amount by Region, highest first: North 9; South 7')).toBe(isSmall)
 })
+
+test('a brief that cannot be planned can be done as a single task', async () => {
+  const { run, call, settled } = await testEngine(({ kind, prompt }) =>
+    kind === 'plan' ? 'I cannot.' : `Otters: ${prompt.includes('Write about otters.')}`,
+  )
+  const { projectId, status } = await run({ brief: 'Write about otters.' })
+  expect(status).toBe('failed')
+  expect(await call('plans.useOneTask', { projectId })).toMatchObject({ status: 'draft', tasksTotal: 1, problem: null })
+  await expect(call('plans.useOneTask', { projectId })).rejects.toThrow('could not be planned')
+  await call('projects.continue', { projectId })
+  const project = await settled(projectId)
+  expect(project.read(project.outputs[0]!.path)).toBe('Otters: true')
+})

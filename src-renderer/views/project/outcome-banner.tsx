@@ -2,8 +2,10 @@ import { Check, CircleSlash, History, ScanEye, Sparkles, Trash2 } from 'lucide-r
 import { type ReactNode, useState } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
 import { OUTCOMES } from '../../../src-main/contract/outcome.ts'
-import { type ProjectSummary, UNDER_WAY } from '../../../src-main/contract/projects.ts'
+import { failedToPlan, type ProjectSummary, UNDER_WAY } from '../../../src-main/contract/projects.ts'
+import { call } from '../../app/client.ts'
 import { openProject, type ProjectTab, selectTask } from '../../app/navigation.ts'
+import { toastError } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { RunDialog } from './run-dialog.tsx'
@@ -43,6 +45,19 @@ export function OutcomeBanner({ project, tab, outputs }: OutcomeProps): ReactNod
       <Notice tone="need" icon={History} action={rerun}>
         {count(stale, 'task is', 'tasks are')} out of date after your changes.
         {rerunning && <RunDialog stale onClose={() => setRerunning(false)} />}
+      </Notice>
+    )
+  }
+  if (failedToPlan(project)) {
+    const accept = (): void => void call('plans.useOneTask', { projectId: project.id }).catch(toastError)
+    const offer = (
+      <Button size="sm" onClick={accept}>
+        Do it as one task
+      </Button>
+    )
+    return (
+      <Notice tone="fail" action={offer}>
+        {problem}
       </Notice>
     )
   }

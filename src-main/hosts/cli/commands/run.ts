@@ -57,6 +57,7 @@ export function addRunCommands(program: Command): void {
     .description('go on with a project from where it stopped')
     .argument('<id>', "the project's id, or its start")
     .option('--out <dir>', OUT_HELP, path)
+    .option('--one-task', 'do a brief that could not be planned as a single task')
     .action(withRunConnection(continueProject))
   program
     .command('change')
@@ -133,10 +134,15 @@ async function change(session: Session, id: string, request: string, options: Ch
   return conclude(session, projectId, exitStatus(await call('projects.get', { projectId })))
 }
 
-async function continueProject(session: Session, id: string, { out }: { out?: string }): Promise<ExitStatus> {
+async function continueProject(
+  session: Session,
+  id: string,
+  { out, oneTask }: { out?: string; oneTask?: boolean },
+): Promise<ExitStatus> {
   const { call, flags } = session
   const { project, model } = await takeUp(session, id, out)
   const projectId = project.id
+  if (oneTask) await call('plans.useOneTask', { projectId })
   const stopProgress = await followProgress(session, projectId)
   const request = { projectId, chats: true, budgetUsd: flags.budget, model }
   const continued = await call('projects.continue', request).catch((error: unknown) => {

@@ -4,6 +4,7 @@ import type { JobKind, JobRun, Outcome } from '../../../jobs/types.ts'
 import { listDirections } from '../../../projects/directions.ts'
 import { projectRow, readBrief } from '../../../projects/projects.ts'
 import { trace } from '../../../projects/trace.ts'
+import { verdictGrammar } from '../../../prompts/small-models.ts'
 import type { Store } from '../../../store/store.ts'
 import { projectModel } from '../../attempt/task-job.ts'
 import { taskOutputTool } from '../../attempt/task-output-tool.ts'
@@ -20,7 +21,7 @@ import { checkOutputs } from './check-outputs.ts'
 import { getOutput } from './receipt.ts'
 import { type Reviewed, REVIEWER_SYSTEM, reviewOpening } from './review-prompt.ts'
 import { canSendBack, rework, upstreamOf } from './rework.ts'
-import { type Judged, readVerdicts, verdictGrammar, verdictSchema } from './verdict.ts'
+import { type Judged, readVerdicts, verdictSchema } from './verdict.ts'
 
 const FOUND = {
   passed: 'passed review',
@@ -93,7 +94,7 @@ async function askReviewer(services: PlanServices, { job, loop }: JobRun, output
     },
     tools: [taskOutputTool(services), ...tools],
     schema: verdictSchema(outputs),
-    grammar: verdictGrammar(outputs),
+    grammar: verdictGrammar(outputs.map(({ path }) => path)),
     mode: 'ask',
     policy: 'changes',
     writes: 'scratch',

@@ -20,29 +20,15 @@ const reply = z.object({
     .nullish(),
 })
 
-const entryOn = (outputs: Output[], mostReasons: number, verdicts = ['passed', 'changes']): z.ZodObject =>
-  z.strictObject({
-    path: z.enum(outputs.map(({ path }) => path)),
-    reasons: z.array(z.string().max(300)).min(1).max(mostReasons),
-    verdict: z.enum(verdicts),
-  })
-
 /** What the reviewer is asked for. What it may answer is looser. */
 export function verdictSchema(outputs: Output[]): JSONSchema7 {
-  return jsonSchemaOf(
-    z.strictObject({
-      outputs: z
-        .array(entryOn(outputs, 5, ['passed', 'changes', 'could_not_check']).extend({ task: z.string().nullable() }))
-        .length(outputs.length),
-    }),
-  )
-}
-
-/** For the built-in model: an entry for each output in turn, short enough for all of them to fit in one reply. */
-export function verdictGrammar(outputs: Output[]): JSONSchema7 {
-  const items = outputs.map((output) => jsonSchemaOf(entryOn([output], Math.ceil(5 / outputs.length))))
-  const list: JSONSchema7 = { type: 'array', items, minItems: items.length }
-  return { type: 'object', properties: { outputs: list }, required: ['outputs'] }
+  const entry = z.strictObject({
+    path: z.enum(outputs.map(({ path }) => path)),
+    reasons: z.array(z.string().max(300)).min(1).max(5),
+    verdict: z.enum(['passed', 'changes', 'could_not_check']),
+    task: z.string().nullable(),
+  })
+  return jsonSchemaOf(z.strictObject({ outputs: z.array(entry).length(outputs.length) }))
 }
 
 /** `atFault` is the key of the earlier task that the reviewer blames, if any. */
