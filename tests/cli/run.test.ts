@@ -50,6 +50,16 @@ test('a brief is planned, run and reviewed, and every reader prints its fixed fi
   expect(again.stdout).toContain(join(project.folder, 'bees.md'))
 })
 
+test('a false citation exits with 1, and no line says that the review passed', async () => {
+  const { muster } = await testCli(({ kind }) =>
+    kind === 'plan' ? JSON.stringify(ARTICLE) : kind === 'review' ? PASSED : 'See https://example.org/invented.',
+  )
+  const { status, stdout, stderr } = await muster('run', 'Write about bees')
+  expect([status, /passed/.test(stdout + stderr)]).toEqual([1, false])
+  expect(stdout).toMatch(/done, with problems[^]*Cites https:\/\/example.org\/invented/)
+  expect(stderr).toContain('Done, with problems. 2 of 2 tasks finished')
+})
+
 test('a partly done run exits with 1 and says why', async () => {
   const { muster, plan } = await testCli(({ task }) => (task === 'bad' ? { status: 400, text: 'No such luck' } : 'Ok.'))
   const { status, stdout } = await muster(...plan(task('good'), task('bad'), task('after', { dependsOn: ['bad'] })))

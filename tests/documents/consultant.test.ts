@@ -27,7 +27,7 @@ test(
     expect(receipt).toMatchObject({ verdict: 'passed', unread: [], unreadable: [] })
     expect(receipt.sources).toHaveLength(31)
     expect(receipt.checks.filter(({ passed }) => !passed)).toEqual([])
-    expect(receipt.checks.at(-1)?.label).toMatch(/^31 quotes found/)
+    expect(receipt.checks.findLast(({ kind }) => kind === 'citation')?.label).toMatch(/^31 quotes found/)
 
     await call('outputs.revise', { ...file, request: 'Add Oulu to the summary, and rethink the risks.' })
     expect(await settled(project.id)).toMatchObject({
@@ -106,7 +106,8 @@ test('a password-protected PDF is named on the receipt, and the run goes on', as
 test('an invented address, quote and file, and an unread input, each show on the receipt', async () => {
   const folder = tempFolder()
   const attachments = ['notes.txt', 'ignored.txt'].map((name) => join(folder, name))
-  for (const file of attachments) writeFileSync(file, 'Sales rose by 12% in March.')
+  // They are too long to be put into the prompt, where they would count as read.
+  for (const file of attachments) writeFileSync(file, 'Sales rose by 12% in March.\n'.repeat(10_000))
   const reply = `Sales doubled.[^1] See https://example.org/invented and [the forecast](forecast.xlsx).[^2]
 
 [^1]: notes.txt: "sales doubled in March"

@@ -27,6 +27,7 @@ test.each([
   'Done. I have created report.md',
   'I have saved the report as **report.md**. It has:\n\n- A summary\n- The figures',
   'I have created the report.',
+  '## All done\n\nI have created report.md for you.',
   'Ich habe report.md erstellt.',
   'NOTE: All finished.',
 ])('the claim %j is sent back within the attempt', async (claim) => {

@@ -36,17 +36,22 @@ const firstParagraph = (text: string): string => text.trim().split(/\n\s*\n/, 1)
 export const isRemark = (text: string): boolean =>
   text.length <= LONGEST_REMARK && firstParagraph(text) === text.trim() && !hasStructure(text)
 
+/** How a reply begins, past its title. One that goes on to headings, tables or code is a document, and gives nothing. */
+function openingOf(text: string): string {
+  const body = text.replace(/^#.*\n+/, '')
+  return hasStructure(body) ? '' : body.slice(0, LONGEST_REMARK)
+}
+
 /** "I have changed the poem", or an apology. */
-export const tellsOfWork = (text: string): boolean => !hasStructure(text) && TELLS_OF_WORK.test(firstParagraph(text))
+export const tellsOfWork = (text: string): boolean => TELLS_OF_WORK.test(firstParagraph(openingOf(text)))
 
 /** "I have created report.docx", where that is this file. */
 export const claimsFile = (text: string, path: string): boolean =>
-  !hasStructure(text) && claimedFiles(text).some((claimed) => nameOf(claimed) === nameOf(path).split(' ').at(-1))
+  claimedFiles(openingOf(text)).some((claimed) => nameOf(claimed) === nameOf(path).split(' ').at(-1))
 
 /** It opens by speaking of a file, as a note would in any language. */
 export function speaksOfFile(text: string, paths: string[]): boolean {
-  if (hasStructure(text)) return false
-  const opening = firstParagraph(text).slice(0, LONGEST_REMARK)
+  const opening = firstParagraph(openingOf(text))
   return TELLS_OF_FILE.test(opening) || paths.some((path) => opening.includes(posix.basename(path)))
 }
 

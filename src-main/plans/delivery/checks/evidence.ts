@@ -21,7 +21,7 @@ export interface Evidence {
 
 export const nameOf = (path: string): string => posix.basename(path).normalize().toLowerCase()
 
-export function once<Value>(load: () => Value): () => Value {
+function once<Value>(load: () => Value): () => Value {
   let loaded: { value: Value } | undefined
   return () => (loaded ??= { value: load() }).value
 }
