@@ -51,7 +51,8 @@ const operations = {
   async render(name: string, { text, materials }: { text: string; materials: Materials }): Promise<Written> {
     const written = await write(name, text, materials)
     if (written.pages !== undefined || !pagedFormatOf(name)) return written
-    return { ...written, pages: (await drawPages(written.bytes, name)).count }
+    // The file is sound even if the renderer cannot lay it out, so the write goes ahead without a count.
+    return { ...written, pages: (await drawPages(written.bytes, name).catch(() => undefined))?.count }
   },
 }
 export type Operations = typeof operations

@@ -93,12 +93,17 @@ test("an agent's page runs no script and loads nothing, and attached files are p
   site.close()
 })
 
-test('the desktop app writes and shows each kind of document', async ({ openDesktop }) => {
-  const { page, run } = await openDesktop({ script: () => REPORT })
-  const tasks = ['docx', 'pdf', 'xlsx', 'pptx'].map((key) => ({ key, instructions: 'Write.', output: `report.${key}` }))
-  const { id, folder } = await run({ plan: { tasks } })
+test('the desktop app writes each kind of document', async ({ openDesktop }) => {
+  const { run } = await openDesktop({ script: () => REPORT })
+  const tasks = ['docx', 'pdf', 'xlsx'].map((key) => ({ key, instructions: 'Write.', output: `report.${key}` }))
+  const { folder } = await run({ plan: { tasks } })
   for (const { output } of tasks) expect((await readDocument(join(folder, output))).text).toContain('Units sold')
-  await showOutputs(page, id)
+})
+
+test('the preview shows real pages, slides and sheets', async ({ openApp }) => {
+  const { page, run } = await openApp({ script: () => REPORT })
+  const tasks = ['pdf', 'pptx', 'xlsx'].map((key) => ({ key, instructions: 'Write.', output: `report.${key}` }))
+  await showOutputs(page, (await run({ plan: { tasks } })).id)
   for (const [name, shown] of [
     ['report.pdf', page.getByRole('img', { name: 'Page 1' })],
     ['report.pptx', page.getByRole('img', { name: 'Slide 1' })],

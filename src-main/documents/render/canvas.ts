@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { createCanvas, GlobalFonts } from '@napi-rs/canvas'
 
 export { type Canvas, createCanvas, loadImage, Path2D } from '@napi-rs/canvas'
@@ -25,7 +26,7 @@ const SHIPPED = {
 
 for (const [font, files] of Object.entries(SHIPPED)) {
   if (GlobalFonts.has(font)) continue
-  for (const file of files) GlobalFonts.register(readFileSync(new URL(import.meta.resolve(file))))
+  for (const file of files) GlobalFonts.register(readFileSync(createRequire(import.meta.url).resolve(file)))
 }
 
 const ruler = createCanvas(1, 1).getContext('2d')

@@ -56,3 +56,12 @@ test('a write reports its slides and what overflows, the check counts them, and 
   })
   await expect(call('files.pages', { projectId, path: '../deck.pptx' })).rejects.toMatchObject({ code: 'forbidden' })
 })
+
+test('a deck that is given as a reply and does not fit is sent back', async () => {
+  const long = `## Points\n\n${'- A point that takes up a good part of a line on the slide\n'.repeat(30)}`
+  const { run, call } = await testEngine(({ last }) =>
+    last.includes('Slide 1 ("Points") does not fit') ? '## Points\n\n- One' : long,
+  )
+  const { projectId } = await run({ plan: { tasks: [{ key: 'deck', instructions: 'Write.', output: 'deck.pptx' }] } })
+  expect(await call('files.pages', { projectId, path: 'deck.pptx', count: 0 })).toEqual({ total: 1, pictures: [] })
+})

@@ -15,14 +15,14 @@ export interface Series {
 /** The columns of the chart's workbook. Only some Office programs have a waterfall, so it is made of stacked bars. */
 export function seriesOf(chart: Chart): Series[] {
   const own = chart.series.map(({ name, values }): Series => ({ role: 'values', name: name || chart.title, values }))
-  const stacks = Map.groupBy(barsOf(chart), ({ index }) => index)
+  const stacks = chart.labels.map((): number[] => [])
+  for (const { index, from, to } of barsOf(chart)) stacks[index]?.push(from, to)
   const column = (role: Series['role'], name: string, value: (low: number, high: number) => number): Series => ({
     role,
     name,
-    values: chart.labels.map((_, index) => {
-      const ends = stacks.get(index)?.flatMap(({ from, to }) => [from, to])
-      return ends ? Number(value(Math.min(...ends), Math.max(...ends)).toPrecision(12)) : null
-    }),
+    values: stacks.map((ends) =>
+      ends.length > 0 ? Number(value(Math.min(...ends), Math.max(...ends)).toPrecision(12)) : null,
+    ),
   })
   const tops = column('tops', 'Total', (_, high) => high)
   if (chart.type === 'waterfall') {
