@@ -57,7 +57,7 @@ test('a false citation exits with 1, and no line says that the review passed', a
   const { status, stdout, stderr } = await muster('run', 'Write about bees')
   expect([status, /passed/.test(stdout + stderr)]).toEqual([1, false])
   expect(stdout).toMatch(/done, with problems[^]*Cites https:\/\/example.org\/invented/)
-  expect(stderr).toContain('Done, with problems. 2 of 2 tasks finished')
+  expect(stdout).toContain('Done, with problems. 2 of 2 tasks finished')
 })
 
 test('a partly done run exits with 1 and says why', async () => {

@@ -60,7 +60,7 @@ test(
       'heat pump market 7',
       'interview-30.pdf, p. 2',
     ]) {
-      expect(printed.text.replaceAll(/ +/g, ' ')).toContain(text)
+      expect(printed.text.replaceAll(/\s+/g, ' ')).toContain(text)
     }
 
     expect(JSON.parse(unshare(await readTablesJson(attachments.at(-1)!)))).toMatchObject([
