@@ -2,6 +2,7 @@ import { Field as Base } from '@base-ui/react/field'
 import { Search } from 'lucide-react'
 import { type ComponentProps, type ReactNode, useLayoutEffect, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
+import { parseAmount } from '../../src-main/contract/amount.ts'
 import { cx } from './cx.ts'
 
 interface FieldProps {
@@ -76,30 +77,51 @@ export function Textarea({ bare, rows = 3, className, ref: outer, ...rest }: Tex
   )
 }
 
-interface NumberInputProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> {
+interface NumberInputProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange' | 'min' | 'max' | 'step'> {
   value: number | null
+  min?: number
+  max?: number
+  /** Takes whole numbers only. */
+  step?: 1
   /** Called on Enter, Escape or leaving the field, with a valid number or with null if it is empty. */
   onChange: (value: number | null) => void
   /** Shown in front, such as `$`. */
   unit?: string
 }
 
-export function NumberInput({ value, onChange, unit, className, ...rest }: NumberInputProps): ReactNode {
+/** A text field, because the browser's own number field drops a decimal comma and reads "0,50" as 50. */
+export function NumberInput({
+  value,
+  onChange,
+  unit,
+  min,
+  max,
+  step,
+  className,
+  ...rest
+}: NumberInputProps): ReactNode {
   const [typed, setTyped] = useState<string>()
+  const read = (text: string): number | string | null =>
+    text.trim() === '' ? null : parseAmount(text, { least: min, most: max, kind: step ? 'whole number' : 'number' })
+  function type(input: HTMLInputElement): void {
+    const amount = read(input.value)
+    input.setCustomValidity(typeof amount === 'string' ? amount : '')
+    setTyped(input.value)
+  }
   function commit(input: HTMLInputElement): void {
-    if (typed === undefined || !input.reportValidity()) return
-    onChange(input.value === '' ? null : input.valueAsNumber)
+    const amount = read(input.value)
+    if (typed === undefined || !input.reportValidity() || typeof amount === 'string') return
+    onChange(amount)
     setTyped(undefined)
   }
   return (
     <div className={cx('relative shrink-0', className ?? 'w-28')}>
       {unit && <span className="pointer-events-none absolute top-1 left-2 text-muted">{unit}</span>}
       <Input
-        type="number"
-        step="any"
-        min={0}
+        inputMode={step ? 'numeric' : 'decimal'}
+        autoComplete="off"
         value={typed ?? value ?? ''}
-        onChange={(event) => setTyped(event.target.value)}
+        onChange={(event) => type(event.target)}
         onBlur={(event) => commit(event.target)}
         // At once, because the same key may go on to submit the form or close the popover around it.
         onKeyDown={({ key, currentTarget }) =>

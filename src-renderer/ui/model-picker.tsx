@@ -1,7 +1,13 @@
 import { Autocomplete } from '@base-ui/react/autocomplete'
 import { Check, ChevronDown, Cpu } from 'lucide-react'
 import { type ReactNode, useEffect, useMemo, useState } from 'react'
-import { type Connection, type ModelChoice, type ModelInfo, modelName } from '../../src-main/contract/models.ts'
+import {
+  type Connection,
+  isSameModel,
+  type ModelChoice,
+  type ModelInfo,
+  modelName,
+} from '../../src-main/contract/models.ts'
 import { useQuery } from '../app/query.ts'
 import { cx } from './cx.ts'
 import { formatLimit } from './format.ts'
@@ -42,17 +48,13 @@ export function ModelPicker(props: ModelPickerProps): ReactNode {
   )
   function choose(model: ModelChoice): void {
     setOpen(false)
-    if (!isSame(model, value)) onChange(model)
+    if (!isSameModel(model, value)) onChange(model)
   }
   return (
     <Popover label="Choose a model" trigger={trigger} open={open} onOpenChange={setOpen} className="w-88">
       <ModelList value={value} onChange={choose} only={({ local }) => local || !localOnly} />
     </Popover>
   )
-}
-
-function isSame(a: ModelChoice, b: ModelChoice | null): boolean {
-  return a.connectionId === b?.connectionId && a.model === b.model
 }
 
 type ListProps = Pick<ModelPickerProps, 'value' | 'onChange'>
@@ -146,7 +148,7 @@ function ConnectionModels({ connection, search, value, onChange, onOffer }: Grou
                   : `${formatLimit(price.input)} / ${formatLimit(price.output)}`}
               </span>
             )}
-            <Check className={cx('size-3.5', !isSame(model, value) && 'invisible')} />
+            <Check className={cx('size-3.5', !isSameModel(model, value) && 'invisible')} />
           </Autocomplete.Item>
         )
       })}

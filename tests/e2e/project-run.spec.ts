@@ -40,7 +40,26 @@ test('Continue raises a token cap that holds the project', async ({ openApp }) =
   await dialog.getByLabel('Token cap').fill('50000')
   await dialog.getByRole('button', { name: 'Continue' }).click()
   await expect(dialog).toBeHidden()
-  await expect(header).toContainText(/Done.*Cost unknown/)
+  await expect(header).toContainText(/Done.*~\$/)
+})
+
+test('the budget Signal refuses a wrong amount, reads a decimal comma and takes the real price', async ({
+  openApp,
+}) => {
+  const app = await openApp({ env: { MUSTER_PRICE: '' } })
+  const { button, header } = await openProjectScreen(app, { plan: planOf({ a: [] }), budgetUsd: 0.01, start: true })
+  const card = app.page.getByRole('article')
+  await card.getByLabel('New budget').fill('-1')
+  await button('Raise and continue').click()
+  await expect(card.locator('input:invalid')).toHaveValue('-1')
+  await card.getByLabel('New budget').fill('0,05')
+  await button('Raise and continue').click()
+  await expect(card).toContainText('pass the budget of $0.0500')
+  await button('Give the real price').click()
+  await card.getByLabel('Input', { exact: true }).fill('1')
+  await card.getByLabel('Output').fill('2')
+  await button('Save and continue').click()
+  await expect(header).toContainText(/Done.* of \$0\.05/)
 })
 
 test("a view's shortcut takes the focus there, also in a narrow window", async ({ openApp }) => {

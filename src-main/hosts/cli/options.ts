@@ -1,12 +1,13 @@
 import { resolve } from 'node:path'
 import { InvalidArgumentError } from 'commander'
+import { parseAmount } from '../../contract/amount.ts'
 
 /** Parses an option that is a number within limits. */
 export function numberFrom(least: number, most: number, kind: 'whole number' | 'number'): (text: string) => number {
   return (text) => {
-    const value = (kind === 'number' ? /^(\d+\.?\d*|\.\d+)(e-?\d+)?$/i : /^\d+$/).test(text) ? Number(text) : Number.NaN
-    if (value >= least && value <= most) return value
-    throw new InvalidArgumentError(`Give a ${kind} from ${least} to ${most}.`)
+    const value = parseAmount(text, { least, most, kind })
+    if (typeof value === 'string') throw new InvalidArgumentError(value)
+    return value
   }
 }
 

@@ -14,6 +14,9 @@ export function signalLines({ id, kind, question, detail }: Signal): Text[] {
     `muster answer ${id} ${action}${NEEDS_TEXT.has(action) ? ' --note "..."' : ''}`,
     dim(label),
   ])
+  if (detail.estimate) answers.splice(1, 0, [`muster answer ${id} approve --price IN,OUT`, dim('Give the real price')])
+  if (kind === 'connection')
+    answers.splice(1, 0, [`muster answer ${id} approve --model NAME`, dim('Use another model')])
   return [
     [state('waiting', detail.person ? `step for ${detail.person}` : kind), '  ', bold(question)],
     detail.call ? `  ${detail.call.tool} ${JSON.stringify(detail.call.input)}` : null,

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import { parseAmount } from '../../contract/amount.ts'
 import { MusterError } from '../../contract/errors.ts'
 import { BUILT_IN, type ModelChoice, type Price, price } from '../../contract/models.ts'
 import { budgetUsd, type Settings } from '../../contract/settings.ts'
@@ -47,11 +48,8 @@ function chooseModel(stored: ModelChoice | null, env: Env): ModelChoice | null {
   return stored.model === model ? stored : { connectionId: stored.connectionId, model }
 }
 
-const amount = (text: string): number =>
-  /^\s*\$?(\d+\.?\d*|\.\d+)(e-?\d+)?\s*$/.test(text) ? +text.replace('$', '') : NaN
-
-function parsePrice(text: string): Price {
-  const [input, output, ...rest] = text.split(',').map(amount)
+export function parsePrice(text: string): Price {
+  const [input, output, ...rest] = text.split(',').map((part) => parseAmount(part))
   const parsed = price.safeParse({ input, output })
   if (parsed.success && rest.length === 0) return parsed.data
   throw new MusterError(
@@ -62,7 +60,7 @@ function parsePrice(text: string): Price {
 }
 
 function parseBudget(text: string): number {
-  const parsed = budgetUsd.safeParse(amount(text))
+  const parsed = budgetUsd.safeParse(parseAmount(text))
   if (parsed.success) return parsed.data
   throw new MusterError(
     'invalid',

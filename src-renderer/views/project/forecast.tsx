@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import type { RunPreview } from '../../../src-main/contract/plans.ts'
 import type { Project } from '../../../src-main/contract/projects.ts'
 import { type Query, useQuery } from '../../app/query.ts'
-import { formatCompact, formatEstimate, formatLimit } from '../../ui/format.ts'
+import { formatEstimate, formatLimit } from '../../ui/format.ts'
 import { Notice } from '../../ui/notice.tsx'
 import { useScope } from './scope.tsx'
 
@@ -24,9 +24,7 @@ export function Forecast({ preview, project, otherModel }: ForecastProps): React
   // The range covers tasks. With none to run, planning or the review still costs something.
   const ranged = !otherModel && run.length + held.length > 0
   const budget = `It never spends more than its budget of ${formatLimit(project.budgetUsd)}.`
-  const cap = `the run stops at ${formatCompact(project.tokenCap)} tokens.`
-  const known = cost ? budget : `The model has no known price, so ${cap}`
-  const guard = otherModel ? `${budget} If this model has no known price, ${cap}` : known
+  const guard = cost || otherModel ? budget : `${budget} The model has no known price, so a high estimate counts.`
   return (
     <div className="flex flex-col gap-2">
       <p>

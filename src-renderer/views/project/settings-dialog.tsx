@@ -65,7 +65,7 @@ function SettingsForm({ project, onClose }: { project: Project; onClose: () => v
       <Field inline label="Budget" hint="The project never spends more.">
         <NumberInput unit="$" max={1_000_000} {...number('budgetUsd')} />
       </Field>
-      <Field inline label="Token cap" hint="The limit where a model has no known price.">
+      <Field inline label="Token cap" hint="A second limit for a model with no known price.">
         <NumberInput min={1000} step={1} {...number('tokenCap')} />
       </Field>
       {project.mode === 'agents' && (

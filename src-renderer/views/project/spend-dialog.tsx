@@ -63,10 +63,10 @@ function Total({ total, budgetUsd }: { total: Spend; budgetUsd: number }): React
       <p className="text-muted">
         {count(calls, 'model call')}
         {cachedTokens > 0 && `, with ${formatCompact(cachedTokens)} tokens from the cache`}.
-        {costUsd === null && ' A model has no known price, so the token cap guards this project.'}
+        {costUsd === null && " Earlier calls have no known price. Set their model's price to count them."}
         {costUsd !== null &&
           estimated &&
-          ' Part of this is an estimate: a server sent no usage, or a call was cut off.'}
+          ' Part of this is an estimate: a price is unknown, a server sent no usage, or a call was cut off.'}
       </p>
     </div>
   )

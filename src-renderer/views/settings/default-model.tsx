@@ -1,14 +1,14 @@
 import { type ReactNode, useState } from 'react'
-import type { ModelChoice, Price } from '../../../src-main/contract/models.ts'
+import type { ModelChoice, Price, PriceSource } from '../../../src-main/contract/models.ts'
 import { useQuery } from '../../app/query.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
-import { Field, NumberInput } from '../../ui/field.tsx'
 import { formatLimit } from '../../ui/format.ts'
 import { ModelPicker } from '../../ui/model-picker.tsx'
 import { Labelled, Rows, Section } from '../../ui/page.tsx'
+import { PriceFields, wholePrice } from '../../ui/price-fields.tsx'
 import { ModelTest } from '../setup/model-test.tsx'
-import { updateSettings } from './update.ts'
+import { updatePrice, updateSettings } from './update.ts'
 
 export function DefaultModel({ model }: { model: ModelChoice | null }): ReactNode {
   return (
@@ -29,74 +29,47 @@ export function DefaultModel({ model }: { model: ModelChoice | null }): ReactNod
   )
 }
 
-function describe(price: Price | null | undefined): string {
-  if (!price) return 'Unknown, so the token cap guards a project instead of its budget.'
+function describe({ price, source }: { price: Price; source: PriceSource }): string {
   if (price.input + price.output === 0) return 'Free.'
-  return `${formatLimit(price.input)} in and ${formatLimit(price.output)} out, per million tokens.`
+  const rates = `${formatLimit(price.input)} in and ${formatLimit(price.output)} out, per million tokens.`
+  return source === 'estimate' ? `Unknown, so budgets count it at a high estimate: ${rates}` : rates
 }
 
-function PriceRow({ model }: { model: ModelChoice }): ReactNode {
-  const { data, error } = useQuery('models.list', { connectionId: model.connectionId }, ['connections'])
-  const [editing, setEditing] = useState(false)
-  const price = model.price ?? data?.find(({ id }) => id === model.model)?.price
-  const hint = (price ?? data) ? describe(price) : (error?.message ?? 'Looking it up…')
+function PriceRow({ model: { connectionId, model } }: { model: ModelChoice }): ReactNode {
+  const { data, error } = useQuery('models.price', { connectionId, model }, ['connections'])
+  const [typed, setTyped] = useState<Partial<Price>>()
+  const isOwn = data?.source === 'user'
+  function save(price: Price | null | undefined): void {
+    if (price === undefined) return
+    updatePrice({ connectionId, model }, price)
+    setTyped(undefined)
+  }
   return (
     <div className="flex items-center justify-between gap-6">
-      <Labelled label={model.price ? 'Your own price' : 'Price'} hint={hint} />
-      <Button onClick={() => setEditing(true)}>Set price</Button>
-      {editing && <PriceDialog model={model} from={price ?? {}} onClose={() => setEditing(false)} />}
-    </div>
-  )
-}
-
-function PriceDialog({
-  model,
-  from,
-  onClose,
-}: {
-  model: ModelChoice
-  from: Partial<Price>
-  onClose: () => void
-}): ReactNode {
-  const [typed, setTyped] = useState(from)
-  const { input, output, cached } = typed
-  function save(price: Price | undefined): void {
-    updateSettings({ model: { ...model, price } })
-    onClose()
-  }
-  const field = (name: keyof Price, label: string): ReactNode => (
-    <Field label={label}>
-      <NumberInput
-        unit="$"
-        className="w-full"
-        max={100_000}
-        required={name !== 'cached'}
-        value={typed[name] ?? null}
-        onChange={(usd) => setTyped({ ...typed, [name]: usd ?? undefined })}
+      <Labelled
+        label={isOwn ? 'Your own price' : 'Price'}
+        hint={data ? describe(data) : (error?.message ?? 'Looking it up…')}
       />
-    </Field>
-  )
-  return (
-    <Dialog
-      title="Set the price"
-      description="Per million tokens. New projects count their spend with it."
-      size="sm"
-      onClose={onClose}
-      onSubmit={() => input !== undefined && output !== undefined && save({ input, output, cached })}
-      footer={
-        <>
-          {model.price && <Button onClick={() => save(undefined)}>Use the list price</Button>}
-          <Button type="submit" variant="primary">
-            Save
-          </Button>
-        </>
-      }
-    >
-      <div className="grid grid-cols-3 gap-3">
-        {field('input', 'Input')}
-        {field('output', 'Output')}
-        {field('cached', 'Cached input')}
-      </div>
-    </Dialog>
+      <Button onClick={() => setTyped(data && data.source !== 'estimate' ? data.price : {})}>Set price</Button>
+      {typed && (
+        <Dialog
+          title="Set the price"
+          description="Per million tokens. From now on it applies to this model in every project."
+          size="sm"
+          onClose={() => setTyped(undefined)}
+          onSubmit={() => save(wholePrice(typed))}
+          footer={
+            <>
+              {isOwn && <Button onClick={() => save(null)}>Use the list price</Button>}
+              <Button type="submit" variant="primary">
+                Save
+              </Button>
+            </>
+          }
+        >
+          <PriceFields value={typed} onChange={setTyped} />
+        </Dialog>
+      )}
+    </div>
   )
 }

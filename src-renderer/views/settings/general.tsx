@@ -29,7 +29,7 @@ export function General({ settings }: { settings: Settings }): ReactNode {
           <Field
             inline
             label="Token cap"
-            hint={`${formatCompact(settings.tokenCap)} tokens. Guards a project whose model has no known price.`}
+            hint={`${formatCompact(settings.tokenCap)} tokens. A second limit for a model with no known price.`}
           >
             <NumberInput step={1} min={1000} {...number('tokenCap')} />
           </Field>

@@ -1,4 +1,5 @@
 import { MusterError } from '../../../src-main/contract/errors.ts'
+import { isSameModel, type ModelId, type Price } from '../../../src-main/contract/models.ts'
 import type { Settings } from '../../../src-main/contract/settings.ts'
 import { call } from '../../app/client.ts'
 import { attempt } from '../../app/toast.ts'
@@ -7,11 +8,16 @@ import { attempt } from '../../app/toast.ts'
 export function updateSettings(patch: Partial<Settings>): void {
   attempt(async () => {
     const { model, budgetUsd } = await call('settings.update', patch)
-    const identity = (choice: Settings['model']): string =>
-      [choice?.connectionId, choice?.model, choice?.price?.input, choice?.price?.output].join()
-    if (patch.model && identity(patch.model) !== identity(model))
-      throw overruled('MUSTER_MODEL, MUSTER_PRICE or OPENAI_BASE_URL')
+    if (patch.model && !isSameModel(patch.model, model)) throw overruled('MUSTER_MODEL or OPENAI_BASE_URL')
     if (patch.budgetUsd !== undefined && patch.budgetUsd !== budgetUsd) throw overruled('LLM_BUDGET_PER_PROJECT_USD')
+  })
+}
+
+export function updatePrice(model: ModelId, price: Price | null): void {
+  attempt(async () => {
+    await call('models.setPrice', { ...model, price })
+    const inForce = (await call('settings.get', {})).model?.price
+    if (inForce?.input !== price?.input || inForce?.output !== price?.output) throw overruled('MUSTER_PRICE')
   })
 }
 

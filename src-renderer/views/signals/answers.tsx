@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react'
 import type { Signal } from '../../../src-main/contract/signals.ts'
 import { onSubmitKey } from '../../app/commands.ts'
-import { navigate } from '../../app/navigation.ts'
 import { Button } from '../../ui/button.tsx'
-import { Field, NumberInput, Textarea } from '../../ui/field.tsx'
+import { Textarea } from '../../ui/field.tsx'
 import { Actions, type Answering, useAnswer } from './use-answer.tsx'
 
 interface NoteProps {
@@ -73,42 +72,4 @@ function Value({ value }: { value: unknown }): ReactNode {
       </div>
     </div>
   ))
-}
-
-export function Budget({ signal }: { signal: Signal }): ReactNode {
-  const answering = useAnswer(signal)
-  const { draft, edit } = answering
-  const { suggestedBudgetUsd, suggestedTokenCap } = signal.detail
-  return (
-    <>
-      {suggestedBudgetUsd !== undefined && (
-        <Field label="New budget">
-          <NumberInput
-            unit="$"
-            value={draft.budgetUsd ?? suggestedBudgetUsd}
-            onChange={(usd) => edit({ budgetUsd: usd ?? undefined })}
-          />
-        </Field>
-      )}
-      {suggestedTokenCap !== undefined && (
-        <Field label="New token cap">
-          <NumberInput
-            step={1}
-            min={1000}
-            value={draft.tokenCap ?? suggestedTokenCap}
-            onChange={(cap) => edit({ tokenCap: cap ?? undefined })}
-          />
-        </Field>
-      )}
-      <Actions answering={answering} />
-    </>
-  )
-}
-
-export function Connection({ signal }: { signal: Signal }): ReactNode {
-  return (
-    <Actions answering={useAnswer(signal)}>
-      <Button onClick={() => navigate({ view: 'settings' })}>Open Settings</Button>
-    </Actions>
-  )
 }

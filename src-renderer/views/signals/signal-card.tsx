@@ -4,7 +4,8 @@ import type { Signal, SignalKind } from '../../../src-main/contract/signals.ts'
 import { openProject } from '../../app/navigation.ts'
 import { useQuery } from '../../app/query.ts'
 import { Ago } from '../../ui/time.tsx'
-import { Approval, Budget, Connection, Question } from './answers.tsx'
+import { Approval, Question } from './answers.tsx'
+import { Budget, Connection } from './holds.tsx'
 import { Decision, PersonStep } from './task-answers.tsx'
 
 const KINDS: Record<SignalKind, { word: string; icon: LucideIcon; Body: (props: { signal: Signal }) => ReactNode }> = {

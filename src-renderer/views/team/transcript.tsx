@@ -105,8 +105,9 @@ export function Transcript({ project, chat, readOnly }: TranscriptProps): ReactN
 }
 
 /** A chat shows its own Signals, the project's holds, and those of the colleagues that it may be waiting for. */
-function holdsUp({ kind, jobId, taskKey }: Signal, { state }: Chat, last: ChatTurn | undefined): boolean {
-  if (kind === 'budget' || kind === 'connection') return isBusy(state)
+function holdsUp({ kind, jobId, taskKey, detail }: Signal, { id, state }: Chat, last: ChatTurn | undefined): boolean {
+  if (kind === 'budget') return isBusy(state)
+  if (kind === 'connection') return state === 'waiting' || (isBusy(state) && detail.waiting?.includes(id) === true)
   return jobId === last?.jobId || (state === 'waiting' && jobId !== null && taskKey === null)
 }
 

@@ -2,9 +2,11 @@ import { Argument, type Command } from 'commander'
 import { oneLine } from '../../../contract/format.ts'
 import { type ProjectSummary, UNDER_WAY } from '../../../contract/projects.ts'
 import { SIGNAL_ACTIONS, type SignalAction, signalAction } from '../../../contract/signals.ts'
+import { parsePrice } from '../../../models/connections/environment.ts'
+import { modelOverride } from '../model.ts'
 import { eachPath } from '../options.ts'
 import { section } from '../project-report.ts'
-import { action, type Session } from '../session.ts'
+import { action, modelFlags, type Session } from '../session.ts'
 import { signalLinesWithOutput } from '../signal-lines.ts'
 import { state } from '../status.ts'
 import { dim, styled, table, type Text } from '../terminal.ts'
@@ -58,7 +60,15 @@ async function answer(
   chosen: SignalAction,
   { note, attach, remember }: { note?: string; attach?: string[]; remember?: boolean },
 ): Promise<void> {
-  const input = { signalId, action: chosen, note, files: attach, remember, budgetUsd: flags.budget }
+  const { kind, detail } = await call('signals.get', { signalId })
+  // Only flags count here: the variables name the model that the Signal is about.
+  const isNewModel = kind === 'connection' && (flags.model ?? flags.baseUrl) !== undefined
+  const model =
+    isNewModel && detail.model
+      ? modelOverride(detail.model, { ...modelFlags(flags), MUSTER_MODEL: flags.model ?? detail.model.model })
+      : undefined
+  const price = kind === 'budget' && flags.price !== undefined ? parsePrice(flags.price) : undefined
+  const input = { model, price, signalId, action: chosen, note, files: attach, remember, budgetUsd: flags.budget }
   const signal = await call('signals.answer', input)
   const { id, status } = await call('projects.get', { projectId: signal.projectId })
   print(signal, () => [
