@@ -99,6 +99,8 @@ export async function openEngine({ env, runs, ...options }: EngineOptions): Prom
     store.sqlite.close()
   }
 
+  // A command gives its price only with a project that it starts or continues.
+  if (runs === 'all') models.adoptPrice()
   await scheduler.start(() => feed.schedule())
   return {
     call,

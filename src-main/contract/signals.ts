@@ -63,8 +63,8 @@ export interface SignalDetail {
   model?: ModelId
   /** Connection: whose jobs it holds. Each is the id of an agent or a conversation, or else a kind of job. */
   waiting?: string[]
-  /** Connection: the server may come back, so an open app keeps trying. */
-  keepsTrying?: boolean
+  /** Connection: the server may come back, so an open app keeps trying from this time on. */
+  retryFrom?: number
 }
 
 /** For a decision or a person's step, `tasks.get` gives the output or the material that it is about. */

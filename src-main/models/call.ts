@@ -128,8 +128,9 @@ function canGrow(facts: ModelFacts, { usage }: Sent, outputLimit: number): boole
 
 function giveUp(backend: Backend, failure: Failure): CallOutcome {
   if (failure.kind === 'overflow') return { kind: 'overflow', contextTokens: failure.contextTokens }
-  const wait = 'afterMs' in failure && failure.afterMs && `It asks for a wait of ${describeWait(failure.afterMs)}.`
+  const askedMs = ('afterMs' in failure && failure.afterMs) || 0
+  const wait = askedMs > 0 && `It asks for a wait of ${describeWait(askedMs)}.`
   const message = [backend.explain(failure), wait, NEXT_STEP[failure.kind]].filter(Boolean).join(' ')
   if (failure.kind === 'refused' || failure.kind === 'malformed') return { kind: 'refused', message }
-  return { kind: 'unavailable', message, mayPass: isOutage(failure) }
+  return { kind: 'unavailable', message, retryFrom: isOutage(failure) ? Date.now() + askedMs : undefined }
 }

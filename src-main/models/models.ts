@@ -2,7 +2,7 @@ import { explain } from '../contract/errors.ts'
 import { BUILT_IN, type ModelChoice } from '../contract/models.ts'
 import { createHttp, type Http } from '../net/http.ts'
 import type { Core } from '../store/core.ts'
-import { withPrice } from '../store/prices.ts'
+import { savePrice, withPrice } from '../store/prices.ts'
 import { readSettings } from '../store/settings.ts'
 import { type Backend, limitsFor, type ModelFacts } from './backend.ts'
 import { BuiltIn } from './built-in/built-in.ts'
@@ -20,6 +20,8 @@ import type { Models } from './types.ts'
 export interface ModelService extends Models {
   backend: (connectionId: string) => Promise<Backend>
   recheckBudget: (projectId: string) => void
+  /** Gives `MUSTER_PRICE` to its model, so that the projects that exist count with it too. */
+  adoptPrice: () => void
   meter: Meter
   http: Http
   keys: Keys
@@ -69,6 +71,10 @@ export function createModels(core: Core, overrides: Partial<Patience> = {}): Mod
     builtIn,
     patience,
     recheckBudget: caller.recheck,
+    adoptPrice() {
+      const model = variable(env, 'MUSTER_PRICE') && withEnvironment(readSettings(store), env).model
+      if (model) store.write(() => savePrice(store, model, model.price ?? null))
+    },
     storeReplies: () => meter.storeReplies(),
     settings() {
       const settings = withEnvironment(readSettings(store), env)

@@ -62,8 +62,8 @@ export type CallOutcome =
   | { kind: 'overflow'; contextTokens: number | null }
   /** The call's worst case passes the budget or the token cap by `by`, with nothing in flight. `estimate` is set where the price is unknown. */
   | { kind: 'short'; of: 'usd' | 'tokens'; by: number; estimate?: { model: ModelId; price: Price } }
-  /** A bad key, a spent quota or a server that stays away. `mayPass`: it is free to try again, and may work. */
-  | { kind: 'unavailable'; message: string; mayPass?: boolean }
+  /** A bad key, a spent quota or a server that stays away. `retryFrom` is the time from which a free retry may work. */
+  | { kind: 'unavailable'; message: string; retryFrom?: number }
   /** The request itself was refused, so sending it again is pointless. */
   | { kind: 'refused'; message: string }
   | { kind: 'stopped' }

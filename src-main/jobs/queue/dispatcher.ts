@@ -10,7 +10,7 @@ import type { Job } from '../types.ts'
 import { claimOn, Claims } from './claims.ts'
 import { CLOSED, Execution } from './execution.ts'
 import { holdOf } from './holds.ts'
-import { openOutages } from './outages.ts'
+import { isDueForRetry, openOutages, waiterOf } from './outages.ts'
 import { Queue, queuedJobs, runningJobs, unclaimedWithQueue } from './queue.ts'
 import { nextJobs } from './slots.ts'
 
@@ -65,7 +65,7 @@ export class Dispatcher {
   /** In the open app, gives the jobs that wait for a server one more try. Their Signal stays until one gets through. */
   retryOutages(): void {
     const { store } = this.#services
-    const outages = this.runs === 'all' ? openOutages(store).filter(({ detail }) => detail.keepsTrying) : []
+    const outages = this.runs === 'all' ? openOutages(store).filter(isDueForRetry) : []
     if (outages.length === 0) return
     this.#isRetrying = true
     try {
@@ -126,15 +126,18 @@ export class Dispatcher {
     const here = this.#executionsOf(projectId)
     const stopped = here.filter(({ job }) => !holds || !running.some(({ id }) => id === job.id))
     const graphOpen = UNDER_WAY.includes(project.status) && !project.paused
-    const held = (open.includes('connection') ? openOutages(store, projectId) : []).flatMap(({ detail }) =>
-      this.#isRetrying && detail.keepsTrying ? [] : (detail.waiting ?? []),
-    )
+    const stalled = here.filter(({ isStalled }) => isStalled).map(({ job }) => waiterOf(job))
+    const outages = open.includes('connection') ? openOutages(store, projectId) : []
+    const held = outages
+      .flatMap((signal) => (this.#isRetrying && isDueForRetry(signal) ? [] : (signal.detail.waiting ?? [])))
+      .concat(stalled)
 
     const next = open.includes('budget')
       ? []
       : nextJobs({
           concurrency: project.concurrency,
           graphOpen,
+          stalled: stalled.length,
           busy: [...running, ...stopped.map(({ job }) => job)],
           queued: (lane, limit) => queuedJobs(store, projectId, lane, limit, held),
         })

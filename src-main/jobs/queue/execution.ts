@@ -16,6 +16,8 @@ class Fenced extends Error {}
 /** One stretch of a job in this process, from taking a slot to giving it up. */
 export class Execution {
   readonly job: Job
+  /** A task that waits for its server has lent its slot out, and queues for one again when its call is over. */
+  isStalled = false
   readonly #services: JobServices
   readonly #queue: Queue
   readonly #claims: Claims
@@ -63,6 +65,7 @@ export class Execution {
     const { store, models } = this.#services
     const noteEnd = (): void => void (this.#lastEntryId = lastEntryId(store, this.job))
     noteEnd()
+    const call = callThroughOutages(this.#services, this.#queue, this.job.projectId, () => this.#stall())
     const fenced =
       (allowed: () => unknown) =>
       <Result>(work: () => Result): Result =>
@@ -73,7 +76,7 @@ export class Execution {
         })
     const services: LoopServices = {
       ...this.#services,
-      models: { ...models, call: callThroughOutages(this.#services, this.#queue, this.job.projectId) },
+      models: { ...models, call: (request) => call(request).finally(() => this.isStalled && this.pause()) },
       job: this.job,
       abort: this.#abort.signal,
       pause: this.#pause.signal,
@@ -91,6 +94,11 @@ export class Execution {
       logError(services.home, `${job.kind} job`, error)
       return { kind: 'failed', reason: explain(error) }
     }
+  }
+
+  #stall(): void {
+    this.isStalled = this.job.lane === 'graph'
+    this.#queue.dispatch(this.job.projectId)
   }
 
   /** The job's row, while it is still this execution's to change. */

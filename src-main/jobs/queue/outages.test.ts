@@ -21,7 +21,10 @@ test('an outage is waited out for ten minutes, with at most half a minute betwee
 test('an address that has never answered fails fast', async () => {
   const { run, server } = await testEngine(() => '', { patience: { ...patience, outageMs: Infinity } })
   await server.close()
-  expect(await run({ plan })).toMatchObject({ hold: 'connection', signals: [{ detail: { keepsTrying: true } }] })
+  expect(await run({ plan })).toMatchObject({
+    hold: 'connection',
+    signals: [{ detail: { retryFrom: expect.any(Number) } }],
+  })
 })
 
 test('after that the open app goes on by itself, under one Signal, when the server is back', async () => {
@@ -104,4 +107,21 @@ test("the wait for a server is not taken from a handoff's time", async () => {
   )
   await say('Ann')
   expect(deadlines[1]! - deadlines[0]!).toBe(60)
+})
+
+test('tasks that wait out an outage leave their slots to those on another model', async () => {
+  let isBack = false
+  const { run, call, settled } = await testEngine(
+    ({ body, task }) => ((isBack ||= task === 'b') || body.model === 'scripted' ? 'Text' : BUSY),
+    { patience: { ...patience, outageMs: Infinity } },
+  )
+  const [byAnn, byBob] = [{ role: "Ann's role" }, { role: "Bob's role" }]
+  const draft = { plan: planOf({ a1: byAnn, a2: byAnn, b: byBob }), team: teamOf('Ann', 'Bob'), concurrency: 1 }
+  const { projectId, model } = await run({ ...draft, start: false })
+  const ann = await call('agents.find', { projectId, reference: 'Ann' })
+  await call('chats.update', { chatId: ann.id, model: { ...model!, model: 'away' } })
+  await call('projects.start', { projectId })
+  const project = await settled(projectId)
+  expect(project).toMatchObject({ status: 'done', tasksDone: 3 })
+  expect(project.trace.some(({ text }) => text.includes('Trying again'))).toBe(true)
 })

@@ -10,7 +10,14 @@ import type { Job, Jobs } from '../types.ts'
 // A model that cannot be used has one connection Signal in a project. The Signal lists who has met the outage, and
 // only their jobs stay in the queue. An agent's jobs share its model, so one of them finds out for all.
 
+/** In first waits. The fifth wait in a row is longer than this. */
+const LONG_WAIT = 10
 const WITHOUT_AGENT: Record<string, string> = { plan: 'The planner', review: 'The reviewer' }
+
+/** How a connection Signal lists a job. `queuedJobs` works the same out in SQL. */
+export const waiterOf = (job: Job): string => job.chatId ?? job.agentId ?? job.kind
+
+export const isDueForRetry = ({ detail }: Signal): boolean => (detail.retryFrom ?? Infinity) <= Date.now()
 
 export function openOutages(store: Store, projectId?: string): Signal[] {
   if (projectId !== undefined && !openKinds(store, projectId).includes('connection')) return []
@@ -25,14 +32,14 @@ export function holdForOutage(
   { store, agentName }: JobServices,
   job: Job,
   { connectionId, model }: ModelId,
-  { message, mayPass }: Extract<CallOutcome, { kind: 'unavailable' }>,
+  { message, retryFrom }: Extract<CallOutcome, { kind: 'unavailable' }>,
 ): void {
   const { projectId, agentId } = job
   const open = outageOf(store, projectId, { connectionId, model })
-  const waiting = [...new Set([...(open?.detail.waiting ?? []), job.chatId ?? agentId ?? job.kind])]
+  const waiting = [...new Set([...(open?.detail.waiting ?? []), waiterOf(job)])]
   const names = new Set(waiting.map((id) => agentName(id) ?? WITHOUT_AGENT[id] ?? 'A conversation'))
   const question = `${new Intl.ListFormat('en-GB').format(names)} cannot use ${modelName(model)}. ${message}`
-  const detail = { model: { connectionId, model }, waiting, keepsTrying: mayPass }
+  const detail = { model: { connectionId, model }, waiting, retryFrom }
   if (open) return rewordSignal(store, open, { question, detail })
   raiseSignal(store, { projectId, kind: 'connection', question, detail, agentId })
   trace(store, projectId, { type: 'error', text: question, agentId })
@@ -43,6 +50,7 @@ export function callThroughOutages(
   { store, models, lifecycle }: JobServices,
   jobs: Jobs,
   projectId: string,
+  onLongWait: () => void,
 ): Models['call'] {
   return async (request) => {
     const known = (): Signal | undefined => outageOf(store, projectId, request.model)
@@ -53,6 +61,7 @@ export function callThroughOutages(
         store.write(() => {
           request.onRetry(reason, waitMs)
           lifecycle.emit('backOff', request.payer.jobId, waitMs)
+          if (waitMs > models.patience.backoffMs * LONG_WAIT) onLongWait()
         }),
     })
     const ended = (outcome.kind === 'replied' || outcome.kind === 'refused') && known()

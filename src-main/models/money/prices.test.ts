@@ -71,3 +71,12 @@ test('a price that is set in Settings lifts the holds that rest on its estimate'
   await call('models.setPrice', { ...model!, price: { input: 0, output: 0 } })
   expect(await settled(projectId)).toMatchObject({ status: 'done', costUsd: 0 })
 })
+
+test('an app that is opened with MUSTER_PRICE counts the projects that exist with it', async () => {
+  const { run, engine, home, server } = await testEngine(reply, { env })
+  const { projectId } = await run({ plan, start: false })
+  await engine.close()
+  const { call, settled } = await testEngine(reply, { home, env: { OPENAI_BASE_URL: server.url } })
+  await call('projects.start', { projectId })
+  expect(await settled(projectId)).toMatchObject({ status: 'done', costUsd: 0.018, costEstimated: false })
+})

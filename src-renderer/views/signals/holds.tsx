@@ -76,7 +76,7 @@ export function Connection({ signal }: { signal: Signal }): ReactNode {
   const localOnly = useProject(signal.projectId).data?.localOnly
   return (
     <>
-      {signal.detail.keepsTrying && (
+      {signal.detail.retryFrom !== undefined && (
         <p className="-mt-1.5 text-sm text-muted">Muster keeps trying, and goes on when the server is back.</p>
       )}
       <Actions answering={answering}>
