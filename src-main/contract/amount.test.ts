@@ -14,8 +14,8 @@ test('an amount is read as it was meant, or refused with the reason', () => {
   expect(parseAmount('2,5', { kind: 'whole number', least: 1, most: 64 })).toBe('Give a whole number from 1 to 64.')
 })
 
-test('amounts survive the way that each country writes them', () => {
-  fc.assert(
+test('amounts survive the way that each country writes them', async () => {
+  await fc.assert(
     fc.property(fc.nat(), fc.constantFrom('en-US', 'de-DE', 'fr-FR', 'pt-BR'), (cents, locale) => {
       expect(parseAmount((cents / 100).toLocaleString(locale, { minimumFractionDigits: 2 }))).toBe(cents / 100)
       expect(parseAmount(cents.toLocaleString(locale), { kind: 'whole number' })).toBe(cents)

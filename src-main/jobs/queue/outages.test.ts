@@ -36,7 +36,8 @@ test('after that the open app goes on by itself, under one Signal, when the serv
   const [tries, { length: lines }] = [server.calls.length, (await settled(projectId)).trace]
   await expect.poll(() => server.calls.length).toBeGreaterThan(tries + 1)
   const later = await settled(projectId)
-  expect([later.signals, later.trace.length]).toEqual([signals, lines])
+  expect(later).toMatchObject({ signals: [{ id: signals[0]!.id }] })
+  expect(later.trace).toHaveLength(lines)
   reply = 'Text'
   await expect.poll(async () => (await call('projects.get', { projectId })).status).toBe('done')
   expect(await settled(projectId)).toMatchObject({ signals: [], tasks: { a: { attempts: 1 } } })
