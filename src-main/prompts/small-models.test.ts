@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { planGrammar, tableTotals } from './small-models.ts'
+import { planGrammar, tableTotals, verdictGrammar } from './small-models.ts'
 
 const SKILLS = ['web', 'shell'].map((name) => ({ name, description: '', isDefault: false }))
 
@@ -93,4 +93,10 @@ test('a table is totalled by each column that groups its rows', () => {
     'Total Amount by Region, highest first: South 5; North 0.3',
     'Total Amount of all rows: 5.3',
   ])
+})
+
+test('a review has one entry for each output, in order', () => {
+  const { outputs }: any = verdictGrammar(['a.md', 'b.md']).properties
+  expect(outputs.minItems).toBe(2)
+  expect(outputs.items.map((entry: any) => entry.properties.path.const)).toEqual(['a.md', 'b.md'])
 })

@@ -5,8 +5,6 @@ import { tempFolder } from '../../../../tests/support/core.ts'
 import { testEngine } from '../../../../tests/support/engine.ts'
 import { PASSED, useTool } from '../../../../tests/support/model-server.ts'
 import { planOf } from '../../../../tests/support/plans.ts'
-import type { Output } from '../../../contract/outputs.ts'
-import { verdictGrammar } from './verdict.ts'
 
 const verdicts = (byPath: Record<string, string>) =>
   JSON.stringify({
@@ -148,10 +146,4 @@ test('with review off no reviewer is called, and the checks by code still hold',
   })
   expect(await run({ plan: planOf({ a: { checks } }) })).toMatchObject({ problem: '1 output failed a check.' })
   expect(server.calls.filter(({ kind }) => kind !== 'task')).toEqual([])
-})
-
-test("the built-in model's review has one entry for each output, in order", () => {
-  const { properties }: any = verdictGrammar([{ path: 'a.md' }, { path: 'b.md' }] as Output[])
-  expect(properties.outputs.minItems).toBe(2)
-  expect(properties.outputs.items.map((entry: any) => entry.properties.path.enum)).toEqual([['a.md'], ['b.md']])
 })
