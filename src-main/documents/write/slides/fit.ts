@@ -1,7 +1,7 @@
 import type { Composed } from '../compose.ts'
-import type { Block } from '../markdown/blocks.ts'
+import { type Block, everyBlock, plainText } from '../markdown/blocks.ts'
 import { arrange, type Arranged, halve } from './arrange.ts'
-import type { Slide } from './deck.ts'
+import { type Slide, spansIn } from './deck.ts'
 import { cut } from './pieces/layout.ts'
 import type { Stage } from './stage.ts'
 import { heightOf, plain, SMALLEST } from './text.ts'
@@ -15,8 +15,9 @@ export interface Fitted {
   advice?: string
 }
 
-/** No slide has room for more list items or rows than this, so longer runs need not be measured. */
+/** No slide has room for more list items, rows or characters than this, so more need not be measured. */
 const MOST_UNITS = 24
+const MOST_CHARS = 5000
 const MOST_SEQUELS = 10
 
 /** One slide, or several where its content goes on. `name` is what messages call it. */
@@ -76,7 +77,8 @@ function takeSlideful(
   const units = countUnits(blocks)
   const take = (count: number): { body?: Arranged; left: Block[] } => {
     const [taken, left] = splitAfter(blocks, count)
-    return { body: fit(taken), left }
+    const isTooLong = plainText(everyBlock(taken).flatMap(spansIn)).length > MOST_CHARS
+    return { body: isTooLong ? undefined : fit(taken), left }
   }
   const whole = take(Math.min(units, MOST_UNITS))
   if (whole.body && units <= MOST_UNITS) return whole

@@ -11,6 +11,8 @@ import type { Design, Layout, Paragraph, Placeholder } from './types.ts'
 const SMALLEST = { heading: 16, text: 11 }
 /** One long title shrinks alone below this, and does not take the others with it. */
 const SMALLEST_SHARED = 24
+/** Longer text fits no placeholder, so it need not be measured. */
+const MOST_CHARS = 1000
 
 export const nameOf = ({ title }: Slide, number: number): string => `Slide ${number} ("${clip(plainText(title), 50)}")`
 
@@ -28,6 +30,7 @@ function inHolder(
   design: Design,
   from = holder.size,
 ): Paragraph[] | undefined {
+  if (plainText(lines.flat()).length > MOST_CHARS) return undefined
   const { inner, bold, capitals } = holder
   const shown = lines.map((spans) =>
     spans.map((span) => (capitals ? { ...span, text: span.text.toUpperCase() } : span)),

@@ -37,7 +37,7 @@ export function table({ rows, columns, caption, total }: TableBlock, scene: Scen
   const hasLabels = columns.length > 2 && rows.every(([first = []]) => plainText(first).length <= 32)
   const set = rows.flatMap((row, index): Row | Row[] => {
     const isHeader = index === 0
-    if (isHeader && row.flat().length === 0) return []
+    if (isHeader && rows.length > 1 && row.flat().length === 0) return []
     const stressed =
       !isHeader &&
       row.filter((cell) => cell.length > 0).length > 1 &&
