@@ -54,8 +54,8 @@ test(
     expect(printed.parts.length).toBeLessThanOrEqual(11)
     for (const text of [
       'Tampere and Oulu',
-      'Finland 2030-11-02 196,000',
-      '250,000',
+      'Finland | 2030-11-02 | 196,000',
+      '215,300 196,000 156,300',
       'Θερμική',
       'heat pump market 7',
       'interview-30.pdf, p. 2',
