@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path'
 import { parentPort } from 'node:worker_threads'
 import { type Reply, toErrorShape } from '../contract/errors.ts'
 import { factsOf, type Format, formatOf } from './formats.ts'
+import { WRITERS } from './loaders.ts'
 import type { Materials } from './materials.ts'
 import { explainFailure, readBytes } from './read/read.ts'
 import { decodeText, encodeLike } from './read/text.ts'
@@ -66,7 +67,7 @@ parentPort?.on('message', ({ operation, input }: { operation: keyof Operations; 
 })
 
 async function write(name: string, text: string, materials: Materials): Promise<Written> {
-  const writer = await factsOf(formatOf(name)).writer?.()
-  const made = (await writer?.(text, name, materials)) ?? Buffer.from(text)
+  const { writer } = factsOf(formatOf(name))
+  const made = writer ? await (await WRITERS[writer]())(text, name, materials) : Buffer.from(text)
   return made instanceof Uint8Array ? { bytes: made, remarks: [] } : made
 }

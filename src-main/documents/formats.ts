@@ -1,6 +1,6 @@
-// The one table of formats. Readers and writers are loaded on first use, and only the documents worker calls them.
+// The one table of formats. It only names each reader and writer, so that the main thread reaches none of their code.
 import { extname } from 'node:path'
-import type { Reader, Writer } from './types.ts'
+import type { READERS, WRITERS } from './loaders.ts'
 
 /** What a file of a format holds. `other` is code, data and whatever has no entry. */
 export type Kind = 'prose' | 'table' | 'slides' | 'picture' | 'mail' | 'archive' | 'other'
@@ -16,9 +16,9 @@ interface FormatFacts {
   /** It may be handed to the system's default app. A browser would run the scripts in HTML and SVG. */
   safeToOpen?: true
   /** Without one, a text format is read as it stands and a binary format is refused. */
-  reader?: () => Promise<Reader>
+  reader?: keyof typeof READERS
   /** Without one, a text format is stored as it stands and a binary format is refused. */
-  writer?: () => Promise<Writer>
+  writer?: keyof typeof WRITERS
 }
 
 const OFFICE = 'application/vnd.openxmlformats-officedocument'
@@ -27,12 +27,8 @@ const DOCUMENT = { binary: true, safeToOpen: true } as const
 const PICTURE = {
   ...DOCUMENT,
   kind: 'picture',
-  reader: async (): Promise<Reader> => (await import('./read/scans/picture.ts')).readPicture,
+  reader: 'picture',
 } as const
-
-const convertedReader = async (): Promise<Reader> => (await import('./read/legacy/converted.ts')).readConverted
-const oldWorkbookReader = async (): Promise<Reader> => (await import('./read/legacy/workbook.ts')).readOldWorkbook
-const xlsxReader = async (): Promise<Reader> => (await import('./read/xlsx.ts')).readXlsx
 
 const FORMATS = {
   text: { extensions: [], kind: 'other' },
@@ -43,45 +39,45 @@ const FORMATS = {
     extensions: ['.html', '.htm', '.xhtml'],
     kind: 'prose',
     mediaType: 'text/html',
-    reader: async () => (await import('./read/html.ts')).readHtml,
+    reader: 'html',
   },
   pdf: {
     ...DOCUMENT,
     extensions: ['.pdf'],
     kind: 'prose',
     mediaType: 'application/pdf',
-    reader: async () => (await import('./read/pdf/pdf.ts')).readPdf,
-    writer: async () => (await import('./write/pdf.ts')).writePdf,
+    reader: 'pdf',
+    writer: 'pdf',
   },
   docx: {
     ...DOCUMENT,
     extensions: ['.docx'],
     kind: 'prose',
     mediaType: `${OFFICE}.wordprocessingml.document`,
-    reader: async () => (await import('./read/docx.ts')).readDocx,
-    writer: async () => (await import('./write/docx.ts')).writeDocx,
+    reader: 'docx',
+    writer: 'docx',
   },
-  doc: { extensions: ['.doc'], kind: 'prose', binary: true, mediaType: 'application/msword', reader: convertedReader },
+  doc: { extensions: ['.doc'], kind: 'prose', binary: true, mediaType: 'application/msword', reader: 'converted' },
   odt: {
     ...DOCUMENT,
     extensions: ['.odt'],
     kind: 'prose',
     mediaType: `${OPEN_DOCUMENT}.text`,
-    reader: convertedReader,
+    reader: 'converted',
   },
-  rtf: { extensions: ['.rtf'], kind: 'prose', mediaType: 'application/rtf', reader: convertedReader },
+  rtf: { extensions: ['.rtf'], kind: 'prose', mediaType: 'application/rtf', reader: 'converted' },
   docm: {
     extensions: ['.docm', '.dotx'],
     kind: 'prose',
     binary: true,
-    reader: async () => (await import('./read/docx.ts')).readDocx,
+    reader: 'docx',
   },
   epub: {
     extensions: ['.epub'],
     kind: 'prose',
     binary: true,
     mediaType: 'application/epub+zip',
-    reader: async () => (await import('./read/epub.ts')).readEpub,
+    reader: 'epub',
   },
 
   csv: {
@@ -89,31 +85,31 @@ const FORMATS = {
     kind: 'table',
     mediaType: 'text/csv',
     safeToOpen: true,
-    reader: async () => (await import('./read/csv.ts')).readCsv,
-    writer: async () => (await import('./write/csv.ts')).writeCsv,
+    reader: 'csv',
+    writer: 'csv',
   },
   xlsx: {
     ...DOCUMENT,
     extensions: ['.xlsx'],
     kind: 'table',
     mediaType: `${OFFICE}.spreadsheetml.sheet`,
-    reader: xlsxReader,
-    writer: async () => (await import('./write/xlsx.ts')).writeXlsx,
+    reader: 'xlsx',
+    writer: 'xlsx',
   },
-  xlsm: { extensions: ['.xlsm', '.xltx'], kind: 'table', binary: true, reader: xlsxReader },
+  xlsm: { extensions: ['.xlsm', '.xltx'], kind: 'table', binary: true, reader: 'xlsx' },
   xls: {
     extensions: ['.xls', '.xlsb'],
     kind: 'table',
     binary: true,
     mediaType: 'application/vnd.ms-excel',
-    reader: oldWorkbookReader,
+    reader: 'oldWorkbook',
   },
   ods: {
     ...DOCUMENT,
     extensions: ['.ods'],
     kind: 'table',
     mediaType: `${OPEN_DOCUMENT}.spreadsheet`,
-    reader: oldWorkbookReader,
+    reader: 'oldWorkbook',
   },
 
   pptx: {
@@ -121,28 +117,28 @@ const FORMATS = {
     extensions: ['.pptx'],
     kind: 'slides',
     mediaType: `${OFFICE}.presentationml.presentation`,
-    reader: async () => (await import('./read/pptx.ts')).readPptx,
-    writer: async () => (await import('./write/slides/pptx.ts')).writePptx,
+    reader: 'pptx',
+    writer: 'pptx',
   },
   ppsx: {
     extensions: ['.ppsx', '.pptm', '.potx'],
     kind: 'slides',
     binary: true,
-    reader: async () => (await import('./read/pptx.ts')).readPptx,
+    reader: 'pptx',
   },
   ppt: {
     extensions: ['.ppt', '.pps'],
     kind: 'slides',
     binary: true,
     mediaType: 'application/vnd.ms-powerpoint',
-    reader: async () => (await import('./read/legacy/ppt.ts')).readPpt,
+    reader: 'ppt',
   },
   odp: {
     ...DOCUMENT,
     extensions: ['.odp'],
     kind: 'slides',
     mediaType: `${OPEN_DOCUMENT}.presentation`,
-    reader: convertedReader,
+    reader: 'converted',
   },
 
   png: { ...PICTURE, extensions: ['.png'], mediaType: 'image/png' },
@@ -158,21 +154,21 @@ const FORMATS = {
     extensions: ['.eml'],
     kind: 'mail',
     mediaType: 'message/rfc822',
-    reader: async () => (await import('./read/mail.ts')).readEml,
+    reader: 'eml',
   },
   msg: {
     extensions: ['.msg'],
     kind: 'mail',
     binary: true,
     mediaType: 'application/vnd.ms-outlook',
-    reader: async () => (await import('./read/legacy/msg.ts')).readMsg,
+    reader: 'msg',
   },
   zip: {
     extensions: ['.zip'],
     kind: 'archive',
     binary: true,
     mediaType: 'application/zip',
-    reader: async () => (await import('./read/zip.ts')).readZip,
+    reader: 'zip',
   },
   iwork: { extensions: ['.pages', '.numbers'], kind: 'other', binary: true },
 } satisfies Record<string, FormatFacts>

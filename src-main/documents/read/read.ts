@@ -1,6 +1,7 @@
 import { MusterError } from '../../contract/errors.ts'
 import { extensionOf, factsOf, type Format, formatOf, formatOfMediaType } from '../formats.ts'
 import { checkUnpacked, OverLimit, tooDeep } from '../limits.ts'
+import { READERS } from '../loaders.ts'
 import type { Parsed, Reading } from '../types.ts'
 import { decodeText } from './text.ts'
 
@@ -28,7 +29,7 @@ export async function readBytes(
         `${title} is in a format that Muster does not read.`,
         'Save it as PDF, DOCX or XLSX.',
       )
-    const reader = await load?.()
+    const reader = load && (await READERS[load]())
     const reading: Reading = {
       recognise: recognise ?? noteScans,
       extensionFor: (type) => factsOf(formatOfMediaType(type) ?? 'text').extensions[0] ?? '',
