@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import { crewMethods } from './crews.ts'
 import { fileMethods } from './files.ts'
+import { lookMethods } from './look.ts'
 import type { ResultOf } from './method.ts'
 import { modelMethods } from './models.ts'
 import { outputMethods } from './outputs.ts'
@@ -20,6 +21,7 @@ export const methods = {
   ...projectMethods,
   ...signalMethods,
   ...fileMethods,
+  ...lookMethods,
   ...modelMethods,
   ...toolMethods,
   ...crewMethods,

@@ -3,6 +3,7 @@ import { count } from '../contract/format.ts'
 import { describeRange, hasSource } from '../documents/documents.ts'
 import { pageNoun } from '../documents/render/paged.ts'
 import type { DocumentText, WriteReport } from '../documents/types.ts'
+import { GUIDES } from '../prompts/formats/guides.ts'
 import type { Stretch } from '../workspace/extent.ts'
 import { cleanPath } from '../workspace/paths.ts'
 import type { FileWrite, Workspace } from '../workspace/types.ts'
@@ -76,7 +77,7 @@ export function fileTools(workspace: Workspace): Tool[] {
     defineTool({
       name: 'files_write',
       description:
-        'Create or replace a file. For .docx and .pdf give Markdown; for .xlsx give Markdown tables, each under a heading that names its sheet.',
+        'Create or replace a file. For .docx, .pdf, .pptx and .xlsx give Markdown, as the guide to that format shows.',
       input: z.object({ path, content: z.string() }),
       effect: 'write',
       describe: ({ path }) => `Wrote ${path}`,
@@ -110,6 +111,14 @@ export function fileTools(workspace: Workspace): Tool[] {
         const report = await workspace.edit(target(path, context), (text) => replaceText(text, edit))
         return { text: afterWrite(`Edited ${cleanPath(path)}.`, path, report) }
       },
+    }),
+    defineTool({
+      name: 'files_guide',
+      description: 'Read how to write a well laid out file of this format, unless you were already given its guide.',
+      input: z.object({ format: z.enum(Object.keys(GUIDES) as (keyof typeof GUIDES)[]) }),
+      effect: 'read',
+      describe: ({ format }) => `Read the guide to .${format} files`,
+      run: ({ format }) => ({ text: GUIDES[format] }),
     }),
     filesSearch(workspace),
   ]

@@ -1,5 +1,6 @@
 import { MusterError } from '../contract/errors.ts'
 import type { fileMethods, Preview } from '../contract/files.ts'
+import type { lookMethods } from '../contract/look.ts'
 import type { Handlers } from '../contract/method.ts'
 import {
   previewDocument,
@@ -13,6 +14,7 @@ import type { Core, Feature } from '../store/core.ts'
 import { compareTexts } from './compare.ts'
 import { existingFile, type Place, place } from './folder.ts'
 import { applyChange, catchUp } from './history.ts'
+import { previewLook, readLook, updateLook } from './look.ts'
 import { assertWritable } from './paths.ts'
 import { withFile } from './staging.ts'
 import { isParsed, keptSource } from './text.ts'
@@ -24,7 +26,12 @@ const PROSE = /\.(md|markdown|txt|docx|pdf)$/i
 /** Sharp on a dense screen, at the width of the preview. */
 const PAGE_PIXELS = 1500
 
-export function workspaceFeature(services: Core & { workspace: Workspace }): Feature<Handlers<typeof fileMethods>> {
+const dataUrl = (png: Uint8Array = new Uint8Array()): string =>
+  `data:image/png;base64,${Buffer.from(png).toString('base64')}`
+
+export function workspaceFeature(
+  services: Core & { workspace: Workspace },
+): Feature<Handlers<typeof fileMethods & typeof lookMethods>> {
   const { store, home, workspace } = services
   const watchers = createWatchers(services)
   const placeOf = (file: { projectId: string; path: string }): Place =>
@@ -74,7 +81,7 @@ export function workspaceFeature(services: Core & { workspace: Workspace }): Fea
       async 'files.pages'({ from, count, ...version }) {
         const request = { pages: Array.from({ length: count }, (_, index) => from + index), width: PAGE_PIXELS }
         const drawn = await withVersion(version, (file, name) => renderPages(file, name, request))
-        const pictures = drawn.pictures.map(({ png }) => `data:image/png;base64,${Buffer.from(png).toString('base64')}`)
+        const pictures = drawn.pictures.map(({ png }) => dataUrl(png))
         return { total: drawn.count, pictures }
       },
       'files.workbook': async (version) => withVersion(version, readWorkbookBase64),
@@ -92,6 +99,14 @@ export function workspaceFeature(services: Core & { workspace: Workspace }): Fea
         assertWritable(at.path)
         applyChange(services, at, { ...versionContent(store, at, versionId), author: null })
       },
+      'look.get': ({ projectId }) => readLook(home, projectId && projectRow(store, projectId).id),
+      async 'look.update'({ projectId, ...change }) {
+        const look = await updateLook(home, projectId && liveProjectRow(store, projectId).id, change)
+        store.write(() => store.changed('settings'))
+        return look
+      },
+      'look.preview': async ({ projectId, format }) =>
+        dataUrl(await previewLook(home, projectId && projectRow(store, projectId).id, format)),
       'files.locate': (file) => placeOf(file).file,
       async 'files.watch'({ projectId, on }) {
         if (!on) await watchers.unwatch(projectId)

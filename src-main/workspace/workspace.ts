@@ -21,6 +21,7 @@ import {
   walk,
 } from './folder.ts'
 import { applyChange, catchUp, hashOf } from './history.ts'
+import { materialsFor } from './look.ts'
 import { assertWritable, cleanPath, isUnder } from './paths.ts'
 import { listReads, recordRead } from './reads.ts'
 import type { WorkspaceTables } from './tables.ts'
@@ -49,11 +50,12 @@ export function createWorkspace(core: Core): Workspace {
   /** `encode` turns the text that would be stored as UTF-8 into other bytes. */
   async function write(request: FileWrite, encode?: (text: string) => Promise<Uint8Array>): Promise<WriteReport> {
     const path = cleanPath(request.path)
+    const materials = hasSource(path) ? await materialsFor(home, request.projectId, path, request.content) : undefined
     // Code and its fixtures are stored byte for byte.
     const { bytes: made, ...report } =
       isUnder(path, 'repo') && !hasSource(path)
         ? { bytes: Buffer.from(request.content), remarks: [] }
-        : await renderDocument(path, request.content)
+        : await renderDocument(path, request.content, materials)
     const bytes = encode ? await encode(new TextDecoder().decode(made)) : made
     const content = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)
     applyChange(core, writable(request), { ...request, content, source: hasSource(path) ? request.content : null })

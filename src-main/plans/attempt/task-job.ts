@@ -10,6 +10,7 @@ import { listDirections } from '../../projects/directions.ts'
 import { projectRow, readBrief } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
 import { attachmentsSection } from '../../prompts/attachments.ts'
+import { guideFor } from '../../prompts/formats/guides.ts'
 import { DOCUMENT_GUIDE } from '../../prompts/guides.ts'
 import { joinSections, section } from '../../prompts/sections.ts'
 import { fromJson } from '../../store/query.ts'
@@ -73,7 +74,7 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
           section("The project's instructions", instructions),
           agentProfile(agent),
           RESULT_RULES,
-          !isSmallModel && DOCUMENT_GUIDE,
+          !isSmallModel && task.fileName !== null && (guideFor(task.fileName) ?? DOCUMENT_GUIDE),
         ),
         async opening(room) {
           const keys = directDependencies(store, task)

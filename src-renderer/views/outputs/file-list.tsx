@@ -8,6 +8,7 @@ import { asCentre } from '../../ui/focus.ts'
 import { ContextMenu } from '../../ui/menu.tsx'
 import { ProgressBar } from '../../ui/states.tsx'
 import { WithStatus } from '../../ui/status.tsx'
+import { ProjectLook } from '../look/project-look.tsx'
 import { dragOut, fileActions } from './file-actions.ts'
 import { type FileGroup, type ListedFile, REPO } from './file-groups.ts'
 import { outputState } from './output-state.ts'
@@ -49,6 +50,11 @@ export function FileList({
           )
         })}
       </div>
+      {!trashed && (
+        <div className="border-t p-2">
+          <ProjectLook projectId={id} />
+        </div>
+      )}
       {copying && copying.done < copying.total && (
         <div className="border-t p-3">
           <p className="mb-1.5 truncate text-sm text-muted">{copying.label}</p>

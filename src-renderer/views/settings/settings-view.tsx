@@ -4,6 +4,7 @@ import { navigate, useNavigation } from '../../app/navigation.ts'
 import { Column, Page } from '../../ui/page.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
+import { LookEditor } from '../look/look-editor.tsx'
 import { ToolSettings } from '../tool-settings/tool-settings.tsx'
 import { Connections } from './connections.tsx'
 import { DefaultModel } from './default-model.tsx'
@@ -13,6 +14,7 @@ import { Skills } from './skills.tsx'
 const PARTS = [
   { value: 'models', label: 'Models' },
   { value: 'tools', label: 'Tools' },
+  { value: 'look', label: 'Look' },
   { value: 'general', label: 'General' },
 ] as const
 
@@ -44,6 +46,7 @@ export function SettingsView(): ReactNode {
                 <ToolSettings />
               </>
             )}
+            {part === 'look' && <LookEditor />}
             {part === 'general' && <General settings={settings} />}
           </Column>
         )}
