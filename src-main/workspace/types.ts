@@ -1,4 +1,4 @@
-import type { DocumentText, WriteReport } from '../documents/types.ts'
+import type { DocumentText, WriteReport, Written } from '../documents/types.ts'
 import type { Extent, Stretch } from './extent.ts'
 
 /** Who reads or writes. Null stands for the user. */
@@ -72,6 +72,8 @@ export interface Workspace {
   ) => void
   /** Like `write`, with the content made from the file's exact text or its Markdown source. */
   edit: (write: Omit<FileWrite, 'content'>, change: (text: string) => string) => Promise<WriteReport>
+  /** The file that `write` would make, in the project's look and with its pictures. Nothing is stored. */
+  render: (projectId: string, path: string, text: string) => Promise<Written>
   /** Atomic, and keeps the version that it replaces. */
   write: (write: FileWrite) => Promise<WriteReport>
   /** Like `write`, with the bytes of another of the project's files. */

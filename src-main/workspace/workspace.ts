@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises'
 import { join, posix } from 'node:path'
 import { toErrorShape } from '../contract/errors.ts'
 import { encodeLikeFile, hasSource, renderDocument } from '../documents/documents.ts'
-import type { DocumentText, WriteReport } from '../documents/types.ts'
+import type { DocumentText, WriteReport, Written } from '../documents/types.ts'
 import { projectFolder } from '../projects/projects.ts'
 import type { Core } from '../store/core.ts'
 import { fromJson, prepare, queryBuilder, toJson } from '../store/query.ts'
@@ -48,14 +48,17 @@ export function createWorkspace(core: Core): Workspace {
   }
 
   /** `encode` turns the text that would be stored as UTF-8 into other bytes. */
+  async function render(projectId: string, path: string, text: string): Promise<Written> {
+    return renderDocument(path, text, hasSource(path) ? await materialsFor(home, projectId, path, text) : undefined)
+  }
+
   async function write(request: FileWrite, encode?: (text: string) => Promise<Uint8Array>): Promise<WriteReport> {
     const path = cleanPath(request.path)
-    const materials = hasSource(path) ? await materialsFor(home, request.projectId, path, request.content) : undefined
     // Code and its fixtures are stored byte for byte.
     const { bytes: made, ...report } =
       isUnder(path, 'repo') && !hasSource(path)
         ? { bytes: Buffer.from(request.content), remarks: [] }
-        : await renderDocument(path, request.content, materials)
+        : await render(request.projectId, path, request.content)
     const bytes = encode ? await encode(new TextDecoder().decode(made)) : made
     const content = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)
     applyChange(core, writable(request), { ...request, content, source: hasSource(path) ? request.content : null })
@@ -125,6 +128,7 @@ export function createWorkspace(core: Core): Workspace {
     locate: async (projectId, path) => place(home, projectId, path).file,
     readText: async (projectId, path) => (await read(projectId, path, null)).text,
     read,
+    render,
     keptSource: (projectId, path) => keptSource(store, place(home, projectId, path)),
     noteRead: (projectId, source, reader, found) =>
       recordRead(store, { projectId, source, ...reader, cause: null, extent: null, ...found }),

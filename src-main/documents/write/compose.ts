@@ -22,7 +22,7 @@ export async function compose(markdown: string, { style, logo, template, files }
   const fileAt = (path: string): Uint8Array => {
     const bytes = files.get(path)
     if (bytes) return bytes
-    throw new MusterError('not_found', `There is no file ${path}.`, "Give its path from the project's folder.")
+    throw new MusterError('invalid', `There is no file ${path}.`, "Give its path from the project's folder.")
   }
   const pictures = new Map<string, Picture>()
   for (const block of everyBlock(read.blocks)) {

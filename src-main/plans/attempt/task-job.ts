@@ -2,7 +2,6 @@ import { explain, MusterError } from '../../contract/errors.ts'
 import type { ModelChoice } from '../../contract/models.ts'
 import { agentProfile, getAgent } from '../../crews/agents.ts'
 import { chatSettings } from '../../crews/chats.ts'
-import { renderDocument } from '../../documents/documents.ts'
 import { kindOf } from '../../documents/formats.ts'
 import { endsCutOff } from '../../jobs/loop/journal.ts'
 import type { Ending, Job, JobKind, Judgement } from '../../jobs/types.ts'
@@ -144,7 +143,7 @@ function failed(services: PlanServices, task: TaskRow, job: Job): void {
 }
 
 async function accept(services: PlanServices, job: Job, task: TaskRow, ending: Ending): Promise<Judgement> {
-  const { store } = services
+  const { store, workspace } = services
   const result = await judgeReply(services, task, job.id, ending)
   if ('again' in result) return { kind: 'again', message: result.again }
   const { output, handover } = result
@@ -154,12 +153,15 @@ async function accept(services: PlanServices, job: Job, task: TaskRow, ending: E
     if (path && !ending.isLastTry) assertCharts(path, output)
     // An agent that gives a deck as its reply would otherwise never hear of a slide that does not fit.
     const trial =
-      path && ending.isFirstTry && kindOf(path) === 'slides' && (await renderDocument(path, fileText(output, path)))
+      path &&
+      ending.isFirstTry &&
+      kindOf(path) === 'slides' &&
+      (await workspace.render(task.projectId, path, fileText(output, path)))
     if (trial && trial.overflows) throw new MusterError('invalid', trial.remarks.join('\n'))
     // A write that the folder refuses is left to a job of its own, like one that waits for a gate.
     if (isLeaf(task) && task.gate === null)
       recordOutputs = await deliver(services, job, task, result).catch(() => undefined)
-    if (path && !recordOutputs) await renderDocument(path, fileText(output, path))
+    if (path && !recordOutputs) await workspace.render(task.projectId, path, fileText(output, path))
   } catch (error) {
     if (!(error instanceof MusterError && error.code === 'invalid')) throw error
     return { kind: 'again', message: `${explain(error)}\nMend that, and give your whole reply again.` }
