@@ -1,0 +1,37 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { monitorEventLoopDelay } from 'node:perf_hooks'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { renderDocument, renderPages } from '../src-main/documents/documents.ts'
+import type { Figure } from './figure.ts'
+
+/** The first call in a process includes loading the worker, the writer, the fonts and the renderer. */
+export async function writeAndRender(name: string, markdown: string, unit: string): Promise<Figure[]> {
+  const folder = mkdtempSync(join(tmpdir(), 'muster-bench-'))
+  const file = join(folder, name)
+  const delay = monitorEventLoopDelay({ resolution: 1 })
+  const before = process.cpuUsage()
+  delay.enable()
+  try {
+    const written = await renderDocument(name, markdown)
+    writeFileSync(file, written.bytes)
+    const pages = Array.from({ length: written.pages ?? 0 }, (_, index) => index + 1)
+    const { pictures } = await renderPages(file, name, { pages })
+    const { user, system } = process.cpuUsage(before)
+    // The monitor notices a stall only on its next tick.
+    await sleep(5)
+    return [
+      {
+        name: `${pictures.length} ${unit}: CPU to write and render`,
+        value: (user + system) / 1e6,
+        unit: 's',
+        atMost: 5,
+      },
+      { name: `${pictures.length} ${unit}: longest main-thread stall`, value: delay.max / 1e6, unit: 'ms', atMost: 50 },
+    ]
+  } finally {
+    delay.disable()
+    rmSync(folder, { recursive: true, force: true })
+  }
+}
