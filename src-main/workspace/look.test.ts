@@ -56,7 +56,7 @@ test("a picture comes from the project's folder, and one from elsewhere is sent 
     ({ turn }) => `# Site\n\nThe site from above.\n\n![Map](${turn ? 'inputs/site%20map.png' : outside})`,
   )
   const { folder } = await run({ plan: planOf({ a: { output: 'a.docx' } }), attachments: [picture('site map.png')] })
-  expect(JSON.stringify(server.requests[1])).toContain('There is no file')
+  expect(JSON.stringify(server.calls[1])).toContain('There is no file')
   expect(opened(folder, 'a.docx').links('/word/document.xml', 'image')).toHaveLength(1)
 })
 
@@ -65,6 +65,6 @@ test('a task is given the guide to its own format only, and can ask for another'
     task === 'note' && turn === 0 ? useTool('files_guide', { format: 'pptx' }) : '# Sales\n\nSales rose by a tenth.',
   )
   await run({ plan: planOf({ note: [], paper: { output: 'a.pdf', dependsOn: ['note'] } }) })
-  const guides = server.requests.map((request) => JSON.stringify(request).match(/# Writing an? \.\w+/g))
+  const guides = server.calls.map((request) => JSON.stringify(request).match(/# Writing an? \.\w+/g))
   expect(guides.slice(0, 3)).toEqual([null, ['# Writing a .pptx'], ['# Writing a .docx']])
 })

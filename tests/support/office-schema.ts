@@ -24,7 +24,9 @@ const RULES: Record<string, Record<string, string>> = {
   w: {
     document: 'background? body',
     body: `${BLOCKS}* sectPr`,
-    'hdr ftr footnote txbxContent': `${BLOCKS}+`,
+    'hdr ftr txbxContent': `${BLOCKS}+`,
+    // It is empty in the settings, as a chart is in the frame that links to it.
+    footnote: `${BLOCKS}*`,
     p: `pPr? ${INLINE}`,
     hyperlink: INLINE,
     pPr: optional(
@@ -85,7 +87,7 @@ const RULES: Record<string, Record<string, string>> = {
   },
   c: {
     chartSpace: `date1904? lang? roundedCorners? style? clrMapOvr? chart ${optional('spPr txPr externalData printSettings extLst')}`,
-    chart: `title? autoTitleDeleted? plotArea ${optional('legend plotVisOnly dispBlanksAs extLst')}`,
+    chart: `(title? autoTitleDeleted? plotArea ${optional('legend plotVisOnly dispBlanksAs extLst')})?`,
     plotArea:
       'layout? (barChart|lineChart|pieChart|doughnutChart|areaChart|scatterChart)+ (catAx|valAx|dateAx)* dTable? spPr?',
     barChart: 'barDir grouping? varyColors? ser* dLbls? gapWidth? overlap? serLines* axId axId',

@@ -1,4 +1,4 @@
-import { type Format, formatOf } from '../../documents/formats.ts'
+import { type Format, formatOf } from '../formats.ts'
 import { PAGES_GUIDE } from './pages.ts'
 import { PPTX_GUIDE } from './pptx.ts'
 
