@@ -168,9 +168,8 @@ function partFaults(source: string, links: string): string[] {
   const open = [{ name: '', children: '' }]
   const ids = new Set<string>()
   new Parser()
-    .on('error', (error) => void faults.push(`is not well-formed: ${error.message}`))
     .on('openTag', (name, attributesOf) => {
-      const attributes = attributesOf()
+      const attributes: Record<string, string> = attributesOf()
       if (prefixOf(name) && !source.includes(`xmlns:${prefixOf(name).slice(0, -1)}=`))
         faults.push(`${name} has no namespace`)
       for (const [key, value] of Object.entries(attributes)) {

@@ -83,7 +83,7 @@ test('a flowchart is read in each of its spellings', () => {
   expect(() => parseFlow('flowchart TD\nA[Open --> B')).toThrow('"A[Open --> B" was not understood')
 })
 
-test('no place holder is left in any text', () => {
+test('no place holder is left in any text', async () => {
   const pieces =
     '$x$~$$y$$~____~[ ]~ \\hfill ~\n:::\n~\n::: note ~[lines: 2]~\n~\n\n~`~    ~<a ~>~[~](~![~)~[^a]~\n[^a]: ~|~# ~**~- '.split(
       '~',
@@ -91,5 +91,5 @@ test('no place holder is left in any text', () => {
   const property = fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 14, size: 'max' }), (parts) => {
     expect(JSON.stringify(outline(parts.join('')))).not.toMatch(/\\u000[12]|<!--/)
   })
-  fc.assert(property, { seed: 3, numRuns: 500 })
+  await fc.assert(property, { seed: 3, numRuns: 500 })
 })

@@ -28,6 +28,8 @@ export interface Context extends Room {
 export function arrange(blocks: Block[], context: Context): Element[] {
   return blocks.flatMap((block, index) => {
     const [last, next] = [blocks[index - 1], blocks[index + 1]]
+    // A heading or the end of a page parts the text already.
+    if (block.kind === 'rule' && /heading|break/.test(next?.kind ?? 'break')) return []
     const elements = elementsOf(block, context, last).map((one) => ({ rtl: isRightToLeft(block), ...one }))
     // A signature is not left alone on a page.
     if (next?.kind === 'paragraph' && next.spans[0]?.blank) return changeLast(elements, { keep: true })

@@ -9,7 +9,7 @@ import { tempFolder } from '../../../../tests/support/core.ts'
 import { deckOf } from '../../../../tests/support/deck.ts'
 import { PAGE_FORMS, prose, reportOf } from '../../../../tests/support/handout.ts'
 import { schemaFaults } from '../../../../tests/support/office-schema.ts'
-import { convert } from '../../../../tests/support/office.ts'
+import { convert, NO_LIBREOFFICE } from '../../../../tests/support/office.ts'
 import { type Materials, NO_MATERIALS } from '../../materials.ts'
 import { writeDocx } from '../docx.ts'
 import { paperOf } from '../look.ts'
@@ -79,7 +79,7 @@ test("a Word file follows the schemas, and its parts are Word's own", async () =
     expect(bodyOf(bytes)).toContain(part)
 })
 
-test.skip('LibreOffice shows the same, on as many pages to within one', async () => {
+test.skipIf(NO_LIBREOFFICE)('LibreOffice shows the same, on as many pages to within one', async () => {
   const { bytes, pages } = await word(reportOf(4))
   const folder = tempFolder()
   writeFileSync(join(folder, 'a.docx'), bytes)

@@ -66,7 +66,7 @@ export function stylesOf(theme: Theme, size: number): Record<StyleName, Style> {
   const line = size < 10.5 ? 1.02 : 1.08
   return {
     Normal: style(11, 0, 8, { line }),
-    Title: style(25, 0, 3, { ...head, line: 0.92 }),
+    Title: style(25, 0, 3, head),
     Subtitle: style(13, 0, 3, { color: muted }),
     Label: style(9, 0, 4, { ...head, caps: true }),
     Byline: style(10, 3, 0, { color: muted }),

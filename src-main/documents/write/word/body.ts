@@ -24,7 +24,7 @@ import { equation, runs, TAB } from './runs.ts'
 const SIDES = { start: undefined, center: 'center', end: 'right' }
 
 type Paragraph = Placement &
-  Pick<Text, 'line' | 'marker' | 'rule'> & {
+  Pick<Text, 'line' | 'size' | 'marker' | 'rule'> & {
     style?: StyleName
     /** A tab stop at the right, and what leads up to it. */
     tab?: { at: number; leader: 'none' | 'dot' | 'underscore' }
@@ -108,7 +108,10 @@ function text(element: Text, placed: Paragraph, width: number, part: Part): Xml 
   const marked = entry
     ? xml`<w:bookmarkStart w:id="${id}" w:name="${entry.bookmark}"/>${content}<w:bookmarkEnd w:id="${id}"/>`
     : content
-  return paragraph({ ...placed, tab: leader ? { at: width, leader } : undefined }, marked, part)
+  const style = part.styles[element.style]
+  const { size = style.size, line = style.line } = element
+  const height = (size !== style.size || line !== style.line) && { size, line }
+  return paragraph({ ...placed, ...height, tab: leader ? { at: width, leader } : undefined }, marked, part)
 }
 
 /** Word's own contents field, already filled in, so that it shows in any program and Word can update it. */

@@ -2,6 +2,7 @@ import { MATH } from '../office/math.ts'
 import { DRAWING, RELATIONSHIPS } from '../office/package.ts'
 import { type Content, type Xml, xml } from '../office/xml.ts'
 import type { Border } from '../pages/elements.ts'
+import { LINE_HEIGHT } from '../pages/measure.ts'
 import type { Rule } from '../pages/styles.ts'
 
 export const DOCUMENT = '/word/document.xml'
@@ -30,12 +31,25 @@ export const fonts = (font: string): Xml => xml`<w:rFonts w:ascii="${font}" w:hA
 export const fontSize = (size: number | undefined): Content =>
   size !== undefined && ['sz', 'szCs'].map((name) => setting(name, Math.round(size * 2)))
 
-export function spacing({ before, after, line }: { before?: number; after?: number; line?: number }): Content {
+/** Programs disagree by a tenth on a font's single spacing, so where the size is known the height is given in points. */
+export function spacing({
+  before,
+  after,
+  line,
+  size,
+}: {
+  before?: number
+  after?: number
+  line?: number
+  size?: number
+}): Content {
   const attributes = [
     before !== undefined && xml` w:before="${twips(before)}"`,
     after !== undefined && xml` w:after="${twips(after)}"`,
-    // Without the rule, LibreOffice takes the height as fixed and crops whatever is taller.
-    line !== undefined && xml` w:line="${Math.round(line * 240)}" w:lineRule="auto"`,
+    line !== undefined &&
+      (size
+        ? xml` w:line="${twips(line * size * LINE_HEIGHT)}" w:lineRule="atLeast"`
+        : xml` w:line="${Math.round(line * 240)}" w:lineRule="auto"`),
   ]
   return attributes.some(Boolean) && xml`<w:spacing${attributes}/>`
 }
