@@ -1,6 +1,7 @@
 import type { Signal } from '../../contract/signals.ts'
 import type { Chat, ChatOutcome, ChatState } from '../../contract/teams.ts'
 import { chatRow, chatSettings } from '../../crews/chats.ts'
+import { withPrice } from '../../store/prices.ts'
 import { hasFailed, isOpen, nextAttempt, owedTo, toHandoff, treeOf } from '../handoffs/handoffs.ts'
 import { messageRow } from './inbox.ts'
 import { type Desk, isUnfinished, lastReply, lastTurn, toTurn } from './turns.ts'
@@ -8,7 +9,15 @@ import { type Desk, isUnfinished, lastReply, lastTurn, toTurn } from './turns.ts
 /** `signals` are the project's open ones. */
 export function toChat(desk: Desk, id: string, signals: Signal[]): Chat {
   const { agentId, title } = chatRow(desk.store, id)
-  return { id, agentId, title, ...chatSettings(desk.store, id), state: stateOf(desk, id, signals) }
+  const { model, ...settings } = chatSettings(desk.store, id)
+  return {
+    id,
+    agentId,
+    title,
+    ...settings,
+    model: model && withPrice(desk.store, model),
+    state: stateOf(desk, id, signals),
+  }
 }
 
 function stateOf(desk: Desk, chatId: string, signals: Signal[]): ChatState {
