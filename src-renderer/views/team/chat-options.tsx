@@ -39,7 +39,9 @@ export function ChatOptions({ project, chat }: { project: Project; chat: Chat })
   const model = chat.model ?? project.model ?? settings?.model ?? null
   const update = (changes: Omit<MethodInput<'chats.update'>, 'chatId'>): void =>
     attempt(() => call('chats.update', { chatId: chat.id, ...changes }))
-  const tune = (options: Partial<ModelChoice>): void => update({ model: model && { ...model, ...options } })
+  // The price is left out, since sending back a stale one would set it for the model everywhere.
+  const tune = (options: Partial<ModelChoice>): void =>
+    update({ model: model && { ...model, price: undefined, ...options } })
 
   return (
     <>
