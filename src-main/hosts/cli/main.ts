@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander'
 import manifest from '../../../package.json' with { type: 'json' }
 import { type ErrorCode, explain, MusterError, toErrorShape } from '../../contract/errors.ts'
 import { addCallCommand } from './commands/call.ts'
+import { addLookCommand } from './commands/look.ts'
 import { addMcpCommand } from './commands/mcp.ts'
 import { addOpenCommand } from './commands/open.ts'
 import { addPresetCommands } from './commands/presets.ts'
@@ -61,6 +62,7 @@ function createProgram(): Command {
   addRunCommands(program)
   addProjectCommands(program)
   addWorkCommands(program)
+  addLookCommand(program)
   addTeamCommands(program)
   addPresetCommands(program)
   addCallCommand(program)
