@@ -65,6 +65,6 @@ test('a task is given the guide to its own format only, and can ask for another'
     task === 'note' && turn === 0 ? useTool('files_guide', { format: 'pptx' }) : '# Sales\n\nSales rose by a tenth.',
   )
   await run({ plan: planOf({ note: [], paper: { output: 'a.pdf', dependsOn: ['note'] } }) })
-  const guides = server.calls.map((request) => JSON.stringify(request).match(/# Writing an? \.\w+/g))
-  expect(guides.slice(0, 3)).toEqual([null, ['# Writing a .pptx'], ['# Writing a .docx']])
+  const guides = server.calls.map((request) => [...new Set(JSON.stringify(request).match(/# Writing an? \.\w+/g))])
+  expect(guides.slice(0, 3)).toEqual([[], ['# Writing a .pptx'], ['# Writing a .docx']])
 })

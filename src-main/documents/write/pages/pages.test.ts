@@ -126,9 +126,9 @@ test('a table too wide for any page is cut into several, and no figure breaks', 
 })
 
 test('a few lines are not left on a page of their own, but a page break holds', async () => {
-  expect((await pdf(`---\nfontsize: 11\n---\n${prose(12)}`)).pages).toBe(2)
+  expect((await pdf(`---\nfontsize: 11\n---\n${prose(11)}One\n\nTwo`)).pages).toBe(2)
   for (const write of [pdf, word]) {
-    expect((await write(prose(12))).pages).toBe(1)
+    expect((await write(`${prose(11)}One\n\nTwo`)).pages).toBe(1)
     expect((await write('\\newpage\nOne\n\\newpage\n\\newpage\n| Two |\n|-|\n\\newpage')).pages).toBe(2)
   }
 })

@@ -63,7 +63,7 @@ export function stylesOf(theme: Theme, size: number): Record<StyleName, Style> {
     ...rest,
   })
   const head = { font: theme.headingFont, bold: true, color: heading, keep: true }
-  const line = size < 10.5 ? 1.02 : 1.08
+  const line = size < 11 ? 1.04 : 1.08
   return {
     Normal: style(11, 0, 8, { line }),
     Title: style(25, 0, 3, head),
