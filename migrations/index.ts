@@ -13,6 +13,7 @@ import { delivery } from './0011-delivery.ts'
 import { directions } from './0012-directions.ts'
 import { rights } from './0013-rights.ts'
 import { prices } from './0014-prices.ts'
+import { keeping } from './0015-keeping.ts'
 
 /** In order. A database's `user_version` is how many of these it has had. */
 export const migrations: readonly Migration[] = [
@@ -30,4 +31,5 @@ export const migrations: readonly Migration[] = [
   directions,
   rights,
   prices,
+  keeping,
 ]

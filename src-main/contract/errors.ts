@@ -33,11 +33,25 @@ export function toErrorShape(error: unknown): ErrorShape {
       next: 'Free some space, then continue. Nothing stored is lost.',
     }
   }
+  if (isLocked(error)) {
+    const name = (error.dest ?? error.path)?.split(/[\\/]/).at(-1) ?? 'A file'
+    return {
+      code: 'unavailable',
+      message: `${name} is open in another program, or protected against changes.`,
+      next: 'Close it there, and try again.',
+    }
+  }
   return { code: 'internal', message: error instanceof Error ? error.message : String(error) }
 }
 
 export function isDiskFull(error: unknown): boolean {
   return error instanceof Error && 'code' in error && (error.code === 'SQLITE_FULL' || error.code === 'ENOSPC')
+}
+
+/** Windows refuses to replace or remove a file that a program such as Word holds open. */
+export function isLocked(error: unknown): error is Error & { path?: string; dest?: string } {
+  if (!(error instanceof Error && 'code' in error && 'syscall' in error)) return false
+  return error.code === 'EBUSY' || (error.code === 'EPERM' && error.syscall !== 'kill')
 }
 
 /** The cause and the next step as one line, for a trace, a terminal or a model. */

@@ -55,6 +55,8 @@ export interface Repo {
   /** Names the state of the clone that `files` describes. */
   tree: string
   files: ChangedFile[]
+  /** What is in the clone and not in `files`. An ignored folder ends with a slash. */
+  leftOut: { byTests: string[]; ignored: string[] }
   /** What the user has approved. */
   testCommand: string | null
   suggestedTestCommand: string | null

@@ -35,5 +35,7 @@ export interface ToolTables {
     /** The job after which the tests last ran. */
     testedBy: number | null
     test: Json<TestRun> | null
+    /** The git trees before and after the tests last ran. What differs between them is not work. */
+    testWrites: Json<{ before: string; after: string }> | null
   }
 }

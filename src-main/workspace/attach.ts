@@ -9,7 +9,7 @@ import { projectFolder } from '../projects/projects.ts'
 import type { Core } from '../store/core.ts'
 import { FILE_LIMIT, tooLarge, walk } from './folder.ts'
 import { contains } from './paths.ts'
-import { clearOldScratch, withScratch } from './staging.ts'
+import { withScratch } from './staging.ts'
 import type { Attached, LeftOut } from './types.ts'
 
 const MOST_FILES = 10_000
@@ -44,7 +44,6 @@ export async function attach({ home, live }: Core, projectId: string, paths: str
   if (originals.length === 0) return mkdir(root, { recursive: true }).then(() => [])
   const report = (label: string, done: number): void =>
     live({ type: 'progress', ref: `attach:${projectId}`, label, done, total })
-  await clearOldScratch(home)
   return withScratch(home, async (staging) => {
     let done = 0
     const room = { files: MOST_FILES - all.length, bytes: MOST_BYTES - total }

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, type Stats, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { MusterError } from '../contract/errors.ts'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { isLocked, MusterError } from '../contract/errors.ts'
 import { liveProjectRow } from '../projects/projects.ts'
 import type { Core } from '../store/core.ts'
 import { type Place, stampOf, statFile } from './folder.ts'
@@ -9,7 +10,10 @@ import { isUnder } from './paths.ts'
 import { stampSeen } from './reads.ts'
 import { stagingFolder } from './staging.ts'
 import type { Author } from './types.ts'
-import { addVersion, type Version, versionsOf } from './versions.ts'
+import { addVersion, dropVersion, type Version, versionsOf } from './versions.ts'
+
+/** A virus scanner or a program that is saving lets go of a file within moments. */
+const WAITS_MS = [50, 150, 400, 1400]
 
 export interface Change {
   /** Null removes the file. */
@@ -22,6 +26,19 @@ export interface Change {
 
 export const hashOf = (content: Buffer | string): string =>
   createHash('sha256').update(content).digest('hex').slice(0, 32)
+
+/** Tries again for a while if another program holds the file. The first try happens at once. */
+export async function applyPatiently(core: Core, at: Place, change: Change): Promise<void> {
+  for (const wait of WAITS_MS) {
+    try {
+      return applyChange(core, at, change)
+    } catch (error) {
+      if (!isLocked(error)) throw error
+      await sleep(wait)
+    }
+  }
+  applyChange(core, at, change)
+}
 
 /**
  * A change is staged outside the project, committed as a version, and only then moved into place. A crash before the
@@ -44,13 +61,23 @@ export function applyChange(core: Core, at: Place, change: Change): void {
     if (!stats) mkdirSync(dirname(at.file), { recursive: true })
     if (!existsSync(dirname(file))) mkdirSync(dirname(file), { recursive: true })
     writeFileSync(file, content ?? '', { mode: stats?.mode })
-    addVersion(store, { ...at, ...author, once, hash, source, content })
+    const id = addVersion(store, { ...at, ...author, once, hash, source, content })
     store.changed('files', at.projectId)
     if (isUnder(at.path, 'repo')) store.changed('repo', at.projectId)
-    return file
+    return { file, id }
   })
   if (!staged) return
-  moveIntoPlace(staged, at, hash)
+  try {
+    moveIntoPlace(staged.file, at, hash)
+  } catch (error) {
+    // Another process's `catchUp` may have made the move.
+    if (existsSync(staged.file)) {
+      // The writer hears that the change failed, so it must not take effect later.
+      dropVersion(store, staged.id)
+      rmSync(staged.file)
+      throw error
+    }
+  }
   core.lifecycle.emit('files', at.projectId, at.path)
 }
 
@@ -96,7 +123,7 @@ function assertUpToDate(
 }
 
 function stagedFile(home: string, { projectId, path }: Place, hash: string | null): string {
-  return join(stagingFolder(home), hashOf(`${projectId}\n${path}\n${hash}`))
+  return join(stagingFolder(home), `${projectId}-${hashOf(`${path}\n${hash}`)}`)
 }
 
 function moveIntoPlace(staged: string, at: Place, hash: string | null): void {

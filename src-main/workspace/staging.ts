@@ -1,4 +1,5 @@
-import { mkdir, mkdtemp, readdir, rm, stat, writeFile } from 'node:fs/promises'
+import { existsSync, readdirSync, statSync } from 'node:fs'
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 
 const DAY_MS = 24 * 60 * 60_000
@@ -9,7 +10,7 @@ export const stagingFolder = (home: string): string => join(home, 'workspace', '
 /** Lends an empty folder, and removes it afterwards. */
 export async function withScratch<Result>(home: string, work: (folder: string) => Promise<Result>): Promise<Result> {
   await mkdir(stagingFolder(home), { recursive: true })
-  const folder = await mkdtemp(join(stagingFolder(home), 'scratch-'))
+  const folder = await mkdtemp(ownPrefix(home, 'scratch'))
   try {
     return await work(folder)
   } finally {
@@ -29,12 +30,33 @@ export function withFile<Result>(
   })
 }
 
-/** Removes what killed processes left. A day is longer than anything that another process may still be doing. */
-export async function clearOldScratch(home: string): Promise<void> {
-  const names = await readdir(stagingFolder(home)).catch(() => [])
-  for (const name of names.filter((name) => name.startsWith('scratch-'))) {
-    const folder = join(stagingFolder(home), name)
-    const stats = await stat(folder).catch(() => undefined)
-    if (stats && stats.mtimeMs < Date.now() - DAY_MS) await rm(folder, { recursive: true, force: true })
+/**
+ * Names something in the staging folder for this process, so that `leftovers` finds it if the process is killed.
+ * `kind` has no hyphen.
+ */
+export const ownPrefix = (home: string, kind: string): string => join(stagingFolder(home), `${kind}-${process.pid}-`)
+
+/** What ended processes left of a kind. A pid can be reused, but no work takes a day. */
+export function leftovers(home: string, kind: string): { path: string; suffix: string }[] {
+  return namesIn(stagingFolder(home)).flatMap((name) => {
+    const [start, pid, suffix = ''] = name.split('-')
+    const path = join(stagingFolder(home), name)
+    return start === kind && (!isRunning(Number(pid)) || isOlder(path, 1)) ? { path, suffix } : []
+  })
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM'
   }
 }
+
+export const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : [])
+
+export const isOlder = (path: string, days: number): boolean =>
+  (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) < Date.now() - days * DAY_MS
+
+/** Where a browser's files wait until they are attached. A draft that lists them outlives a restart, so they do too. */
+export const uploadsFolder = (home: string): string => join(home, 'uploads')

@@ -19,7 +19,11 @@ export interface WorkspaceTables {
     /** The Markdown that a document was made from. */
     source: string | null
     content: Buffer | null
+    /** The names of the pieces of a large content or source, which is then null. */
+    pieces: Buffer | null
+    sourcePieces: Buffer | null
   }
+  pieces: { projectId: string; hash: Buffer; content: Buffer }
   reads: {
     projectId: string
     source: string

@@ -4,16 +4,17 @@ import type { FileVersion } from '../contract/files.ts'
 import { prepare, queryBuilder } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
 import type { Place } from './folder.ts'
+import { joinPieces, SMALLEST_PIECE, storePieces } from './pieces.ts'
 import type { WorkspaceTables } from './tables.ts'
 
 type Row = WorkspaceTables['versions']
 type Key = Pick<Place, 'projectId' | 'path'>
-export type Version = Pick<Selectable<Row>, 'id' | 'jobId' | 'taskKey' | 'once' | 'hash'>
+export type Version = Pick<Selectable<Row>, 'id' | 'at' | 'jobId' | 'taskKey' | 'once' | 'hash'>
 
 const db = queryBuilder<WorkspaceTables>()
 const ofFile = (p: Key) =>
   db.selectFrom('versions').where('projectId', '=', p.projectId).where('path', '=', p.path).orderBy('id', 'desc')
-const heads = prepare((p: Key) => ofFile(p).select(['id', 'jobId', 'taskKey', 'once', 'hash']))
+const heads = prepare((p: Key) => ofFile(p).select(['id', 'at', 'jobId', 'taskKey', 'once', 'hash']))
 const insert = prepare((p: Insertable<Row>) => db.insertInto('versions').values({ ...p }))
 const pathsOfTask = prepare((p: { projectId: string; taskKey: string }) =>
   db
@@ -42,9 +43,22 @@ export function versionsOf(store: Store, key: Key): Version[] {
   return store.all(heads(key))
 }
 
-export function addVersion(store: Store, version: Omit<Insertable<Row>, 'at' | 'bytes'>, at = Date.now()): void {
+type NewVersion = Omit<Insertable<Row>, 'at' | 'bytes' | 'pieces' | 'sourcePieces'>
+
+export function addVersion(store: Store, version: NewVersion, at = Date.now()): number {
   const { projectId, path, jobId, taskKey, once, hash, source, content } = version
-  store.run(insert({ projectId, path, at, jobId, taskKey, once, hash, bytes: content?.length ?? 0, source, content }))
+  const inPieces = (whole: Buffer | string | null | undefined): Buffer | null =>
+    whole && whole.length > SMALLEST_PIECE
+      ? storePieces(store, projectId, typeof whole === 'string' ? Buffer.from(whole) : whole)
+      : null
+  const [pieces, sourcePieces] = [inPieces(content), inPieces(source)]
+  const stored = { pieces, sourcePieces, content: pieces ? null : content, source: sourcePieces ? null : source }
+  return store.run(insert({ projectId, path, at, jobId, taskKey, once, hash, bytes: content?.length ?? 0, ...stored }))
+    .id
+}
+
+export function dropVersion(store: Store, id: number): void {
+  store.run(db.deleteFrom('versions').where('id', '=', id))
 }
 
 export function listVersions(store: Store, key: Key): FileVersion[] {
@@ -52,15 +66,24 @@ export function listVersions(store: Store, key: Key): FileVersion[] {
 }
 
 export function versionContent(store: Store, key: Key, id: number): { content: Buffer; source: string | null } {
-  const row = store.get(ofFile(key).select(['content', 'source']).where('id', '=', id))
-  if (!row?.content) throw new MusterError('not_found', `${key.path} has no such version.`, 'List its versions.')
-  return { content: row.content, source: row.source }
+  const row = store.get(ofFile(key).selectAll().where('id', '=', id))
+  const content = row?.pieces ? joinPieces(store, key.projectId, row.pieces) : row?.content
+  if (!row || !content) throw new MusterError('not_found', `${key.path} has no such version.`, 'List its versions.')
+  return { content, source: wholeSource(store, key, row) }
+}
+
+function wholeSource(store: Store, key: Key, row: Pick<Row, 'source' | 'sourcePieces'>): string | null {
+  return row.sourcePieces ? joinPieces(store, key.projectId, row.sourcePieces).toString() : row.source
 }
 
 /** The Markdown that the document with this hash was made from. */
 export function sourceOf(store: Store, key: Key, hash: () => string): string | undefined {
-  const made = ofFile(key).select('source').where('source', 'is not', null).limit(1)
-  return (store.get(made) && store.get(made.where('hash', '=', hash()))?.source) ?? undefined
+  const made = ofFile(key)
+    .select(['source', 'sourcePieces'])
+    .where((eb) => eb('source', 'is not', null).or('sourcePieces', 'is not', null))
+    .limit(1)
+  const row = store.get(made) && store.get(made.where('hash', '=', hash()))
+  return (row && wholeSource(store, key, row)) ?? undefined
 }
 
 export function pathsWrittenBy(store: Store, projectId: string, taskKey: string): string[] {

@@ -1,17 +1,17 @@
-import { existsSync, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { cp, mkdir, realpath, writeFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { MusterError } from '../../contract/errors.ts'
 import type { ChangedFile } from '../../contract/tools.ts'
 import { toFlag } from '../../store/query.ts'
 import { MACHINE_MADE, privateFolder } from '../../workspace/folder.ts'
-import { withScratch } from '../../workspace/staging.ts'
 import type { ToolTables } from '../tables.ts'
 import type { ToolServices } from '../tool.ts'
 import { fields, type Git, gitIn, NO_SETTINGS, orNothing } from './git.ts'
 
 export type RepoRow = ToolTables['repos']
 
+export const NEVER_COMMITTED = [...MACHINE_MADE, '.pytest_cache']
 const CHANGES: Record<string, ChangedFile['change']> = { A: 'added', D: 'removed' }
 
 /**
@@ -74,7 +74,7 @@ export async function clone(
   await inClone(['checkout', '--quiet', '--force', '-B', 'muster-work', base])
   await inClone(['remote', 'remove', 'origin'])
   await cp(join(tree, '.git', 'index'), join(history, 'index'), { preserveTimestamps: true })
-  await writeFile(join(history, 'info', 'exclude'), [...MACHINE_MADE, '.pytest_cache'].join('\n'))
+  await writeFile(join(history, 'info', 'exclude'), NEVER_COMMITTED.join('\n'))
   return { origin, base, baseTree: await inClone(['rev-parse', `${base}^{tree}`]), wasDirty }
 }
 
@@ -88,37 +88,6 @@ async function keepLineEndings(git: Git): Promise<string> {
     return path ? `"/${path.replaceAll(/[\\*?[]/g, '\\$&').replaceAll(/["\\]/g, '\\$&')}" -text\n` : []
   })
   return lines.join('')
-}
-
-/** Stores the clone's files as they are now, ignored ones aside, and gives that git tree. */
-export async function snapshot(services: ToolServices, projectId: string): Promise<string> {
-  const history = historyFolder(services.home, projectId)
-  const tree = await services.workspace.locate(projectId, 'repo')
-  if (!existsSync(tree))
-    throw new MusterError('not_found', "The project's repo folder is gone.", 'Run the project again for a new clone.')
-  // An index of its own, so that snapshots can overlap and a crash leaves no lock behind.
-  return withScratch(services.home, async (scratch) => {
-    const index = join(scratch, 'index')
-    await cp(join(history, 'index'), index, { preserveTimestamps: true })
-    const git = gitIn(services, tree, { ...NO_SETTINGS, GIT_DIR: history, GIT_WORK_TREE: tree, GIT_INDEX_FILE: index })
-    // `git add` would start git inside a nested repository, with that repository's settings.
-    const [tracked = [], untracked = []] = (
-      await Promise.all([
-        git(['diff-files', '-z', '--name-status', '--ignore-submodules=all']),
-        git(['ls-files', '-z', '--others', '--exclude-standard']),
-      ])
-    ).map(fields)
-    const having = (removed: boolean): string[] =>
-      tracked.filter((_, at) => at % 2 === 1 && (tracked[at - 1] === 'D') === removed)
-    const update = async (options: string[], paths: string[]): Promise<unknown> =>
-      paths.length > 0 && git(['update-index', ...options, '-z', '--stdin'], `${paths.join('\0')}\0`)
-    await update(['--force-remove'], having(true))
-    await update(
-      ['--add', '--remove', '--replace'],
-      [...having(false), ...untracked.filter((path) => !path.endsWith('/'))],
-    )
-    return git(['write-tree'])
-  })
 }
 
 export async function changedFiles(git: Git, from: string, to: string): Promise<ChangedFile[]> {

@@ -4,9 +4,10 @@ import type { toolMethods } from '../../contract/tools.ts'
 import { liveProjectRow, projectRow } from '../../projects/projects.ts'
 import { fromJson } from '../../store/query.ts'
 import type { ToolServices } from '../tool.ts'
-import { apply } from './apply.ts'
-import { changedFiles, historyGit, snapshot } from './clone.ts'
+import { appliedBranch, apply } from './apply.ts'
+import { changedFiles, historyGit } from './clone.ts'
 import { findRepo, repoRow } from './rows.ts'
+import { snapshot } from './snapshot.ts'
 import { setTestCommand, suggestTestCommand, testCommand } from './test-command.ts'
 import type { Tests } from './tests.ts'
 
@@ -21,7 +22,7 @@ export function repoHandlers(services: ToolServices, tests: Tests): RepoHandlers
   return {
     async 'repo.get'({ projectId }) {
       if (!findRepo(store, projectRow(store, projectId).id)) return null
-      const tree = await snapshot(services, projectId)
+      const { tree, leftOut } = await snapshot(services, projectId)
       const row = repoRow(store, projectId)
       return {
         origin: row.origin,
@@ -29,10 +30,11 @@ export function repoHandlers(services: ToolServices, tests: Tests): RepoHandlers
         wasDirty: row.wasDirty === 1,
         tree,
         files: await changedFiles(historyGit(services, projectId), row.baseTree, tree),
+        leftOut,
         testCommand: testCommand(store, projectId),
         suggestedTestCommand: suggestTestCommand(join(workspace.folder(projectId), 'repo')),
         test: row.test && { ...fromJson(row.test), stale: row.testedTree !== tree },
-        appliedAs: row.appliedTree === tree ? row.branch : null,
+        appliedAs: await appliedBranch(services, projectId, tree),
       }
     },
     async 'repo.diff'({ projectId, tree, path }) {

@@ -131,3 +131,41 @@ test('line endings that git normalises show no change that nobody made', async (
     ['a [1].txt', 'c.bat', 'mixed.bat'].map((path) => ({ path, added: 1, removed: 1 })),
   )
 })
+
+test('an ignored file that an agent wrote is applied, other ignored files are named, and a deleted branch is made again', async () => {
+  const { run, put, get, methods, projectId, origin } = await withClone()
+  await run('files_write', { path: 'repo/samples/expected.log', content: 'ok' })
+  put({ 'repo/build.log': '', 'repo/node_modules/x.js': '' })
+  expect(await get()).toMatchObject({ files: [{ path: 'samples/expected.log' }] })
+  expect((await get()).leftOut.ignored).toEqual(['build.log'])
+  const { branch } = await methods['repo.apply']({ projectId })
+  git(origin, 'branch', '-D', branch)
+  expect((await get()).appliedAs).toBeNull()
+  await methods['repo.apply']({ projectId })
+  expect(git(origin, 'show', `${branch}:samples/expected.log`)).toBe('ok')
+})
+
+test.skipIf(!hasSandbox)(
+  'what the tests write is not applied, and what a command replaces in the clone is kept',
+  async () => {
+    const { run, put, toolbox, context, methods, projectId, get } = await withClone()
+    const command = 'sh -c "echo ran >> result.txt; echo ran >> lib/old.js"'
+    await methods['repo.setTest']({ projectId, command })
+    await run('files_edit', fix)
+    await run('shell', { command: `cd repo && ${command} 2>&1 | tail -5` })
+    await toolbox.afterJob(context())
+    expect(await get()).toMatchObject({
+      files: [{ path: 'sum.js' }],
+      leftOut: { byTests: ['lib/old.js', 'result.txt'] },
+      test: { stale: false },
+    })
+
+    put({ 'repo/result.txt': 'mine', 'repo/own.log': 'mine' })
+    expect((await get()).files.map(({ path }) => path)).toEqual(['result.txt', 'sum.js'])
+    await run('shell', { command: 'rm repo/result.txt repo/own.log' })
+    for (const path of ['repo/result.txt', 'repo/own.log']) {
+      const [kept] = await methods['files.versions']({ projectId, path })
+      expect(await methods['files.preview']({ projectId, path, versionId: kept!.id })).toMatchObject({ text: 'mine' })
+    }
+  },
+)

@@ -5,8 +5,8 @@ import { fromJson, toJson } from '../../store/query.ts'
 import { NO_ACCESS } from '../shell/access.ts'
 import type { Sandbox } from '../shell/sandbox.ts'
 import type { TestReport, ToolContext, ToolServices } from '../tool.ts'
-import { snapshot } from './clone.ts'
 import { findRepo, repoRow, updateRepo } from './rows.ts'
+import { snapshot } from './snapshot.ts'
 import { testCommand } from './test-command.ts'
 
 const TEST_SECONDS = 900
@@ -59,6 +59,7 @@ export function createTests(services: ToolServices, sandbox: Sandbox): Tests {
         command,
         folder: 'repo',
         scratch: true,
+        author: null,
         access,
         seconds: TEST_SECONDS,
         mostChars: KEPT_CHARS,
@@ -88,7 +89,7 @@ export function createTests(services: ToolServices, sandbox: Sandbox): Tests {
       const command = findRepo(store, projectId) && testCommand(store, projectId)
       if (!command) return undefined
       return inTurn(projectId, async () => {
-        const tree = await snapshot(services, projectId)
+        const { tree } = await snapshot(services, projectId)
         const { testedTree, baseTree, testedBy, test } = repoRow(store, projectId)
         if (tree !== (testedTree ?? baseTree)) return report(await run(context, { command, tree }))
         // The same job gets here again after a crash.
@@ -107,7 +108,7 @@ export function createTests(services: ToolServices, sandbox: Sandbox): Tests {
       return inTurn(projectId, async () =>
         run(
           { projectId, abort: stopper.signal },
-          { command, tree: await snapshot(services, projectId), withoutSandbox },
+          { command, tree: (await snapshot(services, projectId)).tree, withoutSandbox },
         ),
       ).finally(() => byUser.delete(projectId))
     },

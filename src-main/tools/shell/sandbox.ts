@@ -4,6 +4,8 @@ import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { clip } from '../../contract/format.ts'
 import { privateFolder } from '../../workspace/folder.ts'
+import type { Author } from '../../workspace/types.ts'
+import { createCommandGuard } from '../repo/commands.ts'
 import type { ToolServices } from '../tool.ts'
 import { type Access, grantedAccess, mergeAccess, NO_ACCESS, opensTooMuch } from './access.ts'
 import { type Bounds, type CommandResult, runCommand } from './command.ts'
@@ -30,7 +32,8 @@ export interface Sandbox {
   problem: (projectId: string) => Promise<string | undefined>
   /** The folders beyond the system's that the programs on the PATH need. */
   toolchains: () => Promise<string[]>
-  run: (command: Command) => Promise<CommandResult>
+  /** Whatever the command replaces or deletes is kept as a version. The outputs that it changes are `author`'s. */
+  run: (command: Command & { author: Author }) => Promise<CommandResult>
   close: () => Promise<void>
 }
 
@@ -44,6 +47,7 @@ export function createSandbox(services: ToolServices): Sandbox {
   const { home, env, workspace } = services
   const closing = new AbortController()
   const running = new Set<Promise<unknown>>()
+  const guard = createCommandGuard(services)
   let works = false
 
   async function toolchains(): Promise<string[]> {
@@ -106,27 +110,29 @@ export function createSandbox(services: ToolServices): Sandbox {
     return runCommand(launch, own, { ...command, abort: AbortSignal.any([command.abort, closing.signal]) })
   }
 
-  function run(command: Command): Promise<CommandResult> {
-    const result = start(command).finally(() => running.delete(result))
+  function track(work: Promise<CommandResult>): Promise<CommandResult> {
+    const result = work.finally(() => running.delete(result))
     running.add(result)
     return result
   }
 
   return {
     toolchains,
-    run,
+    run: (command) => track(guard({ ...command, reachesInputs: !command.access }, () => start(command))),
     // Only a real command shows whether it works: the programs can be there and the kernel still refuse.
     async problem(projectId) {
       if (works) return undefined
       if (process.platform === 'win32') return 'Muster has no sandbox on Windows.'
       const bounds = { seconds: 60, mostChars: 2000, abort: closing.signal }
-      const { ok, output, summary } = await run({
-        projectId,
-        command: 'true',
-        scratch: true,
-        access: NO_ACCESS,
-        ...bounds,
-      })
+      const { ok, output, summary } = await track(
+        start({
+          projectId,
+          command: 'true',
+          scratch: true,
+          access: NO_ACCESS,
+          ...bounds,
+        }),
+      )
       works = ok
       const needs =
         process.platform === 'linux' ? ' On Linux it needs bubblewrap, socat, ripgrep and user namespaces.' : ''

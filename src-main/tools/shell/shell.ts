@@ -15,8 +15,6 @@ If it needs more, name the \`hosts\` to reach or the toolchain \`folders\` to re
 
 /** Room for how it ended, and for the note on a cut. */
 const NOTE_CHARS = 250
-/** The clock that stamps files can lag a little. */
-const CLOCK_LAG_MS = 20
 
 const names = z.array(z.string().min(1).max(1000)).max(20).optional()
 
@@ -64,17 +62,16 @@ export function shell(services: ToolServices, sandbox: Sandbox): Tool {
       const problem = await sandbox.problem(projectId)
       if (!warned.delete(callKey) && problem)
         throw new MusterError('unavailable', problem, 'Call it again to ask the user.')
-      const since = Date.now() - CLOCK_LAG_MS
       const { ok, summary, output } = await sandbox.run({
         projectId,
         command,
         scratch: context.writes === 'scratch',
+        author: context.writes === 'anywhere' ? authorOf(context) : null,
         access: problem ? null : checkedAccess(services, wanted),
         seconds,
         mostChars: Math.max(pageChars - NOTE_CHARS, NOTE_CHARS),
         abort,
       })
-      if (context.writes === 'anywhere') await workspace.adopt(projectId, authorOf(context), since)
       const given = await inputsGivenTo(command, workspace, projectId)
       store.write(() => {
         for (const path of given)

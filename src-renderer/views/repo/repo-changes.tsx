@@ -1,5 +1,5 @@
 import { Check, Copy, GitBranch } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
 import type { Repo } from '../../../src-main/contract/tools.ts'
 import { call } from '../../app/client.ts'
@@ -21,6 +21,11 @@ const OPEN_LINES = 400
 
 export function RepoChanges({ projectId }: { projectId: string }): ReactNode {
   const repo = useQuery('repo.get', { projectId }, ['repo', 'grants'])
+  // The branch is deleted in another program, which tells Muster nothing.
+  useEffect(() => {
+    addEventListener('focus', repo.reload)
+    return () => removeEventListener('focus', repo.reload)
+  }, [repo.reload])
   return <Loaded query={repo}>{(repo) => repo && <Changes projectId={projectId} repo={repo} />}</Loaded>
 }
 
@@ -54,6 +59,8 @@ function Changes({ projectId, repo }: { projectId: string; repo: Repo }): ReactN
         )}
       </header>
       {appliedAs !== null && <Applied branch={appliedAs} />}
+      <LeftOut paths={repo.leftOut.byTests} cause="written by the tests" />
+      <LeftOut paths={repo.leftOut.ignored} cause="ignored by git" />
       <TestResult projectId={projectId} repo={repo} disabled={trashed} />
       {files.slice(0, shown).map((file, index) => (
         <FileDiff
@@ -82,5 +89,16 @@ function Applied({ branch }: { branch: string }): ReactNode {
       Your repository has the branch <code className="font-mono text-sm">{branch}</code>. Its working files were not
       touched.
     </Notice>
+  )
+}
+
+function LeftOut({ paths, cause }: { paths: string[]; cause: string }): ReactNode {
+  if (paths.length === 0) return null
+  const more = paths.length - FILES_AT_ONCE
+  return (
+    <p className="-mt-2 wrap-anywhere text-muted">
+      Not applied, because {cause}: {paths.slice(0, FILES_AT_ONCE).join(', ')}
+      {more > 0 && ` and ${more} more`}
+    </p>
   )
 }
