@@ -10,6 +10,7 @@ import { createScheduler, type Scheduler } from './jobs/queue/scheduler.ts'
 import { modelsFeature } from './models/feature.ts'
 import { createModels } from './models/models.ts'
 import type { Patience } from './models/retry.ts'
+import { takeGateEdits } from './plans/changes/hand-edits.ts'
 import { plansFeature } from './plans/feature.ts'
 import { taskSummary } from './plans/task-views.ts'
 import { presetsFeature } from './presets/feature.ts'
@@ -62,7 +63,11 @@ export async function openEngine({ env, runs, ...options }: EngineOptions): Prom
   // In the order of the layers, which is the order in which they hear of a moment.
   const features = [
     projectsFeature(services),
-    signalsFeature({ ...services, takeFiles: (projectId, paths) => call('files.attach', { projectId, paths }) }),
+    signalsFeature({
+      ...services,
+      takeFiles: (projectId, paths) => call('files.attach', { projectId, paths }),
+      takeEdits: (signal, answer) => takeGateEdits(services, signal, answer),
+    }),
     workspaceFeature(services),
     modelsFeature(services),
     toolsFeature(services),

@@ -44,6 +44,8 @@ export const fileMethods = {
   }).returns<{ total: number; pictures: string[] }>(),
   /** An .xlsx file in Base64, or null for any other file and for one above 10 MB. */
   'files.workbook': method({ ...file, versionId: z.int().optional() }).returns<string | null>(),
+  /** The text that an edit starts from: the file's own, or a document's Markdown. Null where there is none. */
+  'files.text': method(file).returns<string | null>(),
   /** Newest first. */
   'files.versions': method(file).returns<FileVersion[]>(),
   'files.compare': method({ ...file, from: z.int(), to: z.int() }).returns<DiffPart[]>(),

@@ -42,6 +42,8 @@ export interface Task extends TaskSummary {
   checks: Checks | null
   /** Its reply, in full. */
   output: string | null
+  /** The file that holds a leaf's work. An edit of the output changes this file. */
+  file: string | null
 }
 
 /** What Start, Continue or "Rerun what changed" would do. */
@@ -123,5 +125,7 @@ export const planMethods = {
     output: z.string().min(1).max(5_000_000).optional(),
   }).returns<Task>(),
   'tasks.remove': method(task).returns(),
+  /** Undoes `tasks.remove`. */
+  'tasks.restore': method(task).returns(),
   'tasks.setDue': method({ ...task, due: day.nullable() }).returns(),
 }

@@ -5,7 +5,9 @@ import type { Project } from '../contract/projects.ts'
 import { getProject, liveProjectRow, projectRow } from '../projects/projects.ts'
 import type { Feature } from '../store/core.ts'
 import { taskJob } from './attempt/task-job.ts'
+import { takeTaskEdit } from './changes/hand-edits.ts'
 import { recordAnswer } from './changes/record.ts'
+import { deleteFromPlan, restoreTask } from './changes/removal.ts'
 import { reviseOutput, reviseProject } from './changes/requests.ts'
 import { revisePlan } from './changes/revision.ts'
 import { routeJob } from './changes/route-job.ts'
@@ -20,7 +22,7 @@ import { planAsOneTask } from './planning/one-task.ts'
 import { plannerJob } from './planning/planner.ts'
 import { applyAnswer } from './run/answers.ts'
 import { continueProject, rerunChanged } from './run/continue.ts'
-import { addTask, deleteFromPlan, editTask, releaseTasks } from './run/edits.ts'
+import { addTask, releaseTasks } from './run/edits.ts'
 import { cancelRun, reapRun } from './run/ending.ts'
 import { pauseRun } from './run/pause.ts'
 import { previewRun } from './run/preview.ts'
@@ -65,15 +67,16 @@ export function plansFeature(services: PlanServices): Feature<Handlers<typeof pl
       'plans.revise': ({ projectId, request }) => change(projectId, () => revisePlan(services, projectId, request)),
       // The number comes first: a change that slips in between is then applied twice, which is harmless.
       'tasks.list': ({ projectId }) => ({ seq: store.seq, tasks: listTasks(store, existing(projectId)) }),
-      'tasks.get': (id) => taskDetail(store, id),
+      'tasks.get': (id) => taskDetail(services, id),
       'tasks.replies': ({ projectId }) =>
         Object.fromEntries(loadGraph(store, existing(projectId)).map(({ key, output }) => [key, output])),
-      'tasks.add': (edit) => taskDetail(store, { ...edit, key: store.write(() => addTask(services, edit)) }),
-      'tasks.update'(edit) {
-        store.write(() => editTask(services, edit))
-        return taskDetail(store, edit)
+      'tasks.add': (edit) => taskDetail(services, { ...edit, key: store.write(() => addTask(services, edit)) }),
+      async 'tasks.update'(edit) {
+        await takeTaskEdit(services, edit)
+        return taskDetail(services, edit)
       },
       'tasks.remove': (id) => store.write(() => deleteFromPlan(services, id)),
+      'tasks.restore': (id) => store.write(() => restoreTask(services, id)),
       'tasks.setDue': ({ due, ...id }) =>
         store.write(() => {
           liveProjectRow(store, id.projectId)

@@ -28,15 +28,25 @@ export interface Handover {
   unchanged?: { path?: string }
 }
 
+/** What it takes to undo the removal of a task. */
+export interface Removal {
+  task: GraphTask
+  outputs: string[]
+  /** The other tasks that the removal changed, as they were before it. */
+  others: Pick<GraphTask, 'key' | 'dependsOn' | 'stale' | 'template'>[]
+  /** Tells whether the graph is still as the removal left it. */
+  fingerprint: string
+}
+
 export interface PlanTables {
   tasks: {
     projectId: string
     key: string
     position: number
     status: Generated<TaskStatus>
-    /** How many dependencies have not yet let it go. */
+    /** How many of its dependencies are not cleared yet. */
     unmet: Generated<number>
-    /** The longest chain of tasks behind it. A leaf has 0. */
+    /** The length of the longest chain of tasks that build on it. A leaf has 0. */
     rank: Generated<number>
     /** Where a leaf's reply goes. */
     fileName: string | null
@@ -76,8 +86,9 @@ export interface PlanTables {
     output: string | null
   }
   dependencies: { projectId: string; taskKey: string; position: number; dependsOn: string }
-  /** The latest planning or review job, which Continue picks up if it was cut off. */
+  /** The latest stage's job, which Continue picks up if it was cut off. */
   stages: { projectId: string; jobId: number }
+  removals: { projectId: string; key: string; undo: Json<Removal> }
   outputs: {
     projectId: string
     path: string

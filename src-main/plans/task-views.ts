@@ -6,6 +6,8 @@ import { spendByTask, spendOf } from '../models/money/spend.ts'
 import { projectRow, readBrief } from '../projects/projects.ts'
 import { fromJson, prepare, queryBuilder } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
+import { workFile } from './delivery/handover.ts'
+import type { PlanServices } from './services.ts'
 import type { GraphTask, TaskId, TaskRow } from './tables.ts'
 import { directDependencies, findTask, getTask, loadGraph } from './tasks.ts'
 
@@ -55,7 +57,8 @@ export function listTasks(store: Store, projectId: string): TaskSummary[] {
   return loadGraph(store, projectId).map((task) => summarise(store, task, spend.get(task.key)))
 }
 
-export function taskDetail(store: Store, id: TaskId): Task {
+export function taskDetail(services: PlanServices, id: TaskId): Task {
+  const { store } = services
   const task = getTask(store, id)
   const { instructions, outputName, output } = task
   return {
@@ -63,6 +66,7 @@ export function taskDetail(store: Store, id: TaskId): Task {
     instructions,
     outputName,
     output,
+    file: workFile(services, task),
     skills: fromJson(task.skills),
     checks: fromJson(task.checks),
   }

@@ -8,19 +8,24 @@ import { getSignal, openSignals, recordAnswer, withdrawSignals } from './signals
 interface SignalServices extends Core {
   /** Copies the files that a person hands in to the project, and gives their new paths. */
   takeFiles: (projectId: string, paths: string[]) => Promise<string[]>
+  /** Writes the files that the user has edited at a gate, and gives the rest of the answer. */
+  takeEdits: (signal: Signal, answer: Answer) => Promise<Answer>
 }
 
 export function signalsFeature({
   store,
   lifecycle,
   takeFiles,
+  takeEdits,
 }: SignalServices): Feature<Handlers<typeof signalMethods>> {
   return {
     handlers: {
       'signals.list': ({ projectId }) => openSignals(store, projectId),
       'signals.get': ({ signalId }) => getSignal(store, signalId),
-      async 'signals.answer'({ signalId, ...answer }) {
-        const { projectId } = assertAnswerable(getSignal(store, signalId), answer)
+      async 'signals.answer'({ signalId, ...given }) {
+        const asked = assertAnswerable(getSignal(store, signalId), given)
+        const { projectId } = asked
+        const answer = await takeEdits(asked, given)
         if (answer.files?.length) answer.files = await takeFiles(projectId, answer.files)
         return store.write(() => {
           // Checked again under the lock: another process may have answered meanwhile.

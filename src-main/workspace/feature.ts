@@ -17,7 +17,7 @@ import { applyChange, catchUp } from './history.ts'
 import { previewLook, readLook, updateLook } from './look.ts'
 import { assertWritable } from './paths.ts'
 import { withFile } from './staging.ts'
-import { isParsed, keptSource } from './text.ts'
+import { exactText, isParsed, keptSource } from './text.ts'
 import type { Workspace } from './types.ts'
 import { listVersions, versionContent, versionsOf } from './versions.ts'
 import { createWatchers } from './watcher.ts'
@@ -28,6 +28,8 @@ const PAGE_PIXELS = 1500
 
 const dataUrl = (png: Uint8Array = new Uint8Array()): string =>
   `data:image/png;base64,${Buffer.from(png).toString('base64')}`
+
+const EDITABLE_BYTES = 5_000_000
 
 export function workspaceFeature(
   services: Core & { workspace: Workspace },
@@ -85,6 +87,15 @@ export function workspaceFeature(
         return { total: drawn.count, pictures }
       },
       'files.workbook': async (version) => withVersion(version, readWorkbookBase64),
+      async 'files.text'(file) {
+        const at = placeOf(file)
+        try {
+          return existingFile(at).size > EDITABLE_BYTES ? null : (await exactText(store, at)).text
+        } catch (error) {
+          if (error instanceof MusterError) return null
+          throw error
+        }
+      },
       'files.versions'(file) {
         const at = placeOf(file)
         if (versionsOf(store, at).length > 0) store.write(() => catchUp(services, at))

@@ -70,6 +70,8 @@ export interface Workspace {
     reader: NonNullable<Author>,
     found?: Partial<Pick<SourceRead, 'cause' | 'extent'>>,
   ) => void
+  /** The text that, written back, gives the same file. Throws for a file that has none. */
+  exactText: (projectId: string, path: string) => Promise<string>
   /** Like `write`, with the content made from the file's exact text or its Markdown source. */
   edit: (write: Omit<FileWrite, 'content'>, change: (text: string) => string) => Promise<WriteReport>
   /** The file that `write` would make, in the project's look and with its pictures. Nothing is stored. */

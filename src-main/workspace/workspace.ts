@@ -133,6 +133,11 @@ export function createWorkspace(core: Core): Workspace {
     noteRead: (projectId, source, reader, found) =>
       recordRead(store, { projectId, source, ...reader, cause: null, extent: null, ...found }),
     write: (request) => write(request),
+    async exactText(projectId, path) {
+      const at = place(home, projectId, path)
+      existingFile(at)
+      return (await exactText(store, at)).text
+    },
     async edit(request, change) {
       const at = writable(request)
       const versions = store.write(() => catchUp(core, at))

@@ -42,3 +42,12 @@ export function filesToEdit(services: PlanServices, task: TaskRow): string[] {
   const isEdited = outputs.some(({ path, edited }) => edited || services.workspace.editedByUser(task.projectId, path))
   return isEdited ? outputs.map(({ path }) => path) : []
 }
+
+/** The file that holds a leaf's work: the one that its reply is a note on, or the one that its reply was saved as. */
+export function workFile(services: PlanServices, task: TaskRow): string | null {
+  if (!isLeaf(task)) return null
+  const { result, files, handedIn } = handoverOf(services, task)
+  const delivered = task.delivered && !handedIn?.length ? outputsOfTask(services.store, task) : []
+  const paths = result === 'note' ? files : delivered.map(({ path }) => path).filter((path) => !files.includes(path))
+  return paths.find((path) => isNamed(task, path)) ?? paths[0] ?? null
+}

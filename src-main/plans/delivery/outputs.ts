@@ -133,6 +133,12 @@ export function setOutputs(store: Store, task: TaskId, paths: string[], handover
   if (changes + paths.length > 0) store.changed('outputs', projectId)
 }
 
+/** Makes a restored task's files its outputs again, with their reviews, unless another task has taken a name since. */
+export function restoreOutputs(store: Store, { projectId, key }: TaskId, paths: string[]): void {
+  for (const path of paths) store.run(update({ projectId, path }).where('taskKey', '=', key).set({ retired: 0 }))
+  store.changed('outputs', projectId)
+}
+
 export function recordChecks(
   store: Store,
   projectId: string,

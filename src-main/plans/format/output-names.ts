@@ -46,18 +46,24 @@ interface Leaf {
   key: string
   title: string
   outputName: string | null
+  /** The name of the file that it has delivered, if any. */
+  kept?: string | null
 }
 
-/** A name for each leaf that differs from the rest also where letter case is ignored. Named outputs choose first. */
+/**
+ * A name for each leaf that differs from the rest also where letter case is ignored.
+ * Named outputs choose first. Then a leaf keeps the name of the file that it has delivered, whatever its title is now.
+ */
 export function fileNames(leaves: Leaf[]): Map<string, string> {
   const names = new Map<string, string>()
   const taken = new Set<string>()
   const lastNumber = new Map<string, number>()
   const fold = (name: string): string => name.normalize().toLowerCase()
-  for (const { key, title, outputName } of leaves.toSorted((a, b) => Number(!a.outputName) - Number(!b.outputName))) {
+  const turn = ({ outputName, kept }: Leaf): number => (outputName ? 0 : kept ? 1 : 2)
+  for (const { key, title, outputName, kept } of leaves.toSorted((a, b) => turn(a) - turn(b))) {
     // Windows keeps these names for devices.
     const wanted =
-      outputName ?? `${(slug(title) || 'output').replace(/^(con|prn|aux|nul|(com|lpt)\d)$/, '$1-output')}.md`
+      outputName ?? kept ?? `${(slug(title) || 'output').replace(/^(con|prn|aux|nul|(com|lpt)\d)$/, '$1-output')}.md`
     let number = lastNumber.get(fold(wanted)) ?? 1
     while (taken.has(fold(numbered(wanted, number)))) number++
     lastNumber.set(fold(wanted), number)

@@ -4,7 +4,7 @@ import { unfinishedJobs } from '../../jobs/queue/queue.ts'
 import type { ProjectRow } from '../../projects/tables.ts'
 import type { Store } from '../../store/store.ts'
 import { noticeEdits } from '../delivery/outcome.ts'
-import { listOutputs, reviewAgain } from '../delivery/outputs.ts'
+import { listOutputs, nextToReview, reviewAgain } from '../delivery/outputs.ts'
 import type { PlanServices } from '../services.ts'
 import type { GraphTask } from '../tables.ts'
 import { awaitsDelivery, isCleared, isStopped, loadGraph, updateTask } from '../tasks.ts'
@@ -87,7 +87,8 @@ function tryAgain(services: PlanServices, { id: projectId, status, review }: Pro
   noticeEdits(services, projectId)
   const outputs = review ? listOutputs(store, projectId) : []
   const unreviewed = outputs.filter(({ verdict }) => verdict === 'unreviewed' || verdict === null)
-  if (status === 'done' && unreviewed.length === 0 && graph.every(isFinished)) {
+  const hasOutputsToRead = unreviewed.length > 0 || nextToReview(store, projectId).length > 0
+  if (status === 'done' && !hasOutputsToRead && graph.every(isFinished)) {
     throw new MusterError(
       'conflict',
       'This project is done, so there is nothing to continue.',

@@ -70,7 +70,7 @@ test('a changed output marks what follows stale, and the rerun touches only that
   expect(await call('files.versions', { projectId, path: 'c.md' })).toHaveLength(2)
 })
 
-test("an edit to a leaf's output reaches its file at Continue, with no model call", async () => {
+test("Continue after an edit to a leaf's output checks its file, with no model call", async () => {
   const { run, call, settled, server } = await testEngine(() => 'First')
   const { projectId } = await run({ plan: planOf({ a: [] }) })
   await call('tasks.update', { projectId, key: 'a', output: 'Mine' })

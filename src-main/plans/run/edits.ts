@@ -20,12 +20,14 @@ import { assertAtRest } from './pause.ts'
 import { makeReady, reconcile, setOutput } from './progress.ts'
 import { resetTask } from './rerun.ts'
 import { dropStage } from './stages.ts'
-import { dropAttempt, insertTask, removeTask, restructure } from './structure.ts'
+import { dropAttempt, insertTask, restructure } from './structure.ts'
 import { moveProject, moveTask } from './transitions.ts'
 
 // The user's changes to a graph. Each runs in one transaction, so a refused edit changes nothing.
 
 type Input<Name extends keyof typeof planMethods> = z.output<(typeof planMethods)[Name]['input']>
+
+export type TaskEdit = Input<'tasks.update'>
 
 export function addTask(services: PlanServices, { projectId, task }: Input<'tasks.add'>): string {
   const { store } = services
@@ -41,7 +43,7 @@ export function addTask(services: PlanServices, { projectId, task }: Input<'task
   return added.key
 }
 
-export function editTask(services: PlanServices, edit: Input<'tasks.update'>): void {
+export function editTask(services: PlanServices, edit: TaskEdit): void {
   const { store } = services
   const { projectId, title, instructions, gate, assignee, status, output } = edit
   const { graph, task } = editable(store, edit)
@@ -79,24 +81,6 @@ export function editTask(services: PlanServices, edit: Input<'tasks.update'>): v
   afterEdit(services, projectId, changed && !(moved && status === 'done') ? [task.key] : [])
 }
 
-/** What came after the task takes over its dependencies, so the order and any earlier gate still hold. */
-export function deleteFromPlan(services: PlanServices, id: TaskId): void {
-  const { store } = services
-  const { graph, task } = editable(store, id)
-  const dependants = graph.filter(({ dependsOn }) => dependsOn.includes(task.key))
-  ungroup(store, graph, [task.key])
-  removeTask(services, task)
-  for (const dependant of dependants) {
-    const dependsOn = dependant.dependsOn.flatMap((key) => (key === task.key ? task.dependsOn : key))
-    setDependencies(store, dependant, [...new Set(dependsOn)])
-  }
-  afterEdit(
-    services,
-    id.projectId,
-    dependants.map(({ key }) => key),
-  )
-}
-
 /**
  * Ends an archived agent's work. Nobody takes its place before the next Start or Continue, so in a run that goes on its
  * tasks fail as they come up.
@@ -111,7 +95,8 @@ export function releaseTasks(services: PlanServices, projectId: string, agentId:
   }
 }
 
-function editable(store: Store, { projectId, key }: TaskId): { graph: GraphTask[]; task: GraphTask } {
+/** The graph and one of its tasks, unless that task may not be changed now. */
+export function editable(store: Store, { projectId, key }: TaskId): { graph: GraphTask[]; task: GraphTask } {
   assertAtRest(store, projectId)
   const graph = loadGraph(store, projectId)
   const task = graph.find((other) => other.key === key)
@@ -127,7 +112,7 @@ function editable(store: Store, { projectId, key }: TaskId): { graph: GraphTask[
   return { graph, task }
 }
 
-function assign(services: PlanServices, task: GraphTask, to: Input<'tasks.update'>['assignee']): void {
+function assign(services: PlanServices, task: GraphTask, to: TaskEdit['assignee']): void {
   const { store } = services
   const agentId = to && 'agentId' in to ? to.agentId : null
   if (agentId && !listAgents(store, task.projectId).some(({ id, archived }) => id === agentId && !archived)) {
@@ -139,7 +124,7 @@ function assign(services: PlanServices, task: GraphTask, to: Input<'tasks.update
 }
 
 /** Once one task of an `each` differs from the rest, they can no longer be written as one. */
-function ungroup(store: Store, graph: GraphTask[], keys: string[]): void {
+export function ungroup(store: Store, graph: GraphTask[], keys: string[]): void {
   const touched = new Set(keys)
   const templates = new Set(graph.filter(({ key }) => touched.has(key)).map(({ template }) => template))
   for (const task of graph) if (templates.has(task.template)) updateTask(store, task, { template: null })
@@ -153,7 +138,8 @@ function freeKey(graph: GraphTask[], title = ''): string {
   return numbered(wanted, number)
 }
 
-function afterEdit(services: PlanServices, projectId: string, changed: string[]): void {
+/** Derives again what follows from the graph. The work of the tasks in `changed` is outdated. */
+export function afterEdit(services: PlanServices, projectId: string, changed: string[]): void {
   const { store } = services
   restructure(services, projectId, changed)
   const { status } = projectRow(store, projectId)

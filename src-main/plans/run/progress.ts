@@ -104,7 +104,9 @@ function raiseGateOrDeliver({ store, jobs, workspace }: PlanServices, task: Task
   const { projectId, key: taskKey, agentId, gate } = task
   if (gate !== null && task.decision === null) {
     if (hasOpenDecision(store, projectId, taskKey)) return
-    const files = workspace.writtenBy(projectId, taskKey).filter((path) => !isOutsideOutputs(path))
+    // A leaf's work is its outputs. Any other task can write only drafts, under work/.
+    const isWork = (path: string): boolean => (isLeaf(task) ? !isOutsideOutputs(path) : path.startsWith('work/'))
+    const files = workspace.writtenBy(projectId, taskKey).filter(isWork)
     // Its tools change its files in place, so these are no longer what was approved.
     if (!task.delivered && files.length > 0) setOutputs(store, task, [])
     raiseSignal(store, { projectId, taskKey, agentId, kind: 'decision', question: gate, detail: { files } })

@@ -102,7 +102,9 @@ export function restructure(services: PlanServices, projectId: string, changed: 
   const { store } = services
   const graph = loadGraph(store, projectId)
   const rank = ranks(graph)
-  const names = fileNames(graph.filter(({ key }) => rank.get(key) === 0))
+  const names = fileNames(
+    graph.filter(({ key }) => rank.get(key) === 0).map((leaf) => ({ ...leaf, kept: leaf.output && leaf.fileName })),
+  )
   const outdated = new Set([...changed, ...descendants(graph, changed)])
   for (const task of graph) {
     const fileName = names.get(task.key) ?? null

@@ -32,7 +32,8 @@ interface EditableTextProps {
   limit: number
   /** Keeps what is typed across a restart. */
   draftKey: string
-  save: (text: string) => Promise<unknown>
+  /** Without it, the text cannot be edited. */
+  save?: (text: string) => Promise<unknown>
   /** Shown above the text. */
   children?: ReactNode
 }
@@ -43,12 +44,12 @@ export function EditableText({ title, text, limit, draftKey, save, children }: E
   const [asked, setAsked] = useState(false)
   const name = title.toLowerCase()
 
-  if (!draft || readOnly) {
+  if (!draft || readOnly || !save) {
     const begin = (): void => {
       setAsked(true)
       setDraft({ text })
     }
-    const action = !readOnly && (
+    const action = !readOnly && save && (
       <Button size="sm" variant="ghost" aria-label={`Edit the ${name}`} autoFocus={asked} onClick={begin}>
         Edit
       </Button>

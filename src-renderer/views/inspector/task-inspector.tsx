@@ -5,6 +5,7 @@ import { call } from '../../app/client.ts'
 import { useTaskDetail } from '../../app/data.ts'
 import { useLiveText } from '../../app/live.ts'
 import { openProject, selectTask } from '../../app/navigation.ts'
+import { useQuery } from '../../app/query.ts'
 import { toast } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Markdown } from '../../ui/markdown.tsx'
@@ -53,6 +54,7 @@ export const TaskInspector = memo(function TaskInspector({ taskKey: key }: { tas
     />
   )
   const waiting = signals.filter((signal) => signal.taskKey === key)
+  const atGate = waiting.some(({ kind }) => kind === 'decision')
   return (
     <Pane label="Task" heading={title} actions={menu} onClose={() => selectTask(null)}>
       {waiting.map((signal) => (
@@ -60,14 +62,14 @@ export const TaskInspector = memo(function TaskInspector({ taskKey: key }: { tas
       ))}
       {task.error && task.status === 'failed' && <Notice tone="fail">{task.error}</Notice>}
       {task.status === 'blocked' && <Notice icon={Ban}>A task that this one waits for did not finish.</Notice>}
-      {task.stale && (
+      {task.stale && !atGate && (
         <Notice tone="need" icon={History}>
           This task, or one that it builds on, has changed since it finished.
         </Notice>
       )}
       <Properties task={task} />
       {full.error && <ErrorNotice error={full.error} retry={full.reload} />}
-      {full.data && <Texts task={full.data} atGate={waiting.some(({ kind }) => kind === 'decision')} />}
+      {full.data && <Texts task={full.data} atGate={atGate} />}
       {task.status === 'running' && <LiveText taskKey={key} />}
       <Activity taskKey={key} />
       {adding && <AddTaskDialog after={key} onClose={() => setAdding(false)} />}
@@ -78,7 +80,9 @@ export const TaskInspector = memo(function TaskInspector({ taskKey: key }: { tas
 /** At a gate, the Signal shows the output. */
 function Texts({ task, atGate }: { task: Task; atGate: boolean }): ReactNode {
   const { projectId } = useScope()
-  const { key, instructions, output, status } = task
+  const { key, instructions, file, status } = task
+  const fileText = useQuery('files.text', file === null ? null : { projectId, path: file }, ['files']).data
+  const output = fileText ?? task.output
   async function saveOutput(next: string): Promise<void> {
     await call('tasks.update', { projectId, key, output: next })
     toast('Changed the output.', { undo: () => changeTask(projectId, key, { output: output ?? undefined }) })
@@ -93,7 +97,13 @@ function Texts({ task, atGate }: { task: Task; atGate: boolean }): ReactNode {
         save={(next) => call('tasks.update', { projectId, key, instructions: next })}
       />
       {status === 'done' && !atGate && (
-        <EditableText title="Output" draftKey={`${key}:output`} text={output ?? ''} limit={3000} save={saveOutput}>
+        <EditableText
+          title="Output"
+          draftKey={`${key}:output`}
+          text={output ?? ''}
+          limit={3000}
+          save={file === null || typeof fileText === 'string' ? saveOutput : undefined}
+        >
           <div className="flex flex-wrap gap-1 *:border empty:hidden">
             <OutputLinks projectId={projectId} taskKey={key} />
           </div>

@@ -1,6 +1,5 @@
 import { toErrorShape } from '../../../src-main/contract/errors.ts'
 import type { MethodInput } from '../../../src-main/contract/methods.ts'
-import type { Task, TaskSummary } from '../../../src-main/contract/plans.ts'
 import { UNDER_WAY } from '../../../src-main/contract/projects.ts'
 import { call } from '../../app/client.ts'
 import { useProjects } from '../../app/projects.ts'
@@ -71,24 +70,8 @@ export function unlink({ projectId, tasks }: Scope, from: string, to: string): v
 
 export function removeTask({ projectId, tasks }: Scope, key: string): void {
   edit(projectId, async () => {
-    const task = await call('tasks.get', { projectId, key })
-    const followers = [...tasks.getState().byKey.values()].filter((other) => other.dependsOn.includes(key))
+    const title = tasks.getState().byKey.get(key)?.title
     await call('tasks.remove', { projectId, key })
-    toast(`Removed “${task.title}”.`, { undo: () => edit(projectId, () => restoreTask(projectId, task, followers)) })
+    toast(`Removed “${title}”.`, { undo: () => edit(projectId, () => call('tasks.restore', { projectId, key })) })
   })
-}
-
-async function restoreTask(projectId: string, task: Task, followers: TaskSummary[]): Promise<void> {
-  const { key, title, role, instructions, skills, dependsOn, agentId, due, output } = task
-  const optional = {
-    gate: task.gate ?? undefined,
-    assignee: task.person ?? undefined,
-    output: task.outputName ?? undefined,
-    checks: task.checks ?? undefined,
-  }
-  await call('tasks.add', { projectId, task: { key, title, role, instructions, skills, dependsOn, ...optional } })
-  if (agentId) await call('tasks.update', { projectId, key, assignee: { agentId } })
-  if (due) await call('tasks.setDue', { projectId, key, due })
-  if (output && task.status === 'done') await call('tasks.update', { projectId, key, status: 'done', output })
-  for (const other of followers) await call('tasks.update', { projectId, key: other.key, dependsOn: other.dependsOn })
 }

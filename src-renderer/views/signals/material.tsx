@@ -28,15 +28,28 @@ export function Material({ of, children }: { of: string[]; children: (piece: str
   )
 }
 
-export function OutputFile({ projectId, path }: { projectId: string; path: string }): ReactNode {
+interface OutputFileProps {
+  projectId: string
+  path: string
+  action?: ReactNode
+  /** Shown instead of the preview. */
+  children?: ReactNode
+}
+
+export function OutputFile({ projectId, path, action, children }: OutputFileProps): ReactNode {
   return (
-    <section aria-label={path} className="overflow-hidden rounded-md border bg-sunken">
-      <div className="flex h-8 items-center border-b px-1">
+    <section aria-label={path} className="overflow-hidden rounded-md border bg-sunken focus-within:border-line-strong">
+      <div className="flex min-h-8 flex-wrap items-center justify-between border-b px-1">
         <OutputLink projectId={projectId} path={path} />
+        {action}
       </div>
-      <div className="flex max-h-72 flex-col [&_iframe]:h-72 [&_img]:max-h-60">
-        <FilePreview file={{ projectId, path }} compact />
-      </div>
+      {children ? (
+        <div className="px-3 py-2.5">{children}</div>
+      ) : (
+        <div className="flex max-h-72 flex-col [&_iframe]:h-72 [&_img]:max-h-60">
+          <FilePreview file={{ projectId, path }} compact />
+        </div>
+      )}
     </section>
   )
 }

@@ -24,8 +24,8 @@ export function useAnswer(signal: Signal): Answering {
     assertUploaded()
     setLast(action)
     const note = draft.note?.trim() || undefined
-    // An edit, files or a new limit go only with a yes.
-    const given = action === 'approve' || action === 'done' ? { ...draft, ...change } : {}
+    // An edit, files or a new limit do not go with a no.
+    const given = action === 'reject' ? {} : { ...draft, ...change }
     await call('signals.answer', { ...given, signalId: signal.id, action, note })
     setDraft(undefined)
   })

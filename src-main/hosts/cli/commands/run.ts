@@ -1,3 +1,4 @@
+import { isAbsolute, normalize, relative, sep } from 'node:path'
 import type { Command } from 'commander'
 import { explain, MusterError, toErrorShape } from '../../../contract/errors.ts'
 import { oneLine } from '../../../contract/format.ts'
@@ -28,8 +29,7 @@ interface RunOptions {
   out?: string
 }
 
-interface ChangeOptions {
-  file?: string
+interface ReviseOptions {
   yes?: boolean
   out?: string
 }
@@ -60,14 +60,15 @@ export function addRunCommands(program: Command): void {
     .option('--one-task', 'do a brief that could not be planned as a single task')
     .action(withRunConnection(continueProject))
   program
-    .command('change')
+    .command('revise')
     .description('ask for changes to finished work, and follow them')
     .argument('<id>', "the project's id, or its start")
-    .argument('<request>', 'what should change')
-    .option('--file <output>', 'change this output, rather than starting at the task that the request concerns')
+    .argument('[path]', 'an output to change; without it, the change starts at the task that it concerns')
+    .argument('[text]', 'what should change')
+    .usage('[options] <id> [path] <text>')
     .option('--yes', 'change that output even if you have edited it; your version is kept')
     .option('--out <dir>', OUT_HELP, path)
-    .action(withRunConnection(change))
+    .action(withRunConnection(revise))
 }
 
 async function run(session: Session, brief: string | undefined, options: RunOptions): Promise<ExitStatus> {
@@ -122,14 +123,31 @@ async function takeUp(
   return { project, model: project.model ? modelOverride(project.model, session.env) : undefined }
 }
 
-async function change(session: Session, id: string, request: string, options: ChangeOptions): Promise<ExitStatus> {
+async function revise(
+  session: Session,
+  id: string,
+  first: string | undefined,
+  second: string | undefined,
+  options: ReviseOptions,
+): Promise<ExitStatus> {
+  const [file, request] = second === undefined ? [undefined, first] : [first, second]
+  if (!request?.trim()) throw new MusterError('invalid', 'The request is empty.', 'Say in quotes what should change.')
   const { call, flags } = session
   const { project, model } = await takeUp(session, id, options.out)
   const projectId = project.id
+  // A forgotten request must not be paid for as if the path were one.
+  if (file === undefined && (await call('outputs.list', { projectId })).some((output) => output.path === request)) {
+    throw new MusterError(
+      'invalid',
+      `"${request}" is an output, and no request follows it.`,
+      'Say in quotes what should change.',
+    )
+  }
   await call('projects.update', { projectId, model, budgetUsd: flags.budget })
   const stopProgress = await followProgress(session, projectId)
-  if (options.file === undefined) await call('projects.revise', { projectId, request })
-  else await call('outputs.revise', { projectId, path: options.file, request, confirmed: options.yes })
+  if (file === undefined) await call('projects.revise', { projectId, request })
+  else
+    await call('outputs.revise', { projectId, path: inFolder(project.folder, file), request, confirmed: options.yes })
   await follow(session, projectId, stopProgress)
   return conclude(session, projectId, exitStatus(await call('projects.get', { projectId })))
 }
@@ -189,3 +207,7 @@ async function conclude(
   await printProject(session, projectId, { copied, replies })
   return status
 }
+
+/** `show` prints absolute paths, so an output may be named by one. */
+const inFolder = (folder: string, file: string): string =>
+  (isAbsolute(file) ? relative(folder, file) : normalize(file)).replaceAll(sep, '/')
