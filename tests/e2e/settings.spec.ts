@@ -36,6 +36,13 @@ test('Settings adds, prices, renames and removes a connection, and saves a limit
   await dialog.getByRole('button', { name: 'Remove' }).click()
   await expect(button('Model: Choose a model')).toBeVisible()
 
+  await page.getByRole('tab', { name: 'Look' }).click()
+  await page.getByLabel('Main colour').fill('7a2e3b')
+  await page.keyboard.press('Enter')
+  await expect.poll(() => call('look.get', {})).toEqual({ accent: '#7a2e3b' })
+  await expect(page.getByRole('img', { name: 'A sample page' })).toBeVisible()
+  await expectAccessible(page)
+
   await page.getByRole('tab', { name: 'General' }).click()
   await page.getByLabel('Tasks at once').fill('7')
   await page.keyboard.press('Enter')

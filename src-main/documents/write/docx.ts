@@ -4,6 +4,7 @@ import type { Written } from '../types.ts'
 import { type Composed, compose } from './compose.ts'
 import { themeOf } from './look.ts'
 import { OFFICE, putProperties } from './office/package.ts'
+import { THEME_TYPE, themePart } from './office/theme.ts'
 import { xml } from './office/xml.ts'
 import { everyElement, textWidthOf } from './pages/elements.ts'
 import { type Layout, layOut, listedHeadings } from './pages/layout.ts'
@@ -88,6 +89,7 @@ function assemble({ document, layout, fallbacks, eastAsia }: Draft, { pages, hea
       ${notes.length > 0 && xml`<w:footnotePr><w:footnote w:id="-1"/><w:footnote w:id="0"/></w:footnotePr>`}
       <w:compat><w:compatSetting w:name="compatibilityMode" w:uri="http://schemas.microsoft.com/office/word" w:val="15"/></w:compat>`,
   )
+  if (!theme.template) file.link(DOCUMENT, 'theme', file.add('/word/theme/theme#.xml', themePart(theme), THEME_TYPE))
   putProperties(file, { title: document.title, author: meta.author })
   return file.zip()
 }

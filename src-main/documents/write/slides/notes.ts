@@ -1,7 +1,8 @@
 import type { OfficePackage } from '../office/package.ts'
+import { THEME_TYPE } from '../office/theme.ts'
 import { type Xml, xml } from '../office/xml.ts'
 import { shapeTree } from './stage.ts'
-import { COLOR_MAP, contentType, part, THEME_TYPE } from './template/parts.ts'
+import { COLOR_MAP, contentType, part } from './template/parts.ts'
 
 /** A picture of the slide, and the text below it. Only the master says where they lie. */
 function notesPage(lines: string[], isMaster: boolean): Xml {

@@ -1,9 +1,9 @@
-import { mix } from '../../../../contract/color.ts'
 import type { Theme } from '../../look.ts'
-import { DRAWING, type OfficePackage, openPackage } from '../../office/package.ts'
+import { type OfficePackage, openPackage } from '../../office/package.ts'
+import { paint, THEME_TYPE, themePart } from '../../office/theme.ts'
 import { type Content, emu, type Xml, xml } from '../../office/xml.ts'
 import { shapeTree } from '../stage.ts'
-import { ACCENTS, COLOR_MAP, contentType, part, slideNumber, THEME_TYPE } from './parts.ts'
+import { COLOR_MAP, contentType, part, slideNumber } from './parts.ts'
 
 type Place = [x: number, y: number, width: number, height: number]
 
@@ -15,8 +15,6 @@ const MASTER = '/ppt/slideMasters/slideMaster1.xml'
 /** Masters and layouts are numbered from here. */
 const FIRST_ID = 2 ** 31
 
-const paint = (name: string, change?: Xml): Xml =>
-  xml`<a:solidFill><a:schemeClr val="${name}">${change}</a:schemeClr></a:solidFill>`
 const faint = (name: string, percent: number): Xml => paint(name, xml`<a:alpha val="${percent * 1000}"/>`)
 const GREY = paint('tx1', xml`<a:lumMod val="65000"/><a:lumOff val="35000"/>`)
 const PALE = paint('bg1', xml`<a:lumMod val="88000"/>`)
@@ -193,23 +191,3 @@ const TEXT_STYLES = xml`<p:txStyles>
       <a:defRPr sz="${size * 100}">${paint('tx1')}${fonts('mn')}</a:defRPr></a:lvl${index + 1}pPr>`,
   )}</p:bodyStyle>
   <p:otherStyle>${OTHER_TEXT}</p:otherStyle></p:txStyles>`
-
-function themePart(theme: Theme): Xml {
-  const colors = [
-    ['dk1', theme.ink],
-    ['lt1', '#ffffff'],
-    ['dk2', mix(theme.heading, '#0a1220', 0.5)],
-    ['lt2', theme.tint],
-    ...ACCENTS.map((name, index) => [name, theme.series[index]]),
-    ['hlink', theme.link],
-    ['folHlink', theme.link],
-  ].map(([name, color = '']) => xml`<a:${name}><a:srgbClr val="${color.slice(1).toUpperCase()}"/></a:${name}>`)
-  const font = (name: string): Xml => xml`<a:latin typeface="${name}"/><a:ea typeface=""/><a:cs typeface=""/>`
-  const thrice = (style: Xml): Xml[] => [style, style, style]
-  return xml`<a:theme xmlns:a="${DRAWING}" name="Muster"><a:themeElements><a:clrScheme name="Muster">${colors}</a:clrScheme>
-    <a:fontScheme name="Muster"><a:majorFont>${font(theme.headingFont)}</a:majorFont><a:minorFont>${font(theme.font)}</a:minorFont></a:fontScheme>
-    <a:fmtScheme name="Muster"><a:fillStyleLst>${thrice(paint('phClr'))}</a:fillStyleLst>
-      <a:lnStyleLst>${thrice(xml`<a:ln w="9525">${paint('phClr')}</a:ln>`)}</a:lnStyleLst>
-      <a:effectStyleLst>${thrice(xml`<a:effectStyle><a:effectLst/></a:effectStyle>`)}</a:effectStyleLst>
-      <a:bgFillStyleLst>${thrice(paint('phClr'))}</a:bgFillStyleLst></a:fmtScheme></a:themeElements></a:theme>`
-}

@@ -1,8 +1,8 @@
 import { contrast, mix } from '../../../../contract/color.ts'
 import { all, child, type Element, parseXml, textIn, valueAt } from '../../../read/xml.ts'
 import type { OfficePackage } from '../../office/package.ts'
+import { ACCENTS } from '../../office/theme.ts'
 import type { Box, Design, Layout, Palette, Placeholder } from '../types.ts'
-import { ACCENTS } from './parts.ts'
 
 const POINT = 12_700
 /** Tints lean to this grey, since a pure tint of red or green looks sweet. */

@@ -1,4 +1,5 @@
 import { DRAWING, OFFICE, RELATIONSHIPS } from '../../office/package.ts'
+import { ACCENTS } from '../../office/theme.ts'
 import { type Content, type Xml, xml } from '../../office/xml.ts'
 
 /** The root element of a part of a presentation. */
@@ -8,9 +9,7 @@ export function part(name: string, content: Content, attributes?: Content): Xml 
 }
 
 export const contentType = (name: string): string => `${OFFICE}.presentationml.${name}+xml`
-export const THEME_TYPE = `${OFFICE}.theme+xml`
 
-export const ACCENTS = [1, 2, 3, 4, 5, 6].map((number) => `accent${number}`)
 export const COLOR_MAP = xml`<p:clrMap bg1="lt1" tx1="dk1" bg2="lt2" tx2="dk2"
   ${[...ACCENTS, 'hlink', 'folHlink'].map((name) => xml` ${name}="${name}"`)}/>`
 
