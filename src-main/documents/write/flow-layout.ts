@@ -124,8 +124,8 @@ async function arrange({ direction, nodes, edges }: Flow, room: Room, textWidth:
     const { sections: [route] = [], labels: [label] = [] } = graph.edges?.[index] ?? {}
     Object.assign(labels[index] ?? {}, { x: label?.x, y: label?.y })
     if (!route) return { points: [], dashed }
-    const ends = [touch(route.startPoint, boxes.get(from)), touch(route.endPoint, boxes.get(to))]
-    return { points: ends.toSpliced(1, 0, ...(route.bendPoints ?? [])), dashed }
+    const [start, end] = [touch(route.startPoint, boxes.get(from)), touch(route.endPoint, boxes.get(to))]
+    return { points: [start, ...(route.bendPoints ?? []), end], dashed }
   })
   const all = [...boxes.values(), ...labels.filter((label) => label !== undefined)]
   return { width: graph.width ?? 1, height: graph.height ?? 1, fontSize: em, boxes: all, arrows }

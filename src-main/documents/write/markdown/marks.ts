@@ -14,8 +14,8 @@ const INLINE = [
   String.raw`\\\((?<bracketed>.{1,400}?)\\\)`,
   String.raw`(?<blank>(?:\\?_){4,}|(?<![^\s(/])___(?![^\s)/.,]))`,
   String.raw`(?<![^\s|>*])(?<tick>\[[ x]\](?![([:])|[☐☑☒])`,
-  String.raw`[ \t]*(?<push>\\hfill)\b[ \t]*`,
-  String.raw`[ \t]+\[lines: ?(?<lines>\d+)\][ \t]*$`,
+  String.raw`(?:(?<![ \t])[ \t]+)?(?<push>\\hfill)\b[ \t]*`,
+  String.raw`(?<![ \t])[ \t]+\[lines: ?(?<lines>\d+)\][ \t]*$`,
 ]
 /** Signs that belong to a formula, a name or a path, and that Markdown would take for emphasis or an escape. */
 const LITERAL = [

@@ -47,7 +47,7 @@ export interface Layout {
 }
 
 export interface Given {
-  /** Smaller text and margins, which save about a tenth of the pages. */
+  /** Smaller text, spaces and margins, which save about an eighth of the pages. */
   isTight?: boolean
   /** What a Word template settles. */
   page?: Page
@@ -56,7 +56,7 @@ export interface Given {
 
 export async function layOut(document: Composed, given: Given = {}): Promise<Layout> {
   const { meta, theme, pictures } = document
-  const styles = stylesOf(theme, meta.fontsize ?? given.size ?? (given.isTight ? 10.5 : 11))
+  const styles = stylesOf(theme, meta.fontsize ?? given.size ?? (given.isTight ? 10.5 : 11), given.isTight)
   const page = pageOf(document, given)
   const { title, body } = takeTitle(meta, document.blocks)
   const blocks = everyBlock(body)

@@ -7,7 +7,7 @@ import { heightOf, widthOf } from './measure.ts'
 const GAP = 9
 const PADDING = 10
 /** Enough for handwriting. */
-const WRITING_HEIGHT = 23
+const WRITING_HEIGHT = 22
 
 /** Arranges the blocks inside a panel, at this width. */
 export type Inside = (blocks: Block[], width: number) => Element[]
@@ -15,8 +15,10 @@ type BlockOf<Kind> = Extract<Block, { kind: Kind }>
 
 export const writingLine = (theme: Theme): Border => ({ color: mix(theme.muted, '#ffffff', 0.45), width: 0.5 })
 
+export const spaceAround = ({ styles }: Room): number => styles.Normal.after + 3
+
 function panel(widths: number[], rows: Cell[][], room: Room): Grid {
-  const grid: Grid = { kind: 'grid', widths, rows, before: 10, after: 11 }
+  const grid: Grid = { kind: 'grid', widths, rows, before: spaceAround(room), after: spaceAround(room) }
   const isTall = heightOf([grid], room) > room.height * 0.5
   return { ...grid, whole: !isTall, splits: isTall }
 }
@@ -152,7 +154,7 @@ export function answerLines(count: number, question: string, room: Room): Grid {
   const rows = Array.from({ length: count }, () => [
     { elements: [input], borders: { bottom: writingLine(room.theme) } },
   ])
-  return { kind: 'grid', widths: [room.width], rows, whole: count <= 16, before: 0, after: 12 }
+  return { kind: 'grid', widths: [room.width], rows, whole: count <= 16, before: 0, after: spaceAround(room) }
 }
 
 export function rule(room: Room): Grid {

@@ -51,14 +51,15 @@ export type StyleName =
   | 'footnote text'
 
 /** Every size and space follows the size of the text. Sizes are in whole half points, as Word needs them. */
-export function stylesOf(theme: Theme, size: number): Record<StyleName, Style> {
+export function stylesOf(theme: Theme, size: number, isTight = false): Record<StyleName, Style> {
   const { ink, muted, heading } = theme
+  const air = (size / 11) * (isTight ? 0.75 : 1)
   const style = (scale: number, before: number, after: number, rest: Partial<Style> = {}): Style => ({
     font: theme.font,
     size: Math.round((2 * scale * size) / 11) / 2,
     color: ink,
-    before: (before * size) / 11,
-    after: (after * size) / 11,
+    before: before * air,
+    after: after * air,
     line: 1,
     ...rest,
   })

@@ -3,7 +3,7 @@ import { type Inline, plainText, splitLines, type TableBlock } from '../markdown
 import { isRightToLeft } from '../scripts.ts'
 import { type Cell, type Element, type Grid, type Room, sum, text } from './elements.ts'
 import { heightOf, widthOf } from './measure.ts'
-import { writingLine } from './panels.ts'
+import { spaceAround, writingLine } from './panels.ts'
 
 /** Below this, a table is better turned to landscape. */
 const COMFORTABLE = 7.5
@@ -52,7 +52,7 @@ function needsOf({ rows, columns }: TableBlock, { styles }: Room): Need[] {
   // Bold is a little wider, so measuring in it leaves room for the differences between programs.
   const style = { font: styles['Table Text'].font, size: 1, bold: true }
   const longest = (lines: Inline[][]): number => {
-    const sample = lines.toSorted((a, b) => plainText(b).length - plainText(a).length).slice(0, 12)
+    const sample = [...lines].sort((a, b) => plainText(b).length - plainText(a).length).slice(0, 12)
     return Math.max(1, ...sample.map((line) => widthOf(line, style))) + 0.15
   }
   return columns.map(({ align }, at) => {
@@ -88,7 +88,7 @@ function widthsOf(needs: Need[], size: number, width: number): number[] {
 function gridOf(table: TableBlock, needs: Need[], room: Room): Grid {
   const { theme, styles, width } = room
   let size = styles['Table Text'].size
-  while (size > SMALLEST && leastWidth(needs, size) > width * (size > 9 ? 0.9 : 1)) size -= 0.5
+  while (size > SMALLEST && leastWidth(needs, size) > width * (size > 9 ? 0.75 : 1)) size -= 0.5
   const widths = widthsOf(needs, size, width)
   const [header = [], ...body] = table.rows
   const hasHeader = !header.every(isEmpty) || body.length === 0
@@ -139,7 +139,7 @@ function gridOf(table: TableBlock, needs: Need[], room: Room): Grid {
 
   const rows = body.map((cells, row) => cells.map((spans, at) => cell(spans, at, row)))
   if (hasHeader) rows.unshift(header.map((spans, at) => cell(spans, at, 'header')))
-  const grid: Grid = { kind: 'grid', widths, rows, header: hasHeader, rtl, before: 4, after: 12 }
+  const grid: Grid = { kind: 'grid', widths, rows, header: hasHeader, rtl, before: 4, after: spaceAround(room) }
   const heights = rows.map((row) => heightOf([{ ...grid, rows: [row] }], room))
   return { ...grid, whole: sum(heights) < room.height * 0.3, splits: heights.some((one) => one > room.height * 0.6) }
 }

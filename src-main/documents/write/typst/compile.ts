@@ -1,9 +1,11 @@
+import { tmpdir } from 'node:os'
 import { resolve } from 'node:path'
 import { NodeCompiler, type NodeTypstDocument } from '@myriaddreamin/typst-ts-node-compiler'
 import { MusterError } from '../../../contract/errors.ts'
 import { typstMath } from './math.ts'
 
-const ROOT = resolve(import.meta.dirname)
+/** It never exists. The files that a program sees are all in memory. */
+const ROOT = resolve(tmpdir(), 'muster-typst')
 const EQUATION = `#set page(width: auto, height: auto, margin: 5pt, fill: none)
 #set text(size: float(sys.inputs.size) * 1pt, fill: rgb(sys.inputs.color), top-edge: "bounds", bottom-edge: "bounds")
 #math.equation(block: true, eval(sys.inputs.math, mode: "math").body)`
