@@ -221,3 +221,17 @@ test('run points out what a plan names in vain', async () => {
   const { stdout } = await muster(...plan(first, task('b', { dependsOn: ['a'] })))
   expect(stdout).toMatch(/"a" writes no output, so its checks do not apply.\nThe skill "juggling" does not exist/)
 })
+
+test('revise changes the whole project or one output, and a path alone is no request', async () => {
+  const { muster } = await testCli(({ kind, prompt, system }) => {
+    if (kind === 'plan' || kind === 'review') return kind === 'plan' ? JSON.stringify(ARTICLE) : PASSED
+    if (system.startsWith("You pass a user's request")) return '{"tasks":["research"]}'
+    return prompt.includes('wasps') ? 'Wasps.' : 'Bees.'
+  })
+  const { id, folder } = (await muster('run', 'Write about bees', '--json')).json()
+  expect((await muster('revise', id, 'bees.md')).status).toBe(2)
+  expect((await muster('revise', id, 'other.md', 'Shorter')).stderr).toContain('"other.md" is not one of')
+  const revised = await muster('revise', id, 'Make it about wasps', '--json')
+  expect([revised.status, revised.json().tasks]).toMatchObject([0, [{ attempts: 2 }, { attempts: 2 }]])
+  expect(readFileSync(join(folder, 'bees.md'), 'utf8')).toBe('Wasps.')
+})

@@ -1,7 +1,6 @@
 import { clip } from '../../contract/format.ts'
 import type { Signal } from '../../contract/signals.ts'
 import { addDirection } from '../../projects/directions.ts'
-import { joinSections } from '../../prompts/sections.ts'
 import type { Store } from '../../store/store.ts'
 import type { TaskRow } from '../tables.ts'
 import { findTask } from '../tasks.ts'
@@ -30,6 +29,6 @@ export function recordEdit(store: Store, projectId: string, about: string, befor
     return clip(lines.join('\n'), EDIT_SHOWN)
   }
   const [removed, added] = [linesOnlyIn(before, after), linesOnlyIn(after, before)]
-  const text = joinSections(removed && `Took out: ${removed}`, added && `Put in: ${added}`)
+  const text = [removed && `Took out: ${removed}`, added && `Put in: ${added}`].filter(Boolean).join('\n')
   if (text) addDirection(store, projectId, { kind: 'edit', about, text })
 }

@@ -5,7 +5,7 @@ import type { Store } from '../../store/store.ts'
 import { listOutputs, reviewAgain } from '../delivery/outputs.ts'
 import { descendants } from '../format/graph.ts'
 import { reconcile } from '../run/progress.ts'
-import { dropAttempt } from '../run/structure.ts'
+import { dropAttempt, staff } from '../run/structure.ts'
 import { moveTask } from '../run/transitions.ts'
 import type { PlanServices } from '../services.ts'
 import type { TaskRow } from '../tables.ts'
@@ -42,6 +42,8 @@ export function sendBack(
     const reworks = by === 'user' ? 0 : task.reworks + Number(own !== undefined)
     moveTask(store, task, 'redo', { request: toJson({ text }), reworks })
   }
+  // As at any start by the user, someone takes the place of an agent that has left since.
+  if (by === 'user') staff(services, projectId, graph)
   reconcile(services, projectId)
 }
 

@@ -99,7 +99,19 @@ test('random edits, answers, cancels and continues keep the graph acyclic, its g
   })
 
   const kinds = ['link', 'unlink', 'gate', 'ungate', 'status', 'output', 'text', 'person', 'add', 'remove', 'due']
-  const control = ['answer', 'answer', 'answer', 'cancel', 'continue', 'continue', 'pause', 'rerun']
+  const control = [
+    'answer',
+    'answer',
+    'answer',
+    'cancel',
+    'continue',
+    'continue',
+    'pause',
+    'rerun',
+    'change',
+    'replan',
+    'undo',
+  ]
   const step = fc.tuple(fc.constantFrom(...kinds, ...control), fc.nat(99), fc.nat(99), fc.nat(3))
   const plan = planOf({
     a: { gate: 'A?' },
@@ -156,6 +168,12 @@ test('random edits, answers, cancels and continues keep the graph acyclic, its g
           answer: () => answer(x, y),
           cancel: () => call('projects.cancel', { projectId }),
           continue: () => call('projects.continue', { projectId }),
+          change: () => call('projects.revise', { projectId, request: `Change ${at}` }),
+          replan: () => call('plans.revise', { projectId, request: 'No planner answers this.' }),
+          undo: async () => {
+            await call('tasks.remove', id)
+            await call('tasks.restore', id).catch(() => dues.delete(task.key))
+          },
           pause: () => call('projects.pause', { projectId }),
           rerun: () => call('projects.continue', { projectId, stale: true }),
         }
