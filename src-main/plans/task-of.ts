@@ -9,7 +9,7 @@ export function taskOf(store: Store, { projectId, taskKey }: Job): TaskRow {
   return getTask(store, { projectId, key: taskKey ?? '' })
 }
 
-/** Follows a task's job. Whoever cancels or interrupts one sees to its task themselves. */
+/** Calls `follow` when a task's job moves. Code that cancels or interrupts a job updates the job's task itself. */
 export function watchesTask(services: PlanServices, follow: (task: TaskRow, job: Job) => void): JobKind['changed'] {
   return (job) => {
     if (job.status === 'completed') settleAtCommit(services, job.projectId)

@@ -42,14 +42,14 @@ function summarise(store: Store, task: GraphTask, spend: Spend | undefined): Tas
   }
 }
 
-function summariseOne(store: Store, task: TaskRow): TaskSummary {
+function summariseWithSpend(store: Store, task: TaskRow): TaskSummary {
   const spend = spendOf(store, task.projectId, task.key)
   return summarise(store, { ...task, dependsOn: directDependencies(store, task) }, spend)
 }
 
 export function taskSummary(store: Store, id: TaskId): TaskSummary | undefined {
   const task = findTask(store, id)
-  return task && summariseOne(store, task)
+  return task && summariseWithSpend(store, task)
 }
 
 export function listTasks(store: Store, projectId: string): TaskSummary[] {
@@ -62,7 +62,7 @@ export function taskDetail(services: PlanServices, id: TaskId): Task {
   const task = getTask(store, id)
   const { instructions, outputName, output } = task
   return {
-    ...summariseOne(store, task),
+    ...summariseWithSpend(store, task),
     instructions,
     outputName,
     output,

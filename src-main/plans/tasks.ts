@@ -53,7 +53,7 @@ export function setDependencies(store: Store, id: TaskId, keys: readonly string[
   }
 }
 
-/** In the plan's order. */
+/** Loads a project's tasks with their dependencies, in the plan's order. */
 export function loadGraph(store: Store, projectId: string): GraphTask[] {
   const edges = store.all(
     db.selectFrom('dependencies').selectAll().where('projectId', '=', projectId).orderBy('taskKey').orderBy('position'),
@@ -93,7 +93,7 @@ export function deleteTask(store: Store, { projectId, key }: TaskId): void {
   store.run(db.deleteFrom('tasks').where('projectId', '=', projectId).where('key', '=', key))
 }
 
-/** It is done, and any gate has been opened on its current output. */
+/** A task is cleared when it is done and, if it has a gate, the user has approved its current output. */
 export function isCleared(task: TaskRow): boolean {
   return task.status === 'done' && (task.gate === null || task.decision === 'approved')
 }

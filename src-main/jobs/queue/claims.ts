@@ -48,7 +48,7 @@ export class Claims {
   /** The project must be unclaimed. */
   take(projectId: string): void {
     const { store, home } = this.#core
-    // Before the row, or a reaper could find a claim whose holder seems gone.
+    // The lock is taken before the row is written, or a reaper could find a claim whose holder seems gone.
     this.#releaseLock ??= takeHolderLock(home, this.holder)
     store.run(
       db.insertInto('claims').values({ projectId, holder: this.holder, pid: process.pid, renewedAt: monotonicNow() }),

@@ -13,7 +13,7 @@ export const CLOSED = 'Muster was closed.'
 /** The job was stopped, or the claim lost, so its write was refused. */
 class Fenced extends Error {}
 
-/** One stretch of a job in this process, from taking a slot to giving it up. */
+/** Runs a job in this process, from the moment that it takes a slot until it gives the slot up. */
 export class Execution {
   readonly job: Job
   /** A task that waits for its server has lent its slot out, and queues for one again when its call is over. */

@@ -73,7 +73,7 @@ export function describeObstacle(project: ProjectRow, obstacle: Obstacle): Omit<
   }
 }
 
-/** Goes by the tasks done so far. The limit must also fit the last call's worst case, so it starts from `needed`. */
+/** Estimates the rest of the run from the tasks done so far. The new limit must also fit `needed`, the refused call. */
 function toFinish(project: ProjectRow, used: number, needed: number): { more: number; limit: number } {
   const perTask = project.tasksDone > 0 ? used / project.tasksDone : Math.max(used, (needed - used) / 4)
   const more = perTask * (project.tasksTotal - project.tasksDone + 1)

@@ -25,7 +25,7 @@ export async function startTicker(
       lifecycle.emit('sweep')
       return suspects
     })
-  // It changes only when another connection commits.
+  // SQLite's data version changes only when another connection commits.
   const dataVersion = store.sqlite.prepare('pragma data_version').pluck()
   let seen = dataVersion.get()
 

@@ -30,7 +30,7 @@ import { moveTask } from './transitions.ts'
 
 // How a run moves on. Each step touches only the tasks next to it, in the transaction of whatever caused it.
 
-/** Hands a task whose dependencies have let it go to its agent or its person. */
+/** Hands a task to its agent or its person, once its dependencies are cleared. */
 export function makeReady(services: PlanServices, task: TaskRow): void {
   const { store, jobs } = services
   const { projectId, key: taskKey, agentId } = task
@@ -67,7 +67,7 @@ export function setOutput(
   handover: Handover = editedHandover(services, task, output),
 ): void {
   const { store } = services
-  // One that was marked done by hand has no output, and may have been built on all the same.
+  // A task that was marked done by hand has no output, but others may have built on it all the same.
   const wasFinished = task.output !== null || task.status === 'done'
   if (wasFinished && task.output !== output) for (const later of builtOn(services, task)) outdate(services, later)
   updateTask(store, task, {
@@ -79,7 +79,7 @@ export function setOutput(
   })
 }
 
-/** Takes a finished task to its gate, or past it: a leaf is delivered, and other tasks' dependants are let go. */
+/** Takes a finished task to its gate, or past it: a leaf is delivered, and any other task's dependants may start. */
 export function passOn(services: PlanServices, finished: TaskRow): void {
   const { store } = services
   const passing = [finished]

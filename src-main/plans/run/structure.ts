@@ -36,13 +36,13 @@ function define(task: NewTask): Definition {
   }
 }
 
-/** Without its dependencies, which may not exist yet. */
+/** Inserts the task without its dependencies, since those tasks may not exist yet. */
 export function insertTask(store: Store, projectId: string, position: number, task: NewTask): void {
   const personId = task.assignee ? personNamed(store, task.assignee).id : null
   store.run(insertRow({ projectId, key: task.key, position, personId, pinned: toFlag(!!personId), ...define(task) }))
 }
 
-/** Makes the graph `tasks`. A task that keeps its key keeps its state and its due date. */
+/** Replaces the project's graph with `tasks`. A task that keeps its key keeps its state and its due date. */
 export function storePlan(services: PlanServices, projectId: string, tasks: NewTask[]): void {
   const { store } = services
   inOrder(tasks)
@@ -59,7 +59,7 @@ export function storePlan(services: PlanServices, projectId: string, tasks: NewT
   restructure(services, projectId, changed)
 }
 
-/** Tells whether the task's work has changed. */
+/** Stores a task's new definition, and tells whether its work has to be done again. */
 function redefine(store: Store, old: GraphTask, position: number, task: NewTask): boolean {
   const next = define(task)
   const personId = task.assignee ? personNamed(store, task.assignee).id : null
