@@ -9,7 +9,7 @@ import { passwordProtected } from '../office.ts'
 import type { Enclosed } from '../parts.ts'
 import { decodeText } from '../text.ts'
 import { readWorkbook } from '../xlsx.ts'
-import { all, child, parseXml } from '../xml.ts'
+import { all, child, type Element, parseXml } from '../xml.ts'
 import { unzip } from '../zip.ts'
 
 set_cptable(codePages)
@@ -25,13 +25,18 @@ export async function readOldWorkbook(bytes: Buffer, name: string): Promise<Pars
   if (files.some((file) => file.name.endsWith('manifest.xml') && file.bytes.includes('encryption-data')))
     throw passwordProtected(name)
   const content = files.find((file) => file.name === 'content.xml')?.bytes.toString()
-  const struck = content ? struckInOds(content) : isCompound ? struckInXls(bytes) : []
+  const looks = content ? looksInOds(content) : undefined
+  const struck = looks?.map((sheet) => sheet.struck) ?? (isCompound ? struckInXls(bytes) : [])
   try {
     const options = { cellNF: true, cellStyles: true, raw: true }
     const workbook =
       text === undefined
         ? read(content ? withPlainFormats(files) : bytes, options)
         : read(text, { ...options, type: 'string' })
+    for (const [at, { rows, columns, isHidden }] of looks?.entries() ?? []) {
+      Object.assign(workbook.Sheets[workbook.SheetNames[at] ?? ''] ?? {}, { '!rows': rows, '!cols': columns })
+      ;((workbook.Workbook ??= {}).Sheets ??= [])[at] = { Hidden: isHidden ? 1 : 0 }
+    }
     return await readWorkbook(write(workbook, { type: 'buffer', bookType: 'xlsx' }), name, struck)
   } catch (error) {
     throw /password|encrypt/i.test(String(error)) ? passwordProtected(name) : error
@@ -72,14 +77,38 @@ function struckInXls(bytes: Buffer): Set<string>[] {
   return sheets
 }
 
-/** It also counts the cells, since a few bytes can repeat one a billion times. */
-function struckInOds(content: string): Set<string>[] {
+interface SheetLook {
+  struck: Set<string>
+  rows: { hidden: true }[]
+  columns: { hidden: true }[]
+  isHidden: boolean
+}
+
+/** The rows or columns that are hidden, at their indexes. */
+function hiddenIn(sheet: Element, kind: 'row' | 'column'): { hidden: true }[] {
+  const hidden: { hidden: true }[] = []
+  let index = 0
+  for (const { attributes } of all(sheet, `table-${kind}`)) {
+    const times = Number(attributes[`number-${kind}s-repeated`] ?? 1)
+    // A long stretch is the empty rest of the sheet.
+    if ((attributes.visibility ?? 'visible') !== 'visible' && times < 1000)
+      for (let at = index; at < index + times; at++) hidden[at] = { hidden: true }
+    index += times
+  }
+  return hidden
+}
+
+/** What the library drops. It also counts the cells, since a few bytes can repeat one a billion times. */
+function looksInOds(content: string): SheetLook[] {
   const document = parseXml(content)
   const isStruck = (line = 'none'): boolean => line !== 'none'
   const styles = new Set(
     all(document, 'style').flatMap((style) =>
       isStruck(child(style, 'text-properties')?.attributes['text-line-through-style']) ? style.attributes.name : [],
     ),
+  )
+  const hiddenStyles = all(document, 'style').flatMap((style) =>
+    child(style, 'table-properties')?.attributes.display === 'false' ? style.attributes.name : [],
   )
   let total = 0
   return all(document, 'table').map((sheet) => {
@@ -99,6 +128,7 @@ function struckInOds(content: string): Set<string>[] {
       }
       row += rows
     }
-    return struck
+    const isHidden = hiddenStyles.includes(sheet.attributes['style-name'])
+    return { struck, rows: hiddenIn(sheet, 'row'), columns: hiddenIn(sheet, 'column'), isHidden }
   })
 }

@@ -4,13 +4,14 @@ import type { Span } from '../../types.ts'
 const RIGHT_TO_LEFT = /(?=\P{Nd})[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\u0640]/u
 const MIRRORED: Record<string, string> = { '(': ')', ')': '(', '[': ']', ']': '[' }
 
-/** R and L for letters by their direction, D for a digit, S for a sign within a number, P for one beside it, else N. */
+/** R and L for letters by their direction, D for a digit, S for a sign within a number, P for per cent, C for a currency, else N. */
 function classOf({ text }: Span): string {
   if (RIGHT_TO_LEFT.test(text)) return 'R'
   if (/\p{L}/u.test(text)) return 'L'
   if (/\p{Nd}/u.test(text)) return 'D'
   if (/[.,:/\-٫٬]/.test(text)) return 'S'
-  return /[%\p{Sc}]/u.test(text) ? 'P' : 'N'
+  if (text === '%') return 'P'
+  return /\p{Sc}/u.test(text) ? 'C' : 'N'
 }
 
 export function runsRightToLeft(spans: Span[]): boolean {
@@ -26,7 +27,7 @@ export function inReadingOrder(spans: Span[]): Span[] {
 }
 
 function turned(spans: Span[]): Span[] {
-  const read = replaceRuns(spans, /L(?:[^R]*[LD])?|P?D+(?:SD+)*P?/g, (run) => run.toReversed()).toReversed()
+  const read = replaceRuns(spans, /L(?:[^R]*[LD])?|C?D+(?:SD+)*[PC]?/g, (run) => run.toReversed()).toReversed()
   // Some programs store a bracket as it looks, and others as it was typed.
   const brackets = read.flatMap(({ text }) => (text in MIRRORED ? text : []))
   if (!/^[)\]].*[([]$/.test(brackets.join(''))) return read

@@ -38,6 +38,7 @@ export function layOut(stretches: Stretch[], rules: Box[]): string {
     lower.y - upper.y < WRAP_STEP * lower.size &&
     overlap(upper, lower) > 0 &&
     !(isFigure(upper) && isFigure(lower)) &&
+    !(/\d$/.test(upper.text) && /^\d/.test(lower.text)) &&
     !isRuledOff(upper, lower)
   // A table can also be drawn column by column, so that each seems to be one tall cell.
   const isColumn = (cell: Cell): boolean => cell.some((line, at) => at > 0 && !wraps(cell[at - 1] ?? line, line))
@@ -92,7 +93,9 @@ function firstCell(rows: Row[], next: Stretch, wraps: (upper: Stretch, lower: St
     const isBeside = above.y > next.y - next.size / 3
     // A short cell may be centred on a tall one.
     const isCentred = next.y - above.y < bottom.y - next.y + next.size / 3 && wraps(above, cell[0])
-    if (!isBeside && !isCentred) break
+    // Or it stands at the foot of one, whose lines then continue each other in small letters.
+    const isContinued = /^\p{Ll}/u.test(cell[0].text) && wraps(above, cell[0]) && bottom.y - next.y < next.size / 3
+    if (!isBeside && !isCentred && !isContinued) break
     cell.unshift(above)
   }
   const isProse =
@@ -110,7 +113,8 @@ function blocksOf(rows: Row[]): Row[][] {
     const step = topOf(row) - bottomOf(block.at(-1) ?? [])
     const isNear = full && first && step > 0 && step < ROW_STEP * first.size
     const under = (first && full?.filter((cell) => touches(cell, first))) ?? []
-    const isCell = under.length <= 1 && (under[0] !== full?.[0] || (rows[at + 1]?.length ?? 0) > 1)
+    const isIndented = first && full?.some((cell) => lastOf(cell).right < first.left) && !isLong(first)
+    const isCell = under.length <= 1 && (isIndented || rows.slice(at + 1, at + 4).some(({ length }) => length > 1))
     if (isNear && (row.length > 1 || isCell)) block.push(row)
     else blocks.push([row])
   }

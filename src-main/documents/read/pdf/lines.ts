@@ -31,12 +31,14 @@ export interface Stretch extends Placed {
 
 /** In font sizes. */
 const WORD_GAP = 0.13
+const TIGHT_CELL_GAP = 0.22
 const CELL_GAP = 1
 
 /** Pieces that were drawn one after the other from left to right, and how many came before them. */
 interface Run extends Omit<Placed, 'text'> {
   pieces: Piece[]
   order: number
+  startsCell: boolean
 }
 
 /** In the order of drawing, which keeps the columns of an article apart. */
@@ -50,15 +52,16 @@ export function stretchesOf(pieces: Piece[], rules: Box[]): Stretch[] {
     if (!isOnLine || piece.size > (anchor?.size ?? 0)) anchor = piece
     lines.at(-1)?.push(piece)
   }
+  const drawsSpaces = pieces.filter(({ text }) => text === ' ').length > pieces.length / 12
   return lines.flatMap((line) => {
     const { y = 0, size = 0 } = line[0] ?? {}
     const near = rules.filter(({ top, bottom }) => top < y && bottom > y - size / 2)
     const walls = near.filter(({ top, bottom }) => bottom - top > size / 2)
-    return splitLine(line, walls).map((run) => toStretch(run, near))
+    return splitLine(line, walls, drawsSpaces).map((run) => toStretch(run, near))
   })
 }
 
-function splitLine(line: Piece[], walls: Box[]): Run[] {
+function splitLine(line: Piece[], walls: Box[], drawsSpaces: boolean): Run[] {
   const isApart = (before: Run, { left, size }: Run | Piece): boolean =>
     left - before.right > CELL_GAP * Math.max(size, before.size) ||
     (left - before.right > size / 4 && walls.some((wall) => wall.left > before.right && wall.left < left))
@@ -69,15 +72,21 @@ function splitLine(line: Piece[], walls: Box[]): Run[] {
     const run = runs.at(-1)
     const isBlank = !piece.text.trim()
     const last = run?.pieces.at(-1)
-    if (run && last && piece.left > last.left - last.size / 2 && !isApart(run, piece)) {
+    // Where spaces are drawn, even a small gap without one parts two figures.
+    const startsCell =
+      drawsSpaces &&
+      /\d/.test(piece.text) &&
+      /\S/.test(last?.text ?? '') &&
+      piece.left - (last?.right ?? 0) > TIGHT_CELL_GAP * piece.size
+    if (run && last && !startsCell && piece.left > last.left - last.size / 2 && !isApart(run, piece)) {
       run.pieces.push(piece)
       if (!isBlank) run.right = Math.max(run.right, piece.right)
-    } else if (!isBlank) runs.push({ ...piece, pieces: [piece], order })
+    } else if (!isBlank) runs.push({ ...piece, pieces: [piece], order, startsCell })
   }
   const joined: Run[] = []
   for (const run of runs.sort((a, b) => a.left - b.left)) {
     const before = joined.at(-1)
-    if (!before || isApart(before, run)) joined.push(run)
+    if (!before || run.startsCell || isApart(before, run)) joined.push(run)
     // Bold can be faked by printing twice.
     else if (
       Math.abs(run.right - before.right) > run.size / 10 ||
