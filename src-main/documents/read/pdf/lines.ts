@@ -126,7 +126,7 @@ function toStretch({ pieces, left, right }: Run, near: Box[]): Stretch {
     }
     // After a digit, an exponent or a footnote's mark gets a caret, or 10⁶ would come out as 106.
     else if (before && piece.size < size && piece.y < y - size / 5)
-      piece.raised = before.raised || /\d/.test(before.text)
+      piece.raised = before.size < size ? before.raised : /\d/.test(before.text)
     spans.push(piece)
     // An accent has no width, and may be drawn anywhere on its letter.
     if (piece.right > piece.left) before = piece
