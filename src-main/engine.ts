@@ -28,6 +28,7 @@ import { toolsFeature } from './tools/feature.ts'
 import { createToolbox } from './tools/toolbox.ts'
 import { workFeature } from './work/feature.ts'
 import { workspaceFeature } from './workspace/feature.ts'
+import { languagesFeature } from './workspace/languages.ts'
 import { createWorkspace } from './workspace/workspace.ts'
 
 export interface EngineOptions extends Pick<Core, 'home' | 'env'> {
@@ -69,6 +70,7 @@ export async function openEngine({ env, runs, ...options }: EngineOptions): Prom
       takeEdits: (signal, answer) => takeGateEdits(services, signal, answer),
     }),
     workspaceFeature(services),
+    languagesFeature({ ...core, http: models.http }),
     modelsFeature(services),
     toolsFeature(services),
     { handlers: {}, on: scheduler.on },

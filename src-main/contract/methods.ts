@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import { crewMethods } from './crews.ts'
 import { fileMethods } from './files.ts'
+import { languageMethods } from './languages.ts'
 import { lookMethods } from './look.ts'
 import type { ResultOf } from './method.ts'
 import { modelMethods } from './models.ts'
@@ -21,6 +22,7 @@ export const methods = {
   ...projectMethods,
   ...signalMethods,
   ...fileMethods,
+  ...languageMethods,
   ...lookMethods,
   ...modelMethods,
   ...toolMethods,

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander'
 import manifest from '../../../package.json' with { type: 'json' }
 import { type ErrorCode, explain, MusterError, toErrorShape } from '../../contract/errors.ts'
 import { addCallCommand } from './commands/call.ts'
+import { addLanguageCommands } from './commands/languages.ts'
 import { addLookCommand } from './commands/look.ts'
 import { addMcpCommand } from './commands/mcp.ts'
 import { addOpenCommand } from './commands/open.ts'
@@ -65,6 +66,7 @@ function createProgram(): Command {
   addLookCommand(program)
   addTeamCommands(program)
   addPresetCommands(program)
+  addLanguageCommands(program)
   addCallCommand(program)
   addServeCommand(program)
   addMcpCommand(program)

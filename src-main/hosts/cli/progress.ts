@@ -46,21 +46,26 @@ function shortened(event: TraceEvent): TraceEvent {
 /** Keeps a line at the foot of the terminal with the stage, the spend and the running tasks. */
 function spin(engine: Engine, projectId: string): () => void {
   let stage = 'Working'
+  let scan: string | undefined
   const running = new Map<string, string>()
   const unsubscribe = engine.subscribe(
     (events) => {
       for (const event of events) {
         if (event.type === 'project.updated' && event.project.id === projectId) stage = stageOf(event.project)
+        if (event.type === 'progress' && event.ref === `scan:${projectId}`)
+          scan = event.done < event.total ? oneLine(event.label) : undefined
         if (event.type !== 'task.updated' || event.projectId !== projectId) continue
         if (event.task.status === 'running') running.set(event.task.key, oneLine(event.task.title))
         else running.delete(event.task.key)
       }
     },
-    ['project.updated', 'task.updated'],
+    ['project.updated', 'task.updated', 'progress'],
   )
   let frame = 0
   const timer = setInterval(() => {
-    showStatus(`${SPINNER.charAt(frame++ % SPINNER.length)} ${[stage, ...running.values()].join(' · ')}`)
+    showStatus(
+      `${SPINNER.charAt(frame++ % SPINNER.length)} ${[stage, ...(scan ? [scan] : running.values())].join(' · ')}`,
+    )
   }, 100)
   return () => {
     unsubscribe()

@@ -17,6 +17,7 @@ import { useOverview } from '../inspector/use-overview.ts'
 import { TraceView } from '../trace/trace-view.tsx'
 import { Header } from './header.tsx'
 import { OutcomeBanner } from './outcome-banner.tsx'
+import { ScanProgress } from './scan-progress.tsx'
 import { ProjectScope, useScope, useSelection } from './scope.tsx'
 import { SplitPane } from './split-pane.tsx'
 
@@ -91,6 +92,7 @@ function Body({ project }: { project: Project }): ReactNode {
       </div>
       <div className="shrink-0 border-b px-2.5 py-2 empty:hidden">
         <OutcomeBanner project={project} tab={tab} outputs={outputs} />
+        <ScanProgress projectId={project.id} />
       </div>
       <div className="min-h-0 grow">
         <ErrorBoundary key={tab}>

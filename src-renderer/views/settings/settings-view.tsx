@@ -9,6 +9,7 @@ import { ToolSettings } from '../tool-settings/tool-settings.tsx'
 import { Connections } from './connections.tsx'
 import { DefaultModel } from './default-model.tsx'
 import { General } from './general.tsx'
+import { Languages } from './languages.tsx'
 import { Skills } from './skills.tsx'
 
 const PARTS = [
@@ -44,6 +45,7 @@ export function SettingsView(): ReactNode {
               <>
                 <Skills disabled={settings.disabledSkills} />
                 <ToolSettings />
+                <Languages />
               </>
             )}
             {part === 'look' && <LookEditor />}
