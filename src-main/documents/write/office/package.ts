@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { strFromU8, strToU8, unzipSync, type Zippable, zipSync } from 'fflate'
 import { checkUnpacked } from '../../limits.ts'
 import { all, parseXml } from '../../read/xml.ts'
@@ -9,6 +10,7 @@ export const OFFICE = 'application/vnd.openxmlformats-officedocument'
 export const RELATIONSHIPS = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships'
 export const DRAWING = 'http://schemas.openxmlformats.org/drawingml/2006/main'
 const PACKAGE = 'http://schemas.openxmlformats.org/package/2006'
+const TYPES = '/[Content_Types].xml'
 const DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 
 export interface Link {
@@ -34,14 +36,17 @@ export interface OfficePackage {
   unlink: (from: string, type: string) => void
   /** Leaves out the parts that nothing links to. */
   zip: () => Uint8Array
+  /** For an edit of `base`: every part that was not changed or unlinked keeps its bytes. */
+  zipEdited: () => Uint8Array
 }
 
 /** An empty package, or a copy of `base`. */
 export function openPackage(base?: Uint8Array): OfficePackage {
   const parts = base ? unpack(base) : new Map<string, Uint8Array>()
   const text = (path: string): string => strFromU8(parts.get(path) ?? new Uint8Array())
-  const declared = parseXml(text('/[Content_Types].xml')).children.map(({ attributes }) => attributes)
+  const declared = parseXml(text(TYPES)).children.map(({ attributes }) => attributes)
   const types = new Map(declared.map((one) => [one.PartName ?? one.Extension?.toLowerCase(), one.ContentType]))
+  const typesBefore = new Map(types)
   const linksByPart = new Map<string, Link[]>()
   const lastNumbers = new Map<string, number>()
 
@@ -49,6 +54,13 @@ export function openPackage(base?: Uint8Array): OfficePackage {
     const links = linksByPart.get(from) ?? readLinks(from, text(linksPath(from)))
     linksByPart.set(from, links)
     return links
+  }
+
+  /** The package and every part that a chain of links leads to. */
+  function reach(linksFrom: (path: string) => Link[]): Set<string> {
+    const reached = new Set(['/'])
+    for (const path of reached) for (const { target, external } of linksFrom(path)) if (!external) reached.add(target)
+    return reached
   }
 
   const put: OfficePackage['put'] = (path, content, contentType) => {
@@ -84,25 +96,49 @@ export function openPackage(base?: Uint8Array): OfficePackage {
       )
     },
     zip() {
-      const reached = new Set(['/'])
-      const entries: Zippable = {}
+      const entries = new Map<string, Uint8Array>()
       const overrides: Xml[] = []
-      for (const path of reached) {
+      for (const path of reach(linksOf)) {
         const [content, links] = [parts.get(path), linksOf(path)]
-        for (const { target, external } of links) if (!external) reached.add(target)
-        if (links.length > 0) entries[linksPath(path).slice(1)] = toBytes(writeLinks(path, links))
+        if (links.length > 0) entries.set(linksPath(path), toBytes(writeLinks(path, links)))
         if (!content) continue
-        entries[path.slice(1)] = [content, { level: /\.(?:png|jpe?g|xlsx)$/.test(path) ? 0 : 6 }]
-        const type = types.get(path) ?? types.get(posix.extname(path).slice(1).toLowerCase())
-        overrides.push(xml`<Override PartName="${path}" ContentType="${type}"/>`)
+        entries.set(path, content)
+        overrides.push(override(path, types.get(path) ?? types.get(posix.extname(path).slice(1).toLowerCase())))
       }
       const index = xml`<Types xmlns="${PACKAGE}/content-types">
         <Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
         <Default Extension="xml" ContentType="application/xml"/>${overrides}</Types>`
-      // A fixed date, so that the same text gives the same bytes.
-      return zipSync({ '[Content_Types].xml': toBytes(index), ...entries }, { mtime: new Date(2000, 0, 1) })
+      return pack([[TYPES, toBytes(index)], ...entries])
+    },
+    zipEdited() {
+      const linksBefore = (path: string): Link[] => readLinks(path, text(linksPath(path)))
+      const reached = reach(linksOf)
+      const dropped = new Set([...reach(linksBefore)].filter((path) => !reached.has(path)))
+      const entries = new Map(parts)
+      for (const [path, links] of linksByPart)
+        if (!isDeepStrictEqual(links, linksBefore(path))) entries.set(linksPath(path), toBytes(writeLinks(path, links)))
+      for (const path of dropped) for (const gone of [path, linksPath(path)]) entries.delete(gone)
+      const added = [...entries.keys()].filter((path) => types.has(path) && !typesBefore.has(path))
+      const index = text(TYPES)
+        .replaceAll(/<Override\b[^>]*PartName="([^"]*)"[^>]*\/>/g, (tag, path: string) =>
+          dropped.has(path) ? '' : tag,
+        )
+        .replace('</Types>', (end) => xml`${added.map((path) => override(path, types.get(path)))}`.markup + end)
+      if (index !== text(TYPES)) entries.set(TYPES, strToU8(index))
+      return pack([...entries])
     },
   }
+}
+
+const override = (path: string, type: string | undefined): Xml =>
+  xml`<Override PartName="${path}" ContentType="${type}"/>`
+
+function pack(parts: [path: string, content: Uint8Array][]): Uint8Array {
+  const entries: Zippable = {}
+  for (const [path, content] of parts)
+    entries[path.slice(1)] = [content, { level: /\.(?:png|jpe?g|xlsx)$/.test(path) ? 0 : 6 }]
+  // A fixed date, so that the same text gives the same bytes.
+  return zipSync(entries, { mtime: new Date(2000, 0, 1) })
 }
 
 /** Sets the title and author that a file's properties show. */
