@@ -14,6 +14,7 @@ import { directions } from './0012-directions.ts'
 import { rights } from './0013-rights.ts'
 import { prices } from './0014-prices.ts'
 import { keeping } from './0015-keeping.ts'
+import { jobModels } from './0016-job-models.ts'
 
 /** In order. A database's `user_version` is how many of these it has had. */
 export const migrations: readonly Migration[] = [
@@ -32,4 +33,5 @@ export const migrations: readonly Migration[] = [
   rights,
   prices,
   keeping,
+  jobModels,
 ]

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { id, method } from './method.ts'
+import { type ModelChoice, modelChoice } from './models.ts'
 
 export const AGENT_LIMIT = 32
 export const INSTRUCTIONS_LIMIT = 20_000
@@ -54,6 +55,8 @@ export interface Agent extends Profile {
 
 export interface SavedAgent extends Profile {
   id: string
+  /** Its own model, which its copies in projects get. */
+  model?: ModelChoice
 }
 
 export interface Person {
@@ -136,7 +139,11 @@ export const crewMethods = {
   /** Undoes the removal, with their seats. */
   'people.restore': method({ personId: id }).returns(),
   /** Adds a saved agent, or replaces the one with `id`. Projects keep the copy that they have. */
-  'savedAgents.save': method({ id: id.optional(), ...newProfile.shape }).returns<SavedAgent>(),
+  'savedAgents.save': method({
+    id: id.optional(),
+    ...newProfile.shape,
+    model: modelChoice.nullish(),
+  }).returns<SavedAgent>(),
   /** Its seats go with it. */
   'savedAgents.remove': method({ savedAgentId: id }).returns(),
   /** Undoes the removal, with its seats. Projects know their copies of it again. */

@@ -134,5 +134,6 @@ export const modelMethods = {
     total: Spend
     byTask: (Spend & { taskKey: string | null })[]
     byAgent: (Spend & { agentId: string | null })[]
+    byModel: (Spend & { model: string })[]
   }>(),
 }

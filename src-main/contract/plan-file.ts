@@ -33,6 +33,10 @@ export const checks = z.strictObject({
 })
 export type Checks = z.infer<typeof checks>
 
+/** Which of the project's models does a task. */
+const taskModel = z.enum(['main', 'fast'])
+export type TaskModel = z.infer<typeof taskModel>
+
 export const planTask = z.strictObject({
   key: text(400),
   instructions: text(BRIEF_LIMIT),
@@ -45,6 +49,7 @@ export const planTask = z.strictObject({
   assignee: text(120).optional(),
   output: text(240).optional(),
   checks: checks.optional(),
+  model: taskModel.optional(),
 })
 export type PlanTask = z.infer<typeof planTask>
 

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { crewChoice } from './crews.ts'
 import { id, method } from './method.ts'
 import { modelChoice } from './models.ts'
-import { type Checks, overLimit, type Plan, planTask } from './plan-file.ts'
+import { type Checks, overLimit, type Plan, planTask, type TaskModel } from './plan-file.ts'
 import { preset } from './presets.ts'
 import { BRIEF_LIMIT, day, type Project, projectOptions } from './projects.ts'
 import { budgetUsd } from './settings.ts'
@@ -14,6 +14,7 @@ export interface TaskSummary {
   key: string
   title: string
   role: string
+  model: TaskModel
   status: TaskStatus
   dependsOn: string[]
   agentId: string | null
@@ -98,6 +99,7 @@ export const planMethods = {
     chats: z.boolean().default(false),
     budgetUsd: budgetUsd.optional(),
     model: modelChoice.optional(),
+    fastModel: modelChoice.optional(),
   }).returns<Project>(),
   /** Asks for changes to all of the work. They start at the task that owns the fact, and reach all that builds on it. */
   'projects.revise': method({ ...project, request }).returns<Project>(),
@@ -122,6 +124,7 @@ export const planMethods = {
     /** Null leaves it to assembly at the next run. */
     assignee: assignee.nullable().optional(),
     gate: planTask.shape.gate.nullable(),
+    model: planTask.shape.model,
     output: z.string().min(1).max(5_000_000).optional(),
   }).returns<Task>(),
   'tasks.remove': method(task).returns(),

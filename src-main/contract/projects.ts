@@ -47,6 +47,9 @@ export interface Project extends ProjectSummary {
   /** Absolute. */
   folder: string
   model: ModelChoice | null
+  /** Null leaves the tasks with `model: fast` to `model`, as it does the review. */
+  fastModel: ModelChoice | null
+  reviewModel: ModelChoice | null
   tokenCap: number
   concurrency: number
   review: boolean
@@ -95,6 +98,8 @@ export const projectOptions = z
     title,
     instructions: z.string().max(20_000),
     model: modelChoice,
+    fastModel: modelChoice.nullable(),
+    reviewModel: modelChoice.nullable(),
     budgetUsd,
     tokenCap,
     concurrency,

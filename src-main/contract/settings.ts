@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { method } from './method.ts'
-import { modelChoice } from './models.ts'
+import { modelChoice, type ModelId } from './models.ts'
 
 export const budgetUsd = z.number().min(0).max(1_000_000)
 export const tokenCap = z.int().min(1000)
@@ -8,6 +8,11 @@ export const concurrency = z.int().min(1).max(64)
 
 const settings = z.strictObject({
   model: modelChoice.nullable(),
+  /** For tasks with `model: fast`. Null leaves them to the main model, as it does the review. */
+  fastModel: modelChoice.nullable(),
+  reviewModel: modelChoice.nullable(),
+  /** A new agent with one of these roles gets its model. */
+  roleModels: z.array(z.strictObject({ role: z.string().trim().min(1).max(120), model: modelChoice })).max(64),
   budgetUsd,
   tokenCap,
   concurrency,
@@ -22,6 +27,9 @@ export type Settings = z.infer<typeof settings>
 
 export const DEFAULT_SETTINGS: Settings = {
   model: null,
+  fastModel: null,
+  reviewModel: null,
+  roleModels: [],
   budgetUsd: 5,
   tokenCap: 2_000_000,
   concurrency: 3,
@@ -30,6 +38,26 @@ export const DEFAULT_SETTINGS: Settings = {
   review: true,
   disabledSkills: [],
   theme: 'system',
+}
+
+/** The settings with only those of the fast, review and role models that `keeps` accepts. */
+export function filterOtherModels(given: Settings, keeps: (model: ModelId) => boolean): Settings {
+  const { fastModel, reviewModel, roleModels } = given
+  return {
+    ...given,
+    fastModel: fastModel && keeps(fastModel) ? fastModel : null,
+    reviewModel: reviewModel && keeps(reviewModel) ? reviewModel : null,
+    roleModels: roleModels.filter(({ model }) => keeps(model)),
+  }
+}
+
+/**
+ * The settings under another main model. Someone who moves work to another connection does not expect part of it to go
+ * to the usual one, so only the models of the new connection stay then.
+ */
+export function withMainModel(given: Settings, model: Settings['model']): Settings {
+  const isUsual = model?.connectionId === given.model?.connectionId
+  return filterOtherModels({ ...given, model }, ({ connectionId }) => isUsual || connectionId === model?.connectionId)
 }
 
 export const settingsMethods = {

@@ -1,10 +1,14 @@
 import { sql, type Updateable } from 'kysely'
 import { type Agent, AGENT_LIMIT, type NewProfile, type Profile } from '../contract/crews.ts'
 import { MusterError } from '../contract/errors.ts'
+import type { ModelChoice } from '../contract/models.ts'
 import { matchKey } from '../contract/names.ts'
 import type { Preset } from '../contract/presets.ts'
+import { withMainModel } from '../contract/settings.ts'
+import { projectRow } from '../projects/projects.ts'
 import { newId } from '../store/ids.ts'
 import { fromJson, prepare, queryBuilder, toFlag, toJson } from '../store/query.ts'
+import { readSettings } from '../store/settings.ts'
 import type { Store } from '../store/store.ts'
 import { type ChatSettings, chatSettings, insertChat } from './chats.ts'
 import { bindCrew, getBinding } from './directory/groups.ts'
@@ -78,9 +82,15 @@ export function insertAgent(
   store.run(
     db.insertInto('agents').values({ id, projectId, origin, savedAgentId, pinned, ...toColumns(profile, taken) }),
   )
-  insertChat(store, projectId, id, chat)
+  const model = chat?.model === undefined ? modelOfRole(store, projectId, profile.role) : chat.model
+  insertChat(store, projectId, id, { ...chat, model })
   store.changed('agents', projectId)
   return id
+}
+
+function modelOfRole(store: Store, projectId: string, role: string): ModelChoice | undefined {
+  const { roleModels } = withMainModel(readSettings(store), fromJson(projectRow(store, projectId).model))
+  return roleModels.find((entry) => matchKey(entry.role) === matchKey(role))?.model
 }
 
 export function patchAgent(store: Store, agent: AgentRow, patch: Updateable<CrewTables['agents']>): void {

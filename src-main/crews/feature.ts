@@ -3,7 +3,7 @@ import type { Handlers } from '../contract/method.ts'
 import { projectRow } from '../projects/projects.ts'
 import type { Core, Feature } from '../store/core.ts'
 import { agentRow, getAgent, listAgents, patchAgent } from './agents.ts'
-import { replaceModel } from './chats.ts'
+import { chatSettings, replaceModel } from './chats.ts'
 import { bindCrew, createGroup, getGroup, listGroups, removeGroup, updateGroup } from './directory/groups.ts'
 import { listPeople, personNamed, removePerson, renamePerson, restorePerson } from './directory/people.ts'
 import { setRemoved } from './directory/removals.ts'
@@ -23,7 +23,8 @@ export function crewsFeature(services: Core): Feature<Handlers<typeof crewMethod
       'agents.keep': ({ agentId }) =>
         store.write(() => {
           const agent = agentRow(store, agentId)
-          const saved = saveAgent(store, toProfile(agent), getAgent(store, agentId).savedAgentId ?? undefined)
+          const profile = { ...toProfile(agent), model: chatSettings(store, agentId).model }
+          const saved = saveAgent(store, profile, getAgent(store, agentId).savedAgentId ?? undefined)
           patchAgent(store, agent, { savedAgentId: saved.id, pinned: 1 })
           return saved
         }),

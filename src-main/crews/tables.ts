@@ -10,7 +10,7 @@ type Removable = { removed: Generated<Flag> }
 
 export interface CrewTables {
   people: Removable & { id: string; name: string }
-  savedAgents: Removable & ProfileColumns & { id: string }
+  savedAgents: Removable & ProfileColumns & { id: string; model: Json<ModelChoice> | null }
   groups: { id: string; name: string; parentId: string | null; membership: Membership }
   seats: Removable & { id: string; groupId: string; role: string; savedAgentId: string | null; personId: string | null }
   bindings: { projectId: string; groupId: string; includeDescendants: Flag; createdAt: number }

@@ -12,7 +12,7 @@ import { testModel } from './connections/probe.ts'
 import type { ModelService } from './models.ts'
 import { reapLedger } from './money/ledger.ts'
 import { recountGuesses } from './money/recount.ts'
-import { spendByAgent, spendByTask, spendOf } from './money/spend.ts'
+import { spendByAgent, spendByModel, spendByTask, spendOf } from './money/spend.ts'
 
 export function modelsFeature(services: Core & { models: ModelService }): Feature<Handlers<typeof modelMethods>> {
   const { store, lifecycle, env, models } = services
@@ -57,6 +57,7 @@ export function modelsFeature(services: Core & { models: ModelService }): Featur
           total: spendOf(store, projectId),
           byTask: [...spendByTask(store, projectId)].map(([taskKey, spend]) => ({ taskKey, ...spend })),
           byAgent: [...spendByAgent(store, projectId)].map(([agentId, spend]) => ({ agentId, ...spend })),
+          byModel: [...spendByModel(store, projectId)].map(([model, spend]) => ({ model: model ?? '', ...spend })),
         }
       },
     },

@@ -1,6 +1,6 @@
 import type { Generated, Selectable } from 'kysely'
 import type { CheckResult } from '../contract/outputs.ts'
-import type { Checks, PlanTask } from '../contract/plan-file.ts'
+import type { Checks, PlanTask, TaskModel } from '../contract/plan-file.ts'
 import type { TaskStatus } from '../contract/plans.ts'
 import type { Verdict } from '../contract/projects.ts'
 import type { Flag, Json } from '../store/query.ts'
@@ -74,6 +74,7 @@ export interface PlanTables {
     error: string | null
     title: string
     role: string
+    model: Generated<TaskModel>
     skills: Json<string[]>
     outputName: string | null
     checks: Json<Checks> | null

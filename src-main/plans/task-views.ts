@@ -25,6 +25,7 @@ function summarise(store: Store, task: GraphTask, spend: Spend | undefined): Tas
     key,
     title,
     role,
+    model: task.model,
     status,
     dependsOn,
     agentId,
@@ -89,6 +90,7 @@ export function toPlan(store: Store, projectId: string): Plan {
       assignee: (task.pinned && personOf(store, task)) || undefined,
       output: task.outputName ?? undefined,
       checks: fromJson(task.checks) ?? undefined,
+      model: task.model === 'fast' ? task.model : undefined,
     }
     const dependsOn = [...new Set(task.dependsOn.map((key) => keyInPlan.get(key) ?? key))]
     const output = task.rank === 0 ? planned.output : undefined

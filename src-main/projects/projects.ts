@@ -9,7 +9,7 @@ import {
   type ProjectSummary,
   UNDER_WAY,
 } from '../contract/projects.ts'
-import type { Settings } from '../contract/settings.ts'
+import { type Settings, withMainModel } from '../contract/settings.ts'
 import type { Core } from '../store/core.ts'
 import { newId } from '../store/ids.ts'
 import { storeChoice, withPrice } from '../store/prices.ts'
@@ -62,7 +62,6 @@ export function insertProject(store: Store, settings: Settings, project: NewProj
         id,
         title: project.title,
         mode: project.mode,
-        model: settings.model && storeChoice(store, settings.model),
         budgetUsd: settings.budgetUsd,
         tokenCap: settings.tokenCap,
         concurrency: settings.concurrency,
@@ -73,13 +72,19 @@ export function insertProject(store: Store, settings: Settings, project: NewProj
       }),
     )
     store.run(db.insertInto('briefs').values({ projectId: id, brief: project.brief ?? '', instructions: '' }))
-    setOptions(store, id, project)
+    const { model, fastModel, reviewModel } = withMainModel(settings, project.model ?? settings.model)
+    setOptions(store, id, {
+      ...project,
+      model: model ?? undefined,
+      fastModel: project.fastModel === undefined ? fastModel : project.fastModel,
+      reviewModel: project.reviewModel === undefined ? reviewModel : project.reviewModel,
+    })
   })
   return id
 }
 
 export function setOptions(store: Store, id: string, options: ProjectOptions): void {
-  const { title, budgetUsd, tokenCap, concurrency, due, model, instructions } = options
+  const { title, budgetUsd, tokenCap, concurrency, due, model, fastModel, reviewModel, instructions } = options
   const flag = (value: boolean | undefined): 0 | 1 | undefined => (value === undefined ? undefined : toFlag(value))
   if (instructions !== undefined) store.run(db.updateTable('briefs').set({ instructions }).where('projectId', '=', id))
   updateProject(store, id, {
@@ -89,6 +94,8 @@ export function setOptions(store: Store, id: string, options: ProjectOptions): v
     concurrency,
     due,
     model: model && storeChoice(store, model),
+    fastModel: fastModel && storeChoice(store, fastModel),
+    reviewModel: reviewModel && storeChoice(store, reviewModel),
     review: flag(options.review),
     localOnly: flag(options.localOnly),
     allowAgentManagement: flag(options.allowAgentManagement),
@@ -159,6 +166,8 @@ export function getProject({ store, home }: Pick<Core, 'store' | 'home'>, id: st
     ...readBrief(store, id),
     folder: projectFolder(home, id, row.trashedAt !== null),
     model: row.model && withPrice(store, fromJson(row.model)),
+    fastModel: row.fastModel && withPrice(store, fromJson(row.fastModel)),
+    reviewModel: row.reviewModel && withPrice(store, fromJson(row.reviewModel)),
     tokenCap: row.tokenCap,
     concurrency: row.concurrency,
     review: row.review === 1,

@@ -18,6 +18,8 @@ export interface ProjectTables {
     verdict: Verdict | null
     failedRevision: Json<NonNullable<Project['failedRevision']>> | null
     model: Json<ModelChoice> | null
+    fastModel: Json<ModelChoice> | null
+    reviewModel: Json<ModelChoice> | null
     budgetUsd: number
     tokenCap: number
     concurrency: number

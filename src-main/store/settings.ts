@@ -1,3 +1,4 @@
+import type { ModelChoice } from '../contract/models.ts'
 import { DEFAULT_SETTINGS, type Settings } from '../contract/settings.ts'
 import { storeChoice } from './prices.ts'
 import { fromJson, prepare, queryBuilder, toJson } from './query.ts'
@@ -14,10 +15,16 @@ export function readSettings(store: Store): Settings {
 
 export function writeSettings(store: Store, patch: Partial<Settings>): void {
   store.write(() => {
-    for (const [key, value] of Object.entries(patch)) {
-      if (value === undefined) continue
-      const json = key === 'model' && patch.model ? storeChoice(store, patch.model) : toJson<unknown>(value)
-      store.run(db.replaceInto('settings').values({ key, value: json }))
+    const stored = (model: ModelChoice | null | undefined): unknown => model && fromJson(storeChoice(store, model))
+    const values = {
+      ...patch,
+      model: stored(patch.model),
+      fastModel: stored(patch.fastModel),
+      reviewModel: stored(patch.reviewModel),
+      roleModels: patch.roleModels?.map(({ role, model }) => ({ role, model: stored(model) })),
+    }
+    for (const [key, value] of Object.entries(values)) {
+      if (value !== undefined) store.run(db.replaceInto('settings').values({ key, value: toJson<unknown>(value) }))
     }
     store.changed('settings')
   })

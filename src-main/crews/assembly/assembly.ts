@@ -77,7 +77,7 @@ function takeSeat(store: Store, projectId: string, { id: seatId, groupId, role, 
 function bringIn(store: Store, projectId: string, saved: SavedAgent, origin: 'seat' | 'saved'): string {
   const copies = activeAgents(store, projectId).filter(({ savedAgentId }) => savedAgentId === saved.id)
   const copy = holderOfRole(copies, saved.role)
-  return copy?.id ?? insertAgent(store, projectId, saved, { origin, savedAgentId: saved.id })
+  return copy?.id ?? insertAgent(store, projectId, saved, { origin, savedAgentId: saved.id }, { model: saved.model })
 }
 
 /** Follows `assemble`: drops the agents that it no longer needs, and marks the lead. `taskCounts` is by agent. */

@@ -55,6 +55,8 @@ function createProgram(): Command {
     .option('--base-url <url>', 'an OpenAI-compatible server (OPENAI_BASE_URL)')
     .option('--model <name>', "the model's name (MUSTER_MODEL)")
     .option('--price <in,out>', 'dollars per million tokens (MUSTER_PRICE)')
+    .option('--fast-model <name>', 'a cheaper model for reading and extraction (MUSTER_FAST_MODEL)')
+    .option('--fast-price <in,out>', "the fast model's price (MUSTER_FAST_PRICE)")
     .option('--budget <usd>', 'the most a project may spend (LLM_BUDGET_PER_PROJECT_USD)', numberFrom(0, 1e6, 'number'))
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError('Add --help to see the usage.')

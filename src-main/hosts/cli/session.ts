@@ -20,6 +20,8 @@ export interface Flags {
   baseUrl?: string
   model?: string
   price?: string
+  fastModel?: string
+  fastPrice?: string
   budget?: number
 }
 
@@ -41,8 +43,14 @@ export interface Session {
 }
 
 /** The flags that choose the model, by the variables that they stand in for. */
-export function modelFlags({ baseUrl, model, price }: Flags): NodeJS.ProcessEnv {
-  return { OPENAI_BASE_URL: baseUrl, MUSTER_MODEL: model, MUSTER_PRICE: price }
+export function modelFlags({ baseUrl, model, price, fastModel, fastPrice }: Flags): NodeJS.ProcessEnv {
+  return {
+    OPENAI_BASE_URL: baseUrl,
+    MUSTER_MODEL: model,
+    MUSTER_PRICE: price,
+    MUSTER_FAST_MODEL: fastModel,
+    MUSTER_FAST_PRICE: fastPrice,
+  }
 }
 
 export function environmentOf(command: Command): NodeJS.ProcessEnv {

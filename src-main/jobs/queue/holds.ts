@@ -83,9 +83,11 @@ function toFinish(project: ProjectRow, used: number, needed: number): { more: nu
 export function answerHold(core: Core, { projectId, kind, detail, answer }: Signal): void {
   if (answer?.action === 'reject') return cancelProject(core, projectId)
   if (kind !== 'budget') {
-    const { model } = projectRow(core.store, projectId)
-    if (answer?.model && (!model || isSameModel(fromJson(model), detail.model))) {
-      setOptions(core.store, projectId, { model: answer.model })
+    const project = projectRow(core.store, projectId)
+    for (const name of ['model', 'fastModel', 'reviewModel'] as const) {
+      const chosen = fromJson(project[name])
+      const isReplaced = chosen ? isSameModel(chosen, detail.model) : name === 'model'
+      if (answer?.model && isReplaced) setOptions(core.store, projectId, { [name]: answer.model })
     }
     return
   }

@@ -57,8 +57,9 @@ export function createScheduler(services: JobServices, runs: Runs): Scheduler {
         if (signal.kind === 'budget' || signal.kind === 'connection') answerHold(services, signal)
         queue.dispatch(signal.projectId)
       },
-      options(projectId, { budgetUsd, tokenCap, model }) {
-        if ((budgetUsd ?? tokenCap ?? model) !== undefined) withdrawSignals(store, projectId, { kinds: STOPPING })
+      options(projectId, { budgetUsd, tokenCap, model, fastModel, reviewModel }) {
+        const mayHelp = [budgetUsd, tokenCap, model, fastModel, reviewModel].some((value) => value !== undefined)
+        if (mayHelp) withdrawSignals(store, projectId, { kinds: STOPPING })
         queue.dispatch(projectId)
       },
       price(model) {

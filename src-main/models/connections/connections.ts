@@ -1,6 +1,7 @@
 import { sql } from 'kysely'
 import { MusterError } from '../../contract/errors.ts'
 import type { MethodInput } from '../../contract/methods.ts'
+import { filterOtherModels } from '../../contract/settings.ts'
 import type { Core } from '../../store/core.ts'
 import { newId } from '../../store/ids.ts'
 import { prepare, queryBuilder, toFlag } from '../../store/query.ts'
@@ -93,7 +94,9 @@ export async function removeConnection(store: Store, keys: Keys, id: string): Pr
   const { keyRef } = editable(store, id)
   store.write(() => {
     store.run(db.deleteFrom('connections').where('id', '=', id))
-    if (readSettings(store).model?.connectionId === id) writeSettings(store, { model: null })
+    const kept = filterOtherModels(readSettings(store), ({ connectionId }) => connectionId !== id)
+    const { model, fastModel, reviewModel, roleModels } = kept
+    writeSettings(store, { model: model?.connectionId === id ? null : model, fastModel, reviewModel, roleModels })
     store.changed('connections')
   })
   if (keyRef) await keys.remove(keyRef)

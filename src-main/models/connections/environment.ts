@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { parseAmount } from '../../contract/amount.ts'
 import { MusterError } from '../../contract/errors.ts'
 import { BUILT_IN, type ModelChoice, type Price, price } from '../../contract/models.ts'
-import { budgetUsd, type Settings } from '../../contract/settings.ts'
+import { budgetUsd, type Settings, withMainModel } from '../../contract/settings.ts'
 import type { Core } from '../../store/core.ts'
 import { PROVIDERS, toBaseUrl } from './address.ts'
 
@@ -25,13 +25,29 @@ export function namesConnection(env: Env): boolean {
 
 export function withEnvironment(stored: Settings, env: Env): Settings {
   const model = chooseModel(stored.model, env)
-  const [rates, budget] = [variable(env, 'MUSTER_PRICE'), variable(env, 'LLM_BUDGET_PER_PROJECT_USD')]
-  const override = rates && { price: parsePrice(rates) }
+  const settings = withMainModel(stored, model)
+  const budget = variable(env, 'LLM_BUDGET_PER_PROJECT_USD')
   return {
-    ...stored,
-    model: model && { ...model, ...override },
+    ...settings,
+    model: priced(model, env, 'MUSTER_PRICE'),
+    fastModel: priced(chooseFastModel(settings, env), env, 'MUSTER_FAST_PRICE'),
     budgetUsd: budget ? parseBudget(budget) : stored.budgetUsd,
   }
+}
+
+function priced(model: ModelChoice | null, env: Env, name: string): ModelChoice | null {
+  const rates = variable(env, name)
+  const override = rates && { price: parsePrice(rates, name) }
+  return model && { ...model, ...override }
+}
+
+/** A name stands for a model of the main model's connection, unless it is that of a file or of the stored choice. */
+function chooseFastModel({ model: main, fastModel: stored }: Settings, env: Env): ModelChoice | null {
+  const model = variable(env, 'MUSTER_FAST_MODEL')
+  if (!model || model === stored?.model) return stored
+  if (/\.gguf$/i.test(model) && !variable(env, 'OPENAI_BASE_URL'))
+    return { connectionId: BUILT_IN, model: resolve(model) }
+  return main && { connectionId: main.connectionId, model }
 }
 
 function chooseModel(stored: ModelChoice | null, env: Env): ModelChoice | null {
@@ -48,13 +64,13 @@ function chooseModel(stored: ModelChoice | null, env: Env): ModelChoice | null {
   return stored.model === model ? stored : { connectionId: stored.connectionId, model }
 }
 
-export function parsePrice(text: string): Price {
+export function parsePrice(text: string, name = 'MUSTER_PRICE'): Price {
   const [input, output, ...rest] = text.split(',').map((part) => parseAmount(part))
   const parsed = price.safeParse({ input, output })
   if (parsed.success && rest.length === 0) return parsed.data
   throw new MusterError(
     'invalid',
-    `The price (MUSTER_PRICE) "${text}" is not two amounts.`,
+    `The price (${name}) "${text}" is not two amounts.`,
     'Give dollars per million input and output tokens, like 0.25,2.',
   )
 }

@@ -39,8 +39,9 @@ type SpendBy = Map<string | null, Spend & { models: string[] }>
 /** Planning, review and chats are under null. */
 export const spendByTask = (store: Store, projectId: string): SpendBy => spendBy(store, projectId, 'taskKey')
 export const spendByAgent = (store: Store, projectId: string): SpendBy => spendBy(store, projectId, 'agentId')
+export const spendByModel = (store: Store, projectId: string): SpendBy => spendBy(store, projectId, 'model')
 
-function spendBy(store: Store, projectId: string, column: 'taskKey' | 'agentId'): SpendBy {
+function spendBy(store: Store, projectId: string, column: 'taskKey' | 'agentId' | 'model'): SpendBy {
   const query = sums
     .select([`${column} as key`, sql<Json<string[]>>`json_group_array(distinct model)`.as('models')])
     .where('projectId', '=', projectId)

@@ -45,7 +45,7 @@ export function addTask(services: PlanServices, { projectId, task }: Input<'task
 
 export function editTask(services: PlanServices, edit: TaskEdit): void {
   const { store } = services
-  const { projectId, title, instructions, gate, assignee, status, output } = edit
+  const { projectId, title, instructions, gate, model, assignee, status, output } = edit
   const { graph, task } = editable(store, edit)
   const dependsOn = [...new Set(edit.dependsOn ?? task.dependsOn)]
   inOrder(
@@ -56,13 +56,15 @@ export function editTask(services: PlanServices, edit: TaskEdit): void {
     (key) => dependsOn.includes(key) !== task.dependsOn.includes(key),
   )
   const changed = rewired.length > 0 || (instructions ?? task.instructions) !== task.instructions
-  if (changed || title !== undefined || gate !== undefined) ungroup(store, graph, [task.key, ...rewired])
+  if (changed || [title, gate, model].some((value) => value !== undefined))
+    ungroup(store, graph, [task.key, ...rewired])
 
   setDependencies(store, task, dependsOn)
   // A new question has not been answered, so a delivery that is still queued must wait for it too.
   const decision = gate === undefined || gate === task.gate ? undefined : null
   if (decision === null && task.status === 'done') dropAttempt(services, task)
-  updateTask(store, task, { title, instructions, gate, decision })
+  if (model && model !== task.model && task.status !== 'done') dropAttempt(services, task)
+  updateTask(store, task, { title, instructions, gate, model, decision })
   if (assignee !== undefined) assign(services, task, assignee)
   if (output !== undefined && output !== task.output) {
     if ((status ?? task.status) !== 'done') {
