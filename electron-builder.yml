@@ -17,6 +17,9 @@ files:
   - '!node_modules/better-sqlite3/{deps,src}/**'
   # Only its character maps, fonts and picture decoders are used.
   - '!node_modules/pdfjs-dist/{build,legacy,web,types,image_decoders,iccs}/**'
+  # Builds for browsers, and the larger English model.
+  - '!node_modules/tesseract.js-core/*.wasm.js'
+  - '!node_modules/{jschardet/dist,@tesseract.js-data/eng/4.0.0}/**'
   # The built-in model runs on the processor, or with Metal on a Mac.
   - '!node_modules/@node-llama-cpp/*-{cuda,cuda-ext,vulkan}/**'
   - '!node_modules/node-llama-cpp/llama/gitRelease.bundle'

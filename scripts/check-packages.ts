@@ -1,7 +1,16 @@
 // Installs the npm package both ways and packs the Linux app, then has each of the three run a plan.
 // The git install takes the last commit. An argument names an unpacked Electron to pack instead of downloading one.
 import assert from 'node:assert/strict'
-import { existsSync, globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  copyFileSync,
+  existsSync,
+  globSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join, resolve } from 'node:path'
@@ -9,6 +18,7 @@ import { pathToFileURL } from 'node:url'
 import { extractAll } from '@electron/asar'
 import { modelEnv, startModelServer, useTool } from '../tests/support/model-server.ts'
 import { type Env, startProcess } from '../tests/support/muster-process.ts'
+import { scannedPdf } from '../tests/support/scan.ts'
 
 interface Manifest {
   dependencies?: Record<string, string>
@@ -17,6 +27,9 @@ interface Manifest {
 
 /** It needs the database, a worker thread, WebAssembly, the fonts and both document writers. */
 const PLAN = { tasks: ['pdf', 'docx'].map((key) => ({ key, instructions: 'Calculate.', output: `answer.${key}` })) }
+/** Between them, these need each native reader, the formula engine and text recognition. */
+const CODE = `['scan.pdf', 'files.zip/contract.doc', 'files.zip/sales.xls', 'files.zip/sales.xlsx']
+  .map((name) => /349.50|~~900~~|1751/.test(readFile('inputs/' + name))).every(Boolean) ? 6 * 7 : 'A file was misread.'`
 
 /** A user's shell: the system's Node, and nothing that npm has set for this script. */
 const USER_ENV: Env = {
@@ -30,7 +43,7 @@ const USER_ENV: Env = {
 
 const readJson = <Value>(file: string): Value => JSON.parse(readFileSync(file, 'utf8')) as Value
 const scratch = mkdtempSync(join(tmpdir(), 'muster-packages-'))
-const server = await startModelServer(({ turn, last }) => (turn === 0 ? useTool('run_js', { code: '6 * 7' }) : last))
+const server = await startModelServer(({ turn, last }) => (turn === 0 ? useTool('run_js', { code: CODE }) : last))
 
 async function run(command: string[], cwd: string, env: Env): Promise<string> {
   const { status, stdout, stderr } = await startProcess(command, env, { cwd }).ended
@@ -40,8 +53,11 @@ async function run(command: string[], cwd: string, env: Env): Promise<string> {
 
 async function runPlan(muster: string[], folder: string): Promise<void> {
   writeFileSync(join(folder, 'plan.json'), JSON.stringify(PLAN))
+  writeFileSync(join(folder, 'scan.pdf'), scannedPdf())
+  copyFileSync('tests/fixtures/other-programs.zip', join(folder, 'files.zip'))
+  const attach = ['--attach', 'scan.pdf', '--attach', 'files.zip']
   const env = { ...USER_ENV, ...modelEnv(server.url), MUSTER_HOME: join(folder, 'home') }
-  const printed = await run([...muster, 'run', '--plan', 'plan.json', '--no-review', '--json'], folder, env)
+  const printed = await run([...muster, 'run', '--plan', 'plan.json', ...attach, '--no-review', '--json'], folder, env)
   const { outputs, tasks } = JSON.parse(printed) as { outputs: string[]; tasks: { output: string }[] }
   assert.deepEqual(outputs.toSorted(), ['answer.docx', 'answer.pdf'])
   for (const { output } of tasks) assert.match(output, /\b42\b/)

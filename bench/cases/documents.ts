@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { readDocument, renderDocument } from '../../src-main/documents/documents.ts'
+import { scannedPdf } from '../../tests/support/scan.ts'
 import { type Figure, median, timed } from '../figure.ts'
 
 const ROUNDS = 3
@@ -27,10 +28,28 @@ export async function measure(): Promise<Figure[]> {
       ...(await measureFormat(folder, 'pdf', '300-page PDF', pages(30), pages(300))),
       ...(await measureFormat(folder, 'xlsx', '100,000-row XLSX', rows(10_000), rows(100_000))),
       ...(await measureFormat(folder, 'csv', '100,000-row CSV', rows(10_000), rows(100_000))),
+      ...(await measureScan(folder)),
     ]
   } finally {
     rmSync(folder, { recursive: true, force: true })
   }
+}
+
+async function measureScan(folder: string): Promise<Figure[]> {
+  async function cpuSeconds(name: string, lines: number): Promise<number> {
+    writeFileSync(join(folder, name), scannedPdf(lines))
+    const before = process.cpuUsage()
+    await readDocument(join(folder, name), name, () => ({ folder }))
+    const { user, system } = process.cpuUsage(before)
+    return (user + system) / 1e6
+  }
+  // Starts the engine.
+  await cpuSeconds('start.pdf', 5)
+  const [first, again] = [await cpuSeconds('scan.pdf', 20), await cpuSeconds('copy.pdf', 20)]
+  return [
+    { name: 'Scanned page of 240 words: CPU', value: first, unit: 's', atMost: 2.5 },
+    { name: 'Scanned page: CPU of a later read over the first', value: again / first, unit: 'x', atMost: 0.1 },
+  ]
 }
 
 async function measureFormat(

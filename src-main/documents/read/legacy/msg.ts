@@ -1,14 +1,15 @@
-import outlook, { type FieldsData } from '@kenjiuno/msgreader'
+import { createRequire } from 'node:module'
+import type { default as Outlook, FieldsData } from '@kenjiuno/msgreader'
 import type { Parsed, Reading } from '../../types.ts'
 import { htmlAsMarkdown } from '../html.ts'
 import { joinMail, mailbox } from '../mail.ts'
 import { decodeText } from '../text.ts'
 
-// Its types describe the class, and Node gives the module around it.
-const MsgReader = (outlook as unknown as { default: typeof outlook }).default
+// Node and bundlers disagree on this package's default export.
+const MsgReader: typeof Outlook = createRequire(import.meta.url)('@kenjiuno/msgreader').default
 
 export async function readMsg(bytes: Buffer, name: string, reading: Reading): Promise<Parsed> {
-  const open = (ansiEncoding?: string): [outlook, FieldsData] => {
+  const open = (ansiEncoding?: string): [Outlook, FieldsData] => {
     const reader = new MsgReader(new DataView(bytes.buffer, bytes.byteOffset, bytes.length))
     reader.parserConfig = { ansiEncoding }
     return [reader, reader.getFileData()]
