@@ -1,5 +1,5 @@
 import { Autocomplete } from '@base-ui/react/autocomplete'
-import { Check, ChevronDown, Cpu } from 'lucide-react'
+import { Check, ChevronDown, Cpu, X } from 'lucide-react'
 import { type ReactNode, useEffect, useMemo, useState } from 'react'
 import {
   type Connection,
@@ -9,6 +9,7 @@ import {
   modelName,
 } from '../../src-main/contract/models.ts'
 import { useQuery } from '../app/query.ts'
+import { IconButton } from './button.tsx'
 import { cx } from './cx.ts'
 import { formatLimit } from './format.ts'
 import { Popover } from './popover.tsx'
@@ -22,6 +23,8 @@ interface ModelPickerProps {
   /** Gives only the connection and the name: a price or an option belongs to the model that it was set for. */
   onChange: (model: ModelChoice) => void
   placeholder?: string
+  /** What the model is for, as a screen reader names the control. */
+  label?: string
   /** Offers only the models on this computer. */
   localOnly?: boolean
   /** No border, for toolbars. */
@@ -31,13 +34,22 @@ interface ModelPickerProps {
 }
 
 export function ModelPicker(props: ModelPickerProps): ReactNode {
-  const { value, onChange, placeholder = 'Choose a model', localOnly, quiet, disabled, className } = props
+  const {
+    value,
+    onChange,
+    placeholder = 'Choose a model',
+    label = 'Model',
+    localOnly,
+    quiet,
+    disabled,
+    className,
+  } = props
   const [open, setOpen] = useState(false)
   const name = value ? modelName(value.model) : placeholder
   const trigger = (
     <button
       type="button"
-      aria-label={`Model: ${name}`}
+      aria-label={`${label}: ${name}`}
       disabled={disabled}
       className={cx(triggerClass(quiet), className)}
     >
@@ -54,6 +66,30 @@ export function ModelPicker(props: ModelPickerProps): ReactNode {
     <Popover label="Choose a model" trigger={trigger} open={open} onOpenChange={setOpen} className="w-88">
       <ModelList value={value} onChange={choose} only={({ local }) => local || !localOnly} />
     </Popover>
+  )
+}
+
+type OptionalProps = Pick<ModelPickerProps, 'value' | 'localOnly'> & {
+  label: string
+  onChange: (model: ModelChoice | null) => void
+  /** The name of the button that takes the choice back. */
+  clearLabel?: string
+}
+
+/** Chooses a model for one purpose, which the main model serves otherwise. */
+export function OptionalModelPicker({ clearLabel, ...props }: OptionalProps): ReactNode {
+  return (
+    <div className="flex w-56 shrink-0 items-center gap-1">
+      <ModelPicker {...props} className="min-w-0 grow" placeholder="The main model" />
+      {props.value && (
+        <IconButton
+          size="sm"
+          icon={X}
+          label={clearLabel ?? `Clear the ${props.label.toLowerCase()}`}
+          onClick={() => props.onChange(null)}
+        />
+      )}
+    </div>
   )
 }
 

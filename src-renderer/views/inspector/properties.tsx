@@ -1,12 +1,15 @@
 import { X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
+import { modelName } from '../../../src-main/contract/models.ts'
 import type { TaskSummary } from '../../../src-main/contract/plans.ts'
+import { useProject } from '../../app/data.ts'
 import { selectTask } from '../../app/navigation.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
 import { formatCost } from '../../ui/format.ts'
 import { Menu } from '../../ui/menu.tsx'
+import { Select } from '../../ui/select.tsx'
 import { Status, STATES, WithStatus } from '../../ui/status.tsx'
 import { Elapsed } from '../../ui/time.tsx'
 import { reach } from '../graph/structure.ts'
@@ -36,6 +39,7 @@ export function Properties({ task }: { task: TaskSummary }): ReactNode {
       <Property name="Assignee">
         <AssigneeSelect task={task} />
       </Property>
+      {task.person === null && <ModelProperty task={task} />}
       <Property name="Waits for">
         <Dependencies task={task} />
       </Property>
@@ -69,6 +73,29 @@ function Property({ name, children }: { name: string; children: ReactNode }): Re
       <dt className="text-sm leading-7 text-muted">{name}</dt>
       <dd className="flex flex-col items-start *:max-w-full">{children}</dd>
     </>
+  )
+}
+
+/** There is a choice only in a project that has a fast model. */
+function ModelProperty({ task }: { task: TaskSummary }): ReactNode {
+  const { projectId, readOnly } = useScope()
+  const { model, fastModel } = useProject(projectId).data ?? {}
+  if (!model || !fastModel) return null
+  return (
+    <Property name="Model">
+      <Select
+        quiet
+        label="Model"
+        className="text-ink!"
+        disabled={readOnly}
+        options={[
+          { value: 'main', label: 'Main', hint: modelName(model.model) },
+          { value: 'fast', label: 'Fast', hint: modelName(fastModel.model) },
+        ]}
+        value={task.model}
+        onChange={(next) => changeTask(projectId, task.key, { model: next })}
+      />
+    </Property>
   )
 }
 

@@ -8,9 +8,14 @@ import { attempt, useAction } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Field, Input, NumberInput, Textarea } from '../../ui/field.tsx'
-import { ModelPicker } from '../../ui/model-picker.tsx'
+import { ModelPicker, OptionalModelPicker } from '../../ui/model-picker.tsx'
 import { Switch } from '../../ui/switch.tsx'
 import { useScope } from './scope.tsx'
+
+const OTHER_MODELS = [
+  ['fastModel', 'Fast model'],
+  ['reviewModel', 'Review model'],
+] as const
 
 export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode {
   const { data } = useProject(useScope().projectId)
@@ -62,6 +67,17 @@ function SettingsForm({ project, onClose }: { project: Project; onClose: () => v
           onChange={(model) => change({ model })}
         />
       </Field>
+      {project.mode === 'agents' &&
+        OTHER_MODELS.map(([name, label]) => (
+          <Field key={name} inline label={label}>
+            <OptionalModelPicker
+              label={label}
+              value={shown[name]}
+              localOnly={shown.localOnly}
+              onChange={(model) => change({ [name]: model })}
+            />
+          </Field>
+        ))}
       <Field inline label="Budget" hint="The project never spends more.">
         <NumberInput unit="$" max={1_000_000} {...number('budgetUsd')} />
       </Field>

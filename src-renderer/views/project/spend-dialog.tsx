@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
-import type { Spend } from '../../../src-main/contract/models.ts'
+import { modelName, type Spend } from '../../../src-main/contract/models.ts'
 import { useQuery } from '../../app/query.ts'
 import { Dialog } from '../../ui/dialog.tsx'
 import { formatCompact, formatCost, formatLimit } from '../../ui/format.ts'
@@ -12,13 +12,15 @@ const LISTED = 100
 const VIEWS = [
   { value: 'task', label: 'By task' },
   { value: 'agent', label: 'By agent' },
+  { value: 'model', label: 'By model' },
 ] as const
+const HEADINGS = { task: 'Task', agent: 'Agent', model: 'Model' }
 
 export function SpendDialog({ budgetUsd, onClose }: { budgetUsd: number; onClose: () => void }): ReactNode {
   const { projectId, agents } = useScope()
   const tasks = useTasks(({ byKey }) => byKey)
   const spend = useQuery('spend.get', { projectId }, ['project'])
-  const [view, setView] = useState<'task' | 'agent'>(tasks.size > 0 ? 'task' : 'agent')
+  const [view, setView] = useState<keyof typeof HEADINGS>(tasks.size > 0 ? 'task' : 'agent')
   const taskName = (key: string | null): string =>
     key === null ? 'Planning, review and chats' : (tasks.get(key)?.title ?? 'A removed task')
   const agentName = (id: string | null): string => agents.get(id ?? '')?.name ?? 'Planner and reviewer'
@@ -26,18 +28,20 @@ export function SpendDialog({ budgetUsd, onClose }: { budgetUsd: number; onClose
   return (
     <Dialog title="Spend" onClose={onClose}>
       <Loaded query={spend}>
-        {({ total, byTask, byAgent }) => (
+        {({ total, byTask, byAgent, byModel }) => (
           <>
             <Total total={total} budgetUsd={budgetUsd} />
             {total.calls > 0 && (
               <>
                 <Tabs label="Spend" tabs={VIEWS} value={view} onChange={setView} />
                 <SpendTable
-                  heading={view === 'task' ? 'Task' : 'Agent'}
+                  heading={HEADINGS[view]}
                   rows={
-                    view === 'task'
-                      ? byTask.map((row) => ({ ...row, name: taskName(row.taskKey) }))
-                      : byAgent.map((row) => ({ ...row, name: agentName(row.agentId) }))
+                    {
+                      task: byTask.map((row) => ({ ...row, name: taskName(row.taskKey) })),
+                      agent: byAgent.map((row) => ({ ...row, name: agentName(row.agentId) })),
+                      model: byModel.map((row) => ({ ...row, name: modelName(row.model) })),
+                    }[view]
                   }
                 />
               </>

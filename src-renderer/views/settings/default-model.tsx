@@ -35,7 +35,7 @@ function describe({ price, source }: { price: Price; source: PriceSource }): str
   return source === 'estimate' ? `Unknown, so budgets count it at a high estimate: ${rates}` : rates
 }
 
-function PriceRow({ model: { connectionId, model } }: { model: ModelChoice }): ReactNode {
+export function PriceRow({ model: { connectionId, model } }: { model: ModelChoice }): ReactNode {
   const { data, error } = useQuery('models.price', { connectionId, model }, ['connections'])
   const [typed, setTyped] = useState<Partial<Price>>()
   const isOwn = data?.source === 'user'

@@ -10,6 +10,7 @@ import { Connections } from './connections.tsx'
 import { DefaultModel } from './default-model.tsx'
 import { General } from './general.tsx'
 import { Languages } from './languages.tsx'
+import { OtherModels } from './other-models.tsx'
 import { Skills } from './skills.tsx'
 
 const PARTS = [
@@ -38,6 +39,7 @@ export function SettingsView(): ReactNode {
             {part === 'models' && (
               <>
                 <DefaultModel model={settings.model} />
+                {settings.model && <OtherModels settings={settings} />}
                 <Connections hasDefault={settings.model !== null} />
               </>
             )}

@@ -7,8 +7,10 @@ import { attempt } from '../../app/toast.ts'
 /** Saves at once, and says so where the environment keeps the change from taking effect. */
 export function updateSettings(patch: Partial<Settings>): void {
   attempt(async () => {
-    const { model, budgetUsd } = await call('settings.update', patch)
+    const { model, fastModel, budgetUsd } = await call('settings.update', patch)
     if (patch.model && !isSameModel(patch.model, model)) throw overruled('MUSTER_MODEL or OPENAI_BASE_URL')
+    if (patch.fastModel && !isSameModel(patch.fastModel, fastModel))
+      throw overruled('MUSTER_FAST_MODEL or OPENAI_BASE_URL')
     if (patch.budgetUsd !== undefined && patch.budgetUsd !== budgetUsd) throw overruled('LLM_BUDGET_PER_PROJECT_USD')
   })
 }
@@ -16,8 +18,11 @@ export function updateSettings(patch: Partial<Settings>): void {
 export function updatePrice(model: ModelId, price: Price | null): void {
   attempt(async () => {
     await call('models.setPrice', { ...model, price })
-    const inForce = (await call('settings.get', {})).model?.price
-    if (inForce?.input !== price?.input || inForce?.output !== price?.output) throw overruled('MUSTER_PRICE')
+    const settings = await call('settings.get', {})
+    const isMain = isSameModel(model, settings.model)
+    const inForce = (isMain ? settings.model : settings.fastModel)?.price
+    if (inForce?.input !== price?.input || inForce?.output !== price?.output)
+      throw overruled(isMain ? 'MUSTER_PRICE' : 'MUSTER_FAST_PRICE')
   })
 }
 
