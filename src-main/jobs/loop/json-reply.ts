@@ -46,3 +46,6 @@ function closingBrace(text: string, start: number): number {
   }
   return -1
 }
+
+/** The loop's settings for a job that only reads, and answers a question with JSON. */
+export const JSON_ANSWER = { mode: 'ask', policy: 'changes', writes: 'scratch', quiet: true, corrections: 1 } as const

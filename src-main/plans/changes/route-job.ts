@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { explain, MusterError } from '../../contract/errors.ts'
 import { clip, oneLine } from '../../contract/format.ts'
-import { readJson } from '../../jobs/loop/json-reply.ts'
+import { JSON_ANSWER, readJson } from '../../jobs/loop/json-reply.ts'
 import { jsonSchemaOf } from '../../jobs/loop/tool-schema.ts'
 import type { JobKind, Judgement } from '../../jobs/types.ts'
 import { markRouted, unroutedDirections } from '../../projects/directions.ts'
@@ -65,11 +65,7 @@ export function routeJob(services: PlanServices): JobKind<'route'> {
         tools: [taskOutputTool(services)],
         schema: jsonSchemaOf(z.strictObject({ tasks: z.array(z.string()) })),
         grammar: jsonSchemaOf(choice),
-        mode: 'ask',
-        policy: 'changes',
-        writes: 'scratch',
-        quiet: true,
-        corrections: 1,
+        ...JSON_ANSWER,
         accept(reply) {
           try {
             const parsed = choice.safeParse(readJson(reply))

@@ -1,5 +1,6 @@
 import { explain, MusterError } from '../../../contract/errors.ts'
 import { describeCheck, type Output, sendsBack } from '../../../contract/outputs.ts'
+import { JSON_ANSWER } from '../../../jobs/loop/json-reply.ts'
 import type { JobKind, JobRun, Outcome } from '../../../jobs/types.ts'
 import { listDirections } from '../../../projects/directions.ts'
 import { projectRow, readBrief } from '../../../projects/projects.ts'
@@ -95,11 +96,7 @@ async function askReviewer(services: PlanServices, { job, loop }: JobRun, output
     tools: [taskOutputTool(services), ...tools],
     schema: verdictSchema(outputs),
     grammar: verdictGrammar(outputs.map(({ path }) => path)),
-    mode: 'ask',
-    policy: 'changes',
-    writes: 'scratch',
-    quiet: true,
-    corrections: 1,
+    ...JSON_ANSWER,
     accept(reply) {
       try {
         const judged = readVerdicts(reply, outputs)
