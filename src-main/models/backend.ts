@@ -2,12 +2,15 @@ import type { Connection, ModelChoice, ModelInfo, PriceSource } from '../contrac
 import type { Failure } from './failures.ts'
 import { LONG_OUTPUT } from './money/allowance.ts'
 import type { PromptSize, Tariff, Usage } from './money/cost.ts'
+import { MOST_PICTURES, sightOf } from './pictures.ts'
 import type { Throttle } from './throttle.ts'
 import type { ModelLimits, ModelReply, ModelRequest } from './types.ts'
 
 export interface ModelFacts extends ModelLimits {
   /** The longest reply that the model can write, or that the user allows. */
   maxOutputTokens: number
+  /** How many pictures one request may hold. */
+  mostPictures: number
   /** How to give the model a larger context, as a sentence. */
   contextAdvice?: string
   tariff: Tariff
@@ -56,17 +59,18 @@ const SMALL_WEIGHTS = 5e9
 
 export const FREE: Tariff = () => ({ input: 0, output: 0 })
 
-/** What is known of a model's size. `bytes` is that of its weights. */
+/** What is known of a model. `bytes` is that of its weights. */
 export interface ModelSize {
   contextTokens?: number
   outputTokens?: number
   bytes?: number
+  sees?: boolean
 }
 
 export function limitsFor(
   model: ModelChoice,
-  { contextTokens = UNKNOWN_CONTEXT, outputTokens, bytes = Infinity }: ModelSize,
-): ModelLimits & Pick<ModelFacts, 'maxOutputTokens'> {
+  { contextTokens = UNKNOWN_CONTEXT, outputTokens, bytes = Infinity, sees }: ModelSize,
+): ModelLimits & Pick<ModelFacts, 'maxOutputTokens' | 'mostPictures'> {
   const maxOutputTokens = Math.min(model.maxOutputTokens ?? outputTokens ?? LONG_OUTPUT, outputTokens ?? Infinity)
   const share = model.maxOutputTokens ? contextTokens / 2 : Math.min(contextTokens / 4, LONG_OUTPUT)
   return {
@@ -74,6 +78,8 @@ export function limitsFor(
     outputTokens: Math.min(maxOutputTokens, Math.floor(share)),
     maxOutputTokens,
     isSmall: bytes < SMALL_WEIGHTS,
+    sight: sightOf(model.model, sees),
+    mostPictures: sees === false ? 0 : MOST_PICTURES,
   }
 }
 

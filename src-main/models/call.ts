@@ -9,6 +9,7 @@ import type { Failure } from './failures.ts'
 import { Line } from './line.ts'
 import { promptSize } from './money/cost.ts'
 import type { Grant, Meter, Uncounted } from './money/meter.ts'
+import { withinPictureLimit } from './pictures.ts'
 import { describeWait, isOutage, type Patience, retryDelay } from './retry.ts'
 import type { CallOutcome, ModelRequest } from './types.ts'
 
@@ -68,7 +69,8 @@ export function createCaller({ store }: Core, meter: Meter, patience: Patience):
     const { payer, model } = request
     const facts = await backend.facts(withPrice(store, model))
     if (!(await backend.throttle.enter(facts.slots, stop))) return STOPPED
-    const size = promptSize(request)
+    const messages = withinPictureLimit(request.messages, facts.mostPictures)
+    const size = promptSize({ ...request, messages })
     const budget = budgets.get(payer.projectId) ?? new Line()
     budgets.set(payer.projectId, budget)
     let reserved = false
@@ -97,7 +99,7 @@ export function createCaller({ store }: Core, meter: Meter, patience: Patience):
         grant.shown = offset + text.length
         request.onText(text, offset)
       }
-      const sent = await backend.send({ ...request, facts, size, outputLimit, onText })
+      const sent = await backend.send({ ...request, messages, facts, size, outputLimit, onText })
       if (sent.failure?.kind !== 'unreachable') answered.add(backend)
       if (sent.reply?.finish === 'length' && canGrow(facts, sent, outputLimit)) sent.reply.outgrew = outputLimit
       meter.conclude(grant, sent, request.record, uncounted)

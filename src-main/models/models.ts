@@ -86,8 +86,8 @@ export function createModels(core: Core, overrides: Partial<Patience> = {}): Mod
         (error) => ({ kind: 'unavailable', message: explain(error) }),
       ),
     async limits(model) {
-      const { contextTokens, outputTokens, isSmall } = (await facts(model)) ?? limitsFor(model, {})
-      return { contextTokens, outputTokens, isSmall }
+      const { contextTokens, outputTokens, isSmall, sight } = (await facts(model)) ?? limitsFor(model, {})
+      return { contextTokens, outputTokens, isSmall, sight }
     },
     async price(model) {
       const found = await facts(model)

@@ -15,7 +15,7 @@ import type { Rates, Tariff } from './money/cost.ts'
 import type { Patience } from './retry.ts'
 import { Throttle } from './throttle.ts'
 import { hiddenOverflow } from './wire/overflow.ts'
-import { adapt, type Quirks, takesCacheMarks } from './wire/quirks.ts'
+import { adapt, hasPictures, type Quirks, takesCacheMarks } from './wire/quirks.ts'
 import { sendRequest } from './wire/send.ts'
 
 /** A server of one's own is restarted with other models and sizes; a provider hardly changes. */
@@ -104,15 +104,18 @@ export class Server implements Backend {
     const stated = await this.#statedContext(found, model)
     const context = stated ?? listing?.contextTokens ?? (loadsLazily ? UNLOADED_CONTEXT : UNKNOWN_CONTEXT)
     const size = found && sizeIn(found, model)
+    const listedSight = onOllama(found, model) ? (await this.#show(model))?.sees : size?.sees
     const limits = limitsFor(choice, {
       contextTokens: Math.min(context, quirks.contextTokens ?? Infinity),
       outputTokens: quirks.outputTokens ?? size?.outputTokens ?? MAKERS_OUTPUT[this.#row.kind],
       bytes: runsItself ? size?.bytes : undefined,
+      sees: quirks.sees ?? listedSight ?? found?.sees,
     })
     const free = this.#row.free === 1
     const declaredFree = free || (price?.input === 0 && price.output === 0)
     return {
       ...limits,
+      mostPictures: Math.min(limits.mostPictures, quirks.mostPictures ?? Infinity),
       contextAdvice: runsItself && !onOllama(found, model) ? found.program && CONTEXT_ADVICE[found.program] : undefined,
       ...(await this.#pricing(choice, free || recognised, size?.rates)),
       local: recognised || (this.#loopback && declaredFree && !found?.program),
@@ -148,17 +151,24 @@ export class Server implements Backend {
         ? hiddenOverflow(exchange, sent, isOnOllama ? contextTokens : contextIn(await this.#surveyed(), model))
         : undefined
     const failure = hidden ?? sent.failure
-    if (!failure) return sent
+    if (!failure) {
+      if (hasPictures(exchange)) this.#learn(model, { sees: true })
+      return sent
+    }
     if (failure.kind === 'unreachable') this.#surveyExpires = 0
     const change = adapt(failure, quirks, exchange)
     const smaller = failure.kind === 'overflow' &&
       !change && { contextTokens: taughtContext(failure.contextTokens, exchange) }
-    this.#quirks.set(model, { ...this.#quirks.get(model), ...change, ...smaller })
+    this.#learn(model, { ...change, ...smaller })
     return { usage: sent.usage, written: sent.written, failure, adapted: change !== undefined }
   }
 
   explain(failure: Failure): string {
     return describeFailure({ ...this.#endpoint, name: this.#row.name, fromEnvironment: this.#fromEnvironment }, failure)
+  }
+
+  #learn(model: string, change: Quirks): void {
+    this.#quirks.set(model, { ...this.#quirks.get(model), ...change })
   }
 
   async #pricing(

@@ -10,10 +10,23 @@ export type ReplyPart = { meta?: SharedV4ProviderMetadata } & (
   | { type: 'call'; id: string; name: string; input: unknown }
 )
 
+/** A picture at the size that models use. */
+export interface Picture {
+  /** What it shows, such as "page 3 of inputs/q3.pdf". */
+  label: string
+  mediaType: string
+  width: number
+  height: number
+  base64: string
+}
+
+/** Whether a model takes pictures. It is `unknown` until its server has said so, or has been sent one. */
+export type Sight = 'sees' | 'blind' | 'unknown'
+
 export type Message =
-  | { role: 'user'; text: string }
+  | { role: 'user'; text: string; pictures?: Picture[] }
   | { role: 'assistant'; parts: ReplyPart[] }
-  | { role: 'tool'; id: string; name: string; text: string; failed: boolean }
+  | { role: 'tool'; id: string; name: string; text: string; failed: boolean; pictures?: Picture[] }
 
 export interface ModelReply {
   parts: ReplyPart[]
@@ -75,6 +88,7 @@ export interface ModelLimits {
   outputTokens: number
   /** Its weights are known to take under 5 GB. */
   isSmall: boolean
+  sight: Sight
 }
 
 export interface Models {

@@ -57,7 +57,7 @@ test('its context is the one it was trained for, and it unloads when idle', asyn
     kind: 'overflow',
     contextTokens: 2048,
   })
-  expect(await models.limits(model)).toEqual({ contextTokens: 2048, outputTokens: 512, isSmall: true })
+  expect(await models.limits(model)).toEqual({ contextTokens: 2048, outputTokens: 512, isSmall: true, sight: 'blind' })
   await expect.poll(() => runtime.pid).toBeUndefined()
 })
 

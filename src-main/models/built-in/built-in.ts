@@ -43,6 +43,7 @@ export class BuiltIn implements Backend {
     const limits = limitsFor(choice, {
       contextTokens: this.#contexts.get(model) ?? this.#largestContext,
       bytes: (await stat(model).catch(() => undefined))?.size,
+      sees: false,
     })
     return {
       ...limits,

@@ -24,6 +24,7 @@ export interface Survey {
   speaksOllama?: boolean
   /** For a server that runs all its models alike. */
   contextTokens?: number
+  sees?: boolean
   /** Its chat template would drop tools without a word. */
   ignoresTools?: boolean
   /** Why there is no list of models. */
@@ -61,6 +62,11 @@ const entries = z.array(
     max_output_tokens: size,
     top_provider: z.object({ context_length: size, max_completion_tokens: size }).optional().catch(undefined),
     pricing: pricing.optional().catch(undefined),
+    architecture: z
+      .object({ input_modalities: z.array(z.string()) })
+      .optional()
+      .catch(undefined),
+    capabilities: z.object({ vision: z.boolean() }).optional().catch(undefined),
     meta: z.object({ size }).optional().catch(undefined),
   }),
 )
@@ -77,12 +83,15 @@ const googleList = z.object({
 })
 const llamaProps = z.object({
   default_generation_settings: z.object({ n_ctx: size }),
+  modalities: z.object({ vision: z.boolean() }).optional().catch(undefined),
   chat_template_caps: z.object({ supports_tools: z.boolean().optional() }).optional(),
 })
 const ollamaLoaded = z.object({ models: z.array(z.object({ name: z.string(), context_length: size })) })
 const ollamaFiles = z.object({ models: z.array(z.object({ name: z.string(), size })) })
 const studioList = z.object({
-  data: z.array(z.object({ id: z.string(), state: z.string(), loaded_context_length: size })).min(1),
+  data: z
+    .array(z.object({ id: z.string(), state: z.string(), type: z.string().optional(), loaded_context_length: size }))
+    .min(1),
 })
 
 const NOT_FOR_CHAT =
@@ -118,6 +127,7 @@ export async function survey(http: Http, endpoint: Endpoint): Promise<Survey> {
       outputTokens:
         route?.max_completion_tokens ?? model.max_completion_tokens ?? model.max_output_tokens ?? model.max_tokens,
       bytes: model.meta?.size,
+      sees: model.architecture?.input_modalities.includes('image') ?? model.capabilities?.vision,
       rates: model.pricing,
     })
   }
@@ -131,7 +141,8 @@ export async function survey(http: Http, endpoint: Endpoint): Promise<Survey> {
   }
   for (const model of files?.models ?? []) add(model.name, { bytes: model.size })
   for (const model of ollama?.models ?? []) add(model.name, { contextTokens: model.context_length })
-  for (const model of studio?.data ?? []) add(model.id, { contextTokens: model.loaded_context_length })
+  for (const { id, type, loaded_context_length: contextTokens } of studio?.data ?? [])
+    add(id, { contextTokens, sees: type ? type === 'vlm' : undefined })
   for (const id of models.keys()) if (NOT_FOR_CHAT.test(id)) models.delete(id)
 
   const allOwnedBy = (owner: string): boolean => listed.length > 0 && listed.every((model) => model.owned_by === owner)
@@ -146,6 +157,7 @@ export async function survey(http: Http, endpoint: Endpoint): Promise<Survey> {
     models,
     speaksOllama: files !== undefined,
     contextTokens: llama?.default_generation_settings.n_ctx,
+    sees: llama?.modalities?.vision,
     ignoresTools: llama?.chat_template_caps?.supports_tools === false,
     failure,
   }

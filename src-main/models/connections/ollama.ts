@@ -12,6 +12,7 @@ export interface OllamaModel {
   /** `num_ctx` in its Modelfile. */
   chosenContext: number | undefined
   callsTools: boolean
+  sees: boolean | undefined
   /** Most thinking models know only on and off, and refuse a level. */
   thinking: 'none' | 'switch' | 'levels'
 }
@@ -32,6 +33,7 @@ export async function showModel(http: Http, endpoint: Endpoint, model: string): 
     trainedContext: Number(info[`${family}.context_length`]) || undefined,
     chosenContext: Number(/^num_ctx\s+(\d+)/m.exec(parameters)?.[1]) || undefined,
     callsTools: capabilities?.includes('tools') ?? true,
+    sees: capabilities?.includes('vision'),
     thinking: capabilities?.includes('thinking') ? (family === 'gptoss' ? 'levels' : 'switch') : 'none',
   }
 }

@@ -1,5 +1,6 @@
 import type { Price } from '../../contract/models.ts'
-import type { Message, ModelRequest } from '../types.ts'
+import { likelyPictureTokens, mostPictureTokens, picturesIn } from '../pictures.ts'
+import type { Message, ModelRequest, Picture } from '../types.ts'
 
 export type Rates = Price & { cacheWrite?: number }
 
@@ -46,21 +47,27 @@ export interface PromptSize {
   /** The tokens of the part that the server has counted already. */
   counted: number
   /** The rest. */
-  fresh: { texts: string[]; bytes: number }
+  fresh: { texts: string[]; bytes: number; mostForPictures: number }
 }
 
-type Prompt = Pick<ModelRequest, 'system' | 'messages' | 'tools' | 'schema' | 'counted'>
+type Prompt = Pick<ModelRequest, 'model' | 'system' | 'messages' | 'tools' | 'schema' | 'counted'>
 
-export function promptSize({ system, messages, tools, schema, counted }: Prompt): PromptSize {
+export function promptSize({ model, system, messages, tools, schema, counted }: Prompt): PromptSize {
   const fresh = messages.slice(counted?.messages ?? 0)
-  const texts = [...(counted ? [] : [system, JSON.stringify([tools, schema])]), ...fresh.map(textOf)]
+  const pictures = fresh.flatMap(picturesIn<Picture>)
+  const mostForPictures = pictures.length * mostPictureTokens(model.model)
+  const texts = [
+    ...(counted ? [] : [system, JSON.stringify([tools, schema])]),
+    ...fresh.map(textOf),
+    ...pictures.map(({ label }) => label),
+  ]
   const bytes = texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0)
   const known = counted?.tokens ?? 0
   return {
-    likely: known + likelyTokens(bytes),
-    atMost: known + bytes + fresh.length * MESSAGE_OVERHEAD + REQUEST_OVERHEAD,
+    likely: pictures.reduce((sum, picture) => sum + likelyPictureTokens(picture), known + likelyTokens(bytes)),
+    atMost: known + bytes + mostForPictures + fresh.length * MESSAGE_OVERHEAD + REQUEST_OVERHEAD,
     counted: known,
-    fresh: { texts, bytes },
+    fresh: { texts, bytes, mostForPictures },
   }
 }
 

@@ -43,20 +43,22 @@ export class Density {
 
   /** The most tokens that a prompt can have, and a function that takes the server's count of it. */
   bound({ atMost, counted, fresh }: PromptSize): { tokens: number; learn: (inputTokens: number) => void } {
-    const { texts, bytes } = fresh
+    const { texts, bytes, mostForPictures } = fresh
     if (bytes < LEAST_BYTES) return { tokens: atMost, learn: () => {} }
     const mix = mixOf(texts)
-    const overhead = atMost - counted - bytes
+    const overhead = atMost - counted - bytes - mostForPictures
     const bounds = this.#samples
       .filter((sample) => distance(sample.mix, mix) <= SAME_MIX)
       .map((sample) => {
         const scale = bytes / sample.bytes
         // The sample's count holds the template's overhead, which does not shrink with the text.
-        return counted + sample.tokens * scale * MARGIN + overhead * Math.max(0, 1 - scale)
+        return counted + mostForPictures + sample.tokens * scale * MARGIN + overhead * Math.max(0, 1 - scale)
       })
     return {
       tokens: bounds.length > 0 ? Math.min(atMost, Math.ceil(Math.max(...bounds))) : atMost,
       learn: (inputTokens) => {
+        // The count does not tell the pictures' tokens from the text's.
+        if (mostForPictures > 0) return
         const tokens = Math.max(inputTokens - counted, bytes * FEWEST_TOKENS_PER_BYTE)
         if (this.#samples.push({ mix, bytes, tokens }) > KEPT_SAMPLES) this.#samples.shift()
       },

@@ -102,10 +102,12 @@ function toMessages(message: LanguageModelV4Message): object[] {
   const calls = parts.flatMap((part) =>
     part.type === 'tool-call' ? { id: part.toolCallId, function: { name: part.toolName, arguments: part.input } } : [],
   )
+  const images = parts.flatMap((part) => (part.type === 'file' && part.data.type === 'data' ? [part.data.data] : []))
   return [
     {
       role: message.role,
       content: joined('text'),
+      images: images.length > 0 ? images : undefined,
       thinking: joined('reasoning') || undefined,
       tool_calls: calls.length > 0 ? calls : undefined,
     },

@@ -2,6 +2,7 @@ import type { Exchange } from '../backend.ts'
 import type { OllamaModel } from '../connections/ollama.ts'
 import type { Failure } from '../failures.ts'
 import { USUAL_OUTPUT } from '../money/allowance.ts'
+import { picturesIn } from '../pictures.ts'
 
 /** What a server has turned out to need for one model. */
 export interface Quirks {
@@ -20,9 +21,12 @@ export interface Quirks {
   maxCompletionTokens?: boolean
   outputTokens?: number
   contextTokens?: number
+  /** It has taken a picture, or refused one. */
+  sees?: boolean
+  mostPictures?: number
 }
 
-type Switch = Exclude<keyof Quirks, 'outputTokens' | 'contextTokens' | 'ollama'>
+type Switch = Exclude<keyof Quirks, 'outputTokens' | 'contextTokens' | 'ollama' | 'sees' | 'mostPictures'>
 
 /** Claude under its name at OpenRouter and other gateways, which cache only what a request marks. */
 export const takesCacheMarks = (model: string): boolean => /(^~?|\/)anthropic\//.test(model)
@@ -47,6 +51,8 @@ export function sendsSchema({ schema, tools }: Pick<Exchange, 'schema' | 'tools'
   return schema !== undefined && tools.length === 0
 }
 
+export const hasPictures = ({ messages }: Exchange): boolean => messages.some((one) => picturesIn(one).length > 0)
+
 /** The change that answers a server's objection to a request sent with `used`, if there is one left to try. */
 export function adapt(failure: Failure, used: Quirks, exchange: Exchange): Quirks | undefined {
   const { outputLimit, size, facts } = exchange
@@ -59,11 +65,20 @@ export function adapt(failure: Failure, used: Quirks, exchange: Exchange): Quirk
   if (used.ollama && /more system memory|out of memory/i.test(detail) && facts.contextTokens > 4096) {
     return { contextTokens: Math.floor(facts.contextTokens / 2) }
   }
+  if (hasPictures(exchange) && /image|vision|multi-?modal|mmproj/i.test(detail)) {
+    const most = Number(/(?:at most|up to|maximum of) (\d+) image/i.exec(detail)?.[1])
+    return most > 0 && most < facts.mostPictures ? { mostPictures: most } : { sees: false }
+  }
   const objection = OBJECTIONS.find(
     ([name, pattern, applies]) => !used[name] && pattern.test(detail) && (applies?.(exchange) ?? true),
   )
   if (objection) return { [objection[0]]: true }
-  if (!/max(imum)?[_ ]?((new|output|completion)[_ ]?)?tokens/i.test(detail)) return undefined
+  if (!/max(imum)?[_ ]?((new|output|completion)[_ ]?)?tokens/i.test(detail)) {
+    // A server that knows nothing of pictures objects only to the shape of the message.
+    return failure.kind === 'refused' && facts.sight === 'unknown' && hasPictures(exchange)
+      ? { sees: false }
+      : undefined
+  }
   const allowed = Number(
     /(?:at most|or equal to|<=|\[1,|maximum(?: value)?(?: is| of)?|>) `?(\d{3,})/i.exec(detail)?.[1],
   )

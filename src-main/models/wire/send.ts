@@ -32,7 +32,7 @@ export async function sendRequest({ http, endpoint, quirks, silenceMs }: Route, 
   const reply = new ReplyBuilder(exchange.onText)
   const bound = bindsThinking(model.model) ? withoutStaleThinking(exchange) : undefined
   try {
-    const options = callOptions({ ...exchange, ...bound }, quirks)
+    const options = callOptions({ ...exchange, ...bound }, endpoint, quirks)
     const speak = await speakerFor(endpoint, quirks)
     await speak({ endpoint, quirks, model: model.model, options }, transport, reply)
   } catch (error) {
@@ -62,12 +62,12 @@ async function speakerFor({ kind }: Endpoint, quirks: Quirks): Promise<Speak> {
   return quirks.ollama ? speakOllama : (speakChat ??= (await import('./chat.ts')).speakChat)
 }
 
-function callOptions(exchange: Exchange, quirks: Quirks): Parameters<Speak>[0]['options'] {
+function callOptions(exchange: Exchange, { kind }: Endpoint, quirks: Quirks): Parameters<Speak>[0]['options'] {
   const { temperature, reasoning } = exchange.model
   // A small model thinks at length, slowly and to little effect, so it does so only when asked to.
   const skipsThinking = exchange.facts.isSmall && reasoning === undefined
   return {
-    prompt: toPrompt(exchange, quirks),
+    prompt: toPrompt(exchange, quirks, kind !== 'compatible'),
     tools: quirks.plain ? undefined : exchange.tools,
     maxOutputTokens: exchange.outputLimit,
     temperature: quirks.noTemperature ? undefined : temperature,
