@@ -9,7 +9,18 @@ import { extensionOf, extensionsWhere, factsOf, formatOf, isForeign, kindOf } fr
 import { NO_MATERIALS } from './materials.ts'
 import type { SharedText } from './shared-text.ts'
 import { inScanWorker, inWorker } from './thread.ts'
-import type { DocumentText, PageRequest, Pages, Parsed, Progress, Recognition, Written } from './types.ts'
+import type {
+  DocumentText,
+  EnclosedPictures,
+  Fitted,
+  PageRequest,
+  Pages,
+  Parsed,
+  PictureSource,
+  Progress,
+  Recognition,
+  Written,
+} from './types.ts'
 
 export { hasSource, isDocument } from './formats.ts'
 
@@ -122,6 +133,20 @@ export async function renderPages(file: string, name = basename(file), request: 
   const identity = identityOf(await checkedStats(file, name), file, name, JSON.stringify(request))
   return cachedPages(identity, () => inWorker('pages', name, { file, ...request }))
 }
+
+/** How many pictures a document holds, and those with these `numbers`, counted from 1. */
+export async function readEnclosedPictures(file: string, name: string, numbers: number[]): Promise<EnclosedPictures> {
+  await checkedStats(file, name)
+  return inWorker('enclosedPictures', name, { file, numbers })
+}
+
+export async function readPicture(file: string, name: string): Promise<PictureSource> {
+  await checkedStats(file, name)
+  return { label: name, bytes: await readFile(file) }
+}
+
+export const fitPicture = (picture: PictureSource, pixels: number): Promise<Fitted> =>
+  inWorker('fit', picture.label, { picture, pixels })
 
 /** A workbook's bytes, for the window to draw. */
 export async function readWorkbookBase64(file: string, name: string): Promise<string | null> {

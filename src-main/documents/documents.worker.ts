@@ -1,15 +1,26 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { parentPort } from 'node:worker_threads'
-import { type Reply, toErrorShape } from '../contract/errors.ts'
+import { MusterError, type Reply, toErrorShape } from '../contract/errors.ts'
 import { factsOf, type Format, formatOf } from './formats.ts'
+import { OverLimit } from './limits.ts'
 import { WRITERS } from './loaders.ts'
 import type { Materials } from './materials.ts'
 import { explainFailure, readBytes } from './read/read.ts'
 import { decodeText, encodeLike } from './read/text.ts'
 import { pagedFormatOf } from './render/paged.ts'
 import { drawPages } from './render/pages.ts'
-import type { PageRequest, Pages, Parsed, Progress, Recognition, Written } from './types.ts'
+import type {
+  EnclosedPictures,
+  Fitted,
+  PageRequest,
+  Pages,
+  Parsed,
+  PictureSource,
+  Progress,
+  Recognition,
+  Written,
+} from './types.ts'
 
 const operations = {
   async read(
@@ -47,6 +58,24 @@ const operations = {
   async pages(name: string, { file, ...request }: PageRequest & { file: string }): Promise<Pages> {
     const bytes = await readFile(file)
     return explainFailure(name, bytes, () => drawPages(bytes, name, request))
+  },
+
+  async fit(name: string, { picture, pixels }: { picture: PictureSource; pixels: number }): Promise<Fitted> {
+    const { fitPicture } = await import('./render/fit.ts')
+    return fitPicture(picture, pixels).catch((error: unknown) => {
+      if (error instanceof MusterError) throw error
+      throw new MusterError('invalid', `${name} ${error instanceof OverLimit ? error.message : 'is damaged'}.`)
+    })
+  },
+
+  async enclosedPictures(
+    name: string,
+    { file, numbers }: { file: string; numbers: number[] },
+  ): Promise<EnclosedPictures> {
+    const [{ enclosedPictures }, bytes] = await Promise.all([import('./read/enclosed-pictures.ts'), readFile(file)])
+    const all = await explainFailure(name, bytes, () => enclosedPictures(bytes, name))
+    const pictures = all.map((picture, at) => ({ ...picture, number: at + 1 }))
+    return { count: all.length, pictures: pictures.filter(({ number }) => numbers.includes(number)) }
   },
 
   async render(name: string, { text, materials }: { text: string; materials: Materials }): Promise<Written> {

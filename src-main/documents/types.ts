@@ -130,6 +130,36 @@ export interface Pages {
   pictures: { page: number; png: Uint8Array }[]
 }
 
+/** A picture for a model, in any format and of any size. */
+export interface PictureSource {
+  /** What it shows, such as "page 3 of inputs/q3.pdf". */
+  label: string
+  bytes: Uint8Array
+  /** The page of a TIFF file, counted from 1. */
+  frame?: number
+  /** The part to show, in percent of the width and the height. */
+  zoom?: { left: number; top: number; right: number; bottom: number }
+}
+
+/** A message to a model. The agent loop scales and stores its pictures, or says that the model cannot see them. */
+export interface Illustrated {
+  text: string
+  pictures?: PictureSource[]
+}
+
+export interface EnclosedPictures {
+  count: number
+  pictures: { number: number; name: string; bytes: Uint8Array }[]
+}
+
+/** A picture as a PNG or JPEG that every provider takes. */
+export interface Fitted {
+  bytes: Uint8Array
+  format: 'png' | 'jpeg'
+  width: number
+  height: number
+}
+
 /** A file that is laid out. `draw` takes page numbers in rising order. */
 export interface Opened {
   count: number

@@ -1,5 +1,5 @@
 import type { Generated } from 'kysely'
-import type { ModelReply } from '../models/types.ts'
+import type { ModelReply, Picture } from '../models/types.ts'
 import type { Json } from '../store/query.ts'
 import type { Job, JobFields } from './types.ts'
 
@@ -11,12 +11,20 @@ export interface Cut extends Pick<ModelReply, 'outgrew'> {
   call?: { name: string; isBegun: boolean }
 }
 
+/** Its bytes are in a file among the project's private ones, which is named by their hash. */
+export type KeptPicture = Omit<Picture, 'base64'> & { file: string }
+
 export type Entry =
   /** The job's opening message, or with `nudge` one that the loop added. */
-  | { role: 'user'; text: string; nudge?: 'correction' | 'repeat' | 'conclude' | 'cut' }
+  | {
+      role: 'user'
+      text: string
+      nudge?: 'correction' | 'repeat' | 'conclude' | 'cut' | 'look' | 'draft'
+      pictures?: KeptPicture[]
+    }
   | ({ role: 'assistant'; cut?: Cut } & Pick<ModelReply, 'parts' | 'finish'>)
   /** The result of the next unanswered call of the reply before it. */
-  | { role: 'tool'; id: string; name: string; text: string; failed: boolean }
+  | { role: 'tool'; id: string; name: string; text: string; failed: boolean; pictures?: KeptPicture[] }
   /** That call has outside effects and is about to run. `action` is the sentence that tells of it. */
   | { role: 'started'; action: string }
   /** Stands in, for the model, for all entries up to `through`. */

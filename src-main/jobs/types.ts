@@ -1,4 +1,5 @@
 import type { ApprovalPolicy, ExecutionMode } from '../contract/crews.ts'
+import type { Illustrated } from '../documents/types.ts'
 import type { ModelRequest } from '../models/types.ts'
 import type { TestReport, Tool, ToolContext } from '../tools/tool.ts'
 
@@ -43,8 +44,13 @@ export type Outcome =
   /** It has been parked or stopped. If it has been neither, it goes back in the queue. */
   | { kind: 'left' }
 
-/** What to do with the model's last reply. `again` sends it `message`, whose first line is the reason that is shown. */
-export type Judgement = Exclude<Outcome, { kind: 'left' }> | { kind: 'again'; message: string }
+/** What to do with the model's last reply. */
+export type Judgement =
+  | Exclude<Outcome, { kind: 'left' }>
+  /** Sends the model `message`, whose first line is the reason that is shown. */
+  | { kind: 'again'; message: string }
+  /** Shows the model what its reply looks like as a file. That counts as no correction. */
+  | ({ kind: 'draft' } & Illustrated)
 
 /** What else is known of a last reply. */
 export interface Ending {
@@ -53,11 +59,17 @@ export interface Ending {
   tests?: TestReport
   isFirstTry: boolean
   isLastTry: boolean
+  /** The model sees, has a turn left, and has not been shown a draft yet. */
+  mayShowDraft: boolean
+  /** The earlier reply that the model has been shown as a draft. */
+  draft?: string
 }
 
 export interface LoopSetup extends Pick<ModelRequest, 'model' | 'system' | 'schema' | 'grammar'> {
   /** The first message. It is journalled, so it is built only once. `room` is how many characters it may take. */
-  opening: (room: number) => string | Promise<string>
+  opening: (room: number) => string | Illustrated | Promise<string | Illustrated>
+  /** Asked after each round of tool calls, for a model that sees. Pictures that it was already shown are left out. */
+  look?: () => Promise<Illustrated | undefined>
   tools: Tool[]
   mode: ExecutionMode
   policy: ApprovalPolicy

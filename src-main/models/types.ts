@@ -23,10 +23,10 @@ export interface Picture {
 /** Whether a model takes pictures. It is `unknown` until its server has said so, or has been sent one. */
 export type Sight = 'sees' | 'blind' | 'unknown'
 
-export type Message =
-  | { role: 'user'; text: string; pictures?: Picture[] }
+export type Message<Shown = Picture> =
+  | { role: 'user'; text: string; pictures?: Shown[] }
   | { role: 'assistant'; parts: ReplyPart[] }
-  | { role: 'tool'; id: string; name: string; text: string; failed: boolean; pictures?: Picture[] }
+  | { role: 'tool'; id: string; name: string; text: string; failed: boolean; pictures?: Shown[] }
 
 export interface ModelReply {
   parts: ReplyPart[]

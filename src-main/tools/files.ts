@@ -6,7 +6,9 @@ import { pageNoun } from '../documents/render/paged.ts'
 import type { DocumentText, WriteReport } from '../documents/types.ts'
 import type { Stretch } from '../workspace/extent.ts'
 import { cleanPath } from '../workspace/paths.ts'
+import { CITING_PICTURES, isRaster, noteSeen, pictureAt } from '../workspace/sights.ts'
 import type { FileWrite, Workspace } from '../workspace/types.ts'
+import { filesLook } from './files-look.ts'
 import { filesSearch } from './files-search.ts'
 import { page, pageEnd, pageOffset } from './page.ts'
 import { replaceText } from './replace.ts'
@@ -68,10 +70,12 @@ export function fileTools(workspace: Workspace): Tool[] {
         const shown = ({ text }: DocumentText): Stretch => [offset, pageEnd(text, offset, room)]
         const document = await workspace.read(projectId, path, authorOf(context), { source, shown })
         const range = describeRange(document, ...shown(document))
-        return {
-          text: hint + (page(document.text, offset, room) || 'The file is empty.'),
-          summary: range && `Read ${path}, ${range}`,
-        }
+        const text = hint + (page(document.text, offset, room) || 'The file is empty.')
+        if (!isRaster(path) || offset > 0) return { text, summary: range && `Read ${path}, ${range}` }
+        const pictures = [await pictureAt(workspace, projectId, path)]
+        if (context.sight !== 'sees') return { text, pictures }
+        noteSeen(workspace, projectId, path, authorOf(context))
+        return { text: text + CITING_PICTURES, pictures }
       },
     }),
     defineTool({
@@ -120,6 +124,7 @@ export function fileTools(workspace: Workspace): Tool[] {
       describe: ({ format }) => `Read the guide to .${format} files`,
       run: ({ format }) => ({ text: GUIDES[format] }),
     }),
+    filesLook(workspace),
     filesSearch(workspace),
   ]
 }

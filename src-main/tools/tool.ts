@@ -1,7 +1,9 @@
 import type { z } from 'zod'
 import type { Handlers } from '../contract/method.ts'
 import type { Skill, toolMethods } from '../contract/tools.ts'
+import type { Illustrated } from '../documents/types.ts'
 import type { Keys } from '../models/connections/keys.ts'
+import type { Sight } from '../models/types.ts'
 import type { Http } from '../net/http.ts'
 import type { Core, Feature } from '../store/core.ts'
 import type { Author, Workspace } from '../workspace/types.ts'
@@ -23,6 +25,7 @@ export interface ToolContext {
   writes: 'scratch' | 'anywhere'
   /** The most text that a result may hold, sized to the model's context. */
   pageChars: number
+  sight: Sight
   abort: AbortSignal
 }
 
@@ -31,15 +34,14 @@ export const authorOf = ({ jobId, taskKey }: ToolContext): NonNullable<Author> =
 /** Parks the job, without its slot, until it is resumed. The call then runs again with the same `callKey`. */
 export const WAIT = Symbol('wait')
 
-export interface ToolReply {
-  text: string
+export interface ToolReply extends Illustrated {
   /** The trace's sentence, where it can say more than `describe`: "Read inputs/q3.pdf, pages 1-4". */
   summary?: string
   failed?: boolean
 }
 
 /** A function runs inside the transaction that journals its reply, so its writes happen exactly once. */
-type ToolResult = ToolReply | (() => ToolReply | typeof WAIT)
+type ToolResult = ToolReply | (() => Omit<ToolReply, 'pictures'> | typeof WAIT)
 
 export interface ApprovalRequest {
   question: string
@@ -61,6 +63,8 @@ export interface Tool<Input = never> {
    * one `callKey`. An `outside` call that started and left no result is repeated only if the user says so.
    */
   effect: 'read' | 'write' | 'outside'
+  /** It is not offered to a model that is known not to see. */
+  needsSight?: boolean
   /** Whether making this `outside` call twice does nothing twice beyond the project, so that a repeat needs no question. */
   harmlessTwice?: (input: Input, context: ToolContext) => boolean
   /** A sentence in the past tense, for the trace. */

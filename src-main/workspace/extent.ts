@@ -18,6 +18,8 @@ export interface Extent {
   /** What the file's reader warned of, such as a page that is a scan. */
   cautions?: string[]
   searched?: boolean
+  /** It was shown as pictures: these pages or slides, or with none, pictures that are on no page. */
+  seen?: number[]
   /** A shell command had it, and nothing tells how much that read. */
   byCommand?: boolean
 }
@@ -66,6 +68,7 @@ export function joinExtents(earlier: Extent, later: Extent): Extent {
     ...later,
     shown: joinShares(earlier.shown, later.shown),
     parts: joinShares(earlier.parts, later.parts),
+    seen: earlier.seen && later.seen ? [...new Set([...earlier.seen, ...later.seen])] : (later.seen ?? earlier.seen),
   }
 }
 
@@ -75,13 +78,13 @@ const isAll = (share: Share): boolean => amountOf(share) >= share.size
 
 /** "pages 1-8 of 80", "12% of its text, searched" or "all 9 pages; page 6 is a scan". */
 export function describeExtent(extent: Extent): { text: string; whole: boolean } {
-  const { shown, parts, cautions = [], searched, byCommand } = extent
+  const { shown, parts, cautions = [], searched, byCommand, seen } = extent
   const all = shown !== undefined && isAll(shown)
   const ways = all
     ? [parts && parts.size > 1 ? `all ${count(parts.size, parts.kind)}` : 'all of it']
     : [shown && describePart(shown, parts), searched && 'searched', byCommand && 'given to a command']
   return {
-    text: [ways.filter(Boolean).join(', '), ...cautions].join('; '),
+    text: [[...ways, seen && 'looked at'].filter(Boolean).join(', '), ...cautions].join('; '),
     whole: all && cautions.length === 0,
   }
 }

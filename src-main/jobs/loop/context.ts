@@ -1,19 +1,30 @@
 import { clip } from '../../contract/format.ts'
-import type { Message } from '../../models/types.ts'
+import { likelyPictureTokens, picturesIn } from '../../models/pictures.ts'
+import type { Message as ModelMessage } from '../../models/types.ts'
 import { fairShares } from '../../prompts/fair-share.ts'
+import type { KeptPicture } from '../tables.ts'
 import { callsOf, type Stored, textOf, type ToolCall } from './journal.ts'
 
 // What the model sees of a journal. Sizes are UTF-8 bytes, which follow tokens across scripts better than characters do.
 
+type Message = ModelMessage<KeptPicture>
+
+/** Prose runs at about four bytes a token, and tables and code at fewer. */
+export const BYTES_PER_TOKEN = 3
 const MESSAGE_OVERHEAD = 30
 const CUT_MARK = '\n[Cut here to fit the context. Ask for this part again to get it in smaller pages.]'
 
-function sizeOf(message: Message | Stored): number {
+function textSize(message: Message | Stored): number {
   if (message.role === 'started') return 0
   return (
     MESSAGE_OVERHEAD + Buffer.byteLength(message.role === 'assistant' ? JSON.stringify(message.parts) : message.text)
   )
 }
+
+const pictureSize = (message: Message | Stored): number =>
+  picturesIn<KeptPicture>(message).reduce((sum, picture) => sum + likelyPictureTokens(picture) * BYTES_PER_TOKEN, 0)
+
+const sizeOf = (message: Message | Stored): number => textSize(message) + pictureSize(message)
 
 export const totalSize = (messages: (Message | Stored)[]): number =>
   messages.reduce((sum, message) => sum + sizeOf(message), 0)
@@ -29,8 +40,13 @@ export function toMessages(entries: Stored[], opening: Stored<'user'>): Message[
   const { notes, rest } = uncovered(entries)
   const messages: Message[] = []
   if (notes) {
-    const pinned = opening.at <= notes.through ? `${opening.text}\n\n` : ''
-    messages.push({ role: 'user', text: `${pinned}# Running notes on what came before\n\n${notes.text}` })
+    const text = `# Running notes on what came before\n\n${notes.text}`
+    const isPinned = opening.at <= notes.through
+    messages.push(
+      isPinned
+        ? { role: 'user', text: `${opening.text}\n\n${text}`, pictures: opening.pictures }
+        : { role: 'user', text },
+    )
   }
   // A job that was stopped can leave calls without results, which providers refuse.
   let unanswered: ToolCall[] = []
@@ -82,10 +98,13 @@ export function toCondense(rest: Stored[], opening: Stored<'user'>, room: number
 
 /** The last resort, when one exchange alone is too large: cuts the longest messages. */
 export function squeeze(messages: Message[], room: number): Message[] {
-  const shares = fairShares(messages.map(sizeOf), room)
+  const shares = fairShares(
+    messages.map(textSize),
+    messages.reduce((left, message) => left - pictureSize(message), room),
+  )
   return messages.map((message, index) => {
     const share = shares[index] ?? 0
-    if (share >= sizeOf(message)) return message
+    if (share >= textSize(message)) return message
     if (message.role !== 'assistant') return { ...message, text: cutToBytes(message.text, share - 150) + CUT_MARK }
     const each = share / message.parts.length / 2
     const parts = message.parts.map((part) => {

@@ -1,18 +1,20 @@
 import type { LanguageModelV4FunctionTool } from '@ai-sdk/provider'
-import type { CallOutcome, ModelLimits, ModelReply, ModelRequest } from '../../models/types.ts'
+import type { Illustrated } from '../../documents/types.ts'
+import type { CallOutcome, ModelLimits, ModelReply, ModelRequest, Sight } from '../../models/types.ts'
 import { projectRow } from '../../projects/projects.ts'
 import { trace, type TraceLine } from '../../projects/trace.ts'
 import type { Entry } from '../tables.ts'
 import type { LoopSetup } from '../types.ts'
-import { squeeze, toCondense, toMessages, totalSize, uncovered } from './context.ts'
+import { BYTES_PER_TOKEN, squeeze, toCondense, toMessages, totalSize, uncovered } from './context.ts'
 import { nextRequest, toEntry } from './cuts/cut-off.ts'
 import { appendEntry, readHistory, readJournal, type Stored, textOf } from './journal.ts'
 import { finishNotes, NOTES_SHARE, NOTES_SYSTEM, notesPrompt } from './notes.ts'
+import { filesOf, keepPictures, type Kept, loadPictures, picturesFolder, withRecentPictures } from './pictures.ts'
 import type { LoopServices } from './services.ts'
 import { declareTool } from './tool-schema.ts'
 
-/** Prose runs at about four bytes a token, and tables and code at fewer. */
-const BYTES_PER_TOKEN = 3
+/** The part of the room that pictures may take. */
+const PICTURES_SHARE = 0.5
 const PAGE_LIMIT = 20_000
 const SHRINKS = 5
 
@@ -28,7 +30,8 @@ export class Conversation {
   #limits: ModelLimits
   /** Falls below 1 when the server finds a request too large all the same. */
   #trust = 1
-  #counted: ModelRequest['counted']
+  /** The count holds only while those messages have the same `pictures`. */
+  #counted: (ModelRequest['counted'] & { pictures: string }) | undefined
 
   constructor(services: LoopServices, setup: LoopSetup, limits: ModelLimits) {
     this.#services = services
@@ -58,6 +61,10 @@ export class Conversation {
     return this.#limits.isSmall
   }
 
+  get sight(): Sight {
+    return this.#limits.sight
+  }
+
   get isFirstTry(): boolean {
     return this.#corrections === 0
   }
@@ -84,6 +91,19 @@ export class Conversation {
     return (this.#limits.contextTokens - this.#limits.outputTokens) * BYTES_PER_TOKEN * this.#trust
   }
 
+  get #pictureTokens(): number {
+    return (this.room * PICTURES_SHARE) / BYTES_PER_TOKEN
+  }
+
+  get #pictures(): string {
+    return picturesFolder(this.#services.home, this.#services.job.projectId)
+  }
+
+  /** Makes a message ready for the journal. */
+  keep(message: Illustrated): Promise<Kept> {
+    return keepPictures(this.#pictures, message, { sight: this.sight, tokens: this.#pictureTokens })
+  }
+
   /** In a transaction. */
   append(entry: Entry): Stored {
     const { store, job } = this.#services
@@ -100,17 +120,21 @@ export class Conversation {
 
   /** Gets the next reply, first replacing old turns by notes if it would not fit. `onReply` shares its transaction. */
   async next(onReply: (reply: Stored<'assistant'>) => void): Promise<Exclude<CallOutcome, { kind: 'overflow' }>> {
-    const opening = this.journal[0] as Stored<'user'>
     const { leastOutput, continuesText, thinksLess } = nextRequest(this.journal)
     const { model, schema, grammar, tools } = this.#setup
     for (let shrinks = 0; shrinks <= SHRINKS;) {
-      const entries = [...this.#history, ...this.journal].sort((a, b) => a.at - b.at)
+      const [first] = this.journal as [Stored<'user'>]
+      const all = [...this.#history, ...this.journal].sort((a, b) => a.at - b.at)
+      const entries = withRecentPictures(all, first, this.#pictureTokens)
+      const opening = entries.find(({ at }) => at === first.at) as Stored<'user'>
       const messages = toMessages(entries, opening)
       const size = totalSize(messages)
       const fits = size <= this.room
       const { notes, rest } = uncovered(entries)
       const covered = fits ? [] : toCondense(rest, opening, this.room * (1 - NOTES_SHARE))
-      if (!fits) this.#counted = undefined
+      const pictures = filesOf(messages).join()
+      if (!fits || this.#counted?.pictures !== filesOf(messages.slice(0, this.#counted?.messages)).join())
+        this.#counted = undefined
 
       const outcome =
         covered.length > 0
@@ -118,7 +142,7 @@ export class Conversation {
           : await this.#call({
               model: thinksLess && model.reasoning !== 'none' ? { ...model, reasoning: 'low' } : model,
               system: this.#setup.system,
-              messages: fits ? messages : squeeze(messages, this.room),
+              messages: await loadPictures(this.#pictures, fits ? messages : squeeze(messages, this.room)),
               tools: this.#owesData ? [] : this.#tools,
               ...(!continuesText && { schema, grammar }),
               leastOutput,
@@ -126,10 +150,13 @@ export class Conversation {
               onText: this.#stream,
               record: (reply) => {
                 const { inputTokens } = reply
-                this.#counted = fits && inputTokens ? { messages: messages.length, tokens: inputTokens } : undefined
+                this.#counted =
+                  fits && inputTokens ? { messages: messages.length, tokens: inputTokens, pictures } : undefined
                 onReply(this.append(toEntry(reply, tools)) as Stored<'assistant'>)
               },
             })
+      // Sending a picture may have taught whether the model sees.
+      if (pictures) this.#limits = await this.#services.models.limits(model)
       if (outcome.kind === 'overflow') {
         shrinks++
         await this.#shrink(Math.min(size, this.room))

@@ -1,3 +1,5 @@
+import { count } from '../../contract/format.ts'
+import type { Illustrated } from '../../documents/types.ts'
 import { projectRow } from '../../projects/projects.ts'
 import { readSettings } from '../../store/settings.ts'
 import { describeObstacle, raiseHold } from '../queue/holds.ts'
@@ -9,6 +11,7 @@ import { afterCut, unfinishedFile } from './cuts/cut-off.ts'
 import { withinToolLimit } from './declare/many-tools.ts'
 import { asIntent } from './intent.ts'
 import { callKeyOf, callsOf, type Stored, textOf } from './journal.ts'
+import { filesOf } from './pictures.ts'
 import type { LoopServices } from './services.ts'
 import { describeCall, type PendingCall, runToolCall, toolContext } from './tool-calls.ts'
 
@@ -22,14 +25,19 @@ const LEFT: Outcome = { kind: 'left' }
  */
 export async function runLoop(services: LoopServices, given: LoopSetup): Promise<Outcome> {
   const { models, write } = services
-  const allowed = given.mode === 'agent' ? given.tools : given.tools.filter(({ effect }) => effect === 'read')
+  const limits = await models.limits(given.model)
+  const allowed = given.tools.filter(
+    ({ effect, needsSight }) =>
+      (given.mode === 'agent' || effect === 'read') && !(needsSight && limits.sight === 'blind'),
+  )
   const setup = { ...given, tools: withinToolLimit(allowed) }
-  const conversation = new Conversation(services, setup, await models.limits(setup.model))
+  const conversation = new Conversation(services, setup, limits)
   const { journal } = conversation
 
   if (journal.length === 0) {
-    const text = await setup.opening(Math.floor(conversation.room * OPENING_SHARE))
-    write(() => conversation.append({ role: 'user', text }))
+    const opening = await setup.opening(Math.floor(conversation.room * OPENING_SHARE))
+    const kept = typeof opening === 'string' ? { text: opening } : await conversation.keep(opening)
+    write(() => conversation.append({ role: 'user', ...kept }))
   }
 
   for (;;) {
@@ -63,6 +71,7 @@ async function takeTurn(
 ): Promise<Outcome | undefined> {
   const { store, job, write } = services
   const { journal } = conversation
+  const mayLook = conversation.sight === 'sees' && journal.at(-1)?.role === 'tool'
   for (const conduct of [
     afterCut(journal, conversation.isSmall),
     checkConduct(journal, readSettings(store).maxTurns),
@@ -70,6 +79,8 @@ async function takeTurn(
     if (conduct && 'stop' in conduct) return { kind: 'failed', reason: conduct.stop }
     if (conduct) write(() => conversation.append(conduct.nudge))
   }
+  const look = mayLook && (await setup.look?.())
+  if (look) await show(services, conversation, 'look', look)
 
   const outcome = await conversation.next((reply) => traceReply(setup, conversation, reply))
   if (outcome.kind === 'replied') return undefined
@@ -80,6 +91,24 @@ async function takeTurn(
   }
   write(() => raiseHold(services, job, setup.model, outcome))
   return LEFT
+}
+
+/** Adds a message of the pictures that are new to the model. A look without any is not worth a message. */
+async function show(
+  { write }: LoopServices,
+  conversation: Conversation,
+  nudge: 'look' | 'draft',
+  message: Illustrated,
+): Promise<void> {
+  const known = new Set(filesOf(conversation.journal))
+  const { text, pictures: all = [] } = await conversation.keep(message)
+  const pictures = nudge === 'draft' ? all : all.filter(({ file }) => !known.has(file))
+  if (nudge === 'look' && pictures.length === 0) return
+  write(() => {
+    conversation.append({ role: 'user', nudge, text, pictures })
+    const detail = pictures.map(({ label }) => label).join('\n')
+    conversation.trace({ type: 'think', text: `Looked at ${count(pictures.length, 'page')} of its work.`, detail })
+  })
 }
 
 function traceReply(setup: LoopSetup, conversation: Conversation, reply: Stored<'assistant'>): void {
@@ -101,6 +130,7 @@ async function conclude(
   reply: Stored<'assistant'>,
 ): Promise<Outcome | undefined> {
   const judgement = await judge(services, setup, conversation, reply)
+  if (judgement.kind === 'draft') return void (await show(services, conversation, 'draft', judgement))
   if (judgement.kind !== 'again') return judgement
   const reason = judgement.message.split('\n', 1)[0] ?? ''
   if (conversation.isLastTry) return { kind: 'failed', reason }
@@ -117,13 +147,20 @@ async function judge(
   conversation: Conversation,
   reply: Stored<'assistant'>,
 ): Promise<Judgement> {
-  const text = textOf((lastWholeReply(conversation.journal) ?? reply).parts)
+  const { journal, sight, isFirstTry, isLastTry } = conversation
+  const text = textOf((lastWholeReply(journal) ?? reply).parts)
   if (reply.finish === 'filtered') return { kind: 'failed', reason: "The provider's content filter stopped the reply." }
-  const unfinished = unfinishedFile(conversation.journal)
+  const unfinished = unfinishedFile(journal)
   if (unfinished) return { kind: 'again', message: unfinished }
   if (!textOf(reply.parts)) return { kind: 'again', message: 'The reply was empty.\nGive your final reply as text.' }
-  const ending = { said: text, isFirstTry: conversation.isFirstTry, isLastTry: conversation.isLastTry }
+  const shownAt = journal.findIndex((entry) => entry.role === 'user' && entry.nudge === 'draft')
+  const draft = shownAt === -1 ? undefined : textOf(lastWholeReply(journal.slice(0, shownAt))?.parts ?? [])
+  const mayShowDraft =
+    sight === 'sees' &&
+    draft === undefined &&
+    journal.filter(({ role }) => role === 'assistant').length < readSettings(services.store).maxTurns - 2
+  const ending = { said: text, isFirstTry, isLastTry, mayShowDraft, draft }
   if (setup.mode !== 'agent') return setup.accept(text, ending)
-  const tests = await services.toolbox.afterJob(toolContext(services, setup, `${reply.at}:end`, conversation.pageChars))
+  const tests = await services.toolbox.afterJob(toolContext(services, setup, `${reply.at}:end`, conversation))
   return setup.accept(tests ? `${text}\n\n${tests.text}` : text, { ...ending, tests })
 }

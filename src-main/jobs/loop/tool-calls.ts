@@ -4,6 +4,7 @@ import { hasGrant } from '../../signals/grants.ts'
 import { ask } from '../../signals/signals.ts'
 import { logError } from '../../store/log.ts'
 import { type ApprovalRequest, type Tool, type ToolContext, type ToolReply, WAIT } from '../../tools/tool.ts'
+import type { KeptPicture } from '../tables.ts'
 import type { LoopSetup } from '../types.ts'
 import { approvalFor } from './approvals.ts'
 import type { Conversation } from './conversation.ts'
@@ -35,9 +36,14 @@ export function describeCall(tools: Tool[], call: ToolCall): string {
   return 'tool' in checked ? checked.tool.describe(checked.input) : `Tried to use ${call.name}`
 }
 
-export function toolContext(services: LoopServices, setup: LoopSetup, callKey: string, pageChars: number): ToolContext {
+export function toolContext(
+  services: LoopServices,
+  setup: LoopSetup,
+  callKey: string,
+  { pageChars, sight }: Conversation,
+): ToolContext {
   const { id: jobId, projectId, taskKey, agentId } = services.job
-  return { projectId, jobId, taskKey, agentId, callKey, pageChars, writes: setup.writes, abort: services.abort }
+  return { projectId, jobId, taskKey, agentId, callKey, pageChars, sight, writes: setup.writes, abort: services.abort }
 }
 
 /** Takes one call as far as it can go: to a journalled result, or to a Signal on which the job is parked. */
@@ -49,8 +55,8 @@ export async function runToolCall(
 ): Promise<'answered' | 'parked'> {
   const { store, job, write, keep } = services
 
-  function answer({ text, summary, failed = false }: ToolReply): 'answered' {
-    conversation.append({ role: 'tool', id: call.id, name: call.name, text, failed })
+  function answer({ text, summary, failed = false }: ToolReply, pictures?: KeptPicture[]): 'answered' {
+    conversation.append({ role: 'tool', id: call.id, name: call.name, text, failed, pictures })
     const sentence = summary ?? (failed ? text : describeCall(setup.tools, call))
     conversation.trace({ type: 'tool.result', text: sentence, detail: text, callKey, failed })
     return 'answered'
@@ -71,7 +77,7 @@ export async function runToolCall(
   const checked = checkCall(setup.tools, call)
   if ('problem' in checked) return fail(checked.problem)
   const { tool, input } = checked
-  const context = toolContext(services, setup, callKey, conversation.pageChars)
+  const context = toolContext(services, setup, callKey, conversation)
 
   try {
     const intent = asIntent(tool.describe(input))
@@ -98,7 +104,8 @@ export async function runToolCall(
     if (typeof result !== 'function') {
       // A call that an abort cut short has no result, whatever it returned.
       if (result.failed) services.abort.throwIfAborted()
-      return keep(() => answer(result))
+      const { text, pictures } = result.pictures ? await conversation.keep(result) : { text: result.text }
+      return keep(() => answer({ ...result, text }, pictures))
     }
     return write(() => {
       const reply = result()

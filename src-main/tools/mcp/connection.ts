@@ -3,12 +3,13 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
 import { explain, MusterError } from '../../contract/errors.ts'
 import { clip } from '../../contract/format.ts'
+import type { PictureSource } from '../../documents/types.ts'
 import { fetchThrough } from '../../net/fetch.ts'
 import { networkVariables } from '../../net/http.ts'
 import { supervised } from '../shell/command.ts'
 import { toolEnvironment } from '../shell/environment.ts'
 import type { OfferedTool } from '../tables.ts'
-import type { ToolServices } from '../tool.ts'
+import type { ToolReply, ToolServices } from '../tool.ts'
 import { secretsOf, type ServerConfig } from './config.ts'
 
 /** A first start through npx downloads the server. */
@@ -18,7 +19,7 @@ const MOST_TOOLS = 500
 
 export interface Connection {
   tools: () => Promise<OfferedTool[]>
-  call: (tool: string, input: Record<string, unknown>, abort: AbortSignal) => Promise<{ text: string; failed: boolean }>
+  call: (tool: string, input: Record<string, unknown>, abort: AbortSignal) => Promise<ToolReply>
   isOpen: () => boolean
   close: () => Promise<void>
 }
@@ -59,15 +60,24 @@ async function transportFor(
   return transport
 }
 
-function textOf({ content, structuredContent }: CallToolResult): string {
+function replyOf({ content, structuredContent, isError }: CallToolResult, tool: string): ToolReply {
+  const pictures: PictureSource[] = []
+  function picture(base64: string): string {
+    pictures.push({ label: `picture ${pictures.length + 1} from ${tool}`, bytes: Buffer.from(base64, 'base64') })
+    return `(Picture ${pictures.length})`
+  }
   const parts = content.map((part) => {
+    if (part.type === 'image') return picture(part.data)
+    if (part.type === 'resource' && 'blob' in part.resource && part.resource.mimeType?.startsWith('image/'))
+      return picture(part.resource.blob)
     if (part.type === 'text') return part.text
     if (part.type === 'resource_link') return `[${part.name}: ${part.uri}]`
     if (part.type === 'resource')
       return 'text' in part.resource ? part.resource.text : `[The file ${part.resource.uri}, which cannot be shown]`
     return `[An ${part.type} (${part.mimeType}), which cannot be shown]`
   })
-  return parts.join('\n') || (structuredContent ? JSON.stringify(structuredContent) : 'It gave no result.')
+  const text = parts.join('\n') || (structuredContent ? JSON.stringify(structuredContent) : 'It gave no result.')
+  return { text, pictures, failed: isError === true }
 }
 
 /** Servers print their keys in errors, and results go into the journal and to the model. */
@@ -159,7 +169,8 @@ export function connect(services: ToolServices, name: string, config: ServerConf
       using(async (client) => {
         const options = { signal: abort, timeout: SILENCE_MS, resetTimeoutOnProgress: true, onprogress: () => {} }
         const result = (await client.callTool({ name: tool, arguments: input }, undefined, options)) as CallToolResult
-        return { text: withoutSecrets(config, textOf(result)), failed: result.isError === true }
+        const reply = replyOf(result, tool)
+        return { ...reply, text: withoutSecrets(config, reply.text) }
       }, abort),
     isOpen: () => open,
     close,

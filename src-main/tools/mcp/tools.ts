@@ -63,13 +63,8 @@ export function mcpTools(
       },
       async run(input, context) {
         const { projectId, abort } = context
-        const { text, failed } = await pool.use(
-          projectId,
-          row,
-          (connection) => connection.call(name, input, abort),
-          abort,
-        )
-        return { text: await fit(text, context), failed }
+        const reply = await pool.use(projectId, row, (connection) => connection.call(name, input, abort), abort)
+        return { ...reply, text: await fit(reply.text, context) }
       },
     })
   }
