@@ -90,6 +90,7 @@ test('a job gets the default skills and its own, but none that is turned off', a
     'files_append',
     'files_edit',
     'files_guide',
+    'files_look',
     'files_search',
     'run_js',
   ])

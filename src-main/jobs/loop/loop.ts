@@ -130,7 +130,10 @@ async function conclude(
   reply: Stored<'assistant'>,
 ): Promise<Outcome | undefined> {
   const judgement = await judge(services, setup, conversation, reply)
-  if (judgement.kind === 'draft') return void (await show(services, conversation, 'draft', judgement))
+  if (judgement.kind === 'draft') {
+    await show(services, conversation, 'draft', judgement)
+    return undefined
+  }
   if (judgement.kind !== 'again') return judgement
   const reason = judgement.message.split('\n', 1)[0] ?? ''
   if (conversation.isLastTry) return { kind: 'failed', reason }

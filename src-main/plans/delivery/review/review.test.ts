@@ -25,7 +25,14 @@ test('changes go back to the leaf concerned, for two rounds at most', async () =
   })
   const reviews = server.calls.filter(({ kind }) => kind === 'review')
   expect(reviews.map(({ prompt }) => prompt.includes('b.md'))).toEqual([true, false, false])
-  expect(reviews[0]!.tools).toEqual(['task_output', 'files_list', 'files_read', 'files_guide', 'files_search'])
+  expect(reviews[0]!.tools).toEqual([
+    'task_output',
+    'files_list',
+    'files_read',
+    'files_guide',
+    'files_look',
+    'files_search',
+  ])
   expect(server.calls.findLast(({ task }) => task === 'a')!.prompt).toContain('Why a.md')
 })
 
