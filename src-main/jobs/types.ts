@@ -9,7 +9,10 @@ export type JobStatus = 'queued' | 'running' | 'waiting' | 'completed' | 'error'
 /** A project has one writer at a time: its graph, or one `write` job. `read` jobs run beside either. */
 export type Lane = 'graph' | 'write' | 'read'
 
-/** What a job of each kind is given, as JSON. The feature that defines a kind adds it here, by augmenting this module. */
+/**
+ * What a job of each kind is given, as JSON. The feature that defines a kind adds it here, by augmenting this module.
+ * @public
+ */
 export interface JobInputs {}
 
 type KindName = keyof JobInputs
