@@ -30,9 +30,11 @@ export function chartBlocks(markdown: string): string[] {
   return split(markdown).fences.flatMap(({ language, code }) => (language === 'chart' ? code.join('\n') : []))
 }
 
+/** The title in the front matter is one too. */
 export function headings(markdown: string): string[] {
   return split(markdown).prose.filter(
-    (line, index, lines) => /^ {0,3}#{1,6}\s/.test(line) || /^ {0,3}(?:=+|-+) *$/.test(lines[index + 1] ?? ''),
+    (line, index, lines) =>
+      /^(?: {0,3}#{1,6}|title:)\s/.test(line) || /^ {0,3}(?:=+|-+) *$/.test(lines[index + 1] ?? ''),
   )
 }
 
