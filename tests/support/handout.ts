@@ -26,7 +26,7 @@ export const PAGE_FORMS = {
   wide: `|Line|${months((month) => `M${month}`)}|\n|-|${months(() => '-')}|\n|Revenue|${months((month) => `$1,204,5${month + 10}`)}|`,
 }
 
-export const EVERY_PAGE_FORM = Object.entries(PAGE_FORMS)
+const EVERY_PAGE_FORM = Object.entries(PAGE_FORMS)
   .map(([name, markdown]) => `## The ${name}\n\n${markdown}`)
   .join('\n\n')
 

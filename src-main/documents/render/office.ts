@@ -2,6 +2,7 @@ import { math } from '@silurus/ooxml/math'
 import { type NodeCanvasFactory, openDocxDocument, openPptxPresentation } from '@silurus/ooxml/node'
 import type { Opened } from '../types.ts'
 import { type Canvas, createCanvas, loadImage, Path2D } from './canvas.ts'
+import { toPng } from './png.ts'
 
 // Equations are drawn through this global, which Node lacks.
 Object.assign(globalThis, { Path2D })
@@ -23,7 +24,7 @@ export async function openDocx(bytes: Uint8Array): Promise<Opened> {
     async *draw(pages, width) {
       for (const page of pages) {
         const canvas = (await session.renderPage(page - 1, { width, dpr: 1 })) as Canvas
-        yield [page, await canvas.encode('png')]
+        yield [page, toPng(canvas)]
       }
     },
     close: () => session.close(),
@@ -54,7 +55,7 @@ export async function openPptx(bytes: Uint8Array): Promise<Opened> {
         if (!pages.includes(++page)) continue
         const canvas = createCanvas(width, Math.round((width * session.slideHeight) / session.slideWidth))
         await session.renderSlide(canvas, slide, { width, dpr: 1, factory })
-        yield [page, await canvas.encode('png')]
+        yield [page, toPng(canvas)]
         if (page === pages.at(-1)) return
       }
     },

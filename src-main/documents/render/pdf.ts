@@ -1,6 +1,8 @@
 import { getDocumentProxy, renderPageAsImage } from 'unpdf'
 import { passwordProtected } from '../read/office.ts'
 import type { Opened } from '../types.ts'
+import type { Canvas } from './canvas.ts'
+import { toPng } from './png.ts'
 
 export function loadPdf(
   bytes: Uint8Array,
@@ -13,13 +15,23 @@ export function loadPdf(
   })
 }
 
+/** The PDF library asks its canvas for a data URL, and gets one from the quicker encoder. */
+async function canvasImport(): Promise<typeof import('@napi-rs/canvas')> {
+  const library = await import('@napi-rs/canvas')
+  function createCanvas(width: number, height: number): Canvas {
+    const canvas = library.createCanvas(width, height)
+    return Object.assign(canvas, { toDataURL: () => `data:image/png;base64,${toPng(canvas).toString('base64')}` })
+  }
+  return { ...library, createCanvas: createCanvas as typeof library.createCanvas }
+}
+
 export async function openPdf(bytes: Uint8Array, name: string): Promise<Opened> {
   const pdf = await loadPdf(bytes, name)
   return {
     count: pdf.numPages,
     async *draw(pages, width) {
       for (const page of pages) {
-        const png = await renderPageAsImage(pdf, page, { width, canvasImport: () => import('@napi-rs/canvas') })
+        const png = await renderPageAsImage(pdf, page, { width, canvasImport })
         yield [page, new Uint8Array(png)]
       }
     },

@@ -1,5 +1,5 @@
 import type { Materials } from '../materials.ts'
-import { outlineDocx, type Paging } from '../render/office.ts'
+import type { Paging } from '../render/office.ts'
 import type { Written } from '../types.ts'
 import { type Composed, compose } from './compose.ts'
 import { themeOf } from './look.ts'
@@ -40,8 +40,12 @@ export async function writeDocx(markdown: string, _name: string, materials: Mate
     const layout = await layOut(document, { ...given, isTight })
     const draft = { document, layout, eastAsia, fallbacks: await drawFallbacks(layout, document.theme) }
     // The contents list and the footer name pages, which are known only once the file has been laid out.
-    const paging = await outlineDocx(assemble(draft, { pages: 1, headings: [] }))
-    return { bytes: assemble(draft, paging), pages: paging.pages, remarks: layout.remarks }
+    const first = assemble(draft, { pages: 1, headings: [] })
+    // The file is sound even where it cannot be laid out here.
+    const paging = await import('../render/office.ts')
+      .then(({ outlineDocx }) => outlineDocx(first))
+      .catch(() => undefined)
+    return { bytes: paging ? assemble(draft, paging) : first, pages: paging?.pages, remarks: layout.remarks }
   })
 }
 
@@ -69,10 +73,7 @@ function assemble({ document, layout, fallbacks, eastAsia }: Draft, { pages, hea
     styleId: putStyles(base, styles, theme, languages),
     numbering: putNumbering(base, [...new Set(lists)], theme),
     contents: new Map(
-      listed.map((one, at) => [
-        one,
-        { bookmark: `_Toc${FIRST_ID + at}`, page: headings[outlined.indexOf(one)]?.page ?? 1 },
-      ]),
+      listed.map((one, at) => [one, { bookmark: `_Toc${FIRST_ID + at}`, page: headings[outlined.indexOf(one)]?.page }]),
     ),
     nextId: () => id++,
   }

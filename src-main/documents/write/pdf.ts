@@ -11,7 +11,7 @@ import { fontsFor } from './pages/fonts.ts'
 import { type Layout, layOut, listedHeadings } from './pages/layout.ts'
 import { LINE_HEIGHT } from './pages/measure.ts'
 import { chartSvg, flowSvg } from './pages/svg.ts'
-import { type Paged, withoutStrayPage } from './pages/tighten.ts'
+import { withoutStrayPage } from './pages/tighten.ts'
 import { compile, compiler } from './typst/compile.ts'
 import type { Field } from './typst/fields.ts'
 import { typstMath } from './typst/math.ts'
@@ -23,7 +23,7 @@ export async function writePdf(markdown: string, _name: string, materials: Mater
   return withoutStrayPage(document, async (isTight) => typeset(document, await layOut(document, { isTight }), markdown))
 }
 
-async function typeset(composed: Composed, layout: Layout, markdown: string): Promise<Paged> {
+async function typeset(composed: Composed, layout: Layout, markdown: string): Promise<Written> {
   const { theme } = composed
   const { styles, remarks } = layout
   if (composed.meta.template) remarks.push('A template does not apply to a PDF. Set accent, font and logo instead.')

@@ -31,7 +31,7 @@ const MARKS = new RegExp(
 // oxlint-disable-next-line no-control-regex
 const PLACE = /\x01(\d+)\x02/g
 
-export interface Mark {
+interface Mark {
   source: string
   span?: Inline
   /** An equation that stands on a line of its own. */

@@ -60,7 +60,7 @@ export const fieldStart = (instruction: string): Xml =>
   xml`${fieldMark('begin')}<w:r><w:instrText xml:space="preserve"> ${instruction} </w:instrText></w:r>${fieldMark('separate')}`
 
 /** A value that Word keeps up to date, with what it shows until then. */
-export const field = (instruction: string, shown: number): Xml =>
+export const field = (instruction: string, shown: number | undefined): Xml =>
   xml`${fieldStart(instruction)}<w:r><w:t>${shown}</w:t></w:r>${fieldMark('end')}`
 
 const NAMESPACES = Object.entries({

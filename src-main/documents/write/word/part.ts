@@ -13,7 +13,7 @@ export interface Part {
   styleId: StyleId
   numbering: Map<List, number>
   /** The headings in the contents list, each with its bookmark and page. */
-  contents: Map<Text, { bookmark: string; page: number }>
+  contents: Map<Text, { bookmark: string; page?: number }>
   /** A picture of each equation and diagram. */
   fallbacks: Map<Element, Extract<Element, { kind: 'picture' }>>
   /** A number that no other drawing or bookmark in the file has. */
