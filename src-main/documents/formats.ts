@@ -211,6 +211,11 @@ export function hasSource(name: string): boolean {
   return Boolean(binary && writer)
 }
 
+/** Whether an agent writes it as Markdown prose. */
+export function isWrittenAsProse(name: string): boolean {
+  return formatOf(name) === 'markdown' || (hasSource(name) && kindOf(name) !== 'table')
+}
+
 /** Whether reading it takes a parser. Anything else is read as plain text. */
 export function isDocument(name: string): boolean {
   return factsOf(formatOf(name)).reader !== undefined

@@ -5,8 +5,10 @@ import { z } from 'zod'
 import { explain, toErrorShape } from '../contract/errors.ts'
 import { clip, count, escapeRegExp, oneLine } from '../contract/format.ts'
 import { describeRange, isPlainUtf8 } from '../documents/documents.ts'
+import { kindOf } from '../documents/formats.ts'
 import type { DocumentText } from '../documents/types.ts'
 import { cautionsOf } from '../workspace/extent.ts'
+import { isUnder } from '../workspace/paths.ts'
 import { isParsed } from '../workspace/text.ts'
 import type { Workspace } from '../workspace/types.ts'
 import { page, pageOffset } from './page.ts'
@@ -80,6 +82,11 @@ export function filesSearch(workspace: Workspace): Tool {
           sliceEnd = performance.now() + SLICE_MS
         }
         if (path.normalize().search(pattern) !== -1) found.push(`${path}: its name matches`)
+        // A repository's pictures are icons by the hundred, and recognising them would take minutes.
+        if (isUnder(path, 'repo') && kindOf(path) === 'picture' && isParsed(path)) {
+          skipped.push(`Not searched: ${path} is a picture.`)
+          continue
+        }
         try {
           const content = isParsed(path) || bytes > SMALL_FILE_BYTES ? undefined : readFileSync(join(root, path))
           const document: DocumentText =

@@ -26,7 +26,7 @@ export function writeSpans(spans: Span[]): string {
     .replaceAll(/ ?\n ?/g, '  \n')
 }
 
-/** A raised figure gets one caret, however many spans it is in. */
+/** Markdown has no raised text, so 10⁶ would come out as 106. A figure gets one caret, however many spans it is in. */
 function withCarets(spans: Span[]): Span[] {
   return alike(
     spans.filter(({ text }) => text),
@@ -74,9 +74,6 @@ function wrap(text: string, before: string, after: string): string {
   const start = text.length - text.trimStart().length
   return text.slice(0, start) + before + core + after + text.slice(start + core.length)
 }
-
-/** Markdown has no raised text, so 10⁶ would come out as 106. */
-export const raised = (text: string): string => (FIGURE.test(text) ? `^${text}` : text)
 
 export const hiddenText = (text: string): string => wrap(text, MARKS[0][1], MARKS[0][2])
 

@@ -1,6 +1,7 @@
 import { count } from '../../contract/format.ts'
 import type { Checks } from '../../contract/plan-file.ts'
 import type { Direction } from '../../contract/projects.ts'
+import { isWrittenAsProse } from '../../documents/formats.ts'
 import { directionsSection } from '../../prompts/directions.ts'
 import { fairShares } from '../../prompts/fair-share.ts'
 import { CITING_GUIDE, CITING_NOTES } from '../../prompts/guides.ts'
@@ -113,7 +114,7 @@ function handBack({ task, ownFiles, checks, mustCite }: TaskMaterial): string {
   return joinSections(
     task.outputName !== null && `Your reply goes to the user as it stands, saved as ${name}.`,
     rules(checks),
-    mustCite && /\.(md|docx|pdf|pptx)$/i.test(name) && CITING_GUIDE,
+    mustCite && isWrittenAsProse(name) && CITING_GUIDE,
   )
 }
 

@@ -1,6 +1,7 @@
 // An agent declares a note, or that it changed nothing, with a mark. For one that does not, these tell which replies
 // are in doubt. A doubt makes Muster ask again or keep both texts, so a wrong guess here never loses work.
 import { posix } from 'node:path'
+import { isWrittenAsProse } from '../../documents/formats.ts'
 import { claimedFiles } from './checks/claimed-files.ts'
 import { nameOf } from './checks/evidence.ts'
 
@@ -71,6 +72,6 @@ export function isNewVersion(text: string, document: string): boolean {
 export function fileText(reply: string, path: string): string {
   const [, language, body] = /^```([\w+-]*)[ \t]*\r?\n([^]*?)\r?\n```$/.exec(reply) ?? []
   if (body === undefined) return reply
-  if (/\.(md|markdown|docx|pdf|pptx)$/i.test(path)) return /^(md|markdown)$/i.test(language ?? '') ? body : reply
+  if (isWrittenAsProse(path)) return /^(md|markdown)$/i.test(language ?? '') ? body : reply
   return /^```/m.test(body) ? reply : body
 }

@@ -11,7 +11,7 @@ export interface Box {
 }
 
 /** Text at a place. `y` is its baseline, counted from the top. */
-export interface Placed {
+interface Placed {
   text: string
   left: number
   right: number
