@@ -18,6 +18,7 @@ const LAYERS = [
   'teams',
   'presets',
   'work',
+  'data',
 ]
 
 const NO_ELECTRON = { name: 'electron', message: 'Only hosts/desktop imports electron.' }

@@ -5,6 +5,8 @@ import type { Handlers } from './contract/method.ts'
 import { type Call, type MethodName, type Methods, methods } from './contract/methods.ts'
 import { agentName } from './crews/agents.ts'
 import { crewsFeature } from './crews/feature.ts'
+import { clearLeftovers } from './data/erase.ts'
+import { dataFeature } from './data/feature.ts'
 import type { Runs } from './jobs/queue/dispatcher.ts'
 import { createScheduler, type Scheduler } from './jobs/queue/scheduler.ts'
 import { modelsFeature } from './models/feature.ts'
@@ -79,6 +81,7 @@ export async function openEngine({ env, runs, ...options }: EngineOptions): Prom
     teamsFeature(services),
     presetsFeature(services),
     workFeature(services),
+    dataFeature({ ...services, idle: scheduler.idle }),
     { handlers: { 'log.read': () => readLog(home) } },
   ] as const
   const handlers: Handlers<Methods> = allHandlers(features)
@@ -108,6 +111,7 @@ export async function openEngine({ env, runs, ...options }: EngineOptions): Prom
 
   // A command gives its price only with a project that it starts or continues.
   if (runs === 'all') models.adoptPrice()
+  await clearLeftovers(core)
   await scheduler.start(() => feed.schedule())
   return {
     call,

@@ -22,6 +22,8 @@ export type Topic =
   | 'settings'
   | 'connections'
   | 'tools'
+  /** Projects were deleted for good. */
+  | 'trash'
 
 /** Sent after its commit, with the state as it is then, so applying one twice is harmless. */
 export type StoredEvent = { seq: number } & (

@@ -34,6 +34,10 @@ export const fileMethods = {
   'files.list': method({ projectId: id }).returns<FileEntry[]>(),
   /** Copies files and folders to `inputs/`, and gives their new paths. */
   'files.attach': method({ projectId: id, paths: z.array(z.string()).min(1).max(1000) }).returns<string[]>(),
+  /** Deletes a file or folder in `inputs/` for good. With a `replacement`, an absolute path, it gives the new copy's path. */
+  'files.detach': method({ ...file, replacement: z.string().optional() }).returns<string | null>(),
+  /** The files that are gone from the folder and still have versions. */
+  'files.deleted': method({ projectId: id }).returns<string[]>(),
   'files.preview': method({ ...file, versionId: z.int().optional() }).returns<Preview>(),
   /** How many pages a PDF, Word or PowerPoint file has, and `count` of them as PNG data URLs. */
   'files.pages': method({

@@ -37,3 +37,8 @@ export function slug(title: string): string {
   // Sixty characters of four bytes still fit any file system's limit on a name.
   return Array.from(words.join('-')).slice(0, 60).join('').replace(/-$/, '')
 }
+
+export function formatBytes(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(bytes, 1)) / 3))
+  return `${Number((bytes / 1000 ** power).toFixed(power > 1 ? 1 : 0))} ${['B', 'kB', 'MB', 'GB'][power]}`
+}

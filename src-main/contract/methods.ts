@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import { crewMethods } from './crews.ts'
+import { dataMethods } from './data.ts'
 import { fileMethods } from './files.ts'
 import { languageMethods } from './languages.ts'
 import { lookMethods } from './look.ts'
@@ -32,6 +33,7 @@ export const methods = {
   ...teamMethods,
   ...presetMethods,
   ...workMethods,
+  ...dataMethods,
 }
 
 export type Methods = typeof methods

@@ -3,7 +3,7 @@ import { id, method } from './method.ts'
 import type { Project, Verdict } from './projects.ts'
 
 export interface CheckResult {
-  kind: 'file' | 'rule' | 'citation' | 'reading' | 'tests' | 'format'
+  kind: 'file' | 'rule' | 'citation' | 'reading' | 'tests' | 'format' | 'edit'
   label: string
   passed: boolean
   detail: string | null

@@ -11,8 +11,8 @@ import type { Project } from '../contract/projects.ts'
 import { addTeam, copyTeam } from '../crews/agents.ts'
 import { bindCrew } from '../crews/directory/groups.ts'
 import { getProject, insertProject, type NewProject } from '../projects/projects.ts'
-import { newId } from '../store/ids.ts'
 import { noteUrls } from '../tools/web/known-urls.ts'
+import { withNewProject } from '../workspace/removal.ts'
 import { withScratch } from '../workspace/staging.ts'
 import { noModel } from './attempt/task-job.ts'
 import { listOutputs } from './delivery/outputs.ts'
@@ -44,8 +44,7 @@ export async function setUpProject(
 ): Promise<Project> {
   const { store, workspace, toolbox, models } = services
   const settings = models.settings()
-  const id = newId()
-  try {
+  const created = await withNewProject(services.home, async (id) => {
     const attached = await workspace.attach(id, attachments)
     const recordRepo = repo === undefined ? undefined : await toolbox.cloneRepo(id, repo)
     const tasks = plan && (await expandTasks(workspace, id, plan.tasks))
@@ -55,11 +54,8 @@ export async function setUpProject(
       recordRepo?.()
       populate(id, tasks)
     })
-  } catch (error) {
-    await workspace.discard(id)
-    throw error
-  }
-  return getProject(services, id)
+  })
+  return getProject(services, created)
 }
 
 export async function createProject(services: PlanServices, request: Request): Promise<Project> {

@@ -22,7 +22,7 @@ import { planAsOneTask } from './planning/one-task.ts'
 import { plannerJob } from './planning/planner.ts'
 import { applyAnswer } from './run/answers.ts'
 import { continueProject, rerunChanged } from './run/continue.ts'
-import { addTask, releaseTasks } from './run/edits.ts'
+import { addTask, outdateReaders, releaseTasks } from './run/edits.ts'
 import { cancelRun, reapRun } from './run/ending.ts'
 import { pauseRun } from './run/pause.ts'
 import { previewRun } from './run/preview.ts'
@@ -101,6 +101,7 @@ export function plansFeature(services: PlanServices): Feature<Handlers<typeof pl
       cancel: (projectId, endsRun) => cancelRun(services, projectId, endsRun),
       reap: (projectId) => reapRun(services, projectId),
       files: (projectId, path) => noticeEdits(services, projectId, path),
+      detach: (projectId, taskKeys) => outdateReaders(services, projectId, taskKeys),
       tested(projectId) {
         store.changed('outputs', projectId)
         restate(store, projectId)

@@ -29,10 +29,19 @@ interface Original {
 }
 
 /** Copies to `inputs/`. Nothing arrives there unless all of it could be copied. */
-export async function attach({ home, live }: Core, projectId: string, paths: string[]): Promise<Attached[]> {
+export async function attach(core: Core, projectId: string, paths: string[]): Promise<Attached[]> {
+  const inputs = join(projectFolder(core.home, projectId), 'inputs')
+  const given = [...new Set(paths.map((path) => resolve(path)))]
+  const { own = [], others = [] } = Object.groupBy(given, (path) =>
+    dirname(path) === inputs && existsSync(path) ? 'own' : 'others',
+  )
+  const kept = own.map((original) => ({ original, path: `inputs/${basename(original)}`, isOwn: true }))
+  return [...kept, ...(await copyIn(core, projectId, others))]
+}
+
+async function copyIn({ home, live }: Core, projectId: string, paths: string[]): Promise<Attached[]> {
   const originals: Original[] = []
-  for (const original of new Set(paths.map((path) => resolve(path))))
-    originals.push(await survey(home, original).catch(unreadable))
+  for (const original of paths) originals.push(await survey(home, original).catch(unreadable))
   const all = originals.flatMap(({ files }) => files)
   const total = all.reduce((sum, { bytes }) => sum + bytes, 0)
   if (all.length > MOST_FILES || total > MOST_BYTES) {

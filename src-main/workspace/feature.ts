@@ -2,24 +2,19 @@ import { MusterError } from '../contract/errors.ts'
 import type { fileMethods, Preview } from '../contract/files.ts'
 import type { lookMethods } from '../contract/look.ts'
 import type { Handlers } from '../contract/method.ts'
-import {
-  previewDocument,
-  previewSource,
-  readDocument,
-  readWorkbookBase64,
-  renderPages,
-} from '../documents/documents.ts'
+import { previewDocument, previewSource, readWorkbookBase64, renderPages } from '../documents/documents.ts'
 import { liveProjectRow, projectRow } from '../projects/projects.ts'
 import type { Core, Feature } from '../store/core.ts'
 import { compareTexts } from './compare.ts'
+import { detach } from './detach.ts'
 import { existingFile, type Place, place } from './folder.ts'
-import { applyChange, catchUp } from './history.ts'
+import { applyPatiently, catchUp } from './history.ts'
 import { previewLook, readLook, updateLook } from './look.ts'
 import { assertWritable } from './paths.ts'
 import { withFile } from './staging.ts'
-import { exactText, isParsed, keptSource } from './text.ts'
+import { exactText, keptSource, versionText } from './text.ts'
 import type { Workspace } from './types.ts'
-import { listVersions, versionContent, versionsOf } from './versions.ts'
+import { listVersions, pathsWithVersions, versionContent, versionsOf } from './versions.ts'
 import { createWatchers } from './watcher.ts'
 
 const PROSE = /\.(md|markdown|txt|docx|pdf)$/i
@@ -39,11 +34,8 @@ export function workspaceFeature(
   const placeOf = (file: { projectId: string; path: string }): Place =>
     place(home, projectRow(store, file.projectId).id, file.path)
 
-  async function versionText(at: Place, id: number): Promise<string> {
-    const { content, source } = versionContent(store, at, id)
-    if (source !== null || !isParsed(at.path)) return source ?? content.toString()
-    return withFile(home, content, async (file) => (await readDocument(file, at.path)).text)
-  }
+  const comparable = async (at: Place, id: number): Promise<string> =>
+    versionContent(store, at, id).source ?? versionText(services, at, id)
 
   async function preview(at: Place, versionId?: number): Promise<Preview> {
     const prose = PROSE.test(at.path)
@@ -75,6 +67,10 @@ export function workspaceFeature(
         store.write(() => workspace.recordAttached(projectId, attached))
         return attached.map(({ path }) => path)
       },
+      'files.detach': ({ projectId, path, replacement }) =>
+        detach(services, placeOf({ projectId: liveProjectRow(store, projectId).id, path }), replacement),
+      'files.deleted': ({ projectId }) =>
+        pathsWithVersions(store, projectRow(store, projectId).id).filter((path) => !workspace.stamp(projectId, path)),
       'files.preview': (file) =>
         preview(placeOf(file), file.versionId).catch((error: unknown) => {
           if (error instanceof MusterError && error.code === 'limit') return { kind: 'none', cause: error.message }
@@ -103,12 +99,12 @@ export function workspaceFeature(
       },
       async 'files.compare'({ from, to, ...file }) {
         const at = placeOf(file)
-        return compareTexts(await versionText(at, from), await versionText(at, to), PROSE.test(at.path))
+        return compareTexts(await comparable(at, from), await comparable(at, to), PROSE.test(at.path))
       },
       'files.restore'({ versionId, ...file }) {
         const at = placeOf(file)
         assertWritable(at.path)
-        applyChange(services, at, { ...versionContent(store, at, versionId), author: null })
+        return applyPatiently(services, at, { ...versionContent(store, at, versionId), author: null })
       },
       'look.get': ({ projectId }) => readLook(home, projectId && projectRow(store, projectId).id),
       async 'look.update'({ projectId, ...change }) {

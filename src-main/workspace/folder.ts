@@ -156,3 +156,6 @@ async function legacyNames(
 
 /** What Muster keeps for a project where its agents' paths do not reach. */
 export const privateFolder = (home: string, projectId: string): string => join(home, 'workspace', 'private', projectId)
+
+/** Where the command line keeps the options of a project's run. */
+export const runNotesFile = (home: string, projectId: string): string => join(home, 'run-notes', `${projectId}.json`)

@@ -13,9 +13,12 @@ export function addedLanguages(home: string): string[] {
 }
 
 /** Recognised text is kept with the project, so that it is deleted with it. */
+export const recognisedFolder = (home: string, projectId: string): string =>
+  join(privateFolder(home, projectId), 'recognised')
+
 export function scanSettings({ home, live }: Core, { projectId, path }: Place): ScanSettings {
   return () => ({
-    folder: join(privateFolder(home, projectId), 'recognised'),
+    folder: recognisedFolder(home, projectId),
     languages: { folder: languagesFolder(home), codes: addedLanguages(home) },
     onProgress({ done, total }) {
       const page = total > 1 ? `, page ${Math.min(done + 1, total)} of ${total}` : ''

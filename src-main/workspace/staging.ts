@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, statSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
+import { contains } from './paths.ts'
 
 const DAY_MS = 24 * 60 * 60_000
 
@@ -34,7 +35,14 @@ export function withFile<Result>(
  * Names something in the staging folder for this process, so that `leftovers` finds it if the process is killed.
  * `kind` has no hyphen.
  */
-export const ownPrefix = (home: string, kind: string): string => join(stagingFolder(home), `${kind}-${process.pid}-`)
+const ownPrefix = (home: string, kind: string): string => join(stagingFolder(home), `${kind}-${process.pid}-`)
+
+/** Notes that this process has begun something on a project which must not be left half done. Gives the mark's path. */
+export function leaveMark(home: string, kind: 'setup' | 'erase', projectId: string): string {
+  mkdirSync(stagingFolder(home), { recursive: true })
+  writeFileSync(ownPrefix(home, kind) + projectId, '')
+  return ownPrefix(home, kind) + projectId
+}
 
 /** What ended processes left of a kind. A pid can be reused, but no work takes a day. */
 export function leftovers(home: string, kind: string): { path: string; suffix: string }[] {
@@ -60,3 +68,8 @@ export const isOlder = (path: string, days: number): boolean =>
 
 /** Where a browser's files wait until they are attached. A draft that lists them outlives a restart, so they do too. */
 export const uploadsFolder = (home: string): string => join(home, 'uploads')
+
+/** Once an upload is attached, the project's copy is the only one. Any other original is the user's, and stays. */
+export function dropUpload(home: string, original: string): void {
+  if (contains(uploadsFolder(home), dirname(original))) rmSync(original, { recursive: true, force: true })
+}

@@ -9,7 +9,8 @@ import type { Place } from './folder.ts'
 import { hashOf } from './history.ts'
 import { isUnder } from './paths.ts'
 import { scanSettings } from './recognition.ts'
-import { sourceOf } from './versions.ts'
+import { withFile } from './staging.ts'
+import { sourceOf, versionContent } from './versions.ts'
 
 /** The Markdown behind a document that Muster wrote and nobody has changed since. */
 export function keptSource(store: Store, at: Place): string | undefined {
@@ -40,4 +41,11 @@ export async function exactText(store: Store, at: Place): Promise<{ text: string
   const content = readFileSync(at.file)
   const isUtf8 = isPlainUtf8(content)
   return { text: isUtf8 ? content.toString() : await readPlainText(at.file, at.path), isUtf8 }
+}
+
+/** A version's text, read from its bytes. */
+export async function versionText({ store, home }: Core, at: Place, id: number): Promise<string> {
+  const { content } = versionContent(store, at, id)
+  if (!isParsed(at.path)) return content.toString()
+  return withFile(home, content, async (file) => (await readDocument(file, at.path)).text)
 }

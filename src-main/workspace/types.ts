@@ -49,8 +49,6 @@ export interface Workspace {
   /** The absolute paths that the user attached, with their copies. */
   attached: (projectId: string) => Attached[]
   leftOut: (projectId: string) => LeftOut[]
-  /** Removes the folder of a project that was never created. */
-  discard: (projectId: string) => Promise<void>
   /** Every file below `under` (by default the whole folder), sorted by path. */
   list: (projectId: string, under?: string) => Promise<{ path: string; bytes: number; modifiedAt: number }[]>
   /** The absolute path of the project's folder, also in the trash. */
@@ -79,9 +77,9 @@ export interface Workspace {
   /** Atomic, and keeps the version that it replaces. */
   write: (write: FileWrite) => Promise<WriteReport>
   /** Like `write`, with the bytes of another of the project's files. */
-  copy: (from: string, to: Omit<FileWrite, 'content'>) => void
-  /** Takes a file out of the folder and keeps it in the history. */
-  remove: (projectId: string, path: string) => Promise<void>
+  copy: (from: string, to: Omit<FileWrite, 'content'>) => Promise<void>
+  /** In the caller's transaction: renames a file with its history, or only the history if the file has moved already. */
+  move: (projectId: string, from: string, to: string) => void
   /** The paths that a task's jobs wrote and that were not removed since. */
   writtenBy: (projectId: string, taskKey: string) => string[]
   /** Whether a task's jobs after `jobId` have left the file other than they found it. */
@@ -92,8 +90,12 @@ export interface Workspace {
   hash: (projectId: string, path: string) => string
   /** Whether the file on disk differs from the last version that a job wrote. */
   editedByUser: (projectId: string, path: string) => boolean
-  /** Counts the files that a job's command has changed since `since`, outside `work/` and the clone, as written by it. */
-  adopt: (projectId: string, author: Author, since: number) => Promise<void>
+  /** Makes the file a version, if it has changed since its last one. */
+  keep: (projectId: string, path: string) => void
+  /** The user's latest version of a file that a job had written. */
+  lastUserEdit: (projectId: string, path: string) => Promise<UserEdit | undefined>
+  /** The other files that hold the bytes which `path` had in the version with this hash. */
+  filesHolding: (projectId: string, path: string, hash: string) => string[]
   /** Whether any file in the folder came from the user. */
   holdsUserFiles: (projectId: string) => Promise<boolean>
   /** What the jobs of a project, or of one task, have read or failed to read. */
@@ -105,4 +107,13 @@ export interface Attached {
   /** The copy, such as `inputs/q3.pdf`; a folder stays a folder. */
   path: string
   leftOut?: LeftOut[]
+  /** `original` is itself one of the project's attachments, as when a message that was taken back is sent again. */
+  isOwn?: boolean
+}
+
+/** The texts of a job's version, of the user's edit of it, and of the latest version. */
+export interface UserEdit extends Record<'before' | 'after' | 'now', string> {
+  at: number
+  /** A job has written the file since. */
+  isReplaced: boolean
 }

@@ -9,12 +9,12 @@ import type { WorkspaceTables } from './tables.ts'
 
 type Row = WorkspaceTables['versions']
 type Key = Pick<Place, 'projectId' | 'path'>
-export type Version = Pick<Selectable<Row>, 'id' | 'at' | 'jobId' | 'taskKey' | 'once' | 'hash'>
+export type Version = Pick<Selectable<Row>, 'id' | 'at' | 'bytes' | 'jobId' | 'taskKey' | 'once' | 'hash'>
 
 const db = queryBuilder<WorkspaceTables>()
 const ofFile = (p: Key) =>
   db.selectFrom('versions').where('projectId', '=', p.projectId).where('path', '=', p.path).orderBy('id', 'desc')
-const heads = prepare((p: Key) => ofFile(p).select(['id', 'at', 'jobId', 'taskKey', 'once', 'hash']))
+const heads = prepare((p: Key) => ofFile(p).select(['id', 'at', 'bytes', 'jobId', 'taskKey', 'once', 'hash']))
 const insert = prepare((p: Insertable<Row>) => db.insertInto('versions').values({ ...p }))
 const pathsOfTask = prepare((p: { projectId: string; taskKey: string }) =>
   db
@@ -59,6 +59,15 @@ export function addVersion(store: Store, version: NewVersion, at = Date.now()): 
 
 export function dropVersion(store: Store, id: number): void {
   store.run(db.deleteFrom('versions').where('id', '=', id))
+}
+
+export function moveVersions(store: Store, { projectId, path }: Key, to: string): void {
+  store.run(db.updateTable('versions').set({ path: to }).where('projectId', '=', projectId).where('path', '=', path))
+}
+
+export function pathsWithVersions(store: Store, projectId: string): string[] {
+  const paths = db.selectFrom('versions').select('path').distinct().where('projectId', '=', projectId)
+  return store.all(paths.orderBy('path')).map(({ path }) => path)
 }
 
 export function listVersions(store: Store, key: Key): FileVersion[] {

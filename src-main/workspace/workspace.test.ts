@@ -11,6 +11,7 @@ import {
 import { dirname, join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { tempFolder } from '../../tests/support/core.ts'
+import { seededRandom } from '../../tests/support/plans.ts'
 import { writeFiles } from '../../tests/support/team-files.ts'
 import { testTools } from '../../tests/support/tools.ts'
 import { projectFolder } from '../projects/projects.ts'
@@ -79,15 +80,21 @@ describe('history', () => {
     expect(read('a.md')).toBe('The slow fox.\n')
   })
 
-  test('a removed file is no longer written by its task, and can come back', async () => {
-    const { workspace, methods, projectId, root, read } = await testTools()
-    for (const path of ['b.md', 'a.md'])
-      await workspace.write({ projectId, path, content: path, author: job(1, 'draft') })
-    await workspace.remove(projectId, 'b.md')
-    expect([workspace.writtenBy(projectId, 'draft'), readdirSync(root)]).toEqual([['a.md'], ['a.md']])
-    const [version] = await methods['files.versions']({ projectId, path: 'b.md' })
-    await methods['files.restore']({ projectId, path: 'b.md', versionId: version!.id })
-    expect(read('b.md')).toBe('b.md')
+  test('a version costs about what changed, wherever in the file that is', async () => {
+    const { workspace, methods, projectId, store, read } = await testTools()
+    const random = seededRandom(1)
+    const file = { projectId, path: 'work/log.txt' }
+    const first = Array.from({ length: 25_000 }, () => `${random()}\n`).join('')
+    let content = first
+    for (let turn = 0; turn < 40; turn++) {
+      await workspace.write({ ...file, content, author: job(1) })
+      const at = turn % 2 ? content.length : Math.floor(random() * content.length)
+      content = `${content.slice(0, at)}line ${turn}\n${content.slice(at)}`
+    }
+    const bytes = store.sqlite.prepare('select page_count * page_size from pragma_page_count, pragma_page_size').pluck()
+    expect(bytes.get()).toBeLessThan(first.length * 3)
+    await methods['files.restore']({ ...file, versionId: (await methods['files.versions'](file)).at(-1)!.id })
+    expect(read(file.path) === first).toBe(true)
   })
 
   test('a job must have read what another job or the user changed', async () => {

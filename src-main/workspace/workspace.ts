@@ -1,35 +1,23 @@
 import { existsSync, readFileSync, type Stats, statSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
 import { join, posix } from 'node:path'
 import { toErrorShape } from '../contract/errors.ts'
 import { encodeLikeFile, hasSource, renderDocument } from '../documents/documents.ts'
 import type { DocumentText, WriteReport, Written } from '../documents/types.ts'
-import { projectFolder } from '../projects/projects.ts'
 import type { Core } from '../store/core.ts'
 import { fromJson, prepare, queryBuilder, toJson } from '../store/query.ts'
 import { attach } from './attach.ts'
 import { type Extent, extentOf } from './extent.ts'
-import {
-  existingFile,
-  FILE_LIMIT,
-  type Place,
-  place,
-  privateFolder,
-  rootOf,
-  stampOf,
-  statFile,
-  walk,
-} from './folder.ts'
-import { applyChange, catchUp, hashOf } from './history.ts'
+import { existingFile, type Place, place, rootOf, stampOf, statFile, walk } from './folder.ts'
+import { applyPatiently, catchUp, hashOf } from './history.ts'
 import { materialsFor } from './look.ts'
 import { assertWritable, cleanPath, isUnder } from './paths.ts'
 import { listReads, recordRead } from './reads.ts'
+import { dropUpload } from './staging.ts'
 import type { WorkspaceTables } from './tables.ts'
 import { exactText, keptSource, textOf } from './text.ts'
 import type { Author, FileWrite, ReadOptions, Workspace } from './types.ts'
+import { filesHolding, lastUserEdit, moveFile } from './user-changes.ts'
 import { changedSince, pathsWrittenBy, pathsWrittenByJobs, versionsOf } from './versions.ts'
-
-const MOST_ADOPTED = 200
 
 const db = queryBuilder<WorkspaceTables>()
 const attachments = prepare((p: { projectId: string }) =>
@@ -61,7 +49,11 @@ export function createWorkspace(core: Core): Workspace {
         : await render(request.projectId, path, request.content)
     const bytes = encode ? await encode(new TextDecoder().decode(made)) : made
     const content = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)
-    applyChange(core, writable(request), { ...request, content, source: hasSource(path) ? request.content : null })
+    await applyPatiently(core, writable(request), {
+      ...request,
+      content,
+      source: hasSource(path) ? request.content : null,
+    })
     return report
   }
 
@@ -101,7 +93,9 @@ export function createWorkspace(core: Core): Workspace {
   return {
     attach: (projectId, paths) => attach(core, projectId, paths),
     recordAttached(projectId, attached) {
-      for (const { leftOut, ...copy } of attached) {
+      for (const { leftOut, isOwn, ...copy } of attached) {
+        if (isOwn) continue
+        store.afterCommit(() => dropUpload(home, copy.original))
         store.run(
           db.replaceInto('attachments').values({ projectId, ...copy, leftOut: leftOut ? toJson(leftOut) : null }),
         )
@@ -113,10 +107,6 @@ export function createWorkspace(core: Core): Workspace {
       store
         .all(db.selectFrom('attachments').select('leftOut').where('projectId', '=', projectId))
         .flatMap(({ leftOut }) => fromJson(leftOut) ?? []),
-    async discard(projectId) {
-      for (const folder of [projectFolder(home, projectId), privateFolder(home, projectId)])
-        await rm(folder, { recursive: true, force: true })
-    },
     folder: (projectId) => rootOf(home, projectId),
     async list(projectId, under = '') {
       if (/^\.?\/?$/.test(posix.normalize(under))) return walk(rootOf(home, projectId), '', { mendNames: true })
@@ -149,14 +139,12 @@ export function createWorkspace(core: Core): Workspace {
         isUtf8 ? undefined : (edited) => encodeLikeFile(at.file, at.path, edited),
       )
     },
-    copy(from, to) {
+    async copy(from, to) {
       const original = place(home, to.projectId, from)
       existingFile(original)
-      applyChange(core, writable(to), { ...to, content: readFileSync(original.file) })
+      await applyPatiently(core, writable(to), { ...to, content: readFileSync(original.file) })
     },
-    async remove(projectId, path) {
-      applyChange(core, writable({ projectId, path }), { content: null, author: null })
-    },
+    move: (projectId, from, to) => moveFile(core, place(home, projectId, from), to),
     writtenBy: (projectId, taskKey) => pathsWrittenBy(store, projectId, taskKey),
     changedSince: (projectId, path, task) => changedSince(store, { projectId, path }, task),
     stamp: (projectId, path) => ifFile(projectId, path, stampOf),
@@ -166,13 +154,9 @@ export function createWorkspace(core: Core): Workspace {
       if (!statFile(at)) return false
       return hashOf(readFileSync(at.file)) !== versionsOf(store, at).find(({ jobId }) => jobId !== null)?.hash
     },
-    async adopt(projectId, author, since) {
-      const files = await walk(rootOf(home, projectId), '', { skip: ['inputs', 'work', 'repo'] })
-      const changed = files.filter(({ modifiedAt, bytes }) => modifiedAt >= since && bytes <= FILE_LIMIT)
-      for (const { path } of changed.slice(0, MOST_ADOPTED))
-        store.write(() => catchUp(core, place(home, projectId, path), author))
-      core.lifecycle.emit('files', projectId)
-    },
+    keep: (projectId, path) => void store.write(() => catchUp(core, place(home, projectId, path))),
+    lastUserEdit: (projectId, path) => lastUserEdit(core, place(home, projectId, path)),
+    filesHolding: (projectId, path, hash) => filesHolding(core, { projectId, path }, hash),
     async holdsUserFiles(projectId) {
       const root = rootOf(home, projectId)
       if (existsSync(join(root, 'repo', '.git')) || (await walk(join(root, 'inputs'), '', { limit: 0 })).length > 0)

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander'
 import manifest from '../../../package.json' with { type: 'json' }
 import { type ErrorCode, explain, MusterError, toErrorShape } from '../../contract/errors.ts'
 import { addCallCommand } from './commands/call.ts'
+import { addDataCommands } from './commands/data.ts'
 import { addLanguageCommands } from './commands/languages.ts'
 import { addLookCommand } from './commands/look.ts'
 import { addMcpCommand } from './commands/mcp.ts'
@@ -64,6 +65,7 @@ function createProgram(): Command {
     .exitOverride()
   addRunCommands(program)
   addProjectCommands(program)
+  addDataCommands(program)
   addWorkCommands(program)
   addLookCommand(program)
   addTeamCommands(program)

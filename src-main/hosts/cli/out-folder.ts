@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto'
+import { existsSync } from 'node:fs'
 import { lstat, mkdir, readFile, stat, writeFile } from 'node:fs/promises'
 import { dirname, join, parse } from 'node:path'
-import { MusterError } from '../../contract/errors.ts'
+import { explain, isLocked, MusterError } from '../../contract/errors.ts'
 import { addNotes, type OutFolder, readNotes } from './run-notes.ts'
 import type { Session } from './session.ts'
 
@@ -20,20 +21,31 @@ export async function keepOutFolder({ home }: Session, projectId: string, folder
   await addNotes(home, projectId, { out: { folder, copies: out?.copies ?? {} } })
 }
 
-/** Copies the project's outputs, if it has an `--out`, and gives the copies' paths. */
-export async function copyOutputs({ call, home }: Session, projectId: string): Promise<string[] | undefined> {
+/** Copies the project's outputs, if it has an `--out`. Gives the copies' paths, and a sentence for each output left out. */
+export async function copyOutputs(
+  { call, home }: Session,
+  projectId: string,
+): Promise<{ copied?: string[]; problems: string[] }> {
   const { out } = await readNotes(home, projectId)
-  if (!out) return undefined
+  const problems: string[] = []
+  if (!out) return { problems }
   const copies: Record<string, string> = {}
   for (const { path } of await call('outputs.list', { projectId })) {
-    const bytes = await readFile(await call('files.locate', { projectId, path }))
-    copies[await writeBeside(join(out.folder, path), bytes, out)] = digest(bytes)
+    try {
+      const file = await call('files.locate', { projectId, path })
+      if (!existsSync(file))
+        throw new MusterError('not_found', "It is no longer in the project's folder.", 'Restore it under Versions.')
+      const bytes = await readFile(file)
+      copies[await writeBeside(join(out.folder, path), bytes, out)] = digest(bytes)
+    } catch (error) {
+      problems.push(`${path} was not copied. ${explain(error)}`)
+    }
   }
   await addNotes(home, projectId, { out: { ...out, copies: { ...out.copies, ...copies } } })
-  return Object.keys(copies)
+  return { copied: Object.keys(copies), problems }
 }
 
-/** Replaces only this project's own, untouched copy. Beside any other file, the copy becomes `name (2).ext`. */
+/** Replaces only this project's own, untouched copy that no program holds open. Beside any other file, the copy becomes `name (2).ext`. */
 async function writeBeside(wanted: string, bytes: Buffer, { copies }: OutFolder): Promise<string> {
   const { dir, name, ext } = parse(wanted)
   await mkdir(dir, { recursive: true })
@@ -43,7 +55,11 @@ async function writeBeside(wanted: string, bytes: Buffer, { copies }: OutFolder)
     const existing = found?.isFile() ? digest(await readFile(target)) : undefined
     if (existing === digest(bytes)) return target
     if (found && (!existing || existing !== copies[target])) continue
-    await writeFile(target, bytes, { flag: found ? 'w' : 'wx' })
-    return target
+    try {
+      await writeFile(target, bytes, { flag: found ? 'w' : 'wx' })
+      return target
+    } catch (error) {
+      if (!found || !isLocked(error)) throw error
+    }
   }
 }

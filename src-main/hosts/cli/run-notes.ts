@@ -1,5 +1,6 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { dirname } from 'node:path'
+import { runNotesFile } from '../../workspace/folder.ts'
 
 /** The options of a run that only the command line knows, kept for `continue`. */
 export interface RunNotes {
@@ -14,16 +15,14 @@ export interface OutFolder {
   copies: Record<string, string>
 }
 
-const fileOf = (home: string, projectId: string): string => join(home, 'run-notes', `${projectId}.json`)
-
 export function readNotes(home: string, projectId: string): Promise<RunNotes> {
-  return readFile(fileOf(home, projectId), 'utf8')
+  return readFile(runNotesFile(home, projectId), 'utf8')
     .then((text) => JSON.parse(text) as RunNotes)
     .catch(() => ({}))
 }
 
 export async function addNotes(home: string, projectId: string, notes: RunNotes): Promise<void> {
   const all = { ...(await readNotes(home, projectId)), ...notes }
-  await mkdir(dirname(fileOf(home, projectId)), { recursive: true })
-  await writeFile(fileOf(home, projectId), JSON.stringify(all))
+  await mkdir(dirname(runNotesFile(home, projectId)), { recursive: true })
+  await writeFile(runNotesFile(home, projectId), JSON.stringify(all))
 }

@@ -14,6 +14,7 @@ import { DOCUMENT_GUIDE } from '../../prompts/guides.ts'
 import { joinSections, section } from '../../prompts/sections.ts'
 import { fromJson } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
+import { recordFileEdits } from '../changes/user-edits.ts'
 import { assertCharts } from '../delivery/checks/check-output.ts'
 import { deliver, replyFileName } from '../delivery/deliver.ts'
 import { filesToEdit } from '../delivery/handover.ts'
@@ -76,6 +77,7 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
           !isSmallModel && task.fileName !== null && (guideFor(task.fileName) ?? DOCUMENT_GUIDE),
         ),
         async opening(room) {
+          if (task.output !== null) await recordFileEdits(services, task)
           const keys = directDependencies(store, task)
           const loaded = new Map<string, TaskRow>()
           function load(key: string): TaskRow {

@@ -38,7 +38,9 @@ export function filesToEdit(services: PlanServices, task: TaskRow): string[] {
   const { result, files } = handoverOf(services, task)
   if (result === 'note') return files
   // A reply that is built on the earlier result would undo what others have changed in the file since.
-  const outputs = request ? outputsOfTask(services.store, task) : []
+  const outputs = outputsOfTask(services.store, task).filter(({ path }) =>
+    services.workspace.stamp(task.projectId, path),
+  )
   const isEdited = outputs.some(({ path, edited }) => edited || services.workspace.editedByUser(task.projectId, path))
   return isEdited ? outputs.map(({ path }) => path) : []
 }

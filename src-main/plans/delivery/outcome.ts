@@ -8,6 +8,7 @@ import type { PlanServices } from '../services.ts'
 import type { TaskRow } from '../tables.ts'
 import { awaitsDecision, awaitsDelivery, loadGraph } from '../tasks.ts'
 import { listOutputs, recordSighting, sightings } from './outputs.ts'
+import { followRename } from './renaming.ts'
 
 /** What a run that is done has come to. `outcomeOf` makes the project's one outcome from these two. */
 export function conclusion(store: Store, projectId: string): { verdict: Verdict | null; problem: string | null } {
@@ -28,14 +29,18 @@ export function restate(store: Store, projectId: string): void {
 }
 
 /** Compares the outputs, or one of them, with the bytes that were checked. Bytes that come back regain their verdict. */
-export function noticeEdits({ store, workspace }: PlanServices, projectId: string, only?: string): void {
-  const moved = sightings(store, projectId, only).flatMap(({ path, hash, stamp: last }) => {
-    const stamp = workspace.stamp(projectId, path)
-    return stamp === last ? [] : { path, hash, stamp, edited: toFlag(workspace.hash(projectId, path) !== hash) }
-  })
+export function noticeEdits(services: PlanServices, projectId: string, only?: string): void {
+  const { store, workspace } = services
+  const moved = sightings(store, projectId, only).filter(
+    ({ path, stamp }) => workspace.stamp(projectId, path) !== stamp,
+  )
   if (moved.length === 0) return
   store.write(() => {
-    for (const sighting of moved) recordSighting(store, projectId, sighting)
+    for (const { path: last, hash } of moved) {
+      const path = (hash && !workspace.stamp(projectId, last) && followRename(services, projectId, last, hash)) || last
+      const stamp = workspace.stamp(projectId, path)
+      recordSighting(store, projectId, { path, hash, stamp, edited: toFlag(workspace.hash(projectId, path) !== hash) })
+    }
     restate(store, projectId)
   })
 }
@@ -66,6 +71,7 @@ function shortfall(graph: TaskRow[], outputs: Output[]): string | null {
     [failing('citation'), 'output', 'with citations that do not hold'],
     [failing('reading'), 'output', 'made without an attachment'],
     [failing('format'), 'output', 'not in the format asked for'],
+    [failing('edit'), 'output', 'in which your edit was replaced'],
     [outputs.filter(couldNotCheck).length, 'output', 'that the reviewer could not check'],
   ]
   const found = findings

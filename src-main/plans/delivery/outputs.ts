@@ -139,6 +139,13 @@ export function restoreOutputs(store: Store, { projectId, key }: TaskId, paths: 
   store.changed('outputs', projectId)
 }
 
+/** A retired output that had the new name gives way. */
+export function moveOutput(store: Store, projectId: string, from: string, to: string): void {
+  store.run(db.deleteFrom('outputs').where('projectId', '=', projectId).where('path', '=', to))
+  store.run(update({ projectId, path: from }).set({ path: to }))
+  store.changed('outputs', projectId)
+}
+
 export function recordChecks(
   store: Store,
   projectId: string,

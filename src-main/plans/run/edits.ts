@@ -97,6 +97,13 @@ export function releaseTasks(services: PlanServices, projectId: string, agentId:
   }
 }
 
+/** The work of the tasks that read an attachment no longer holds once that is removed or replaced. */
+export function outdateReaders(services: PlanServices, projectId: string, taskKeys: string[]): void {
+  assertAtRest(services.store, projectId)
+  const readers = loadGraph(services.store, projectId).flatMap(({ key }) => (taskKeys.includes(key) ? key : []))
+  if (readers.length > 0) afterEdit(services, projectId, readers)
+}
+
 /** The graph and one of its tasks, unless that task may not be changed now. */
 export function editable(store: Store, { projectId, key }: TaskId): { graph: GraphTask[]; task: GraphTask } {
   assertAtRest(store, projectId)

@@ -5,6 +5,7 @@ import { costOf } from '../../models/money/cost.ts'
 import { projectRow, readBrief } from '../../projects/projects.ts'
 import { openSignals } from '../../signals/signals.ts'
 import { fromJson } from '../../store/query.ts'
+import { editedOutputs } from '../changes/user-edits.ts'
 import { descendants } from '../format/graph.ts'
 import { beyondSkills } from '../format/output-names.ts'
 import type { PlanServices } from '../services.ts'
@@ -66,13 +67,18 @@ async function costRange(services: PlanServices, projectId: string, tasks: Graph
   return range
 }
 
-export function warningsOn({ store, toolbox }: PlanServices, projectId: string, tasks: GraphTask[]): string[] {
+export function warningsOn(services: PlanServices, projectId: string, tasks: GraphTask[]): string[] {
+  const { store, toolbox } = services
   const skills = new Map(toolbox.skills().map((skill) => [skill.name, skill]))
   const agents = new Map(listAgents(store, projectId).map((agent) => [agent.id, agent]))
   const warnings = new Set<string>()
   for (const task of tasks) {
     const agent = agents.get(task.agentId ?? '')
     if (task.checks && task.rank > 0) warnings.add(`"${task.title}" writes no output, so its checks do not apply.`)
+    for (const path of task.output === null ? [] : editedOutputs(services, task))
+      warnings.add(
+        `You have edited ${path}. Its task is told to keep your changes, and your version stays under Versions.`,
+      )
     const named = fromJson(task.skills)
     const beyond = task.personId === null && beyondSkills(task.outputName, [...named, ...(agent?.skills ?? [])])
     if (beyond) warnings.add(beyond)

@@ -5,6 +5,7 @@ import { withdrawSignals } from '../../signals/signals.ts'
 import { fromJson, prepare, queryBuilder, toFlag, toJson } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
 import { setOutputs } from '../delivery/outputs.ts'
+import { renameResult } from '../delivery/renaming.ts'
 import type { NewTask } from '../format/expand.ts'
 import { descendants, inOrder, ranks } from '../format/graph.ts'
 import { checkOutputName, fileNames } from '../format/output-names.ts'
@@ -52,7 +53,7 @@ export function storePlan(services: PlanServices, projectId: string, tasks: NewT
     const old = earlier.get(task.key)
     earlier.delete(task.key)
     if (!old) insertTask(store, projectId, position, task)
-    else if (redefine(store, old, position, task)) changed.push(task.key)
+    else if (redefine(services, old, position, task)) changed.push(task.key)
   }
   for (const task of earlier.values()) removeTask(services, task)
   for (const { key, dependsOn } of tasks) setDependencies(store, { projectId, key }, dependsOn)
@@ -60,7 +61,8 @@ export function storePlan(services: PlanServices, projectId: string, tasks: NewT
 }
 
 /** Stores a task's new definition, and tells whether its work has to be done again. */
-function redefine(store: Store, old: GraphTask, position: number, task: NewTask): boolean {
+function redefine(services: PlanServices, old: GraphTask, position: number, task: NewTask): boolean {
+  const { store } = services
   const next = define(task)
   const personId = task.assignee ? personNamed(store, task.assignee).id : null
   const reassigned = personId !== (old.pinned ? old.personId : null)
@@ -68,7 +70,7 @@ function redefine(store: Store, old: GraphTask, position: number, task: NewTask)
     reassigned ||
     old.dependsOn.toSorted().join('\n') !== task.dependsOn.toSorted().join('\n') ||
     (['role', 'skills', 'checks', 'instructions'] as const).some((name) => old[name] !== next[name]) ||
-    (next.outputName !== null && next.outputName !== old.outputName)
+    (next.outputName !== null && next.outputName !== old.outputName && !renameResult(services, old, next.outputName))
   updateTask(store, old, {
     ...next,
     position,

@@ -1,6 +1,6 @@
 import { isAbsolute, normalize, relative, sep } from 'node:path'
 import type { Command } from 'commander'
-import { explain, MusterError, toErrorShape } from '../../../contract/errors.ts'
+import { MusterError, toErrorShape } from '../../../contract/errors.ts'
 import { oneLine } from '../../../contract/format.ts'
 import type { ModelChoice } from '../../../contract/models.ts'
 import { type Project, UNDER_WAY } from '../../../contract/projects.ts'
@@ -198,11 +198,9 @@ async function conclude(
   status: ExitStatus,
   replies?: ChatReply[],
 ): Promise<ExitStatus> {
-  const copied = await copyOutputs(session, projectId).catch((error: unknown) => {
-    printError(`The outputs were not copied: ${explain(error)}`)
-    if (status === EXIT.done) status = EXIT.failed
-    return undefined
-  })
+  const { copied, problems } = await copyOutputs(session, projectId)
+  for (const problem of problems) printError(problem)
+  if (problems.length > 0 && status === EXIT.done) status = EXIT.failed
   if (!session.flags.json) session.report('')
   await printProject(session, projectId, { copied, replies })
   return status

@@ -3,6 +3,7 @@ import type { Checks } from '../../../contract/plan-file.ts'
 import { extensionOf, isForeign, kindOf } from '../../../documents/formats.ts'
 import { readBrief } from '../../../projects/projects.ts'
 import { fromJson } from '../../../store/query.ts'
+import { checkEditKept } from '../../changes/user-edits.ts'
 import type { PlanServices } from '../../services.ts'
 import type { TaskRow } from '../../tables.ts'
 import { getTask } from '../../tasks.ts'
@@ -41,7 +42,12 @@ export async function checkOutputs(
         path,
         stamp,
         hash,
-        checks: [...checks, ...reading, ...(main.has(path) ? checkFormat(task, path) : [])],
+        checks: [
+          ...checks,
+          ...reading,
+          ...(await checkEditKept(services, projectId, path)),
+          ...(main.has(path) ? checkFormat(task, path) : []),
+        ],
       })
     }
   }
