@@ -15,12 +15,12 @@ export function loadPdf(
   })
 }
 
-/** The PDF library asks its canvas for a data URL, and gets one from the quicker encoder. */
+/** The PDF library has its canvas encode each page, so that canvas is given the quicker encoder. */
 async function canvasImport(): Promise<typeof import('@napi-rs/canvas')> {
   const library = await import('@napi-rs/canvas')
   function createCanvas(width: number, height: number): Canvas {
     const canvas = library.createCanvas(width, height)
-    return Object.assign(canvas, { toDataURL: () => `data:image/png;base64,${toPng(canvas).toString('base64')}` })
+    return Object.assign(canvas, { encode: async () => toPng(canvas) })
   }
   return { ...library, createCanvas: createCanvas as typeof library.createCanvas }
 }
