@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto'
+import { createHash } from 'node:crypto'
 import { MusterError } from '../contract/errors.ts'
 import { prepare, queryBuilder } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
@@ -44,7 +44,7 @@ export function storePieces(store: Store, projectId: string, whole: Buffer): Buf
   const names: Buffer[] = []
   for (let start = 0; start < whole.length;) {
     const content = whole.subarray(start, endOfPiece(whole, start))
-    const name = hash('sha256', content, 'buffer').subarray(0, NAME_BYTES)
+    const name = createHash('sha256').update(content).digest().subarray(0, NAME_BYTES)
     store.run(insert({ projectId, hash: name, content }))
     names.push(name)
     start += content.length
