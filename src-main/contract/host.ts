@@ -17,6 +17,8 @@ export const hostMethods = {
     commands: z.array(z.object({ id, label: z.string().max(200), keys: z.string().max(50).optional() })).max(200),
   }).returns(),
   'host.pick': method({ kind: z.enum(['files', 'folder']) }).returns<string[]>(),
+  /** Saves what was pasted until the app's next start, and gives its path. */
+  'host.stash': method({ name: z.string().min(1).max(200), bytes: z.instanceof(Uint8Array) }).returns<string>(),
   /** A file that the system would execute is revealed instead. */
   'host.open': method(file).returns(),
   'host.reveal': method(file).returns(),

@@ -6,6 +6,7 @@ import { readTablesJson } from '../documents/documents.ts'
 import { factsOf, formatOf, kindOf } from '../documents/formats.ts'
 import { unshare } from '../documents/shared-text.ts'
 import type { Table } from '../documents/types.ts'
+import { CITING_PICTURES, noteSeen } from '../workspace/sights.ts'
 import type { Author, Workspace } from '../workspace/types.ts'
 import { joinSections, listSome, section } from './sections.ts'
 import { tableTotals } from './small-models.ts'
@@ -29,6 +30,8 @@ export interface AttachmentRequest {
   files: AttachedFile[]
   /** The files whose text may be shown. By default all may. */
   wanted?: AttachedFile[]
+  /** The pictures that come with the prompt. */
+  pictured?: string[]
   /** How many characters the section may take. */
   room: number
   isSmallModel: boolean
@@ -41,7 +44,7 @@ export function filesNamedIn(text: string, files: AttachedFile[]): AttachedFile[
 
 /** Gives the whole text of the files that fit, which counts as reading them, and names the others. */
 export async function attachmentsSection(workspace: Workspace, request: AttachmentRequest): Promise<string> {
-  const { projectId, reader, files, wanted = files } = request
+  const { projectId, reader, files, wanted = files, pictured = [] } = request
   const shown = new Map<string, string>()
   const causes = new Map<string, string>()
   const limit = Math.min(request.room, MOST_SHOWN_CHARS)
@@ -64,8 +67,9 @@ export async function attachmentsSection(workspace: Workspace, request: Attachme
     }
   }
 
+  for (const path of pictured) noteSeen(workspace, projectId, path, reader)
   const others = files.flatMap(({ path }) =>
-    shown.has(path) ? [] : [path, causes.get(path)].filter(Boolean).join(': '),
+    shown.has(path) || pictured.includes(path) ? [] : [path, causes.get(path)].filter(Boolean).join(': '),
   )
   const named = Math.max(5, Math.min(MOST_NAMED_FILES, Math.floor(limit / 200)))
   return section(
@@ -73,6 +77,7 @@ export async function attachmentsSection(workspace: Workspace, request: Attachme
     joinSections(
       shown.size > 0 && 'These files are given in full, so there is no need to read them again.',
       ...files.map(({ path }) => shown.get(path)),
+      pictured.length > 0 && `You can see ${pictured.join(', ')} at the end of this message. ${CITING_PICTURES}`,
       others.length > 0 && `Open these with files_read where you need them:\n${listSome(others, named)}`,
     ),
   )

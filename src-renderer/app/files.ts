@@ -17,15 +17,21 @@ export function baseName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path
 }
 
-/** Paths that the engine can read, for the files and folders of a drop. Call it during the event. */
+/** Paths that the engine can read, for the files and folders of a drop or a paste. Call it during the event. */
 export async function droppedPaths(transfer: DataTransfer, onProgress?: OnProgress): Promise<string[]> {
-  if (window.muster) return [...transfer.files].map(window.muster.pathForFile).filter(Boolean)
+  const bridge = window.muster
+  if (bridge) return Promise.all(Array.from(transfer.files, async (file) => bridge.pathForFile(file) || stash(file)))
   const dropped = [...transfer.items].map(async (item): Promise<NamedFile[]> => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()]
     if (entry?.isDirectory) return filesIn(entry)
     return file ? [[file.name, file]] : []
   })
   return send((await Promise.all(dropped)).flat(), onProgress)
+}
+
+/** A screenshot from the clipboard is in no file yet. */
+async function stash(file: File): Promise<string> {
+  return call('host.stash', { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) })
 }
 
 /** Asks for files or a folder, and gives paths that the engine can read: none if the user cancels. */

@@ -20,6 +20,8 @@ export interface ModelCall {
   /** The tool results so far. */
   results: string[]
   tools: string[]
+  /** All the pictures in the request. */
+  pictures: Buffer[]
   /** How many replies the conversation holds already. */
   turn: number
   /** The output limit that was sent. */
@@ -72,8 +74,8 @@ export async function startModelServer(
 
   async function respond(body: any, request: IncomingMessage, response: ServerResponse) {
     const asked = provider.read(body, request.url!)
-    const input = Math.ceil(JSON.stringify([asked.messages, body.tools]).length / 4)
-    const objection = commonObjection(asked) ?? provider.objection(body, asked, served, input)
+    const input = Math.ceil(JSON.stringify([asked.messages, body.tools]).length / 4) + asked.pictures.length * 1000
+    const objection = commonObjection(asked, served) ?? provider.objection(body, asked, served, input)
     const call = describe(body, request.headers, asked)
     if (objection) refusals.push(objection)
     else calls.push(call)
@@ -124,7 +126,11 @@ export async function startModelServer(
   }
 }
 
-function describe(body: any, headers: IncomingHttpHeaders, { messages, tools, limit = Infinity }: Asked): ModelCall {
+function describe(
+  body: any,
+  headers: IncomingHttpHeaders,
+  { messages, tools, pictures, limit = Infinity }: Asked,
+): ModelCall {
   const texts = (role: string) => messages.filter((message) => message.role === role).map(({ text }) => text)
   const [system = ''] = texts('system')
   const [prompt = ''] = texts('user')
@@ -147,6 +153,7 @@ function describe(body: any, headers: IncomingHttpHeaders, { messages, tools, li
     last: messages.at(-1)?.text ?? '',
     results: texts('tool'),
     tools: tools.map(({ name }) => name),
+    pictures: pictures.map(({ data }) => Buffer.from(data, 'base64')),
     limit,
     turn: texts('assistant').length,
   }

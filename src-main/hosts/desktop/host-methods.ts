@@ -15,10 +15,17 @@ import { isSafeToOpen } from './open-rules.ts'
 /** A name that every system takes, and that cannot name another folder. */
 const fileName = (name: string): string => name.replace(/[\p{Cc}<>:"/\\|?*]|^\.+/gu, '-')
 
-/** Text that is dragged out has to be a file first, and must outlive the drop. */
+/** What is dragged out or pasted has to be a file first, and must outlive the gesture. */
 const draggedFolder = (): string => join(app.getPath('userData'), 'dragged')
 
 export const clearDraggedFiles = (): void => rmSync(draggedFolder(), { recursive: true, force: true })
+
+function asFile(name: string, content: string | Uint8Array): string {
+  mkdirSync(draggedFolder(), { recursive: true })
+  const file = join(mkdtempSync(join(draggedFolder(), 'drag-')), fileName(name))
+  writeFileSync(file, content)
+  return file
+}
 
 export function hostHandlers(call: Call, main: MainWindow, window: BrowserWindow): Handlers<typeof hostMethods> {
   const drag = (file: string): void => window.webContents.startDrag({ file, icon: icon('file') })
@@ -54,11 +61,7 @@ export function hostHandlers(call: Call, main: MainWindow, window: BrowserWindow
     },
     'host.dragOut': async (file) => drag(await call('files.locate', file)),
     'host.saveText': ({ name, text }) => saveAs(name, (target) => writeFileAtomic(target, text)),
-    'host.dragText'({ name, text }) {
-      mkdirSync(draggedFolder(), { recursive: true })
-      const file = join(mkdtempSync(join(draggedFolder(), 'drag-')), fileName(name))
-      writeFileSync(file, text)
-      drag(file)
-    },
+    'host.dragText': ({ name, text }) => drag(asFile(name, text)),
+    'host.stash': ({ name, bytes }) => asFile(name, bytes),
   }
 }

@@ -4,6 +4,7 @@ import { agentProfile, getAgent } from '../../crews/agents.ts'
 import { chatSettings } from '../../crews/chats.ts'
 import { kindOf } from '../../documents/formats.ts'
 import { guideFor } from '../../documents/guides/guides.ts'
+import { pagedFormatOf } from '../../documents/render/paged.ts'
 import { endsCutOff } from '../../jobs/loop/journal.ts'
 import type { Ending, Job, JobKind, Judgement } from '../../jobs/types.ts'
 import { listDirections } from '../../projects/directions.ts'
@@ -14,6 +15,7 @@ import { DOCUMENT_GUIDE } from '../../prompts/guides.ts'
 import { joinSections, section } from '../../prompts/sections.ts'
 import { fromJson } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
+import { attachedPictures } from '../../workspace/sights.ts'
 import { recordFileEdits } from '../changes/user-edits.ts'
 import { assertCharts } from '../delivery/checks/check-output.ts'
 import { deliver, replyFileName } from '../delivery/deliver.ts'
@@ -28,6 +30,7 @@ import type { TaskRow } from '../tables.ts'
 import { taskOf, watchesTask } from '../task-of.ts'
 import { directDependencies, getTask, isLeaf, updateTask } from '../tasks.ts'
 import { judgeReply } from './judge-reply.ts'
+import { afterLook, lookAtFiles, lookAtReply } from './own-pages.ts'
 import { filesForTask } from './task-files.ts'
 import { taskOutputTool } from './task-output-tool.ts'
 import { RESULT_RULES, TASK_RULES, taskOpening } from './task-prompt.ts'
@@ -65,7 +68,7 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
       if (task.fileName && beyondSkills(task.outputName, skills)) task.fileName = writableName(task.fileName)
       const tools = await toolbox.forJob(projectId, skills)
       const chosen = model ?? projectModel(store, projectId)
-      const { isSmall: isSmallModel } = await services.models.limits(chosen)
+      const { isSmall: isSmallModel, sight } = await services.models.limits(chosen)
       return loop({
         model: chosen,
         system: joinSections(
@@ -85,11 +88,22 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
             loaded.set(key, dependency)
             return dependency
           }
-          const files = await attachmentsSection(workspace, {
+          const attached = {
             ...(await filesForTask(workspace, task, { room, hasDependencies: keys.length > 0 })),
             projectId,
             reader: { jobId: job.id, taskKey: task.key },
             isSmallModel,
+          }
+          // A task that builds on results is shown only the pictures that it names.
+          const inView = sight === 'sees' ? (attached.wanted ?? (keys.length > 0 ? [] : attached.files)) : []
+          const pictures = await attachedPictures(
+            workspace,
+            projectId,
+            inView.map(({ path }) => path),
+          )
+          const files = await attachmentsSection(workspace, {
+            ...attached,
+            pictured: pictures.map(({ label }) => label),
           })
           const material = {
             task,
@@ -111,13 +125,14 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
           const seen = new Set([...loaded].flatMap(([key, { output }]) => (opening.includes(output ?? '') ? key : [])))
           if (seen.size < keys.length)
             noteResults(services, projectId, { jobId: job.id, taskKey: task.key }, { keys, seen })
-          return opening
+          return { text: opening, pictures }
         },
         tools: [taskOutput, ...tools],
         mode: 'agent',
         policy,
         writes: isLeaf(task) ? 'anywhere' : 'scratch',
-        accept: (_, ending) => accept(services, job, task, ending),
+        look: lookAtFiles(services, task, job.id),
+        accept: (_, ending) => accept(services, job, task, afterLook(services, task, job.id, ending)),
       })
     },
     changed: watchesTask(services, (task, job) => {
@@ -160,6 +175,9 @@ async function accept(services: PlanServices, job: Job, task: TaskRow, ending: E
       kindOf(path) === 'slides' &&
       (await workspace.render(task.projectId, path, fileText(output, path)))
     if (trial && trial.overflows) throw new MusterError('invalid', trial.remarks.join('\n'))
+    const pages =
+      path && ending.mayShowDraft && pagedFormatOf(path) && (await lookAtReply(services, task, path, output))
+    if (pages) return { kind: 'draft', ...pages }
     // A write that the folder refuses is left to a job of its own, like one that waits for a gate.
     if (isLeaf(task) && task.gate === null)
       recordOutputs = await deliver(services, job, task, result).catch(() => undefined)

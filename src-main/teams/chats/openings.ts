@@ -17,6 +17,11 @@ export function opening(store: Store, turn: Turn, room: number): string {
   return fromUser(messageRow(store, turn.rootId))
 }
 
+/** The files that the user sent with the message that a turn begins with. */
+export function attachmentsOf(store: Store, { cause, handoffId, rootId }: Turn): string[] {
+  return cause === 'results' || handoffId !== null ? [] : fromJson(messageRow(store, rootId).attachments)
+}
+
 function fromUser({ text, attachments, again }: MessageRow): string {
   const paths = fromJson(attachments)
   return joinSections(

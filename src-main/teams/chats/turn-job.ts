@@ -9,6 +9,7 @@ import type { PlanServices } from '../../plans/services.ts'
 import { projectRow } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
 import { fromJson } from '../../store/query.ts'
+import { attachedPictures } from '../../workspace/sights.ts'
 import { setClocksAtCommit } from '../handoffs/deadlines.ts'
 import { endHandoff } from '../handoffs/endings.ts'
 import { handoffTool } from '../handoffs/handoff-tool.ts'
@@ -16,7 +17,7 @@ import { childrenOf, handoffRow, patchHandoff } from '../handoffs/handoffs.ts'
 import { keepCutReply } from './cut-replies.ts'
 import { advanceAtCommit } from './inbox.ts'
 import { continueChats, haltChats } from './interruptions.ts'
-import { opening } from './openings.ts'
+import { attachmentsOf, opening } from './openings.ts'
 import { earlierAttempts } from './retries.ts'
 import { systemPrompt } from './system-prompt.ts'
 import { announce, type Desk, isUnfinished, lastReply, toTurn, type Turn } from './turns.ts'
@@ -32,7 +33,7 @@ export function modelOf({ store, models }: PlanServices, chatId: string): ModelC
 }
 
 export function turnJob(services: PlanServices): JobKind {
-  const { store, toolbox } = services
+  const { store, toolbox, workspace } = services
   const taskOutput = taskOutputTool(services)
   return {
     async run({ job, abort, loop }) {
@@ -48,7 +49,10 @@ export function turnJob(services: PlanServices): JobKind {
       return loop({
         model: modelOf(services, chatId),
         system: systemPrompt(services, turn, agent),
-        opening: (room) => opening(store, turn, room),
+        opening: async (room) => ({
+          text: opening(store, turn, room),
+          pictures: await attachedPictures(workspace, projectId, attachmentsOf(store, turn)),
+        }),
         tools,
         mode,
         policy,

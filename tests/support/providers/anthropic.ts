@@ -1,4 +1,4 @@
-import { eventsTo, type Provider, type Said, signatureOf, textIn } from './provider.ts'
+import { eventsTo, type Provider, type Said, signatureOf, textIn, valuesOf } from './provider.ts'
 
 /** A thinking block is bound to the system prompt, the tools and the messages before it. */
 const bound = ({ system, tools, messages }: any, end?: number) => signatureOf([system, tools, messages.slice(0, end)])
@@ -26,6 +26,7 @@ export const anthropic: Provider = {
       }),
     ],
     tools: (body.tools ?? []).map((tool: any) => ({ name: tool.name, schema: tool.input_schema })),
+    pictures: valuesOf(body.messages, 'source').flatMap(({ media_type: type, data }) => (data ? { type, data } : [])),
     limit: body.max_tokens,
   }),
   objection(body, { messages }, { contextTokens, outputTokens }, inputTokens) {

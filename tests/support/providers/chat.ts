@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http'
-import { type Answer, eventsTo, type Provider, signatureOf, textIn } from './provider.ts'
+import { type Answer, eventsTo, fromDataUrl, type Provider, signatureOf, textIn, valuesOf } from './provider.ts'
 
 async function write(response: ServerResponse, answer: Answer, body: any, thinkingDeltas: object[]) {
   const send = (chunk: object) => eventsTo(response)({ id: 'c', created: 1, model: body.model, ...chunk })
@@ -20,12 +20,15 @@ async function write(response: ServerResponse, answer: Answer, body: any, thinki
   response.end('data: [DONE]\n\n')
 }
 
+const modalities = (sees: boolean | undefined) =>
+  sees === undefined ? {} : { architecture: { input_modalities: sees ? ['text', 'image'] : ['text'] } }
+
 /** Any server that speaks chat completions, and tells nothing about itself. */
 export const compatible: Provider = {
   kind: 'compatible',
   model: 'scripted',
   path: /^\/v1\/chat\/completions$/,
-  pages: ({ model }) => ({ '/v1/models': { data: [{ id: model }] } }),
+  pages: ({ model, sees }) => ({ '/v1/models': { data: [{ id: model, ...modalities(sees) }] } }),
   read: (body) => ({
     model: body.model,
     messages: body.messages.map(({ role, content, tool_calls: calls, tool_call_id: id }: any) => ({
@@ -34,9 +37,12 @@ export const compatible: Provider = {
       ids: id ? [id] : calls?.map((call: any) => call.id),
     })),
     tools: (body.tools ?? []).map((tool: any) => ({ name: tool.function.name, schema: tool.function.parameters })),
+    pictures: valuesOf(body.messages, 'image_url').map(({ url }) => fromDataUrl(url)),
     limit: body.max_tokens ?? body.max_completion_tokens,
   }),
-  objection: () => undefined,
+  objection: ({ messages }) =>
+    messages.some((message: any) => message.role !== 'user' && valuesOf(message, 'image_url').length > 0) &&
+    "Image URLs are only allowed for messages with role 'user'.",
   write: (response, answer, body) => write(response, answer, body, [{ reasoning_content: answer.thinking }]),
 }
 
@@ -49,11 +55,12 @@ function bound(body: any, end?: number) {
 export const openRouter = (model: string): Provider => ({
   ...compatible,
   model,
-  pages: ({ contextTokens, outputTokens }) => ({
+  pages: ({ contextTokens, outputTokens, sees }) => ({
     '/v1/models': {
       data: [
         {
           id: model,
+          ...modalities(sees),
           context_length: contextTokens,
           pricing: { prompt: '0.000001', completion: '0.000002' },
           top_provider: { context_length: contextTokens, max_completion_tokens: outputTokens },
@@ -61,7 +68,8 @@ export const openRouter = (model: string): Provider => ({
       ],
     },
   }),
-  objection(body, { limit = 0 }, { contextTokens, outputTokens }, inputTokens) {
+  objection(body, asked, served, inputTokens) {
+    const [{ limit = 0 }, { contextTokens, outputTokens }] = [asked, served]
     if (limit > outputTokens) return `max_tokens must be at most ${outputTokens}`
     if (inputTokens + limit > contextTokens) return `This endpoint's maximum context length is ${contextTokens} tokens.`
     for (const [at, { tool_calls: calls, reasoning_details: details }] of body.messages.entries()) {
@@ -69,7 +77,7 @@ export const openRouter = (model: string): Provider => ({
       if (details && (details.length > 1 || details[0].signature !== bound(body, at) || !details[0].text))
         return 'Invalid signature in thinking block.'
     }
-    return undefined
+    return compatible.objection(body, asked, served, inputTokens)
   },
   error: (message, code) => ({
     error: { code, message: 'Provider returned error', metadata: { raw: JSON.stringify({ error: { message } }) } },

@@ -1,4 +1,4 @@
-import { eventsTo, type Provider, type Said, textIn } from './provider.ts'
+import { eventsTo, type Provider, type Said, textIn, valuesOf } from './provider.ts'
 
 const SIGNATURE = 'c2lnbmVk'
 
@@ -35,6 +35,7 @@ export const google: Provider = {
       name: tool.name,
       schema: tool.parametersJsonSchema ?? {},
     })),
+    pictures: valuesOf(body.contents, 'inlineData').map(({ mimeType: type, data }) => ({ type, data })),
     limit: body.generationConfig?.maxOutputTokens,
   }),
   objection(body, { model, limit = 0, tools }, { contextTokens, outputTokens }, inputTokens) {

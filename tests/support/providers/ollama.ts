@@ -1,5 +1,5 @@
 import { compatible } from './chat.ts'
-import type { Provider } from './provider.ts'
+import { type Provider, valuesOf } from './provider.ts'
 
 const DEFAULT_CONTEXT = 4096
 
@@ -12,12 +12,16 @@ export const ollama: Provider = {
     '/api/ps': { models: [] },
     '/api/tags': { models: [{ name: served.model, size: 9e9 }] },
     '/api/show': {
-      capabilities: ['completion', 'tools', 'thinking'],
+      capabilities: ['completion', 'tools', 'thinking', ...(served.sees ? ['vision'] : [])],
       parameters: 'num_ctx 32768',
       model_info: { 'general.architecture': 'qwen3', 'qwen3.context_length': served.contextTokens },
     },
   }),
-  read: (body, url) => ({ ...compatible.read(body, url), limit: body.options?.num_predict }),
+  read: (body, url) => ({
+    ...compatible.read(body, url),
+    pictures: valuesOf(body.messages, 'images').map((data) => ({ data })),
+    limit: body.options?.num_predict,
+  }),
   objection(body, { tools }, { contextTokens }, inputTokens) {
     if (typeof body.think === 'string') return `think value "${body.think}" is not supported for this model`
     const calls = body.messages.flatMap((message: any) => message.tool_calls ?? [])

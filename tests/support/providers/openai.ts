@@ -1,4 +1,4 @@
-import { eventsTo, type Provider, type Said, textIn } from './provider.ts'
+import { eventsTo, fromDataUrl, type Provider, type Said, textIn, valuesOf } from './provider.ts'
 
 export const openAi: Provider = {
   kind: 'openai',
@@ -9,14 +9,16 @@ export const openAi: Provider = {
     const messages: Said[] = []
     for (const item of body.input) {
       const last = messages.at(-1)
-      if (item.type === 'function_call_output') messages.push({ role: 'tool', text: item.output, ids: [item.call_id] })
+      if (item.type === 'function_call_output')
+        messages.push({ role: 'tool', text: textIn(item.output), ids: [item.call_id] })
       else if (item.role) messages.push({ role: item.role.replace('developer', 'system'), text: textIn(item.content) })
       else if (item.type !== 'function_call') continue
       else if (last?.role === 'assistant') last.ids = [...(last.ids ?? []), item.call_id]
       else messages.push({ role: 'assistant', text: '', ids: [item.call_id] })
     }
     const tools = (body.tools ?? []).map((tool: any) => ({ name: tool.name, schema: tool.parameters }))
-    return { model: body.model, messages, tools, limit: body.max_output_tokens }
+    const pictures = valuesOf(body.input, 'image_url').map(fromDataUrl)
+    return { model: body.model, messages, pictures, tools, limit: body.max_output_tokens }
   },
   objection(body, { limit = 16 }, { contextTokens, outputTokens }, inputTokens) {
     if (limit > outputTokens) return `max_output_tokens is too large. This model supports at most ${outputTokens}.`

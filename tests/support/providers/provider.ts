@@ -1,10 +1,13 @@
 import { createHash } from 'node:crypto'
 import type { ServerResponse } from 'node:http'
+import { imageMeta } from 'image-meta'
 
 /** A request in no provider's form. */
 export interface Asked {
   model: string
   messages: Said[]
+  /** In Base64, with the type that each was sent as, if the API names one. */
+  pictures: { type?: string; data: string }[]
   tools: { name: string; schema: any }[]
   limit: number | undefined
 }
@@ -32,6 +35,8 @@ export interface Served {
   model: string
   contextTokens: number
   outputTokens: number
+  /** What it lists about pictures. With false it also refuses them. */
+  sees?: boolean
 }
 
 /** One provider's API: what it lists, what it refuses and how it replies. */
@@ -52,11 +57,29 @@ export const signatureOf = (value: unknown) => createHash('sha1').update(JSON.st
 export const textIn = (content: any): string =>
   Array.isArray(content) ? content.map((part) => part.text ?? '').join('') : (content ?? '')
 
+/** The values under `key`, at any depth. */
+export const valuesOf = (value: any, key: string): any[] =>
+  typeof value === 'object' && value
+    ? Object.entries(value).flatMap(([name, inner]) => (name === key ? inner : valuesOf(inner, key)))
+    : []
+
+export function fromDataUrl(url: string) {
+  const [, type, data = ''] = /^data:([^;]+);base64,(.*)$/s.exec(url) ?? []
+  return { type, data }
+}
+
 export const eventsTo = (response: ServerResponse) => (event: object) =>
   response.write(`data: ${JSON.stringify(event)}\n\n`)
 
 /** The rules that all providers share. */
-export function commonObjection({ messages, tools }: Asked): string | undefined {
+export function commonObjection({ messages, tools, pictures }: Asked, { sees }: Served): string | undefined {
+  if (sees === false && pictures.length > 0) return 'This model does not support image input.'
+  for (const { type, data } of pictures) {
+    const real = data.startsWith('iVBOR') ? 'image/png' : data.startsWith('/9j/') && 'image/jpeg'
+    if (!real || (type ?? real) !== real) return 'The image does not match its media type.'
+    const { width, height } = imageMeta(Buffer.from(data, 'base64'))
+    if (data.length > 5e6 || Math.max(width!, height!) > 2000) return 'The image exceeds the maximum size.'
+  }
   if (tools.length > 128) return `Invalid 'tools': array too long. Expected an array with maximum length 128.`
   for (const { name, schema } of tools) {
     if (!/^[\w-]{1,64}$/.test(name)) return `Invalid tool name '${name}'.`

@@ -21,19 +21,30 @@ export async function checkCitations(text: string, evidence: Evidence): Promise<
   if (!/\S\.\w/.test(text)) return []
   const { byName, findCitations } = await evidence.inputs()
   const quoted: Finding[] = []
+  const pictured: Finding[] = []
   for (const citation of findCitations(text)) {
     const name = citation.name.toLowerCase()
     const paths = byName.get(name) ?? []
     // A document on the web goes by its address.
     if (paths.length === 0 && evidence.web().names.has(name)) continue
     const cited = [citation.name, citation.locator?.text].filter(Boolean).join(', ')
-    quoted.push({ cited, fault: await faultAmong(paths, citation, evidence) })
+    const fault = await faultAmong(paths, citation, evidence)
+    if (fault && paths.some((path) => wasSeen(path, citation, evidence))) pictured.push({ cited, fault: undefined })
+    else
+      quoted.push({ cited, fault: fault && citation.ofPicture ? `${fault} No agent looked at that picture.` : fault })
     await nextTurn()
   }
   return [
     ...report(await checkUrls(findUrls(text), evidence), 'link', 'fetched, or given in the brief or an attachment'),
     ...report(quoted, 'quote', 'found in the attached files, at the place cited'),
+    ...report(pictured, 'quote', 'read from a picture that an agent was shown, whose content code cannot check'),
   ]
+}
+
+/** Code cannot read a chart, but it knows which pictures the agents were shown. */
+function wasSeen(path: string, { locator, quote, ofPicture }: Citation, { seen }: Evidence): boolean {
+  if (!quote || !(ofPicture || kindOf(path) === 'picture')) return false
+  return seen(path).some((pages) => locator?.kind !== 'pages' || pages.length === 0 || pages.includes(locator.from))
 }
 
 /** Files in different folders may share a name. The citation holds if it does for one of them. */

@@ -15,6 +15,8 @@ export interface Evidence {
   web: () => { pages: Set<string>; names: Set<string> }
   /** The web pages that the attachments mention. */
   attachedPages: () => Promise<Set<string>>
+  /** For each job that was shown a file as pictures, the pages that it saw. */
+  seen: (path: string) => number[][]
   /** Each file's name, and the last word of it, since a sentence gives away no more of a name with spaces. */
   fileNames: () => Promise<Set<string>>
 }
@@ -28,6 +30,7 @@ function once<Value>(load: () => Value): () => Value {
 
 export function gatherEvidence(workspace: Workspace, projectId: string, brief: string): Evidence {
   const inputPaths = once(async () => (await workspace.list(projectId, 'inputs')).map(({ path }) => path))
+  const reads = once(() => Map.groupBy(workspace.sources(projectId), ({ source }) => source))
   return {
     workspace,
     projectId,
@@ -41,6 +44,7 @@ export function gatherEvidence(workspace: Workspace, projectId: string, brief: s
         .flatMap(({ source, cause }) => (cause === null && /^https?:/i.test(source) ? source : []))
       return { pages: new Set([...fetched.map(pageOf), ...pagesIn(brief)]), names: new Set(fetched.map(nameOf)) }
     }),
+    seen: (path) => (reads().get(path) ?? []).flatMap(({ extent }) => (extent?.seen ? [extent.seen] : [])),
     attachedPages: once(async () => {
       const pages = new Set<string>()
       for (const path of await inputPaths()) {

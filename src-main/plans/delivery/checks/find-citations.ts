@@ -12,6 +12,8 @@ export interface Citation {
   name: string
   locator: Locator | undefined
   quote: string | undefined
+  /** It says that it rests on a picture, and not on the file's text. */
+  ofPicture?: true
 }
 
 const CITED_KINDS = extensionsWhere(({ kind, binary }) => kind === 'table' || (binary && kind !== 'picture'))
@@ -26,6 +28,7 @@ const SHEET = String.raw`(?:([^!"“\n]{1,40})!|[Ss]heet ([^,\n]{1,33}), )?`
 const CELLS = new RegExp(
   String.raw`${LEAD}(${SHEET}(?:(?:[Cc]ells? )?\$?([A-Z]{1,3})\$?(\d+)(?:[:–-]\$?([A-Z]{1,3})\$?(\d+))?|[Rr]ows? (\d+)(?: ?[-–] ?(\d+))?))(?= ?[:,;.)\]|"“：]| *$)`,
 )
+const PICTURE = new RegExp(String.raw`${LEAD}(?:slide \d+, )?picture(?: \d+)?(?= ?[:)])`, 'i')
 const QUOTE = String.raw`(?:"([^"]+)"|“([^”]+)”|„([^“”]+)[“”]|«([^»]+)»|「([^」]+)」)`
 // In CSV, a quote straight after the separator only starts the next cell.
 const QUOTE_AFTER = new RegExp(String.raw`^(?![,;\t]")[\s,;:*_\x60)\]：–—-]*${QUOTE}`)
@@ -50,11 +53,13 @@ export function citationFinder(attached: string[]): (text: string) => Citation[]
         return mentions.flatMap(({ name, known, index }, at): Citation[] => {
           const before = line.slice(Math.max(0, index - REACH), index)
           const after = line.slice(index + name.length, Math.min(index + REACH, mentions[at + 1]?.index ?? Infinity))
-          const { locator, rest } = readLocator(after)
+          const { locator, rest: afterLocator } = readLocator(after)
+          const rest = afterLocator.replace(PICTURE, '')
+          const ofPicture = rest === afterLocator ? undefined : true
           const inFootnote = /^\s*\[\^[^\]]+\]:/.test(line)
           const quote = quoted((inFootnote ? QUOTE_ANYWHERE : QUOTE_AFTER).exec(rest) ?? QUOTE_BEFORE.exec(before))
           const setApart = inFootnote || /(?:[([]|\bsource: )(?:inputs\/)?$/i.test(before)
-          return locator || quote || (known && setApart) ? [{ name, locator, quote }] : []
+          return locator || quote || (known && setApart) ? [{ name, locator, quote, ofPicture }] : []
         })
       })
     return [...new Map(citations.map((citation) => [JSON.stringify(citation), citation])).values()]

@@ -7,6 +7,7 @@ import { projectRow, readBrief } from '../../../projects/projects.ts'
 import { trace } from '../../../projects/trace.ts'
 import { verdictGrammar } from '../../../prompts/small-models.ts'
 import type { Store } from '../../../store/store.ts'
+import { overviewOf } from '../../../workspace/sights.ts'
 import { projectModel } from '../../attempt/task-job.ts'
 import { taskOutputTool } from '../../attempt/task-output-tool.ts'
 import { finishRun } from '../../run/ending.ts'
@@ -77,8 +78,10 @@ async function askReviewer(services: PlanServices, { job, loop }: JobRun, output
   const { store, workspace, toolbox } = services
   const { projectId } = job
   const tools = (await toolbox.forJob(projectId, [])).filter(({ name }) => name.startsWith('files_'))
+  const model = projectModel(store, projectId)
+  const { sight } = await services.models.limits(model)
   return loop({
-    model: projectModel(store, projectId),
+    model,
     system: REVIEWER_SYSTEM,
     async opening(room) {
       const reviewed: Reviewed[] = []
@@ -87,11 +90,15 @@ async function askReviewer(services: PlanServices, { job, loop }: JobRun, output
         const leaf = leafOf(store, projectId, output)
         reviewed.push({ ...output, text, instructions: leaf.instructions, upstream: upstreamOf(store, leaf) })
       }
-      return reviewOpening(
+      const paths = outputs.map(({ path }) => path)
+      const pages = sight === 'sees' ? await overviewOf(workspace, projectId, paths) : undefined
+      const text = reviewOpening(
         { ...readBrief(store, projectId), directions: listDirections(store, projectId) },
         reviewed,
         room,
+        pages?.text,
       )
+      return { text, pictures: pages?.pictures }
     },
     tools: [taskOutputTool(services), ...tools],
     schema: verdictSchema(outputs),

@@ -17,6 +17,9 @@ End with one JSON object and nothing else. Its only field, "outputs", is a list 
 - "verdict": "passed", "changes", or "could_not_check" if you could not see enough to decide
 - "task": if the fault is already in the result of a task that the output builds on, that task's key, so that it is corrected first; otherwise null`
 
+const JUDGING_PAGES =
+  'The pictures show these pages as the user will see them. Text that is cut off, overlaps or cannot be read, a blank page, stray markup and a wrong chart are faults: name the page. files_look shows any page larger.'
+
 const INSTRUCTIONS_SHOWN = 1500
 const TEXT_SHOWN = 40_000
 
@@ -32,6 +35,8 @@ export function reviewOpening(
   { brief, instructions, directions }: { brief: string; instructions: string; directions: Direction[] },
   outputs: Reviewed[],
   room: number,
+  /** Tells of the pages that come with the message. */
+  pages?: string,
 ): string {
   const said = directionsSection(directions, room / 4)
   const heads = outputs.map((output) => {
@@ -65,6 +70,7 @@ export function reviewOpening(
     section("The project's instructions", instructions),
     said,
     ...shown,
+    section('The pages', pages && joinSections(pages, JUDGING_PAGES)),
     'Give your verdicts as JSON.',
   )
 }
