@@ -5,8 +5,9 @@ import { basename } from 'node:path'
 import { explain, MusterError } from '../contract/errors.ts'
 import type { Preview } from '../contract/files.ts'
 import { createCache } from './cache.ts'
+import type { Revision } from './edit/revision.ts'
 import { extensionOf, extensionsWhere, factsOf, formatOf, isForeign, kindOf } from './formats.ts'
-import { NO_MATERIALS } from './materials.ts'
+import { type Materials, NO_MATERIALS } from './materials.ts'
 import type { SharedText } from './shared-text.ts'
 import { inScanWorker, inWorker } from './thread.ts'
 import type {
@@ -126,6 +127,17 @@ export async function renderDocument(name: string, content: string, materials = 
   }
   if (factsOf(formatOf(name)).writer) return inWorker('render', name, { text: content, materials })
   return { bytes: Buffer.from(content), remarks: [] }
+}
+
+/** The bytes of `file` with these changes and no others. */
+export async function reviseDocument(
+  file: string,
+  name: string,
+  revision: Revision,
+  materials: Materials,
+): Promise<Written> {
+  await checkedStats(file, name)
+  return inWorker('revise', name, { file, revision, materials })
 }
 
 /** The page count of a PDF, Word or PowerPoint file, and pictures of the pages asked for. */

@@ -2,6 +2,8 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { parentPort } from 'node:worker_threads'
 import { MusterError, type Reply, toErrorShape } from '../contract/errors.ts'
+import { reviseBytes } from './edit/revise.ts'
+import type { Revision } from './edit/revision.ts'
 import { factsOf, type Format, formatOf } from './formats.ts'
 import { OverLimit } from './limits.ts'
 import { WRITERS } from './loaders.ts'
@@ -79,10 +81,17 @@ const operations = {
   },
 
   async render(name: string, { text, materials }: { text: string; materials: Materials }): Promise<Written> {
-    const written = await write(name, text, materials)
-    if (written.pages !== undefined || !pagedFormatOf(name)) return written
-    // The file is sound even if the renderer cannot lay it out, so the write goes ahead without a count.
-    return { ...written, pages: (await drawPages(written.bytes, name).catch(() => undefined))?.count }
+    return withPages(name, await write(name, text, materials))
+  },
+
+  async revise(
+    name: string,
+    { file, revision, materials }: { file: string; revision: Revision; materials: Materials },
+  ): Promise<Written> {
+    const bytes = await readFile(file)
+    // The reader knows why a file cannot be opened, such as its password.
+    await readBytes(bytes, name, formatOf(name))
+    return withPages(name, await explainFailure(name, bytes, () => reviseBytes(bytes, name, revision, materials)))
   },
 }
 export type Operations = typeof operations
@@ -99,4 +108,10 @@ async function write(name: string, text: string, materials: Materials): Promise<
   const { writer } = factsOf(formatOf(name))
   const made = writer ? await (await WRITERS[writer]())(text, name, materials) : Buffer.from(text)
   return made instanceof Uint8Array ? { bytes: made, remarks: [] } : made
+}
+
+async function withPages(name: string, written: Written): Promise<Written> {
+  if (written.pages !== undefined || !pagedFormatOf(name)) return written
+  // The file is sound even if the renderer cannot lay it out, so the write goes ahead without a count.
+  return { ...written, pages: (await drawPages(written.bytes, name).catch(() => undefined))?.count }
 }

@@ -4,20 +4,16 @@ import type { Parsed, Reading } from '../../types.ts'
 import { picture } from '../markdown.ts'
 import { joinParts, type PartBody } from '../parts.ts'
 import { RECOGNISED, withRecognised } from '../scans/scanned-page.ts'
+import { describeField, type Widget } from './form-fields.ts'
 import { layOut } from './layout.ts'
-import { type Box, stretchesOf } from './lines.ts'
+import { type Box, type Stretch, stretchesOf } from './lines.ts'
 import { holds, type Marks, marksOf, type PdfPage } from './marks.ts'
 
-interface Annotation {
+interface Annotation extends Widget {
   subtype: string
   rect: number[]
   quadPoints?: ArrayLike<number>
   url?: string
-  fieldName?: string
-  alternativeText?: string
-  fieldValue?: string | string[] | null
-  radioButton?: boolean
-  buttonValue?: string
   titleObj?: { str: string }
   contentsObj?: { str: string }
 }
@@ -70,9 +66,9 @@ async function readPage(page: PdfPage): Promise<Omit<PartBody, 'name'> & { scanW
   page.cleanup()
   for (const annotation of annotations) markText(annotation, marks)
   const { pieces, rules, pictures, shapes, hasTextLayer } = marks
-  const text = [layOut(stretchesOf(pieces, rules), rules), ...annotations.flatMap(annotationText)]
-    .filter(Boolean)
-    .join('\n')
+  const words = stretchesOf(pieces, rules)
+  const asides = annotations.flatMap((annotation) => annotationText(annotation, marks, words))
+  const text = [layOut(words, rules), ...asides].filter(Boolean).join('\n')
   if (hasTextLayer) return { text: `${RECOGNISED}\n${text}`, recognised: true }
 
   const areaOf = ({ left, right, top, bottom }: Box): number => (right - left) * (bottom - top)
@@ -105,16 +101,10 @@ function markText({ subtype, url, rect, quadPoints = [] }: Annotation, { pieces,
     if (boxes.some((box) => holds(box, piece))) Object.assign(piece, url ? { link: url } : { strike: true })
 }
 
-/** What was typed into a form, and comments. Neither is part of the page's own text. */
-function annotationText(annotation: Annotation): string[] {
-  const { subtype, fieldName, alternativeText, fieldValue, radioButton, buttonValue, titleObj, contentsObj } =
-    annotation
-  if (subtype === 'Widget') {
-    const value = [fieldValue ?? []].flat().join(', ')
-    // Each button of a group repeats the group's value.
-    if (!value || (radioButton && buttonValue !== value)) return []
-    return [`(Form field ${alternativeText || fieldName}: ${value})`]
-  }
+/** A form's fields, and comments. Neither is part of the page's own text. */
+function annotationText(annotation: Annotation, { boxOf }: Marks, words: Stretch[]): string[] {
+  const { subtype, rect, titleObj, contentsObj } = annotation
+  if (subtype === 'Widget') return describeField(annotation, boxOf(rect), words)
   if (!contentsObj?.str || subtype === 'Popup' || subtype === 'Link') return []
   return [`(Comment${titleObj?.str ? ` by ${titleObj.str}` : ''}: ${oneLine(contentsObj.str)})`]
 }

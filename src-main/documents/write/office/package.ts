@@ -33,7 +33,10 @@ export interface OfficePackage {
   /** Gives the link's id. `type` is a word such as `image`. A target that is not a path is an outside address. */
   link: (from: string, type: string, target: string) => string
   links: (from: string, type?: string) => Link[]
-  unlink: (from: string, type: string) => void
+  /** Removes the links of a type, or only the one to `target`. */
+  unlink: (from: string, type: string, target?: string) => void
+  /** Copies a part and those that it links to, except where a link `isShared`. It gives the copy's path. */
+  copy: (path: string, isShared: (link: Link) => boolean) => string
   /** Leaves out the parts that nothing links to. */
   zip: () => Uint8Array
   /** For an edit of `base`: every part that was not changed or unlinked keeps its bytes. */
@@ -46,6 +49,8 @@ export function openPackage(base?: Uint8Array): OfficePackage {
   const text = (path: string): string => strFromU8(parts.get(path) ?? new Uint8Array())
   const declared = parseXml(text(TYPES)).children.map(({ attributes }) => attributes)
   const types = new Map(declared.map((one) => [one.PartName ?? one.Extension?.toLowerCase(), one.ContentType]))
+  const typeOf = (path: string): string | undefined =>
+    types.get(path) ?? types.get(posix.extname(path).slice(1).toLowerCase())
   const typesBefore = new Map(types)
   const linksByPart = new Map<string, Link[]>()
   const lastNumbers = new Map<string, number>()
@@ -68,17 +73,32 @@ export function openPackage(base?: Uint8Array): OfficePackage {
     if (contentType) types.set(path, contentType)
   }
 
+  const add: OfficePackage['add'] = (pattern, content, contentType) => {
+    let number = (lastNumbers.get(pattern) ?? 0) + 1
+    while (parts.has(pattern.replace('#', String(number)))) number++
+    lastNumbers.set(pattern, number)
+    const path = pattern.replace('#', String(number))
+    put(path, content, contentType)
+    return path
+  }
+
+  function copy(path: string, isShared: (link: Link) => boolean, copies: Map<string, string>): string {
+    const twin = add(path.replace(/\d*(?=\.\w+$)/, '#'), parts.get(path) ?? new Uint8Array(), typeOf(path) ?? '')
+    copies.set(path, twin)
+    const targetOf = (link: Link): string =>
+      copies.get(link.target) ?? (link.external || isShared(link) ? link.target : copy(link.target, isShared, copies))
+    linksByPart.set(
+      twin,
+      linksOf(path).map((link) => ({ ...link, target: targetOf(link) })),
+    )
+    return twin
+  }
+
   return {
     put,
     text,
-    add(pattern, content, contentType) {
-      let number = (lastNumbers.get(pattern) ?? 0) + 1
-      while (parts.has(pattern.replace('#', String(number)))) number++
-      lastNumbers.set(pattern, number)
-      const path = pattern.replace('#', String(number))
-      put(path, content, contentType)
-      return path
-    },
+    add,
+    copy: (path, isShared) => copy(path, isShared, new Map()),
     link(from, word, target) {
       const links = linksOf(from)
       const type = word.includes(':') ? word : `${RELATIONSHIPS}/${word}`
@@ -89,10 +109,10 @@ export function openPackage(base?: Uint8Array): OfficePackage {
       return id
     },
     links: (from, type) => linksOf(from).filter((link) => !type || isOfType(link, type)),
-    unlink(from, type) {
+    unlink(from, type, target) {
       linksByPart.set(
         from,
-        linksOf(from).filter((link) => !isOfType(link, type)),
+        linksOf(from).filter((link) => !isOfType(link, type) || (target !== undefined && link.target !== target)),
       )
     },
     zip() {
@@ -103,7 +123,7 @@ export function openPackage(base?: Uint8Array): OfficePackage {
         if (links.length > 0) entries.set(linksPath(path), toBytes(writeLinks(path, links)))
         if (!content) continue
         entries.set(path, content)
-        overrides.push(override(path, types.get(path) ?? types.get(posix.extname(path).slice(1).toLowerCase())))
+        overrides.push(override(path, typeOf(path)))
       }
       const index = xml`<Types xmlns="${PACKAGE}/content-types">
         <Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
