@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { modelEnv, type Script, startModelServer, useTool } from '../../tests/support/model-server.ts'
 import { BUILT_MUSTER, isolatedEnv } from '../../tests/support/muster-process.ts'
+import type { Provider } from '../../tests/support/providers/provider.ts'
 
 /** What a contender is given. Its last line is its `Usage`, which `usage.js` prints for those on Node. */
 export interface Load {
@@ -30,6 +31,7 @@ export const PEERS: Record<string, string> = existsSync(join(peers, 'node_module
   ? {
       'LangGraph JS, storing each call': join(peers, 'langgraph-calls.js'),
       'LangGraph JS, storing each task': join(peers, 'langgraph-tasks.js'),
+      'LangGraph JS, entrypoint and task': join(peers, 'langgraph-functional.js'),
       Mastra: join(peers, 'mastra.js'),
     }
   : {}
@@ -48,9 +50,24 @@ export const chain = (size: number): Load['tasks'] =>
 export const toolThenAnswer: Script = ({ turn }) =>
   turn === 0 ? useTool('files_list', { path: 'work' }) : { text: 'word '.repeat(200), chunks: 200 }
 
-/** `muster` is the built command. Any other contender is a script that takes the path of its `Load`. */
-export async function runLoad(contender: string, script: Script, { slots, tasks }: Pick<Load, 'slots' | 'tasks'>) {
-  const server = await startModelServer(script)
+/** Saves a provider's server as the default model of the data folder that `env` names. */
+async function connect({ kind, model }: Provider, baseUrl: string, env: Record<string, string>): Promise<void> {
+  const call = (name: string, input: object) =>
+    promisify(execFile)(process.execPath, [BUILT_MUSTER, 'call', name, JSON.stringify(input)], { env })
+  const { id } = JSON.parse((await call('connections.save', { kind, baseUrl, apiKey: 'none' })).stdout)
+  await call('settings.update', { model: { connectionId: id, model, price: { input: 1, output: 2 } } })
+}
+
+/**
+ * `muster` is the built command, which speaks chat completions unless it is given a `provider`. Any other contender is
+ * a script that takes the path of its `Load`.
+ */
+export async function runLoad(
+  contender: string,
+  script: Script,
+  { slots, tasks, provider }: Pick<Load, 'slots' | 'tasks'> & { provider?: Provider },
+) {
+  const server = await startModelServer(script, {}, { provider })
   const folder = mkdtempSync(join(tmpdir(), 'muster-bench-'))
   try {
     const file = join(folder, 'load.json')
@@ -59,7 +76,8 @@ export async function runLoad(contender: string, script: Script, { slots, tasks 
     const command = isMuster
       ? [BUILT_MUSTER, 'run', '--plan', file, '--concurrency', `${slots}`, '--no-review', '--budget', '1000']
       : [contender, file]
-    const env = isolatedEnv({ ...modelEnv(server.url), MUSTER_HOME: folder, ...NO_TELEMETRY })
+    const env = isolatedEnv({ ...(!provider && modelEnv(server.url)), MUSTER_HOME: folder, ...NO_TELEMETRY })
+    if (provider) await connect(provider, server.url, env)
     const start = performance.now()
     const [program, ...preload] = contender.endsWith('.py')
       ? [python]

@@ -22,6 +22,9 @@ export async function ask(messages) {
   return reply
 }
 
+export const checkpointer = SqliteSaver.fromConnString(join(load.folder, 'langgraph.db'))
+export const THREAD = { configurable: { thread_id: 'bench' } }
+
 /** `runTask` takes the opening messages and gives the answer. */
 export async function runGraph(runTask) {
   const State = Annotation.Root({
@@ -36,10 +39,7 @@ export async function runGraph(runTask) {
     .addEdge(START, 'next')
     .addConditionalEdges('next', ({ level }) => levels[level]?.map((task) => new Send('task', task)) ?? END)
     .addEdge('task', 'next')
-    .compile({ checkpointer: SqliteSaver.fromConnString(join(load.folder, 'langgraph.db')) })
+    .compile({ checkpointer })
 
-  await graph.invoke(
-    { level: -1 },
-    { configurable: { thread_id: 'bench' }, maxConcurrency: load.slots, recursionLimit: 1000 },
-  )
+  await graph.invoke({ level: -1 }, { ...THREAD, maxConcurrency: load.slots, recursionLimit: 1000 })
 }

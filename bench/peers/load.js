@@ -12,5 +12,5 @@ globalThis.fetch = (target, options) => {
 const depth = new Map()
 for (const { key, dependsOn } of load.tasks) depth.set(key, Math.max(-1, ...dependsOn.map((one) => depth.get(one))) + 1)
 
-/** Both peers advance a graph in steps, each of which waits for all tasks of the one before. */
+/** LangGraph's `StateGraph` and Mastra advance a graph in steps, each of which waits for all tasks of the one before. */
 export const levels = [...Map.groupBy(load.tasks, ({ key }) => depth.get(key)).values()]
