@@ -22,7 +22,7 @@ const JOBS = [
   {
     name: '60 files of 20 pages',
     files: contracts(60, 20),
-    mostUsd: ({ fast }: Setup) => (fast ? 1 / 3 : undefined),
+    mostUsd: ({ fast }: Setup) => (fast ? 0.333 : undefined),
     mostTime: 0.5,
   },
 ]

@@ -45,16 +45,12 @@ export async function crewRun(files: Files, { fast = false, review = false }): P
     mkdirSync(join(folder, 'inputs'))
     for (const [path, text] of files) writeFileSync(join(folder, path), text)
     const price = (model: string): string => `${PRICES[model]!.input},${PRICES[model]!.output}`
-    const { ended } = startMuster(
-      [
-        ...['run', BRIEF, '--out', join(folder, 'out'), '--base-url', provider.url],
-        ...['--model', 'main', '--price', price('main')],
-        ...(fast ? ['--fast-model', 'fast', '--fast-price', price('fast')] : []),
-        ...(review ? [] : ['--no-review']),
-        ...[...files.keys()].flatMap((path) => ['--attach', join(folder, path)]),
-      ],
-      { MUSTER_HOME: join(folder, 'home') },
-    )
+    const args = ['run', BRIEF, '--out', join(folder, 'out'), '--base-url', provider.url]
+    args.push('--model', 'main', '--price', price('main'))
+    if (fast) args.push('--fast-model', 'fast', '--fast-price', price('fast'))
+    if (!review) args.push('--no-review')
+    for (const path of files.keys()) args.push('--attach', join(folder, path))
+    const { ended } = startMuster(args, { MUSTER_HOME: join(folder, 'home') })
     const { status, stdout, stderr } = await play(provider, ended, () => {
       db ??= new Sqlite(join(folder, 'home', 'muster.db'), { readonly: true })
       return db.prepare(AWAITS_REPLIES).pluck().get(provider.open())

@@ -19,7 +19,9 @@ export type Entry =
   | {
       role: 'user'
       text: string
-      nudge?: 'correction' | 'repeat' | 'conclude' | 'cut' | 'look' | 'draft'
+      nudge?: 'correction' | 'repeat' | 'conclude' | 'cut' | 'look' | 'draft' | 'answers'
+      /** Other jobs may open with the same this many characters. */
+      sharedChars?: number
       pictures?: KeptPicture[]
     }
   | ({ role: 'assistant'; cut?: Cut } & Pick<ModelReply, 'parts' | 'finish'>)
@@ -33,6 +35,8 @@ export type Entry =
 export interface JobTables {
   jobs: Omit<JobFields, 'id'> & { id: Generated<number>; kind: Job['kind']; input: Json<unknown> }
   journal: { id: Generated<number>; jobId: number; chatId: string | null; entry: Json<Entry> }
+  /** Notes on material that was too long for a job's opening, by the hash of the prompt that asked for them. */
+  digests: { projectId: string; hash: string; notes: string }
   /** `renewedAt` is on the system's monotonic clock, which no change of the time of day moves. */
   claims: { projectId: string; holder: string; pid: number; renewedAt: number }
 }

@@ -1,6 +1,7 @@
 import type { ApprovalPolicy, ExecutionMode } from '../contract/crews.ts'
 import type { Illustrated } from '../documents/types.ts'
 import type { ModelRequest } from '../models/types.ts'
+import type { Flag } from '../store/query.ts'
 import type { TestReport, Tool, ToolContext } from '../tools/tool.ts'
 
 /** `interrupted` was cut off by a crash or a quit. It and `cancelled` can be resumed from the journal. */
@@ -34,6 +35,10 @@ export interface JobFields {
   chatId: string | null
   /** The job does not start while this other job is running. */
   parentId: number | null
+  /** It uses the project's fast model. */
+  isFast: Flag
+  /** A running chat job waits for its turn at the model, for a rate limit or for a server that is away. */
+  awaitsModel: Flag
   error: string | null
   createdAt: number
   startedAt: number | null
@@ -54,6 +59,8 @@ export type Judgement =
   | { kind: 'again'; message: string }
   /** Shows the model what its reply looks like as a file. That counts as no correction. */
   | ({ kind: 'draft' } & Illustrated)
+  /** Puts the questions to the user, and gives the model the answers. That counts as no correction either. */
+  | { kind: 'ask'; questions: string[] }
 
 /** What else is known of a last reply. */
 export interface Ending {
@@ -66,11 +73,21 @@ export interface Ending {
   mayShowDraft: boolean
   /** The earlier reply that the model has been shown as a draft. */
   draft?: string
+  /** The user has answered its questions. */
+  hasAsked: boolean
 }
+
+export interface Opening extends Illustrated {
+  /** Other jobs may open with the same this many characters, which a provider's cache can then serve. */
+  sharedChars?: number
+}
+
+/** Has the job's model answer these prompts side by side. Each answer is paid for once in a project. */
+export type Digest = (system: string, prompts: string[]) => Promise<string[]>
 
 export interface LoopSetup extends Pick<ModelRequest, 'model' | 'system' | 'schema' | 'grammar'> {
   /** The first message. It is journalled, so it is built only once. `room` is how many characters it may take. */
-  opening: (room: number) => string | Illustrated | Promise<string | Illustrated>
+  opening: (room: number, digest: Digest) => string | Opening | Promise<string | Opening>
   /** Asked after each round of tool calls, for a model that sees. Pictures that it was already shown are left out. */
   look?: () => Promise<Illustrated | undefined>
   tools: Tool[]
@@ -112,7 +129,7 @@ export interface JobKind<Kind extends KindName = KindName> {
 }
 
 export type NewJob = Pick<Job, 'projectId' | 'lane'> &
-  Partial<Pick<Job, 'priority' | 'taskKey' | 'agentId' | 'chatId' | 'parentId'>> &
+  Partial<Pick<Job, 'priority' | 'taskKey' | 'agentId' | 'chatId' | 'parentId' | 'isFast'>> &
   WithInput<KindName>
 
 /** The queue. All but `define` and `get` belong inside a transaction, at whose end whatever can start is started. */

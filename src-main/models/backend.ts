@@ -26,6 +26,8 @@ export type Exchange = Omit<ModelRequest, 'payer' | 'pause' | 'mayStart' | 'reco
   size: PromptSize
   /** The limit to send, which the budget has reserved. */
   outputLimit: number
+  /** Called when the model begins to write, by which time it has read the prompt. */
+  onBegin?: () => void
 }
 
 /** What came of one request. */

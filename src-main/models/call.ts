@@ -3,7 +3,7 @@ import { explain } from '../contract/errors.ts'
 import { projectRow } from '../projects/projects.ts'
 import type { Core } from '../store/core.ts'
 import { withPrice } from '../store/prices.ts'
-import { type Backend, type ModelFacts, roomForOutput, type Sent } from './backend.ts'
+import { type Backend, type Exchange, type ModelFacts, roomForOutput, type Sent } from './backend.ts'
 import { NEXT_STEP, notLocal } from './explain.ts'
 import type { Failure } from './failures.ts'
 import { Line } from './line.ts'
@@ -12,8 +12,11 @@ import type { Grant, Meter, Uncounted } from './money/meter.ts'
 import { withinPictureLimit } from './pictures.ts'
 import { describeWait, isOutage, type Patience, retryDelay } from './retry.ts'
 import type { CallOutcome, ModelRequest } from './types.ts'
+import { WarmStarts } from './warm-starts.ts'
 
 const STOPPED = { kind: 'stopped' } as const
+
+type Request = ModelRequest & Pick<Exchange, 'onBegin'>
 
 type Attempt = CallOutcome | { kind: 'failed'; failure: Failure; adapted?: boolean; delay: number | undefined }
 
@@ -29,10 +32,20 @@ export function createCaller({ store }: Core, meter: Meter, patience: Patience):
   /** An address that has never answered is more likely wrong than away. */
   const answered = new WeakSet<Backend>()
 
+  const warmStarts = new WarmStarts()
+
   async function call(backend: Backend, request: ModelRequest): Promise<CallOutcome> {
+    const onBegin = await warmStarts.enter(request)
+    return callWithRetries(backend, { ...request, onBegin }).finally(onBegin)
+  }
+
+  async function callWithRetries(backend: Backend, request: Request): Promise<CallOutcome> {
     let either: AbortSignal | undefined
-    // Made only for a call that has to wait, which few do.
-    const stop = (): AbortSignal => (either ??= AbortSignal.any([request.abort, request.pause]))
+    /** Asked for only by a call that has to wait, which few do. */
+    function stop(): AbortSignal {
+      request.onWait?.(true)
+      return (either ??= AbortSignal.any([request.abort, request.pause]))
+    }
     const counts: Partial<Record<Failure['kind'], number>> = {}
     const uncounted: Uncounted = []
     let waitedMs = 0
@@ -61,7 +74,7 @@ export function createCaller({ store }: Core, meter: Meter, patience: Patience):
   /** The connection's turn comes before the reservation, so that no money is set aside for a call that only queues. */
   async function attempt(
     backend: Backend,
-    request: ModelRequest,
+    request: Request,
     stop: () => AbortSignal,
     delayAfter: (failure: Failure) => number | undefined,
     uncounted: Uncounted,
@@ -94,6 +107,7 @@ export function createCaller({ store }: Core, meter: Meter, patience: Patience):
       }, stop)
       if (grant?.kind !== 'granted') return grant ?? STOPPED
       reserved = true
+      request.onWait?.(false)
       const { outputLimit } = grant.quote
       const onText: ModelRequest['onText'] = (text, offset) => {
         grant.shown = offset + text.length

@@ -20,7 +20,7 @@ import type { Models } from './types.ts'
 export interface ModelService extends Models {
   backend: (connectionId: string) => Promise<Backend>
   recheckBudget: (projectId: string) => void
-  /** Gives `MUSTER_PRICE` to its model, so that the projects that exist count with it too. */
+  /** Gives the environment's prices to their models, so that the projects that exist count with them too. */
   adoptPrice: () => void
   meter: Meter
   http: Http
@@ -72,13 +72,21 @@ export function createModels(core: Core, overrides: Partial<Patience> = {}): Mod
     patience,
     recheckBudget: caller.recheck,
     adoptPrice() {
-      const model = variable(env, 'MUSTER_PRICE') && withEnvironment(readSettings(store), env).model
-      if (model) store.write(() => savePrice(store, model, model.price ?? null))
+      if (!variable(env, 'MUSTER_PRICE') && !variable(env, 'MUSTER_FAST_PRICE')) return
+      const { model, fastModel } = withEnvironment(readSettings(store), env)
+      for (const choice of [model, fastModel]) {
+        if (choice?.price) store.write(() => savePrice(store, choice, choice.price ?? null))
+      }
     },
     storeReplies: () => meter.storeReplies(),
     settings() {
       const settings = withEnvironment(readSettings(store), env)
-      return { ...settings, model: settings.model && withPrice(store, settings.model) }
+      const { model, fastModel } = settings
+      return {
+        ...settings,
+        model: model && withPrice(store, model),
+        fastModel: fastModel && withPrice(store, fastModel),
+      }
     },
     call: (request) =>
       backend(request.model.connectionId).then(

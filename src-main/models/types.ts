@@ -49,6 +49,8 @@ export interface ModelRequest {
   schema?: JSONSchema7
   /** A narrower shape for a small model, with tuples and patterns that providers refuse. */
   grammar?: JSONSchema7
+  /** The start of the first message, where other jobs may have the same. The provider is helped to cache it. */
+  shared?: string
   /** The first `messages` of them were sent before and counted as `tokens`, which tightens the reservation. */
   counted?: { messages: number; tokens: number }
   /** Set after a reply was cut off. The call gets all the output that it can, and is `short` below this many tokens. */
@@ -65,6 +67,8 @@ export interface ModelRequest {
   onText: (text: string, offset: number) => void
   /** Asked in an outage: whether to wait it out, or to give up at once. Without it, a few retries are made. */
   retries?: () => 'long' | 'none'
+  /** Hears when the call begins to wait, for its turn or for another try, and when that wait is over. */
+  onWait?: (isWaiting: boolean) => void
   /** A sentence for the trace. */
   onRetry: (reason: string, waitMs: number) => void
 }

@@ -145,6 +145,7 @@ export class Conversation {
               messages: await loadPictures(this.#pictures, fits ? messages : squeeze(messages, this.room)),
               tools: this.#owesData ? [] : this.#tools,
               ...(!continuesText && { schema, grammar }),
+              shared: first.sharedChars ? first.text.slice(0, first.sharedChars) : undefined,
               leastOutput,
               counted: this.#counted,
               onText: this.#stream,
@@ -177,17 +178,22 @@ export class Conversation {
   #condense(opening: Stored<'user'>, earlier: string | undefined, covered: Stored[]): Promise<CallOutcome> {
     const material = covered.filter(({ at }) => at !== opening.at)
     const text = notesPrompt(opening.text, earlier, material, this.#capacity - NOTES_SYSTEM.length - 200)
+    return this.aside(NOTES_SYSTEM, text, (written) => {
+      const notes = finishNotes(written, earlier, this.room)
+      this.append({ role: 'notes', text: notes, through: covered.at(-1)?.at ?? 0 })
+      this.trace({ type: 'think', text: 'Condensed earlier turns into notes, to fit the context.', detail: notes })
+    })
+  }
+
+  /** One call that is no turn of the conversation. `record` gets its text, in the transaction that settles it. */
+  aside(system: string, text: string, record: (reply: string) => void): Promise<CallOutcome> {
     return this.#call({
       model: this.#setup.model,
-      system: NOTES_SYSTEM,
+      system,
       messages: [{ role: 'user', text }],
       tools: [],
       onText: () => {},
-      record: ({ parts }) => {
-        const notes = finishNotes(textOf(parts), earlier, this.room)
-        this.append({ role: 'notes', text: notes, through: covered.at(-1)?.at ?? 0 })
-        this.trace({ type: 'think', text: 'Condensed earlier turns into notes, to fit the context.', detail: notes })
-      },
+      record: ({ parts }) => record(textOf(parts)),
     })
   }
 

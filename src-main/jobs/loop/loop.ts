@@ -1,6 +1,8 @@
 import { count } from '../../contract/format.ts'
 import type { Illustrated } from '../../documents/types.ts'
+import type { CallOutcome } from '../../models/types.ts'
 import { projectRow } from '../../projects/projects.ts'
+import { ask } from '../../signals/signals.ts'
 import { readSettings } from '../../store/settings.ts'
 import { describeObstacle, raiseHold } from '../queue/holds.ts'
 import type { Judgement, LoopSetup, Outcome } from '../types.ts'
@@ -9,11 +11,12 @@ import { Conversation } from './conversation.ts'
 import { lastWholeReply } from './cuts/continuation.ts'
 import { afterCut, unfinishedFile } from './cuts/cut-off.ts'
 import { withinToolLimit } from './declare/many-tools.ts'
+import { digestFor, Unanswered } from './digests.ts'
 import { asIntent } from './intent.ts'
 import { callKeyOf, callsOf, type Stored, textOf } from './journal.ts'
 import { filesOf } from './pictures.ts'
 import type { LoopServices } from './services.ts'
-import { describeCall, type PendingCall, runToolCall, toolContext } from './tool-calls.ts'
+import { describeCall, type PendingCall, runToolCalls, toolContext } from './tool-calls.ts'
 
 /** The rest of the room is left for pages and notes. */
 const OPENING_SHARE = 0.5
@@ -24,7 +27,7 @@ const LEFT: Outcome = { kind: 'left' }
  * continuing after a crash, a pause or a day's wait are the same code.
  */
 export async function runLoop(services: LoopServices, given: LoopSetup): Promise<Outcome> {
-  const { models, write } = services
+  const { models } = services
   const limits = await models.limits(given.model)
   const allowed = given.tools.filter(
     ({ effect, needsSight }) =>
@@ -35,33 +38,45 @@ export async function runLoop(services: LoopServices, given: LoopSetup): Promise
   const { journal } = conversation
 
   if (journal.length === 0) {
-    const opening = await setup.opening(Math.floor(conversation.room * OPENING_SHARE))
-    const kept = typeof opening === 'string' ? { text: opening } : await conversation.keep(opening)
-    write(() => conversation.append({ role: 'user', ...kept }))
+    try {
+      await open(services, setup, conversation)
+    } catch (error) {
+      if (error instanceof Unanswered) return withoutReply(services, setup, error.outcome)
+      throw error
+    }
   }
 
   for (;;) {
     const last = journal.findLast((entry) => entry.role !== 'notes')
-    const pending = pendingCall(journal)
-    const isFinal = last?.role === 'assistant' && last.finish !== 'length' && !pending
+    const pending = pendingCalls(journal)
+    const isFinal = last?.role === 'assistant' && last.finish !== 'length' && pending.length === 0
     let outcome: Outcome | undefined
     // A last reply is judged even during a pause, since that costs nothing.
     if (isFinal) outcome = await conclude(services, setup, conversation, last)
     else if (services.pause.aborted) outcome = LEFT
-    else if (!pending) outcome = await takeTurn(services, setup, conversation)
-    else if ((await runToolCall(services, setup, conversation, pending)) === 'parked') outcome = LEFT
+    else if (pending.length === 0) outcome = await takeTurn(services, setup, conversation)
+    else if ((await runToolCalls(services, setup, conversation, pending)) === 'parked') outcome = LEFT
     if (outcome) return outcome
   }
 }
 
-function pendingCall(journal: Stored[]): PendingCall | undefined {
+async function open(services: LoopServices, setup: LoopSetup, conversation: Conversation): Promise<void> {
+  const given = await setup.opening(Math.floor(conversation.room * OPENING_SHARE), digestFor(services, conversation))
+  const opening = typeof given === 'string' ? { text: given } : given
+  const kept = await conversation.keep(opening)
+  services.write(() => conversation.append({ role: 'user', ...kept, sharedChars: opening.sharedChars }))
+}
+
+/** The calls of the last reply that have no result yet. Only the first of them can have been started before. */
+function pendingCalls(journal: Stored[]): PendingCall[] {
   const reply = journal.findLast((entry) => entry.role === 'assistant')
-  if (!reply) return undefined
+  if (!reply) return []
   const since = journal.slice(journal.lastIndexOf(reply) + 1)
   const answered = since.filter((entry) => entry.role === 'tool').length
-  const call = callsOf(reply)[answered]
   const starts = since.length - 1 - since.findLastIndex((entry) => entry.role !== 'started')
-  return call && { call, callKey: callKeyOf(reply, answered), starts }
+  return callsOf(reply)
+    .slice(answered)
+    .map((call, index) => ({ call, callKey: callKeyOf(reply, answered + index), starts: index === 0 ? starts : 0 }))
 }
 
 async function takeTurn(
@@ -69,7 +84,7 @@ async function takeTurn(
   setup: LoopSetup,
   conversation: Conversation,
 ): Promise<Outcome | undefined> {
-  const { store, job, write } = services
+  const { store, write } = services
   const { journal } = conversation
   const mayLook = conversation.sight === 'sees' && journal.at(-1)?.role === 'tool'
   for (const conduct of [
@@ -83,7 +98,16 @@ async function takeTurn(
   if (look) await show(services, conversation, 'look', look)
 
   const outcome = await conversation.next((reply) => traceReply(setup, conversation, reply))
-  if (outcome.kind === 'replied') return undefined
+  return outcome.kind === 'replied' ? undefined : withoutReply(services, setup, outcome)
+}
+
+function withoutReply(
+  services: LoopServices,
+  setup: LoopSetup,
+  outcome: Exclude<CallOutcome, { kind: 'replied' }>,
+): Outcome {
+  const { store, job, write } = services
+  if (outcome.kind === 'overflow') return { kind: 'failed', reason: "The model's context is smaller than was known." }
   if (outcome.kind === 'refused') return { kind: 'failed', reason: outcome.message }
   if (outcome.kind === 'stopped') return LEFT
   if (setup.neverHolds) {
@@ -134,6 +158,7 @@ async function conclude(
     await show(services, conversation, 'draft', judgement)
     return undefined
   }
+  if (judgement.kind === 'ask') return askUser(services, conversation, judgement.questions)
   if (judgement.kind !== 'again') return judgement
   const reason = judgement.message.split('\n', 1)[0] ?? ''
   if (conversation.isLastTry) return { kind: 'failed', reason }
@@ -142,6 +167,30 @@ async function conclude(
     conversation.trace({ type: 'error', text: `${reason} Asked again.`, failed: false })
   })
   return undefined
+}
+
+/** Raises all the questions at once. Each answer wakes the job, which is parked again until it has the last one. */
+function askUser(services: LoopServices, conversation: Conversation, questions: string[]): Outcome | undefined {
+  const { id: jobId, projectId, taskKey, agentId } = services.job
+  return services.write(() => {
+    const answers = questions.map((question, index) =>
+      ask(services.store, { projectId, jobId, taskKey, agentId, kind: 'question', question, ref: `question ${index}` }),
+    )
+    if (answers.includes(undefined)) {
+      services.park()
+      return LEFT
+    }
+    const lines = answers.map(
+      (answer, index) =>
+        `- ${questions[index]}\n  ${(answer?.action === 'done' && answer.note) || 'Skipped. Use your own judgement.'}`,
+    )
+    conversation.append({
+      role: 'user',
+      nudge: 'answers',
+      text: `The user has answered. Ask no more.\n\n${lines.join('\n')}`,
+    })
+    return undefined
+  })
 }
 
 async function judge(
@@ -162,7 +211,8 @@ async function judge(
     sight === 'sees' &&
     draft === undefined &&
     journal.filter(({ role }) => role === 'assistant').length < readSettings(services.store).maxTurns - 2
-  const ending = { said: text, isFirstTry, isLastTry, mayShowDraft, draft }
+  const hasAsked = journal.some((entry) => entry.role === 'user' && entry.nudge === 'answers')
+  const ending = { said: text, isFirstTry, isLastTry, mayShowDraft, draft, hasAsked }
   if (setup.mode !== 'agent') return setup.accept(text, ending)
   const tests = await services.toolbox.afterJob(toolContext(services, setup, `${reply.at}:end`, conversation))
   return setup.accept(tests ? `${text}\n\n${tests.text}` : text, { ...ending, tests })

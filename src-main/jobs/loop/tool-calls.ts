@@ -13,6 +13,10 @@ import type { ToolCall } from './journal.ts'
 import { checkRepeat, earlierJobsOfTask } from './repeats.ts'
 import type { LoopServices } from './services.ts'
 
+const MOST_AT_ONCE = 8
+
+type Running = Promise<Awaited<ReturnType<Tool['run']>>>
+
 export interface PendingCall {
   call: ToolCall
   callKey: string
@@ -46,12 +50,64 @@ export function toolContext(
   return { projectId, jobId, taskKey, agentId, callKey, pageChars, sight, writes: setup.writes, abort: services.abort }
 }
 
+/** Runs the next call, or the next reading calls side by side. Results are journalled in the order of the calls. */
+export async function runToolCalls(
+  services: LoopServices,
+  setup: LoopSetup,
+  conversation: Conversation,
+  pending: PendingCall[],
+): Promise<'answered' | 'parked'> {
+  const begun = pending.length > 1 ? await beginReading(services, setup, conversation, pending) : []
+  try {
+    for (const [index, call] of pending.slice(0, Math.max(begun.length, 1)).entries()) {
+      if ((await runToolCall(services, setup, conversation, call, begun[index])) === 'parked') return 'parked'
+    }
+    return 'answered'
+  } finally {
+    await Promise.allSettled(begun)
+  }
+}
+
+/** Starts the calls up to the first that changes something, needs the user or waits, since later ones may rest on it. */
+async function beginReading(
+  services: LoopServices,
+  setup: LoopSetup,
+  conversation: Conversation,
+  pending: PendingCall[],
+): Promise<Running[]> {
+  const begun: Running[] = []
+  for (const { call, callKey } of pending.slice(0, MOST_AT_ONCE)) {
+    const checked = checkCall(setup.tools, call)
+    if ('problem' in checked || checked.tool.effect !== 'read') break
+    const { tool, input } = checked
+    const context = toolContext(services, setup, callKey, conversation)
+    try {
+      const request = approvalFor(tool, call.name, await tool.approval?.(input, context), setup.policy, false)
+      if (request && !isGranted(services, request)) break
+      const result = tool.run(input, context)
+      if (typeof result === 'function') break
+      const running = Promise.resolve(result)
+      // Its failure is handled when its turn comes.
+      running.catch(() => {})
+      begun.push(running)
+    } catch {
+      // It fails again in its turn, and the model is told why.
+      break
+    }
+  }
+  return begun
+}
+
+const isGranted = ({ store, job }: LoopServices, { grant }: ApprovalRequest): boolean =>
+  grant !== undefined && hasGrant(store, job.projectId, grant.key)
+
 /** Takes one call as far as it can go: to a journalled result, or to a Signal on which the job is parked. */
-export async function runToolCall(
+async function runToolCall(
   services: LoopServices,
   setup: LoopSetup,
   conversation: Conversation,
   { call, callKey, starts }: PendingCall,
+  begun: Running | undefined,
 ): Promise<'answered' | 'parked'> {
   const { store, job, write, keep } = services
 
@@ -92,7 +148,7 @@ export async function runToolCall(
             question: `This call was cut off, and may or may not have taken effect: ${intent}. Run it again?`,
           }
         : approvalFor(tool, intent, await tool.approval?.(input, context), setup.policy, repeat === 'ask')
-    if (request && !(request.grant && hasGrant(store, job.projectId, request.grant.key))) {
+    if (request && !isGranted(services, request)) {
       // The question is part of the name, since after a restart the same call may need consent to something else.
       const given = askUser(`${callKey} ${starts} ${request.question}`, request)
       if (!given) return 'parked'
@@ -100,7 +156,7 @@ export async function runToolCall(
     }
     if (tool.effect === 'outside') write(() => conversation.append({ role: 'started', action: tool.describe(input) }))
 
-    const result = await tool.run(input, context)
+    const result = await (begun ?? tool.run(input, context))
     if (typeof result !== 'function') {
       // A call that an abort cut short has no result, whatever it returned.
       if (result.failed) services.abort.throwIfAborted()

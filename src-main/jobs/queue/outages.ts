@@ -8,14 +8,18 @@ import type { JobServices } from '../loop/services.ts'
 import type { Job, Jobs } from '../types.ts'
 
 // A model that cannot be used has one connection Signal in a project. The Signal lists who has met the outage, and
-// only their jobs stay in the queue. An agent's jobs share its model, so one of them finds out for all.
+// only their jobs stay in the queue. An agent's jobs share a model, its fast ones apart, so one of them finds out for all.
 
 /** In first waits. The fifth wait in a row is longer than this. */
 const LONG_WAIT = 10
+const FAST = ' fast'
 const WITHOUT_AGENT: Record<string, string> = { plan: 'The planner', review: 'The reviewer' }
 
 /** How a connection Signal lists a job. `queuedJobs` works the same out in SQL. */
-export const waiterOf = (job: Job): string => job.chatId ?? job.agentId ?? job.kind
+export const waiterOf = ({ chatId, agentId, isFast, kind }: Job): string =>
+  chatId ?? (agentId === null ? kind : agentId + (isFast ? FAST : ''))
+
+const idOf = (waiter: string): string => waiter.replace(FAST, '')
 
 export const isDueForRetry = ({ detail }: Signal): boolean => (detail.retryFrom ?? Infinity) <= Date.now()
 
@@ -37,7 +41,7 @@ export function holdForOutage(
   const { projectId, agentId } = job
   const open = outageOf(store, projectId, { connectionId, model })
   const waiting = [...new Set([...(open?.detail.waiting ?? []), waiterOf(job)])]
-  const names = new Set(waiting.map((id) => agentName(id) ?? WITHOUT_AGENT[id] ?? 'A conversation'))
+  const names = new Set(waiting.map(idOf).map((id) => agentName(id) ?? WITHOUT_AGENT[id] ?? 'A conversation'))
   const question = `${new Intl.ListFormat('en-GB').format(names)} cannot use ${modelName(model)}. ${message}`
   const detail = { model: { connectionId, model }, waiting, retryFrom }
   if (open) return rewordSignal(store, open, { question, detail })
@@ -78,7 +82,7 @@ export function callThroughOutages(
 /** In a transaction, once an agent or a conversation has another model. Others who waited raise the Signal again. */
 export function liftOutages({ store, jobs }: { store: Store; jobs: Jobs }, projectId: string, chatId: string): void {
   for (const { id, detail } of openOutages(store, projectId)) {
-    if (detail.waiting?.includes(chatId)) withdrawSignals(store, projectId, { id })
+    if (detail.waiting?.map(idOf).includes(chatId)) withdrawSignals(store, projectId, { id })
   }
   jobs.dispatch(projectId)
 }

@@ -14,8 +14,9 @@ const db = queryBuilder<JobTables>()
 const jobs = db.selectFrom('jobs').selectAll()
 const jobById = prepare((p: { id: number }) => jobs.where('id', '=', p.id))
 const insertJob = prepare((p: Insertable<JobTables['jobs']>) => db.insertInto('jobs').values({ ...p }))
-const updateJob = prepare(({ id, ...p }: Pick<Job, 'id' | 'status' | 'error' | 'startedAt' | 'finishedAt'>) =>
-  db.updateTable('jobs').set(p).where('id', '=', id),
+const updateJob = prepare(
+  ({ id, ...p }: Pick<Job, 'id' | 'status' | 'awaitsModel' | 'error' | 'startedAt' | 'finishedAt'>) =>
+    db.updateTable('jobs').set(p).where('id', '=', id),
 )
 const running = prepare((p: { projectId: string }) =>
   db.selectFrom('jobs').select(['id', 'lane']).where('projectId', '=', p.projectId).where('status', '=', 'running'),
@@ -25,7 +26,9 @@ const nextInLane = prepare((p: { projectId: string; lane: Lane; limit: number; h
     .where('projectId', '=', p.projectId)
     .where('status', '=', 'queued')
     .where('lane', '=', p.lane)
-    .where(sql<boolean>`coalesce(chatId, agentId, kind) not in (select value from json_each(${p.held}))`)
+    .where(
+      sql<boolean>`coalesce(chatId, agentId || iif(isFast, ' fast', ''), kind) not in (select value from json_each(${p.held}))`,
+    )
     .where((eb) =>
       eb.not(
         eb.exists(
@@ -116,6 +119,8 @@ export class Queue implements Jobs {
         agentId: job.agentId,
         chatId: job.chatId,
         parentId: job.parentId,
+        isFast: job.isFast ?? 0,
+        awaitsModel: 0,
         input: toJson<unknown>(job.input),
         createdAt: Date.now(),
       }),
@@ -153,7 +158,8 @@ export class Queue implements Jobs {
   move(job: Job, status: JobStatus, error: string | null = null): Job {
     const now = Date.now()
     const startedAt = job.startedAt ?? (status === 'running' ? now : null)
-    const change = { id: job.id, status, error, startedAt, finishedAt: UNFINISHED.includes(status) ? null : now }
+    const finishedAt = UNFINISHED.includes(status) ? null : now
+    const change = { id: job.id, status, awaitsModel: 0, error, startedAt, finishedAt } as const
     this.#store.run(updateJob(change))
     const moved = { ...job, ...change }
     this.kindOf(job).changed(moved, job.status)

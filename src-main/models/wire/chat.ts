@@ -1,5 +1,6 @@
 import { OpenAICompatibleChatLanguageModel } from '@ai-sdk/openai-compatible'
 import { jsonHeaders } from '../connections/discovery.ts'
+import { blocksOf, EPHEMERAL, type MarkedMessage, markShared } from './cache-marks.ts'
 import { ChatStream, GARBLED } from './chat-stream.ts'
 import { type Quirks, takesCacheMarks } from './quirks.ts'
 import { keepDetails, withDetails } from './reasoning-details.ts'
@@ -7,7 +8,7 @@ import { withoutLargeBounds } from './schemas.ts'
 import { follow, type Speak } from './transport.ts'
 
 interface ChatBody {
-  messages?: { content: string | object[] | null }[]
+  messages?: MarkedMessage[]
   max_tokens?: number
   tools?: { function: { parameters: object } }[]
   response_format?: { json_schema?: { strict: boolean; schema: object } }
@@ -19,7 +20,7 @@ const providers = new Map<string, OpenAICompatibleChatLanguageModel>()
  * Chat completions. The provider writes the request and reads the finished reply. The stream between the two is
  * gathered here, where it has to be mended anyway: the provider's own way would parse and check each chunk again.
  */
-export const speakChat: Speak = async ({ endpoint, quirks, model, options }, transport, reply) => {
+export const speakChat: Speak = async ({ endpoint, quirks, model, options, shared }, transport, reply) => {
   const url = `${endpoint.baseUrl}/chat/completions`
   const provider =
     providers.get(model) ??
@@ -32,7 +33,7 @@ export const speakChat: Speak = async ({ endpoint, quirks, model, options }, tra
   providers.set(model, provider)
 
   const { body } = await provider.prepareRequest({ ...options, prompt: withDetails(options.prompt, model) })
-  if (takesCacheMarks(model) && !quirks.noCacheMarks) markForCache(body)
+  if (takesCacheMarks(model) && !quirks.noCacheMarks) markForCache(body, shared)
   const response = await transport.post(url, jsonHeaders(endpoint), JSON.stringify(streamed(body, quirks)))
   const stream = new ChatStream(reply.arrived)
   const completion = stream.end(await follow(response, (text) => stream.read(text)))
@@ -57,11 +58,10 @@ function streamed(body: ChatBody, quirks: Quirks): object {
   )
 }
 
-/** The first mark lets jobs share the tools and the system prompt, and the second caches this job's turns. */
-function markForCache({ messages = [] }: ChatBody): void {
+/** The first mark lets jobs share the tools and the system prompt, and the last caches this job's turns. */
+function markForCache({ messages = [] }: ChatBody, shared: string | undefined): void {
+  markShared(messages, shared)
   for (const message of [messages[0], messages.at(-1)]) {
-    if (!message?.content) continue
-    if (typeof message.content === 'string') message.content = [{ type: 'text', text: message.content }]
-    Object.assign(message.content.at(-1) ?? {}, { cache_control: { type: 'ephemeral' } })
+    if (message?.content) Object.assign(blocksOf(message).at(-1) ?? {}, { cache_control: EPHEMERAL })
   }
 }

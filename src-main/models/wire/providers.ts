@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http'
 import type { LanguageModelV4, SharedV4ProviderOptions } from '@ai-sdk/provider'
 import type { Endpoint } from '../connections/discovery.ts'
+import { EPHEMERAL, type MarkedMessage, markShared } from './cache-marks.ts'
 import { follow, type Speak, type Transport } from './transport.ts'
 
 /** Takes a provider's request in place of the network. */
@@ -16,14 +17,14 @@ const fetch: typeof globalThis.fetch = (url, init) => {
 }
 
 /** The APIs of OpenAI, Anthropic and Google, whose providers read the stream themselves. */
-export const speakNative: Speak = async ({ endpoint, model, options }, transport, reply) => {
+export const speakNative: Speak = async ({ endpoint, model, options, shared }, transport, reply) => {
   const models = made.get(endpoint) ?? new Map<string, Promise<LanguageModelV4>>()
   const provider = models.get(model) ?? makeModel(endpoint, model)
   made.set(endpoint, models.set(model, provider))
 
   const { signal } = new AbortController()
   posts.set(signal, async (url, headers, body) => {
-    const sent = endpoint.kind === 'anthropic' ? forAnthropic(body, options.maxOutputTokens) : body
+    const sent = endpoint.kind === 'anthropic' ? forAnthropic(body, options.maxOutputTokens, shared) : body
     return new Response(relay(await transport.post(url, headers, sent), transport))
   })
   const reader = (await (await provider).doStream({ ...options, abortSignal: signal })).stream.getReader()
@@ -69,19 +70,20 @@ async function withOptions(model: LanguageModelV4, providerOptions: SharedV4Prov
   return wrapLanguageModel({ model, middleware: defaultSettingsMiddleware({ settings: { providerOptions } }) })
 }
 
-const EPHEMERAL = { type: 'ephemeral' }
 const LEAST_THINKING = 1024
 
 interface AnthropicBody {
+  messages: MarkedMessage[]
   max_tokens: number
   thinking?: { budget_tokens?: number }
   system?: { cache_control?: object }[]
 }
 
-function forAnthropic(text: string, outputLimit: number): string {
+function forAnthropic(text: string, outputLimit: number, shared: string | undefined): string {
   const body = JSON.parse(text) as AnthropicBody
   // The request's own mark caches a job's turns. This one lets other jobs share the tools and the system prompt.
   for (const block of body.system?.slice(-1) ?? []) block.cache_control = EPHEMERAL
+  markShared(body.messages, shared)
   // The provider adds the thinking budget on top of the limit, which would pass what was reserved.
   body.max_tokens = Math.min(body.max_tokens, outputLimit)
   if (body.thinking?.budget_tokens) {

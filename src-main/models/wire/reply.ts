@@ -20,13 +20,16 @@ export class ReplyBuilder {
   written = 0
   readonly #open = new Map<string, Prose>()
   readonly #show: (text: string) => void
+  readonly #onBegin: (() => void) | undefined
 
-  constructor(onText: ModelRequest['onText']) {
+  constructor(onText: ModelRequest['onText'], onBegin?: () => void) {
+    this.#onBegin = onBegin
     this.#show = liveText(onText)
   }
 
   /** Counts what the model has just written, and passes on the part that is for the reader. */
   readonly arrived = (shown: string, unshown = ''): void => {
+    if (this.written === 0 && (shown || unshown)) this.#onBegin?.()
     this.written += Buffer.byteLength(shown) + Buffer.byteLength(unshown)
     if (shown) this.#show(shown)
   }

@@ -29,12 +29,12 @@ let speakChat: Speak | undefined
 export async function sendRequest({ http, endpoint, quirks, silenceMs }: Route, exchange: Exchange): Promise<Sent> {
   const { model, tools } = exchange
   const transport = new Transport(http, exchange.abort, silenceMs)
-  const reply = new ReplyBuilder(exchange.onText)
+  const reply = new ReplyBuilder(exchange.onText, exchange.onBegin)
   const bound = bindsThinking(model.model) ? withoutStaleThinking(exchange) : undefined
   try {
     const options = callOptions({ ...exchange, ...bound }, endpoint, quirks)
     const speak = await speakerFor(endpoint, quirks)
-    await speak({ endpoint, quirks, model: model.model, options }, transport, reply)
+    await speak({ endpoint, quirks, model: model.model, options, shared: exchange.shared }, transport, reply)
   } catch (error) {
     reply.error ??= error
     transport.response?.destroy()

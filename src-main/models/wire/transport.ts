@@ -13,6 +13,7 @@ export type Speak = (
     quirks: Quirks
     model: string
     options: LanguageModelV4CallOptions & { maxOutputTokens: number }
+    shared: string | undefined
   },
   transport: Transport,
   reply: ReplyBuilder,

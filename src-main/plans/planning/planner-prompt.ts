@@ -10,6 +10,7 @@ import type { FileSurvey } from './file-survey.ts'
 
 export const plannerSystem = (
   skills: Skill[],
+  mayAsk: boolean,
 ): string => `You are the planner. You turn a brief into a plan of tasks for a team of AI agents. You do not do the work.
 
 Reply with one JSON object and nothing else:
@@ -29,8 +30,15 @@ and, only where needed:
 - "gate": a question that the user answers about this task's result before the work goes on. Only where the brief asks for approval or a decision
 - "assignee": "me" or a person's name, only where the brief says that a person does this step
 - "each": a pattern such as "inputs/*.pdf". The task then runs once per attached file, with {file} in its instructions standing for the file. Use it where the files are too long for one task, or where each file gets an output of its own
+- "model": "fast" on a task that only reads, extracts or summarises for a later task, so that a cheaper model can do it
 
-Make the plan as small as the job allows. Every task costs money and time, and passes on only a summary, so a job whose files fit in one task is one task that reads, calculates and writes. Split only what does not fit, or long parts that can run side by side. Tasks that do not need each other's results must not depend on each other, so that they run in parallel. End in one task per deliverable. Add no task to review or proofread: every output is reviewed anyway.`
+Make the plan as small as the job allows. Every task costs money and time, and passes on only a summary, so a job whose files fit in one task is one task that reads, calculates and writes. Split only what does not fit, or long parts that can run side by side. Tasks that do not need each other's results must not depend on each other, so that they run in parallel. End in one task per deliverable. Add no task to review or proofread: every output is reviewed anyway.${mayAsk ? ASKING : ''}`
+
+export const MOST_QUESTIONS = 3
+
+const ASKING = `
+
+If the brief leaves open a choice that would be costly to get wrong, and that the files will not settle, ask the user first: reply with no tasks and with "questions", a list of at most ${MOST_QUESTIONS}. Otherwise assume what is most likely. Most briefs need no question.`
 
 /** In one line and far from the brief, since a small model takes the items of a list for the tasks to plan. */
 function skillsOnOffer(skills: Skill[]): string {
@@ -97,7 +105,11 @@ export function plannerOpening(material: PlanningMaterial, room: number): string
 }
 
 /** The fields in the order in which a model should think of them. A small one fills in whatever is offered. */
-export function plannerSchema({ hasFiles, hasNumbers }: { hasFiles: boolean; hasNumbers: boolean }): JSONSchema7 {
+export function plannerSchema({
+  hasFiles,
+  hasNumbers,
+  mayAsk,
+}: Record<'hasFiles' | 'hasNumbers' | 'mayAsk', boolean>): JSONSchema7 {
   const [text, texts] = [z.string(), z.array(z.string())]
   const range = z.array(z.int()).length(2).optional()
   const task = z.strictObject({
@@ -114,6 +126,13 @@ export function plannerSchema({ hasFiles, hasNumbers }: { hasFiles: boolean; has
     gate: text.optional(),
     assignee: text.optional(),
     ...(hasFiles && { each: text.optional() }),
+    model: z.enum(['main', 'fast']).optional(),
   })
-  return jsonSchemaOf(z.strictObject({ title: text, tasks: z.array(task).min(1) }))
+  return jsonSchemaOf(
+    z.strictObject({
+      title: text,
+      ...(mayAsk && { questions: texts.optional() }),
+      tasks: z.array(task).min(mayAsk ? 0 : 1),
+    }),
+  )
 }

@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import { ME } from '../../contract/crews.ts'
 import { explain, MusterError } from '../../contract/errors.ts'
 import { clip, count, oneLine } from '../../contract/format.ts'
@@ -28,9 +29,11 @@ import type { PlanServices } from '../services.ts'
 import { toPlan } from '../task-views.ts'
 import { loadGraph } from '../tasks.ts'
 import { surveyFiles } from './file-survey.ts'
-import { plannerOpening, plannerSchema, plannerSystem, tokensPerTask } from './planner-prompt.ts'
+import { MOST_QUESTIONS, plannerOpening, plannerSchema, plannerSystem, tokensPerTask } from './planner-prompt.ts'
 
 const UNREADABLE = "The model's reply was not a plan that Muster can read."
+
+const withQuestions = z.looseObject({ questions: z.array(z.string().trim().min(1).max(4000)).catch([]) })
 
 /** What a project is called until its plan names it. */
 export function titleFromBrief(brief: string): string {
@@ -66,9 +69,11 @@ export function plannerJob(services: PlanServices): JobKind<'plan'> {
       const survey = await surveyFiles(workspace, projectId, files)
       const taskTokens = tokensPerTask(limits.contextTokens)
       const choices = { brief, skills, files: files.map(({ path }) => path), mustSplit: survey.tokens > taskTokens }
+      // A small model asks whenever it may.
+      const mayAsk = input === null && !limits.isSmall
       return loop({
         model,
-        system: plannerSystem(skills),
+        system: plannerSystem(skills, mayAsk),
         opening: (room) =>
           plannerOpening(
             {
@@ -85,13 +90,17 @@ export function plannerJob(services: PlanServices): JobKind<'plan'> {
             room,
           ),
         tools: [],
-        schema: plannerSchema({ hasFiles: files.length > 0, hasNumbers: input !== null || /\p{N}/u.test(brief) }),
+        schema: plannerSchema({
+          hasFiles: files.length > 0,
+          hasNumbers: input !== null || /\p{N}/u.test(brief),
+          mayAsk,
+        }),
         grammar: limits.isSmall && !input ? planGrammar(choices) : undefined,
         mode: 'ask',
         policy: 'changes',
         writes: 'scratch',
         quiet: true,
-        accept: (reply) => accept(services, job, reply),
+        accept: (reply, { hasAsked }) => accept(services, job, reply, mayAsk && !hasAsked),
       })
     },
     changed({ projectId, status, error, input }) {
@@ -103,12 +112,19 @@ export function plannerJob(services: PlanServices): JobKind<'plan'> {
   }
 }
 
-async function accept(services: PlanServices, { projectId, input }: Job<'plan'>, reply: string): Promise<Judgement> {
+async function accept(
+  services: PlanServices,
+  { projectId, input }: Job<'plan'>,
+  reply: string,
+  mayAsk: boolean,
+): Promise<Judgement> {
   const { store, workspace } = services
   let plan: Plan
   let tasks: NewTask[]
   try {
-    plan = checkPlan(withoutSlips(parsePlan(readReply(reply))))
+    const { questions, ...written } = withQuestions.parse(readReply(reply))
+    if (mayAsk && questions.length > 0) return { kind: 'ask', questions: questions.slice(0, MOST_QUESTIONS) }
+    plan = checkPlan(withoutSlips(parsePlan(written)))
     tasks = await expandTasks(workspace, projectId, plan.tasks)
   } catch (error) {
     if (!(error instanceof MusterError)) throw error

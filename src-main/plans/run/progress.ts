@@ -5,7 +5,7 @@ import { unroutedDirections } from '../../projects/directions.ts'
 import { projectRow } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
 import { hasOpenDecision, openKinds, raiseSignal } from '../../signals/signals.ts'
-import { fromJson, toJson } from '../../store/query.ts'
+import { fromJson, toFlag, toJson } from '../../store/query.ts'
 import { editedHandover } from '../delivery/handover.ts'
 import { setOutputs } from '../delivery/outputs.ts'
 import { inOrder, reachable } from '../format/graph.ts'
@@ -55,7 +55,18 @@ export function makeReady(services: PlanServices, task: TaskRow): void {
     last?.status === 'error'
       ? { failure: last.error ?? '', actions: [...earlier, ...outsideActions(store, last.id)] }
       : null
-  const jobId = jobs.queue({ projectId, taskKey, agentId, input, kind: 'task', lane: 'graph', priority: task.rank })
+  // Work that has failed, or has been sent back, moves up to the main model.
+  const isFast = toFlag(task.model === 'fast' && input === null && task.request === null)
+  const jobId = jobs.queue({
+    projectId,
+    taskKey,
+    agentId,
+    input,
+    isFast,
+    kind: 'task',
+    lane: 'graph',
+    priority: task.rank,
+  })
   moveTask(store, task, transition, { jobId })
 }
 
