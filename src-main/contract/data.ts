@@ -22,10 +22,8 @@ export const DISK_PARTS: [part: keyof DiskUse['parts'], label: string][] = [
 const absolutePath = z.string().min(1).max(4000)
 
 export const dataMethods = {
-  /** Deletes a project in the trash for good. */
-  'projects.erase': method({ projectId: id }).returns(),
-  /** Deletes all projects in the trash for good, and gives their ids. */
-  'trash.empty': method({}).returns<string[]>(),
+  /** Deletes the projects in the trash, or those of them that are named, for good. Gives their ids. */
+  'trash.empty': method({ projectIds: z.array(id).optional() }).returns<string[]>(),
   /** Writes the project as one archive. A file at `path` is replaced only with `replace`. */
   'projects.export': method({ projectId: id, path: absolutePath, replace: z.boolean().default(false) }).returns(),
   /** Adds the archive's project under a new id. Nothing in it runs until the user continues it. */

@@ -9,7 +9,7 @@ const file = { projectId: id, path: z.string() }
  * What only the desktop can do; they travel through the same `call`. In a browser the page has no `window.muster`
  * and uses the web host instead, with the token from its URL as `Authorization: Bearer` (`?token=` for the stream):
  * `POST /api/call/<method>`, `GET /api/events` (server-sent batches), `POST /api/upload` (multipart, gives
- * `Reply<string[]>` of paths) and `GET /api/file?projectId=&path=` (a download).
+ * `Reply<string[]>` of paths), and the downloads `GET /api/file?projectId=&path=` and `GET /api/archive?projectId=`.
  */
 export const hostMethods = {
   /** The commands that work just now, for the native menu. */
@@ -23,6 +23,7 @@ export const hostMethods = {
   'host.open': method(file).returns(),
   'host.reveal': method(file).returns(),
   'host.export': method(file).returns(),
+  'host.exportProject': method({ projectId: id }).returns(),
   'host.dragOut': method(file).returns(),
   'host.saveText': method({ name: z.string(), text: z.string() }).returns(),
   'host.dragText': method({ name: z.string(), text: z.string() }).returns(),

@@ -39,7 +39,7 @@ test('a project that is deleted for good leaves no byte in the data folder, and 
   const topics: string[] = []
   engine.subscribe((events) => topics.push(...events.flatMap((event) => ('topic' in event ? event.topic : []))))
 
-  await expect(call('projects.erase', { projectId })).rejects.toThrow('is not in the trash')
+  await expect(call('trash.empty', { projectIds: [projectId] })).rejects.toThrow('is not in the trash')
   await call('projects.delete', { projectId })
   expect((await call('data.usage', {})).parts.trash).toBeGreaterThan(0)
   expect(await call('trash.empty', {})).toEqual([projectId])

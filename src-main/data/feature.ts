@@ -19,21 +19,16 @@ export function dataFeature(services: DataServices): Feature<Handlers<typeof dat
   const { store, home } = services
   const trashedIds = (): string[] => listProjects(store, true).map(({ id }) => id)
 
-  async function erase(ids: string[]): Promise<string[]> {
-    // A job that was cancelled a moment ago may still be writing.
-    await Promise.allSettled(ids.map(services.idle))
-    if (ids.length > 0) await eraseProjects(services, ids)
-    return ids
-  }
-
   return {
     handlers: {
-      async 'projects.erase'({ projectId }) {
-        const { title, trashedAt } = projectRow(store, projectId)
-        if (trashedAt === null) throw new MusterError('conflict', `"${title}" is not in the trash.`, 'Delete it first.')
-        await erase([projectId])
+      async 'trash.empty'({ projectIds = trashedIds() }) {
+        const live = projectIds.map((id) => projectRow(store, id)).find(({ trashedAt }) => trashedAt === null)
+        if (live) throw new MusterError('conflict', `"${live.title}" is not in the trash.`, 'Delete it first.')
+        // A job that was cancelled a moment ago may still be writing.
+        await Promise.allSettled(projectIds.map(services.idle))
+        if (projectIds.length > 0) await eraseProjects(services, projectIds)
+        return projectIds
       },
-      'trash.empty': () => erase(trashedIds()),
       'projects.export': async (request) => (await import('./archive/export.ts')).exportProject(services, request),
       async 'projects.import'({ path }) {
         const { importProject } = await import('./archive/import.ts')

@@ -1,5 +1,5 @@
-import { existsSync, globSync, lstatSync, mkdirSync, readFileSync, renameSync } from 'node:fs'
-import { basename, dirname, join, posix } from 'node:path'
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs'
+import { dirname, join, posix } from 'node:path'
 import type { Core } from '../store/core.ts'
 import { MACHINE_MADE, type Place, place, rootOf } from './folder.ts'
 import { hashOf } from './history.ts'
@@ -25,13 +25,17 @@ export async function lastUserEdit(core: Core, at: Place): Promise<UserEdit | un
 export function filesHolding({ store, home }: Core, at: Omit<Place, 'file'>, hash: string): string[] {
   const root = rootOf(home, at.projectId)
   const bytes = versionsOf(store, at).find((version) => version.hash === hash)?.bytes
-  const exclude = (path: string): boolean => /^(inputs|work|repo)$/.test(path) || MACHINE_MADE.has(basename(path))
-  return globSync('**', { cwd: root, exclude })
-    .map((path) => path.replaceAll('\\', '/'))
-    .filter((path) => {
-      const stats = posix.extname(path) === posix.extname(at.path) && lstatSync(join(root, path))
-      return stats && stats.isFile() && stats.size === bytes && hashOf(readFileSync(join(root, path))) === hash
+  const holds = (path: string): boolean =>
+    posix.extname(path) === posix.extname(at.path) &&
+    statSync(join(root, path)).size === bytes &&
+    hashOf(readFileSync(join(root, path))) === hash
+  const below = (folder: string): string[] =>
+    readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+      const path = posix.join(folder, entry.name)
+      if (/^(inputs|work|repo)$/.test(path) || MACHINE_MADE.has(entry.name)) return []
+      return entry.isDirectory() ? below(path) : entry.isFile() && holds(path) ? path : []
     })
+  return existsSync(root) ? below('') : []
 }
 
 /** Gives a file's history its new name. If the file is still in the old place, it moves last in the transaction. */

@@ -1,3 +1,4 @@
+import { archiveName } from '../../src-main/contract/data.ts'
 import { unwrap } from '../../src-main/contract/errors.ts'
 import { MusterError } from '../../src-main/contract/errors.ts'
 import { call, isDesktop } from './client.ts'
@@ -52,6 +53,11 @@ export async function pickPaths(kind: 'files' | 'folder', onProgress?: OnProgres
 export async function exportFile(projectId: string, path: string): Promise<void> {
   if (isDesktop) await call('host.export', { projectId, path })
   else download(baseName(path), unwrap(await fetchFile({ projectId, path })))
+}
+
+export async function exportProject({ id: projectId, title }: { id: string; title: string }): Promise<void> {
+  if (isDesktop) await call('host.exportProject', { projectId })
+  else download(archiveName(title), unwrap(await fetchFile({ projectId })))
 }
 
 export async function saveText(name: string, text: string): Promise<void> {

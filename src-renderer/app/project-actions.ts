@@ -1,8 +1,9 @@
-import { Copy, Repeat, Trash2 } from 'lucide-react'
+import { Copy, Package, Repeat, Trash2 } from 'lucide-react'
 import { clip } from '../../src-main/contract/format.ts'
 import { type ProjectSummary, UNDER_WAY } from '../../src-main/contract/projects.ts'
 import type { MenuItem } from '../ui/menu.tsx'
 import { call } from './client.ts'
+import { exportProject } from './files.ts'
 import { navigate, openProject, projectOf, useNavigation } from './navigation.ts'
 import { toast } from './toast.ts'
 
@@ -26,6 +27,7 @@ export function copyItems(project: ProjectSummary): MenuItem[] {
   return [
     { label: 'Duplicate', icon: Copy, run: () => duplicate(false) },
     hasEnded && project.tasksTotal > 0 && { label: 'Run again', icon: Repeat, run: () => duplicate(true) },
+    { label: 'Export project…', icon: Package, run: () => exportProject(project) },
   ]
 }
 

@@ -57,7 +57,10 @@ export function upload(form: FormData, onProgress: (share: number) => void): Pro
   })
 }
 
-export async function fetchFile(file: { projectId: string; path: string }): Promise<Reply<Blob>> {
-  const response = await fetch(`/api/file?${new URLSearchParams(file)}`, { headers: { authorization: AUTHORIZATION } })
+/** One of a project's files, or without a path, the project's archive. */
+export async function fetchFile(file: { projectId: string; path?: string }): Promise<Reply<Blob>> {
+  const response = await fetch(`/api/${file.path ? 'file' : 'archive'}?${new URLSearchParams(file)}`, {
+    headers: { authorization: AUTHORIZATION },
+  })
   return response.ok ? { ok: true, value: await response.blob() } : (response.json() as Promise<Reply<never>>)
 }

@@ -1,14 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest'
-import {
-  excerpt,
-  formatAgo,
-  formatBytes,
-  formatCost,
-  formatDuration,
-  formatEstimate,
-  formatLimit,
-  isOverdue,
-} from './format.ts'
+import { formatBytes } from '../../src-main/contract/format.ts'
+import { excerpt, formatAgo, formatCost, formatDuration, formatEstimate, formatLimit, isOverdue } from './format.ts'
 
 afterEach(() => void vi.useRealTimers())
 

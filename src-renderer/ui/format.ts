@@ -36,11 +36,6 @@ export function formatCompact(amount: number): string {
   return compact.format(amount)
 }
 
-export function formatBytes(bytes: number): string {
-  const power = Math.min(3, Math.floor(Math.log10(Math.max(bytes, 1)) / 3))
-  return `${Number((bytes / 1000 ** power).toFixed(power > 1 ? 1 : 0))} ${['B', 'kB', 'MB', 'GB'][power]}`
-}
-
 /** `8s`, `4m 05s`, `2h 10m`, `3d 4h` */
 export function formatDuration(ms: number): string {
   const whole = (unit: number, of = Infinity): number => Math.floor(Math.max(ms, 0) / unit) % of

@@ -4,13 +4,11 @@ import { get } from 'node:http'
 import { basename, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { task, testCli } from '../support/cli.ts'
-import { tempFolder } from '../support/core.ts'
 import { SERVED_URL } from '../support/muster-process.ts'
 
 async function served() {
   const cli = await testCli(() => '<h1>Hello</h1>')
-  // It is killed in the end, so its uploads go where the test cleans up.
-  const url = new URL(await cli.start(['serve', '--port', '0'], { TMPDIR: tempFolder() }).prints(SERVED_URL))
+  const url = new URL(await cli.start(['serve', '--port', '0']).prints(SERVED_URL))
   const authorization = `Bearer ${url.searchParams.get('token')}`
   const send = (path: string, init: RequestInit = {}) =>
     fetch(url.origin + path, { headers: { authorization }, ...init })

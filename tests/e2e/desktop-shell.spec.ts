@@ -109,3 +109,21 @@ test('a database that will not open is explained and left alone', async ({ displ
   await app.prints(/muster\.db cannot be opened.*Restore it from a backup/).finally(app.kill)
   expect(readFileSync(file, 'utf8')).toBe('This is not a database. '.repeat(100))
 })
+
+test("a project's drafts outlive a reload outside local storage, and its archive is saved", async ({ openDesktop }) => {
+  const { page, electron, call, scratch } = await openDesktop({ script: () => 'Text.' })
+  const { id: projectId } = await call('teams.create', { mode: 'chat' })
+  await page.evaluate(`location.hash = '#/project/${projectId}'`)
+  const box = page.getByRole('textbox', { name: 'Message' })
+  await box.fill('Unsent words')
+  await page.reload()
+  await expect(box).toHaveValue('Unsent words')
+  expect(await page.evaluate('JSON.stringify(localStorage)')).not.toContain('Unsent')
+
+  const path = join(scratch, 'chat.muster')
+  await electron.evaluate(({ dialog }, filePath) => {
+    dialog.showSaveDialog = async () => ({ canceled: false, filePath })
+  }, path)
+  const saved = await page.evaluate(`muster.call('host.exportProject', { projectId: '${projectId}' })`)
+  expect([saved, await call('projects.import', { path })]).toMatchObject([{ ok: true }, { mode: 'chat' }])
+})

@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url'
 import { expect, test } from '../support/e2e.ts'
 import { type Scripted, useTool } from '../support/model-server.ts'
 import { planOf } from '../support/plans.ts'
@@ -60,4 +61,49 @@ test('a remembered approval is revoked, and a gate shows the files that it is ab
   await page.getByRole('button', { name: /^Revoke/ }).press('Enter')
   await expect.poll(() => call('grants.list', { projectId })).toEqual([])
   await expect(page.getByRole('region', { name: 'Remembered approvals' })).toBeFocused()
+})
+
+test('typed text outlives Delete and Undo, and a project is exported, deleted for good and imported', async ({
+  openApp,
+}) => {
+  const app = await openApp({ script: () => 'Text.' })
+  const { page, call } = app
+  const { projectId, header, button } = await openProjectScreen(app, {
+    plan: planOf({ sign: { assignee: 'me' } }),
+    attachments: [fileURLToPath(import.meta.url)],
+    start: true,
+  })
+  async function choose(name: string, menu = 'Project menu') {
+    await button(menu).click()
+    await page.getByRole('menuitem', { name }).click()
+  }
+  const answer = page.getByRole('textbox', { name: 'Write the result' })
+  await answer.fill('Half an answer')
+  await choose('Delete')
+  await button('Undo').click()
+  await expect(header).toContainText('Cancelled')
+  await call('projects.continue', { projectId })
+  await expect(answer).toHaveValue('Half an answer')
+
+  const downloading = page.waitForEvent('download')
+  await choose('Export project')
+  const archive = await (await downloading).path()
+  await choose('Delete')
+  await page.getByRole('link', { name: 'Trash' }).click()
+  await button('Empty trash').click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Delete for good' }).click()
+  await expect(page.getByText('The trash is empty')).toBeVisible()
+
+  await page.getByRole('link', { name: 'New project' }).click()
+  const choosing = page.waitForEvent('filechooser')
+  await button('Import a project').click()
+  await (await choosing).setFiles(archive)
+  await expect(answer).toBeVisible()
+  await page.getByRole('tab', { name: 'Outputs' }).click()
+  await page.getByRole('list', { name: 'Inputs' }).getByText('project-actions.spec.ts').click()
+  await choose('Remove', 'More for this file')
+  await page.getByRole('dialog').getByRole('button', { name: 'Remove' }).click()
+  await expect(page.getByText('Drop files here', { exact: true })).toBeVisible()
+  await page.evaluate("location.hash = '#/settings/general'")
+  await expect(page.getByRole('region', { name: 'Disk use' })).toContainText(/Plans, chats and versions[\d.]+ [kM]B/)
 })

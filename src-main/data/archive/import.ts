@@ -21,7 +21,7 @@ import { openStore } from '../../store/open.ts'
 import { privateFolder } from '../../workspace/folder.ts'
 import { readLook } from '../../workspace/look.ts'
 import { withNewProject } from '../../workspace/removal.ts'
-import { withScratch } from '../../workspace/staging.ts'
+import { dropUpload, withScratch } from '../../workspace/staging.ts'
 import { damaged, DATABASE, FILES, isPlainPath, PRIVATE, unpack } from './pack.ts'
 import { copyRenamed, exportedTables, holdsNumber, ownIds, stripRights, unsetModels, withAttached } from './rows.ts'
 
@@ -58,11 +58,13 @@ export async function importProject(services: PlanServices, file: string): Promi
     await unpack(file, scratch)
     const database = join(scratch, DATABASE)
     const contents = await prepareDatabase(database, connectionIds(services)).catch(refuse)
-    return withNewProject(home, async (id) => {
+    const imported = await withNewProject(home, async (id) => {
       await moveFolder(join(scratch, FILES), projectFolder(home, id))
       for (const name of PRIVATE) await moveFolder(join(scratch, name), join(privateFolder(home, id), name))
       withAttached(store.sqlite, database, () => store.write(() => addRows(services, id, contents)))
     }).catch(refuse)
+    dropUpload(home, file)
+    return imported
   })
 }
 

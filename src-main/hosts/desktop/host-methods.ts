@@ -3,6 +3,7 @@ import { copyFile, realpath, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { app, type BrowserWindow, dialog, shell } from 'electron'
 import writeFileAtomic from 'write-file-atomic'
+import { archiveName } from '../../contract/data.ts'
 import { MusterError } from '../../contract/errors.ts'
 import type { hostMethods } from '../../contract/host.ts'
 import type { Handlers } from '../../contract/method.ts'
@@ -58,6 +59,10 @@ export function hostHandlers(call: Call, main: MainWindow, window: BrowserWindow
     async 'host.export'(file) {
       const path = await call('files.locate', file)
       await saveAs(basename(path), (target) => copyFile(path, target))
+    },
+    async 'host.exportProject'({ projectId }) {
+      const { title } = await call('projects.get', { projectId })
+      await saveAs(archiveName(title), (path) => call('projects.export', { projectId, path, replace: true }))
     },
     'host.dragOut': async (file) => drag(await call('files.locate', file)),
     'host.saveText': ({ name, text }) => saveAs(name, (target) => writeFileAtomic(target, text)),

@@ -1,5 +1,6 @@
 import { openAsBlob } from 'node:fs'
-import { basename } from 'node:path'
+import { open } from 'node:fs/promises'
+import { basename, join } from 'node:path'
 import type { HttpBindings } from '@hono/node-server'
 import { serveStatic } from '@hono/node-server/serve-static'
 import { type Context, Hono } from 'hono'
@@ -8,6 +9,7 @@ import { streamSSE } from 'hono/streaming'
 import type { ContentfulStatusCode } from 'hono/utils/http-status'
 import { type ErrorCode, explain, MusterError, type Reply, toErrorShape } from '../../contract/errors.ts'
 import type { Engine } from '../../engine.ts'
+import { uploadsFolder, withScratch } from '../../workspace/staging.ts'
 import { PAGE_HEADERS } from '../page-headers.ts'
 import { inPackage } from '../paths.ts'
 import { ownPagesOnly, requireToken } from './guard.ts'
@@ -29,7 +31,7 @@ const ERROR_STATUS: Record<ErrorCode, ContentfulStatusCode> = {
 }
 
 /** The protocol is described in `contract/host.ts`. */
-export function webRoutes(engine: Engine, token: string, uploads: string): Hono<{ Bindings: HttpBindings }> {
+export function webRoutes(engine: Engine, token: string, home: string): Hono<{ Bindings: HttpBindings }> {
   const app = new Hono<{ Bindings: HttpBindings }>()
 
   app.use(async (context, next) => {
@@ -53,7 +55,7 @@ export function webRoutes(engine: Engine, token: string, uploads: string): Hono<
 
   app.post('/api/upload', atMost(UPLOAD_LIMIT_MB), async (context) => {
     const form = await context.req.formData().catch(unreadable('a multipart form'))
-    return context.json({ ok: true, value: await saveUploads(uploads, form) } satisfies Reply<string[]>)
+    return context.json({ ok: true, value: await saveUploads(uploadsFolder(home), form) } satisfies Reply<string[]>)
   })
 
   app.get('/api/file', async (context) => {
@@ -65,6 +67,16 @@ export function webRoutes(engine: Engine, token: string, uploads: string): Hono<
       'content-disposition': `attachment; filename*=UTF-8''${encodeURIComponent(basename(file)).replaceAll("'", '%27')}`,
     })
   })
+
+  app.get('/api/archive', (context) =>
+    withScratch(home, async (scratch) => {
+      const path = join(scratch, 'archive')
+      await engine.call('projects.export', { projectId: context.req.query('projectId') ?? '', path })
+      // An open file can be read to its end after its folder is gone.
+      const archive = (await open(path)).readableWebStream({ autoClose: true }) as ReadableStream
+      return context.body(archive, 200, { 'content-type': 'application/octet-stream' })
+    }),
+  )
 
   app.get('/api/events', (context) => streamEvents(context, engine))
 

@@ -1,10 +1,7 @@
-import { randomBytes, randomUUID } from 'node:crypto'
+import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
-import { rm } from 'node:fs/promises'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { getRequestListener } from '@hono/node-server'
 import { explain, MusterError } from '../../contract/errors.ts'
 import type { Engine } from '../../engine.ts'
@@ -16,10 +13,10 @@ const USUAL_PORT = 6878
 export interface WebHost {
   /** With the token. */
   url: string
-  close: () => Promise<void>
+  close: () => void
 }
 
-export async function startWebHost(engine: Engine, port?: number): Promise<WebHost> {
+export async function startWebHost(engine: Engine, home: string, port?: number): Promise<WebHost> {
   const server = createServer()
   const listen = (at: number): Promise<unknown> => once(server.listen(at, '127.0.0.1'), 'listening')
   await listen(port ?? USUAL_PORT).catch((error: unknown) => {
@@ -28,17 +25,15 @@ export async function startWebHost(engine: Engine, port?: number): Promise<WebHo
   })
 
   const token = randomBytes(24).toString('base64url')
-  const uploads = join(tmpdir(), `muster-uploads-${randomUUID()}`)
   // The engine shares this process, and its model calls need the real Request and Response.
-  const respond = getRequestListener(webRoutes(engine, token, uploads).fetch, { overrideGlobalObjects: false })
+  const respond = getRequestListener(webRoutes(engine, token, home).fetch, { overrideGlobalObjects: false })
   server.on('request', (request, response) => void respond(request, response))
 
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}`,
-    async close() {
+    close() {
       server.close()
       server.closeAllConnections()
-      await rm(uploads, { recursive: true, force: true })
     },
   }
 }

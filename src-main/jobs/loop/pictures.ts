@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { mkdir, readFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { explain } from '../../contract/errors.ts'
 import { fitPicture } from '../../documents/documents.ts'
@@ -73,7 +73,10 @@ export function withRecentPictures(entries: Stored[], opening: Stored, tokens: n
   return newestFirst.reverse()
 }
 
-/** Reads the pictures' bytes. One whose file is gone is left out, since the job can look at its source again. */
+/**
+ * Reads the pictures' bytes. One whose file is gone is left out, since the job can look at its source again.
+ * A journal can come from an archive, so no name in it may lead out of the folder.
+ */
 export async function loadPictures(folder: string, messages: Message<KeptPicture>[]): Promise<Message[]> {
   const loaded: Message[] = []
   for (const message of messages) {
@@ -84,7 +87,7 @@ export async function loadPictures(folder: string, messages: Message<KeptPicture
     const pictures: Picture[] = []
     let { text } = message
     for (const picture of message.pictures) {
-      const base64 = await readFile(join(folder, picture.file), 'base64').catch(() => undefined)
+      const base64 = await readFile(join(folder, basename(picture.file)), 'base64').catch(() => undefined)
       if (base64) pictures.push({ ...picture, base64 })
       else text += `\n${leftOut([picture])}`
     }

@@ -1,6 +1,7 @@
 import { Download, Pause, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { type ErrorShape, toErrorShape } from '../../../src-main/contract/errors.ts'
+import { formatBytes } from '../../../src-main/contract/format.ts'
 import type { ModelChoice, RecommendedModel } from '../../../src-main/contract/models.ts'
 import { call } from '../../app/client.ts'
 import { useSettings } from '../../app/data.ts'
@@ -8,7 +9,6 @@ import { useProgress } from '../../app/live.ts'
 import { attempt } from '../../app/toast.ts'
 import { Badge } from '../../ui/badge.tsx'
 import { Button, IconButton } from '../../ui/button.tsx'
-import { formatBytes } from '../../ui/format.ts'
 import { ErrorNotice, ProgressBar } from '../../ui/states.tsx'
 
 interface Props {

@@ -1,4 +1,4 @@
-import { FileCode, MessageSquare, Users } from 'lucide-react'
+import { FileCode, MessageSquare, PackageOpen, Users } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Generator } from '../../../src-main/contract/presets.ts'
 import type { ProjectMode } from '../../../src-main/contract/projects.ts'
@@ -35,6 +35,12 @@ export function OtherStarts({ choosing: { input, choose } }: { choosing: Choosin
     choose({ attachments: [], repo: undefined })
   })
 
+  const [importProject, importing] = useAction(async () => {
+    const [path] = await pickPaths('files')
+    if (path) openProject((await call('projects.import', { path })).id)
+  })
+
+  useCommand({ id: 'new.import', label: 'Import a project', run: importProject })
   useCommand({ id: 'new.plan', label: 'Open a plan file', run: openPlan })
   return (
     <div className="-ml-1 flex flex-wrap gap-1">
@@ -46,6 +52,9 @@ export function OtherStarts({ choosing: { input, choose } }: { choosing: Choosin
       </Button>
       <Button variant="ghost" icon={FileCode} onClick={() => attempt(openPlan)}>
         Open a plan file
+      </Button>
+      <Button variant="ghost" icon={PackageOpen} busy={importing} onClick={() => importProject()}>
+        Import a project
       </Button>
       {planFile && <GeneratorForm generator={planFile} options={input} onClose={() => setPlanFile(undefined)} />}
     </div>

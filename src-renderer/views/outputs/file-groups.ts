@@ -8,20 +8,20 @@ export interface ListedFile {
   path: string
   /** Its path within its group. */
   name: string
-  /** Undefined for an output that is no longer in the folder. */
+  /** Undefined for a file that is no longer in the folder. */
   entry?: FileEntry
   output?: Output
 }
 
 export interface FileGroup {
-  title: 'Outputs' | 'Working files' | 'Inputs'
+  title: 'Outputs' | 'Working files' | 'Inputs' | 'Deleted files'
   files: ListedFile[]
 }
 
 const byName = new Intl.Collator(undefined, { numeric: true })
 
 /** Outputs come first, in the plan's order. Files beside them, such as those written in a chat, count among them. */
-export function groupFiles(outputs: Output[], files: FileEntry[]): FileGroup[] {
+export function groupFiles(outputs: Output[], files: FileEntry[], deleted: string[]): FileGroup[] {
   const entries = new Map(files.map((entry) => [entry.path, entry]))
   const delivered = outputs.map((output) => ({
     path: output.path,
@@ -36,9 +36,11 @@ export function groupFiles(outputs: Output[], files: FileEntry[]): FileGroup[] {
       .map((entry) => ({ path: entry.path, name: entry.path.slice(folder.length), entry }))
       .sort((a, b) => byName.compare(a.name, b.name))
   const repo = files.some(({ path }) => path.startsWith(REPO)) ? [{ path: REPO, name: 'Code changes' }] : []
+  const gone = deleted.filter((path) => !outputs.some((output) => output.path === path))
   return [
     { title: 'Outputs', files: [...repo, ...delivered, ...under('')] },
     { title: 'Working files', files: under('work/') },
     { title: 'Inputs', files: under('inputs/') },
+    { title: 'Deleted files', files: gone.map((path) => ({ path, name: path })) },
   ]
 }

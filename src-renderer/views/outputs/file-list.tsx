@@ -41,7 +41,7 @@ export function FileList({
     <nav aria-label="Files" className="hidden w-60 shrink-0 flex-col border-r @2xl:flex">
       <div className="relative flex grow flex-col gap-3 overflow-y-auto p-2">
         {groups.map((group) => {
-          if (group.title === 'Working files' && group.files.length === 0) return null
+          if (['Working files', 'Deleted files'].includes(group.title) && group.files.length === 0) return null
           const add = group.title === 'Inputs' && !trashed
           return (
             <Group key={group.title} group={group} {...list}>

@@ -1,20 +1,21 @@
-import { Download, ExternalLink, FileX, PenLine } from 'lucide-react'
+import { Download, ExternalLink, FileX, PenLine, Replace, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { formatBytes } from '../../../src-main/contract/format.ts'
 import { type Project, UNDER_WAY } from '../../../src-main/contract/projects.ts'
 import { call, isDesktop } from '../../app/client.ts'
 import { useCommand } from '../../app/commands.ts'
-import { baseName, exportFile } from '../../app/files.ts'
+import { baseName, exportFile, pickPaths } from '../../app/files.ts'
 import { openProject } from '../../app/navigation.ts'
 import { useQuery } from '../../app/query.ts'
 import { attempt } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
-import { formatBytes } from '../../ui/format.ts'
-import { Menu } from '../../ui/menu.tsx'
+import { Menu, type MenuItem } from '../../ui/menu.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
 import { STATES, Status } from '../../ui/status.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
 import { Ago } from '../../ui/time.tsx'
 import { AskForChanges } from './ask-for-changes.tsx'
+import { DetachDialog, type Detachment } from './detach-dialog.tsx'
 import { dragOut, fileActions } from './file-actions.ts'
 import type { ListedFile } from './file-groups.ts'
 import { FilePreview } from './file-preview.tsx'
@@ -47,6 +48,27 @@ export function FilePane({ project, file: { path, entry, output }, picker }: Pan
     setAskedAt(undefined)
     setChosen('versions')
   }
+
+  const [detaching, setDetaching] = useState<Detachment>()
+  const attachment = project.trashed ? undefined : /^inputs\/[^/]+/.exec(path)?.[0]
+  async function pickReplacement(): Promise<void> {
+    const [replacement] = await pickPaths('files')
+    if (replacement) setDetaching({ path, replacement })
+  }
+  const removal = (label: string, of: string): MenuItem => ({
+    label,
+    icon: Trash2,
+    danger: true,
+    run: () => setDetaching({ path: of }),
+  })
+  const attachmentItems: MenuItem[] = attachment
+    ? [
+        'separator',
+        { label: 'Replace…', icon: Replace, run: pickReplacement },
+        removal('Remove', path),
+        attachment !== path && removal(`Remove the folder ${baseName(attachment)}`, attachment),
+      ]
+    : []
 
   const working = UNDER_WAY.includes(project.status) && !project.hold
   const canAsk = output !== undefined && !project.trashed
@@ -96,7 +118,7 @@ export function FilePane({ project, file: { path, entry, output }, picker }: Pan
           >
             <span className="@max-sm:sr-only">{isDesktop ? 'Open' : 'Download'}</span>
           </Button>
-          {entry && <Menu label="More for this file" items={fileActions(file)} />}
+          {entry && <Menu label="More for this file" items={[...fileActions(file), ...attachmentItems]} />}
         </div>
       </div>
 
@@ -114,6 +136,7 @@ export function FilePane({ project, file: { path, entry, output }, picker }: Pan
       )}
       {tab === 'versions' && <Versions file={file} versions={versions} missing={!entry} readOnly={project.trashed} />}
 
+      {detaching && <DetachDialog projectId={project.id} {...detaching} onClose={() => setDetaching(undefined)} />}
       {asking && (
         <AskForChanges
           file={file}

@@ -5,6 +5,7 @@ import { formatCompact } from '../../ui/format.ts'
 import { Rows, Section } from '../../ui/page.tsx'
 import { Select } from '../../ui/select.tsx'
 import { Switch } from '../../ui/switch.tsx'
+import { DiskUse } from './disk-use.tsx'
 import { updateSettings } from './update.ts'
 
 const THEMES = [
@@ -67,6 +68,7 @@ export function General({ settings }: { settings: Settings }): ReactNode {
           </Field>
         </Rows>
       </Section>
+      <DiskUse />
     </>
   )
 }

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react'
+import { clip } from '../../../src-main/contract/format.ts'
 import { type Answer, type Signal, SIGNAL_ACTIONS, type SignalAction } from '../../../src-main/contract/signals.ts'
 import { call } from '../../app/client.ts'
 import { assertUploaded } from '../../app/files.ts'
@@ -17,8 +18,14 @@ export interface Answering {
   sending: SignalAction | undefined
 }
 
+/** A plan revision, or Delete and Undo, withdraws a Signal and raises it anew. So a draft goes by what is asked. */
+function subjectOf({ id, kind, taskKey, agentId, question }: Signal): string {
+  if (kind === 'question') return `${kind}:${taskKey ?? agentId}:${clip(question, 200)}`
+  return kind === 'task' || kind === 'decision' ? `${kind}:${taskKey}` : id
+}
+
 export function useAnswer(signal: Signal): Answering {
-  const [draft, setDraft] = useStored<Draft>(`answer:${signal.id}`, {})
+  const [draft, setDraft] = useStored<Draft>(`answer:${signal.projectId}:${subjectOf(signal)}`, {})
   const [last, setLast] = useState<SignalAction>()
   const [send, busy] = useAction(async (action: SignalAction, change?: Draft) => {
     assertUploaded()

@@ -30,7 +30,7 @@ const NO_PATHS: string[] = []
 
 export function ChatPane({ project, chat }: { project: Project; chat: Chat }): ReactNode {
   const agent = useAgents(project.id).get(chat.id)
-  const [paths, setPaths] = useStored(`attachments:${chat.id}`, NO_PATHS)
+  const [paths, setPaths] = useStored(`attachments:${chat.id}`, NO_PATHS, project.id)
   const readOnly = project.trashed || agent?.archived === true
   const name = agent?.name ?? chat.title ?? 'Untitled'
   const state = CHAT_STATES[chat.state]
@@ -51,7 +51,12 @@ export function ChatPane({ project, chat }: { project: Project; chat: Chat }): R
         {state && <Status state={state} className="text-sm" />}
         {!readOnly && (agent ? <AgentMenu projectId={project.id} agent={agent} /> : <ConversationMenu chat={chat} />)}
       </div>
-      <Transcript project={project} chat={chat} readOnly={readOnly} />
+      <Transcript
+        project={project}
+        chat={chat}
+        readOnly={readOnly}
+        onFilesBack={(back) => setPaths((latest) => withPaths(latest, back))}
+      />
       <div className="mx-auto w-full max-w-170 px-5 pb-4">
         {readOnly ? (
           <Notice icon={Archive}>

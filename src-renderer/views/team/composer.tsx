@@ -23,7 +23,7 @@ interface ComposerProps {
 }
 
 export function Composer({ project, chat, to, paths, onPaths }: ComposerProps): ReactNode {
-  const [text, setText] = useDraft(`chat:${chat.id}`)
+  const [text, setText] = useDraft(`chat:${chat.id}`, project.id)
   const busy = isBusy(chat.state)
   const stop = (): Promise<void> => call('chats.stop', { chatId: chat.id })
   useCommand({ id: 'chat.stop', label: 'Stop the reply', keys: 'Mod+.', run: stop }, busy)

@@ -20,11 +20,13 @@ interface TranscriptProps {
   project: Project
   chat: Chat
   readOnly: boolean
+  /** Hears of the files of a message that was taken back. */
+  onFilesBack: (paths: string[]) => void
 }
 
-export function Transcript({ project, chat, readOnly }: TranscriptProps): ReactNode {
+export function Transcript({ project, chat, readOnly, onFilesBack }: TranscriptProps): ReactNode {
   const projectId = project.id
-  const [draft, setDraft] = useDraft(`chat:${chat.id}`)
+  const [draft, setDraft] = useDraft(`chat:${chat.id}`, projectId)
   const { query, turns, loadEarlier } = useChat(chat.id)
   const agents = useAgents(projectId)
   const last = turns.at(-1)
@@ -36,9 +38,10 @@ export function Transcript({ project, chat, readOnly }: TranscriptProps): ReactN
     if (lastSent) scroller.current?.scrollTo({ top: 0 })
   }, [lastSent])
 
-  async function takeBack(messageId: string, text: string): Promise<void> {
+  async function takeBack(messageId: string, text: string, attachments: string[]): Promise<void> {
     await call('chats.unsend', { messageId })
     setDraft([text, draft].filter(Boolean).join('\n\n'))
+    onFilesBack(attachments.map((path) => `${project.folder}/${path}`))
   }
 
   const agent = agents.get(chat.id)
@@ -93,7 +96,7 @@ export function Transcript({ project, chat, readOnly }: TranscriptProps): ReactN
                   icon={Undo2}
                   size="sm"
                   label="Take this message back"
-                  onClick={() => attempt(() => takeBack(id, text))}
+                  onClick={() => attempt(() => takeBack(id, text, attachments))}
                 />
               </UserBubble>
             ))}

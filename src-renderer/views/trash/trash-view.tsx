@@ -1,22 +1,33 @@
 import { Trash2, Undo2 } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Virtuoso } from 'react-virtuoso'
+import { clip, count } from '../../../src-main/contract/format.ts'
 import type { ProjectSummary } from '../../../src-main/contract/projects.ts'
 import { call } from '../../app/client.ts'
 import { hrefOf, openProject } from '../../app/navigation.ts'
 import { isMilestone } from '../../app/projects.ts'
 import { useQuery } from '../../app/query.ts'
 import { toast, useAction } from '../../app/toast.ts'
-import { Button } from '../../ui/button.tsx'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { FormDialog } from '../../ui/form-dialog.tsx'
 import { formatDay } from '../../ui/format.ts'
 import { Page } from '../../ui/page.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
 import { projectState, Status } from '../../ui/status.tsx'
 
 export function TrashView(): ReactNode {
-  const trashed = useQuery('projects.list', { trashed: true }, [isMilestone])
+  const trashed = useQuery('projects.list', { trashed: true }, [isMilestone, 'trash'])
+  /** The projects that the user is asked about. One that comes into the trash meanwhile is not among them. */
+  const [doomed, setDoomed] = useState<ProjectSummary[]>()
+  const all = trashed.data ?? []
+  const empty = all.length > 0 && (
+    <Button icon={Trash2} onClick={() => setDoomed(all)}>
+      Empty trash
+    </Button>
+  )
   return (
-    <Page title="Trash">
+    <Page title="Trash" actions={empty}>
+      {doomed && <EraseDialog projects={doomed} onClose={() => setDoomed(undefined)} />}
       <Loaded query={trashed}>
         {(projects) =>
           projects.length === 0 ? (
@@ -30,7 +41,7 @@ export function TrashView(): ReactNode {
               className="outline-none"
               data={projects}
               computeItemKey={(_, { id }) => id}
-              itemContent={(_, project) => <Row project={project} />}
+              itemContent={(_, project) => <Row project={project} onErase={() => setDoomed([project])} />}
             />
           )
         }
@@ -39,7 +50,22 @@ export function TrashView(): ReactNode {
   )
 }
 
-function Row({ project }: { project: ProjectSummary }): ReactNode {
+function EraseDialog({ projects, onClose }: { projects: ProjectSummary[]; onClose: () => void }): ReactNode {
+  const [first, second] = projects
+  return (
+    <FormDialog
+      danger
+      size="sm"
+      title={`Delete ${second ? count(projects.length, 'project') : `“${clip(first?.title ?? '', 60)}”`} for good?`}
+      description="Files, versions, chats and traces are all removed from this computer. This cannot be undone."
+      action="Delete for good"
+      save={() => call('trash.empty', { projectIds: projects.map(({ id }) => id) })}
+      onClose={onClose}
+    />
+  )
+}
+
+function Row({ project, onErase }: { project: ProjectSummary; onErase: () => void }): ReactNode {
   const [restore, restoring] = useAction(async () => {
     await call('projects.restore', { projectId: project.id })
     toast(`Restored “${project.title}”`, { action: { label: 'Open', run: () => openProject(project.id) } })
@@ -54,6 +80,7 @@ function Row({ project }: { project: ProjectSummary }): ReactNode {
       <Button size="sm" icon={Undo2} busy={restoring} onClick={restore}>
         Restore
       </Button>
+      <IconButton size="sm" icon={Trash2} label="Delete for good" onClick={onErase} />
     </div>
   )
 }

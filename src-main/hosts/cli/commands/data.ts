@@ -39,7 +39,7 @@ async function deleteProject(session: Session, id: string, { forever = false }):
   const projectId = await findProject(session, id)
   const { title, trashed } = await call('projects.get', { projectId })
   if (!trashed) await call('projects.delete', { projectId })
-  if (forever) await call('projects.erase', { projectId })
+  if (forever) await call('trash.empty', { projectIds: [projectId] })
   print({ id: projectId, forever }, () =>
     forever
       ? [`Deleted "${oneLine(title)}" for good.`]

@@ -11,11 +11,14 @@ export function addServeCommand(program: Command): void {
     .action(action('all', serve))
 }
 
-export async function serve({ engine, print, untilInterrupted }: Session, { port }: { port?: number }): Promise<void> {
+export async function serve(
+  { engine, home, print, untilInterrupted }: Session,
+  { port }: { port?: number },
+): Promise<void> {
   const { startWebHost } = await import('../../web/server.ts')
-  const { url, close } = await startWebHost(engine, port)
+  const { url, close } = await startWebHost(engine, home, port)
   const stopped = untilInterrupted(new Promise(() => {}))
   print({ url }, () => [['Muster is at ', bold(url)], dim('Open that address in a browser. Ctrl-C pauses and quits.')])
   await stopped
-  await close()
+  close()
 }
