@@ -63,7 +63,7 @@ export function filesLook(workspace: Workspace): Tool {
   return defineTool({
     name: 'files_look',
     description:
-      'See a picture, `pages` of a .pdf, .docx or .pptx, or the `pictures` inside a document or mail, counted from 1. `zoom` enlarges a part, in percent. Pictures soon leave your view, so note what you need.',
+      'See a picture, `pages` of a .pdf, .docx or .pptx, or the `pictures` inside a document or mail, counted from 1. Use it for charts and scans, and where a text says (Picture). `zoom` enlarges a part, in percent. Pictures soon leave your view, so note what you need.',
     input,
     effect: 'read',
     needsSight: true,

@@ -94,11 +94,10 @@ test.each([
 
 test('the budget reserves for pictures, however few their bytes', async () => {
   const attachments = attach(Object.fromEntries(Array.from({ length: 8 }, (_, at) => [`${at}.png`, png(40 + at, 40)])))
-  const { run, server, call } = await testEngine(() => ({ text: 'Bars.', usage: { input: 50_000, output: 10 } }), SEES)
+  const { run, server } = await testEngine(() => ({ text: 'Bars.', usage: { input: 50_000, output: 10 } }), SEES)
   const held = await run({ plan, attachments, budgetUsd: 0.04 })
   expect([held.signals.map(({ kind }) => kind), server.calls.length]).toEqual([['budget'], 0])
-  const { projectId } = await run({ plan, attachments, budgetUsd: 0.1 })
-  expect((await call('projects.get', { projectId })).spend.usd).toBeCloseTo(0.05002, 5)
+  expect((await run({ plan, attachments, budgetUsd: 0.1 })).costUsd).toBeCloseTo(0.05002, 5)
 })
 
 test('a damaged picture is named, and a zoom shows a part', async () => {

@@ -17,6 +17,7 @@ require('readline').createInterface(process.stdin).on('line', (line) => {
   if (method === 'initialize') send({ protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 's', version: '1' } })
   if (method === 'tools/list') send({ tools: ['env', 'die', 'hang'].map((name) => ({ name, inputSchema: { type: 'object' } })) })
   if (params?.name === 'env') send({ content: [{ type: 'text', text: JSON.stringify(process.env) }] })
+  if (params?.name === 'hang' && params.arguments.picture) send({ content: [{ type: 'image', mimeType: 'image/png', data: 'AQID' }] })
   if (params?.name === 'die') { console.error('Out of luck'); process.exit(1) }
 })`
 
@@ -33,6 +34,12 @@ async function withStubborn() {
   await add('the-server-token')
   return { ...tools, add, running: () => processesWith(mark).length }
 }
+
+test('the pictures in a result are passed on', async () => {
+  const { run } = await withStubborn()
+  const { text, pictures } = await run('mcp__s__hang', { picture: true })
+  expect([text, pictures]).toEqual(['(Picture 1)', [{ label: 'picture 1 from hang', bytes: Buffer.of(1, 2, 3) }]])
+})
 
 test('a server gets its own variables and no others, and starts again after it dies', async () => {
   const { run, home, running } = await withStubborn()
