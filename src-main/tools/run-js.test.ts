@@ -24,6 +24,14 @@ test("it reads the project's tables, and that counts as reading them", async () 
   expect(workspace.sources(projectId)).toMatchObject([{ source: 'inputs/sales.csv', cause: null }])
 })
 
+test('a sheet is found by its name or its place', async () => {
+  const { run } = await testTools()
+  await run('files_write', { path: 'b.xlsx', content: '# Été\n\n| A |\n|-|\n| 1 |\n\n# Two\n\n| B |\n|-|\n| 2 |' })
+  const code = '[listSheets("b.xlsx"), readTable("b.xlsx", "two"), readTable("b.xlsx", 0), readTables("b.xlsx").length]'
+  expect((await run('run_js', { code })).text).toBe('[["Été","Two"],[{"B":2}],[{"A":1}],2]')
+  expect((await run('run_js', { code: 'readTable("b.xlsx", "x")' })).text).toContain('It has: Été, Two')
+})
+
 test('an endless loop, a memory hog and an abort each end the run', async () => {
   const { run, workspace } = await testTools()
   const loop = await run(runJs(workspace, { ms: 100, megabytes: 32 }), { code: 'for (;;) try { for (;;); } catch {}' })

@@ -1,10 +1,11 @@
 import { extname } from 'node:path'
 import { MessageChannel, Worker } from 'node:worker_threads'
 import { z } from 'zod'
-import { explain } from '../contract/errors.ts'
+import { explain, MusterError } from '../contract/errors.ts'
 import { clip } from '../contract/format.ts'
 import { readTablesJson } from '../documents/documents.ts'
-import type { SharedText } from '../documents/shared-text.ts'
+import { formatOf } from '../documents/formats.ts'
+import { findTable, tablesIn } from '../documents/tables/packed.ts'
 import { cleanPath } from '../workspace/paths.ts'
 import type { Workspace } from '../workspace/types.ts'
 import type { Question, Setup, WorkerMessage } from './run-js.worker.ts'
@@ -12,14 +13,22 @@ import { authorOf, defineTool, type Tool, type ToolContext, type ToolReply } fro
 
 const DESCRIPTION = `Run JavaScript for arithmetic and data work. The result is what it logs and its last expression. No network, imports, Intl or writing.
 readTable(path, sheet?) gives the rows of a CSV or XLSX file as objects keyed by column, with real numbers and ISO dates.
-readTables(path) gives every sheet as {name, columns, rows, notes}, readFile(path) a file's text, listFiles(folder?) the paths.`
+readTables(path) gives every sheet as {name, columns, rows, notes}, listSheets(path) their names, readFile(path) a file's text, listFiles(folder?) the paths.`
+
+/** The rows of a larger file would not fit in the sandbox's memory, which takes long to find out. */
+const LARGEST_CSV = 40e6
 
 export function runJs(workspace: Workspace, limits = { ms: 20_000, megabytes: 512 }): Tool {
-  async function answer({ ask, path }: Question, context: ToolContext): Promise<string | SharedText> {
+  async function answer({ ask, path, sheet }: Question, context: ToolContext): Promise<string | Uint8Array> {
     const { projectId } = context
     if (ask === 'list') return JSON.stringify((await workspace.list(projectId, path)).map((file) => file.path))
+    const [file] = formatOf(path) === 'csv' ? await workspace.list(projectId, path) : []
+    if (file && file.bytes > LARGEST_CSV)
+      throw new MusterError('limit', `${file.path} is too large for JavaScript.`, 'Query it with run_sql.')
     const { text } = await workspace.read(projectId, path, authorOf(context))
-    return ask === 'text' ? text : readTablesJson(await workspace.locate(projectId, path), cleanPath(path))
+    if (ask === 'text') return text
+    const tables = tablesIn(await readTablesJson(await workspace.locate(projectId, path), cleanPath(path)))
+    return ask === 'sheets' ? JSON.stringify(tables.map(({ name }) => name)) : findTable(tables, path, sheet).json
   }
 
   function run(code: string, context: ToolContext): Promise<ToolReply> {

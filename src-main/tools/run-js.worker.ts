@@ -1,6 +1,5 @@
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads'
 import { newQuickJSWASMModule, newVariant, type QuickJSHandle, RELEASE_SYNC } from 'quickjs-emscripten'
-import { type SharedText, unshare } from '../documents/shared-text.ts'
 
 export interface Setup {
   code: string
@@ -13,8 +12,9 @@ export interface Setup {
 
 export interface Question {
   type: 'question'
-  ask: 'list' | 'text' | 'tables'
+  ask: 'list' | 'text' | 'sheets' | 'table'
   path: string
+  sheet: string
 }
 
 export type WorkerMessage = { type: 'started' } | Question | { type: 'ended'; text: string; failed: boolean }
@@ -34,14 +34,13 @@ const PRELUDE = `(() => {
   globalThis.console = { log, info: log, warn: log, error: log, debug: log, table: log }
   globalThis.listFiles = (folder = '') => JSON.parse(ask('list', folder))
   globalThis.readFile = (path) => ask('text', path)
-  globalThis.readTables = (path) => JSON.parse(ask('tables', path))
+  globalThis.listSheets = (path) => JSON.parse(ask('sheets', path))
+  const tableOf = (path, sheet) => JSON.parse(ask('table', path, String(sheet)))
+  globalThis.readTables = (path) => listSheets(path).map((name) => tableOf(path, name))
   globalThis.readTable = (path, sheet) => {
-    const tables = readTables(path)
-    const names = tables.map(({ name }) => name).join(', ')
-    const table = sheet === undefined ? tables[0]
-      : tables.find(({ name }) => name.toLowerCase() === String(sheet).toLowerCase()) ?? tables[sheet]
-    if (!table) throw new Error(path + ' has no such sheet. It has: ' + names)
-    if (sheet === undefined && tables.length > 1) log('[Read the first of these sheets: ' + names + ']')
+    const names = sheet === undefined ? listSheets(path) : []
+    if (names.length > 1) log('[Read the first of these sheets: ' + names.join(', ') + ']')
+    const table = tableOf(path, sheet ?? names[0] ?? 0)
     for (const note of table.notes) log('[' + path + ': ' + note + ']')
     return table.rows.map((row) => Object.fromEntries(table.columns.map((column, at) => [column, row[at] ?? null])))
   }
@@ -64,16 +63,23 @@ function print(text: QuickJSHandle): void {
 }
 
 /** Blocks this thread while the main one reads, so that the code needs no `await`. */
-function ask(kind: QuickJSHandle, path: QuickJSHandle): QuickJSHandle {
+function ask(kind: QuickJSHandle, path: QuickJSHandle, sheet?: QuickJSHandle): QuickJSHandle {
   Atomics.store(answered, 0, 0)
-  send({ type: 'question', ask: vm.getString(kind) as Question['ask'], path: vm.getString(path) })
+  send({
+    type: 'question',
+    ask: vm.getString(kind) as Question['ask'],
+    path: vm.getString(path),
+    sheet: sheet ? vm.getString(sheet) : '',
+  })
   Atomics.wait(answered, 0, 0)
   const { value, error } = (receiveMessageOnPort(answers)?.message ?? {}) as {
-    value?: string | SharedText
+    value?: string | Uint8Array
     error?: string
   }
   if (value === undefined) throw new Error(error)
-  return vm.newString(typeof value === 'string' ? value : unshare(value))
+  return vm.newString(
+    typeof value === 'string' ? value : Buffer.from(value.buffer, value.byteOffset, value.length).toString(),
+  )
 }
 
 function describe(thrown: QuickJSHandle): string {

@@ -1,5 +1,6 @@
 import { explain } from '../../contract/errors.ts'
-import { share, unshare } from '../shared-text.ts'
+import { unshare } from '../shared-text.ts'
+import { packTables } from '../tables/packed.ts'
 import type { DocumentText, Parsed, Part, Reading, Table } from '../types.ts'
 import { joinBlocks } from './markdown.ts'
 
@@ -62,6 +63,6 @@ export async function joinEnclosed(lead: string, files: Enclosed[], reading: Rea
   }
   return {
     ...joinParts('attachment', bodies, lead),
-    ...(tables.length > 0 && { tablesJson: share(JSON.stringify(tables)) }),
+    ...(tables.length > 0 && { tablesJson: packTables(tables) }),
   }
 }

@@ -1,12 +1,12 @@
 import { clip, count } from '../../contract/format.ts'
 import { checkCells } from '../limits.ts'
 import { joinParts } from '../read/parts.ts'
-import { share } from '../shared-text.ts'
 import type { Cell, Parsed, Table } from '../types.ts'
 import { columnLetters, SIDE_TABLE, writeRow } from './cells.ts'
 import { type Column, readColumns } from './columns.ts'
 import { filled, findLayout, mayBeTotal, type Row } from './layout.ts'
 import type { DecimalMark } from './numbers.ts'
+import { packTables } from './packed.ts'
 import { findTables, keepColumns } from './side-tables.ts'
 
 const PREVIEW_ROWS = 200
@@ -38,7 +38,7 @@ export function parseSheets(sheets: Sheet[]): Parsed {
   const csv = texts.find(({ name }) => name === '')
   return {
     ...(csv ? { text: csv.text, parts: [] } : joinParts('sheet', texts)),
-    tablesJson: share(JSON.stringify(read.flatMap(({ table }) => table ?? []))),
+    tablesJson: packTables(read.flatMap(({ table }) => table ?? [])),
     preview: { kind: 'tables', tables: read.flatMap(({ preview }) => preview ?? []) },
   }
 }
