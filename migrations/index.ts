@@ -15,6 +15,7 @@ import { rights } from './0013-rights.ts'
 import { prices } from './0014-prices.ts'
 import { keeping } from './0015-keeping.ts'
 import { jobModels } from './0016-job-models.ts'
+import { scripts } from './0017-scripts.ts'
 
 /** In order. A database's `user_version` is how many of these it has had. */
 export const migrations: readonly Migration[] = [
@@ -34,4 +35,5 @@ export const migrations: readonly Migration[] = [
   prices,
   keeping,
   jobModels,
+  scripts,
 ]

@@ -89,6 +89,7 @@ test('a job gets the default skills and its own, but none that is turned off', a
     'files_write',
     'files_append',
     'files_edit',
+    'files_revise',
     'files_guide',
     'files_look',
     'files_search',

@@ -1,13 +1,15 @@
 import { z } from 'zod'
+import { MusterError } from '../contract/errors.ts'
 import { count } from '../contract/format.ts'
-import { describeRange, hasSource } from '../documents/documents.ts'
+import { describeRange } from '../documents/documents.ts'
+import { revisionSchema } from '../documents/edit/revision.ts'
 import { GUIDES } from '../documents/guides/guides.ts'
 import { pageNoun } from '../documents/render/paged.ts'
 import type { DocumentText, WriteReport } from '../documents/types.ts'
 import type { Stretch } from '../workspace/extent.ts'
-import { cleanPath } from '../workspace/paths.ts'
+import { cleanPath, isUnder } from '../workspace/paths.ts'
 import { CITING_PICTURES, isRaster, noteSeen, pictureAt } from '../workspace/sights.ts'
-import type { FileWrite, Workspace } from '../workspace/types.ts'
+import type { FileWrite, Origin, Workspace } from '../workspace/types.ts'
 import { filesLook } from './files-look.ts'
 import { filesSearch } from './files-search.ts'
 import { page, pageEnd, pageOffset } from './page.ts'
@@ -16,8 +18,10 @@ import { authorOf, defineTool, type Tool, type ToolContext } from './tool.ts'
 
 const path = z.string().min(1).max(4000)
 const FLAT_LIST_LIMIT = 200
-const READ_BACK =
-  '[This is the file as it opens. For the Markdown that files_edit changes, read it with source: true.]\n'
+const READ_BACK: Partial<Record<Origin, string>> = {
+  markdown: '[This is the file as it opens. For the Markdown that files_edit changes, read it with source: true.]\n',
+  script: '[This is the file as it opens. For the script that files_edit changes, read it with source: true.]\n',
+}
 
 function target(path: string, context: ToolContext): Omit<FileWrite, 'content'> {
   const { projectId, callKey, writes } = context
@@ -65,7 +69,8 @@ export function fileTools(workspace: Workspace): Tool[] {
       describe: ({ path }) => `Read ${path}`,
       async run({ path, offset = 0, source }, context) {
         const { projectId } = context
-        const hint = !source && hasSource(path) && workspace.keptSource(projectId, path) ? READ_BACK : ''
+        const hint =
+          (!source && !isUnder(cleanPath(path), 'inputs') && READ_BACK[workspace.originOf(projectId, path)]) || ''
         const room = context.pageChars - hint.length
         const shown = ({ text }: DocumentText): Stretch => [offset, pageEnd(text, offset, room)]
         const document = await workspace.read(projectId, path, authorOf(context), { source, shown })
@@ -107,13 +112,30 @@ export function fileTools(workspace: Workspace): Tool[] {
     defineTool({
       name: 'files_edit',
       description:
-        'Replace the exact text `old`, which must occur once unless `all` is true, with `new`. In a .docx, .pdf or .xlsx written here it edits the Markdown.',
+        'Replace the exact text `old`, which must occur once unless `all` is true, with `new`. In a document written here it edits the Markdown or the script that made it.',
       input: z.object({ path, old: z.string().min(1), new: z.string(), all: z.boolean().optional() }),
       effect: 'write',
       describe: ({ path }) => `Edited ${path}`,
       async run({ path, ...edit }, context) {
-        const report = await workspace.edit(target(path, context), (text) => replaceText(text, edit))
+        const to = target(path, context)
+        const report = await (workspace.originOf(to.projectId, path) === 'bytes'
+          ? workspace.revise(to, { edits: [edit] })
+          : workspace.edit(to, (text) => replaceText(text, edit)))
         return { text: afterWrite(`Edited ${cleanPath(path)}.`, path, report) }
+      },
+    }),
+    defineTool({
+      name: 'files_revise',
+      description:
+        'Change the user\'s own .docx (tracked changes, comments), .pptx, .xlsx or PDF form on a copy, with all else intact. It copies `from` to `path`, or changes `path` itself. The guide "revise" shows how.',
+      input: z.object({ path, from: path.optional(), ...revisionSchema.shape }),
+      effect: 'write',
+      describe: ({ path, from }) => (from ? `Revised ${from} as ${path}` : `Revised ${path}`),
+      async run({ path, from, ...revision }, context) {
+        if (![revision.edits, revision.slides, revision.values, revision.sheets].some((changes) => changes?.length))
+          throw new MusterError('invalid', 'No change was given.', 'Give edits, slides, values or sheets.')
+        const report = await workspace.revise(target(path, context), revision, from)
+        return { text: afterWrite(`Revised ${cleanPath(path)}.`, path, report) }
       },
     }),
     defineTool({
@@ -121,7 +143,7 @@ export function fileTools(workspace: Workspace): Tool[] {
       description: 'Read how to write a well laid out file of this format, unless you were already given its guide.',
       input: z.object({ format: z.enum(Object.keys(GUIDES) as (keyof typeof GUIDES)[]) }),
       effect: 'read',
-      describe: ({ format }) => `Read the guide to .${format} files`,
+      describe: ({ format }) => `Read the guide "${format}"`,
       run: ({ format }) => ({ text: GUIDES[format] }),
     }),
     filesLook(workspace),

@@ -19,6 +19,7 @@ export interface Change {
   /** Null removes the file. */
   content: Buffer | null
   source?: string | null
+  script?: string
   author: Author
   once?: string
   force?: boolean
@@ -46,7 +47,7 @@ export async function applyPatiently(core: Core, at: Place, change: Change): Pro
  */
 export function applyChange(core: Core, at: Place, change: Change): void {
   const { store, home } = core
-  const { content, author, once, source } = change
+  const { content, author, once, source, script } = change
   const hash = content && hashOf(content)
   const staged = store.write(() => {
     liveProjectRow(store, at.projectId)
@@ -61,7 +62,7 @@ export function applyChange(core: Core, at: Place, change: Change): void {
     if (!stats) mkdirSync(dirname(at.file), { recursive: true })
     if (!existsSync(dirname(file))) mkdirSync(dirname(file), { recursive: true })
     writeFileSync(file, content ?? '', { mode: stats?.mode })
-    const id = addVersion(store, { ...at, ...author, once, hash, source, content })
+    const id = addVersion(store, { ...at, ...author, once, hash, source, script, content })
     store.changed('files', at.projectId)
     if (isUnder(at.path, 'repo')) store.changed('repo', at.projectId)
     return { file, id }

@@ -18,6 +18,8 @@ export interface WorkspaceTables {
     bytes: number
     /** The Markdown that a document was made from. */
     source: string | null
+    /** The code that wrote the file through `run_js`. */
+    script: string | null
     content: Buffer | null
     /** The names of the pieces of a large content or source, which is then null. */
     pieces: Buffer | null

@@ -10,11 +10,23 @@ import { hashOf } from './history.ts'
 import { isUnder } from './paths.ts'
 import { scanSettings } from './recognition.ts'
 import { withFile } from './staging.ts'
-import { sourceOf, versionContent } from './versions.ts'
+import type { Origin } from './types.ts'
+import { scriptOf, sourceOf, versionContent } from './versions.ts'
 
 /** The Markdown behind a document that Muster wrote and nobody has changed since. */
 export function keptSource(store: Store, at: Place): string | undefined {
   return hasSource(at.path) ? sourceOf(store, at, () => hashOf(readFileSync(at.file))) : undefined
+}
+
+/** The script behind a file that `run_js` wrote and nobody has changed since. */
+export function keptScript(store: Store, at: Place): string | undefined {
+  return scriptOf(store, at, () => hashOf(readFileSync(at.file)))
+}
+
+export function originOf(store: Store, at: Place): Origin {
+  if (keptScript(store, at) !== undefined) return 'script'
+  if (!hasSource(at.path)) return 'text'
+  return keptSource(store, at) === undefined ? 'bytes' : 'markdown'
 }
 
 /** Whether a file is read through a parser. Markup that agents work on is read as it stands, so that they can edit it. */
@@ -34,7 +46,7 @@ export async function exactText(store: Store, at: Place): Promise<{ text: string
   if (source !== undefined) return { text: source, isUtf8: true }
   if (hasSource(at.path)) {
     const message = `${at.path} was made or changed in another program, so it has no Markdown source to edit.`
-    throw new MusterError('conflict', message, 'Read it, and write it anew.')
+    throw new MusterError('conflict', message, 'Change it with files_revise.')
   }
   if (factsOf(formatOf(at.path)).binary)
     throw new MusterError('invalid', `${at.path} is not text, so it cannot be edited as such.`)

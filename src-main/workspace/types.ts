@@ -1,3 +1,4 @@
+import type { Revision } from '../documents/edit/revision.ts'
 import type { DocumentText, WriteReport, Written } from '../documents/types.ts'
 import type { Extent, Stretch } from './extent.ts'
 
@@ -12,11 +13,16 @@ export interface FileWrite {
   author: Author
   /** Names this write, so that repeating it after a crash changes nothing. */
   once?: string
-  /** Skips the rule against overwriting another job's file. The replaced version is still kept. */
+  /** The code that makes this write, to be kept with the version. */
+  script?: string
+  /** Skips the rules against overwriting another job's file and the user's styling. The replaced version is still kept. */
   force?: boolean
   /** Allows only `work/` and a repository's clone. */
   scratch?: boolean
 }
+
+/** What a change to a file edits: its text, the Markdown or script that made it, or else the document's own bytes. */
+export type Origin = 'text' | 'markdown' | 'script' | 'bytes'
 
 export interface SourceRead {
   /** A file's path, or a URL that was fetched. */
@@ -30,7 +36,7 @@ export interface SourceRead {
 export interface ReadOptions {
   /** The part of the text that the reader is shown. By default it is all of it. */
   shown?: (document: DocumentText) => Stretch
-  /** Gives the Markdown that a document was made from, where that is kept. */
+  /** Gives the Markdown or the script that the file was made from, where that is kept. */
   source?: boolean
 }
 
@@ -61,6 +67,10 @@ export interface Workspace {
   read: (projectId: string, path: string, reader: Author, options?: ReadOptions) => Promise<DocumentText>
   /** The Markdown behind a document that Muster wrote and nobody has changed since. */
   keptSource: (projectId: string, path: string) => string | undefined
+  /** A file that does not exist counts as text. */
+  originOf: (projectId: string, path: string) => Origin
+  /** Whether the write of this name has been made. */
+  hasWritten: (write: Omit<FileWrite, 'content'>) => boolean
   /** Records a job's use of a web page, or of a file that it did not get through `read`. */
   noteRead: (
     projectId: string,
@@ -72,6 +82,8 @@ export interface Workspace {
   exactText: (projectId: string, path: string) => Promise<string>
   /** Like `write`, with the content made from the file's exact text or its Markdown source. */
   edit: (write: Omit<FileWrite, 'content'>, change: (text: string) => string) => Promise<WriteReport>
+  /** Like `write`, with the bytes of the document `from`, or of the file itself, changed only as `revision` says. */
+  revise: (write: Omit<FileWrite, 'content'>, revision: Revision, from?: string) => Promise<WriteReport>
   /** The file that `write` would make, in the project's look and with its pictures. Nothing is stored. */
   render: (projectId: string, path: string, text: string) => Promise<Written>
   /** Atomic, and keeps the version that it replaces. */

@@ -46,15 +46,16 @@ export function versionsOf(store: Store, key: Key): Version[] {
 type NewVersion = Omit<Insertable<Row>, 'at' | 'bytes' | 'pieces' | 'sourcePieces'>
 
 export function addVersion(store: Store, version: NewVersion, at = Date.now()): number {
-  const { projectId, path, jobId, taskKey, once, hash, source, content } = version
+  const { projectId, path, jobId, taskKey, once, hash, source, script, content } = version
   const inPieces = (whole: Buffer | string | null | undefined): Buffer | null =>
     whole && whole.length > SMALLEST_PIECE
       ? storePieces(store, projectId, typeof whole === 'string' ? Buffer.from(whole) : whole)
       : null
   const [pieces, sourcePieces] = [inPieces(content), inPieces(source)]
   const stored = { pieces, sourcePieces, content: pieces ? null : content, source: sourcePieces ? null : source }
-  return store.run(insert({ projectId, path, at, jobId, taskKey, once, hash, bytes: content?.length ?? 0, ...stored }))
-    .id
+  return store.run(
+    insert({ projectId, path, at, jobId, taskKey, once, hash, script, bytes: content?.length ?? 0, ...stored }),
+  ).id
 }
 
 export function dropVersion(store: Store, id: number): void {
@@ -93,6 +94,12 @@ export function sourceOf(store: Store, key: Key, hash: () => string): string | u
     .limit(1)
   const row = store.get(made) && store.get(made.where('hash', '=', hash()))
   return (row && wholeSource(store, key, row)) ?? undefined
+}
+
+/** The script that wrote the file with this hash. */
+export function scriptOf(store: Store, key: Key, hash: () => string): string | undefined {
+  const made = ofFile(key).select('script').where('script', 'is not', null).limit(1)
+  return (store.get(made) && store.get(made.where('hash', '=', hash())))?.script ?? undefined
 }
 
 export function pathsWrittenBy(store: Store, projectId: string, taskKey: string): string[] {

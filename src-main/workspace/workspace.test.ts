@@ -139,7 +139,7 @@ describe('history', () => {
     expect((await run('files_read', { path: 'r.docx', source: true })).text).toBe('# Title\n\nNew text.')
     expect((await run('files_read', { path: 'r.docx' })).text).toMatch(/source: true[^]*New text.[^]*Page footer/)
     writeFileSync(join(root, 'r.docx'), 'something else')
-    expect((await run('files_edit', { path: 'r.docx', old: 'New', new: 'x' })).text).toContain('no Markdown source')
+    expect((await run('files_edit', { path: 'r.docx', old: 'New', new: 'x' })).text).toContain('not in DOCX format')
   })
 })
 

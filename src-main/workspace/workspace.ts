@@ -12,9 +12,10 @@ import { applyPatiently, catchUp, hashOf } from './history.ts'
 import { materialsFor } from './look.ts'
 import { assertWritable, cleanPath, isUnder } from './paths.ts'
 import { listReads, recordRead } from './reads.ts'
+import { assertReplaceable, revised } from './revise.ts'
 import { dropUpload } from './staging.ts'
 import type { WorkspaceTables } from './tables.ts'
-import { exactText, keptSource, textOf } from './text.ts'
+import { exactText, keptScript, keptSource, originOf, textOf } from './text.ts'
 import type { Author, FileWrite, ReadOptions, Workspace } from './types.ts'
 import { filesHolding, lastUserEdit, moveFile } from './user-changes.ts'
 import { changedSince, pathsWrittenBy, pathsWrittenByJobs, versionsOf } from './versions.ts'
@@ -35,26 +36,38 @@ export function createWorkspace(core: Core): Workspace {
     return at
   }
 
-  /** `encode` turns the text that would be stored as UTF-8 into other bytes. */
   async function render(projectId: string, path: string, text: string): Promise<Written> {
     return renderDocument(path, text, hasSource(path) ? await materialsFor(home, projectId, path, text) : undefined)
   }
 
+  function hasWritten(request: Omit<FileWrite, 'content'>): boolean {
+    const versions = store.write(() => catchUp(core, writable(request)))
+    return request.once !== undefined && versions.some(({ once }) => once === request.once)
+  }
+
+  async function save(request: Omit<FileWrite, 'content'>, written: Written, source?: string): Promise<WriteReport> {
+    const { bytes, ...report } = written
+    const content = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)
+    await applyPatiently(core, writable(request), { ...request, content, source })
+    return report
+  }
+
+  /** Like `save`, for a file that owes nothing to the one that it replaces. */
+  function replace(request: Omit<FileWrite, 'content'>, written: Written, source?: string): Promise<WriteReport> {
+    if (request.author && !request.force && hasSource(request.path)) assertReplaceable(core, writable(request))
+    return save(request, written, source)
+  }
+
+  /** `encode` turns the text that would be stored as UTF-8 into other bytes. */
   async function write(request: FileWrite, encode?: (text: string) => Promise<Uint8Array>): Promise<WriteReport> {
     const path = cleanPath(request.path)
     // Code and its fixtures are stored byte for byte.
-    const { bytes: made, ...report } =
+    const written =
       isUnder(path, 'repo') && !hasSource(path)
         ? { bytes: Buffer.from(request.content), remarks: [] }
         : await render(request.projectId, path, request.content)
-    const bytes = encode ? await encode(new TextDecoder().decode(made)) : made
-    const content = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)
-    await applyPatiently(core, writable(request), {
-      ...request,
-      content,
-      source: hasSource(path) ? request.content : null,
-    })
-    return report
+    const bytes = encode ? await encode(new TextDecoder().decode(written.bytes)) : written.bytes
+    return replace(request, { ...written, bytes }, hasSource(path) ? request.content : undefined)
   }
 
   async function read(
@@ -70,7 +83,7 @@ export function createWorkspace(core: Core): Workspace {
     try {
       // Stamped first, so that a change during the read counts as unseen.
       const stamp = stampOf(existingFile(at))
-      const source = options.source ? keptSource(store, at) : undefined
+      const source = options.source ? (keptScript(store, at) ?? keptSource(store, at)) : undefined
       const document = source === undefined ? await textOf(core, at) : { text: source, parts: [] }
       note(stamp, null, reader && extentOf(document, options.shown?.(document)))
       return document
@@ -120,6 +133,11 @@ export function createWorkspace(core: Core): Workspace {
     read,
     render,
     keptSource: (projectId, path) => keptSource(store, place(home, projectId, path)),
+    originOf(projectId, path) {
+      const at = place(home, projectId, path)
+      return statFile(at) ? originOf(store, at) : 'text'
+    },
+    hasWritten,
     noteRead: (projectId, source, reader, found) =>
       recordRead(store, { projectId, source, ...reader, cause: null, extent: null, ...found }),
     write: (request) => write(request),
@@ -130,14 +148,18 @@ export function createWorkspace(core: Core): Workspace {
     },
     async edit(request, change) {
       const at = writable(request)
-      const versions = store.write(() => catchUp(core, at))
-      if (request.once !== undefined && versions.some(({ once }) => once === request.once)) return { remarks: [] }
+      if (hasWritten(request)) return { remarks: [] }
       existingFile(at)
       const { text, isUtf8 } = await exactText(store, at)
       return write(
         { ...request, content: change(text) },
         isUtf8 ? undefined : (edited) => encodeLikeFile(at.file, at.path, edited),
       )
+    },
+    async revise(request, revision, from = request.path) {
+      if (hasWritten(request)) return { remarks: [] }
+      const [original, at] = [place(home, request.projectId, from), writable(request)]
+      return (original.path === at.path ? save : replace)(request, await revised(core, original, at, revision))
     },
     async copy(from, to) {
       const original = place(home, to.projectId, from)

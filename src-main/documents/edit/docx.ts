@@ -24,7 +24,8 @@ export function editDocx(bytes: Uint8Array, { edits = [], track, isUsers }: Revi
   const date = new Date().toISOString().replace(/\.\d+/, '')
   const stamp = (): Xml => xml` w:id="${++lastId}" w:author="${AUTHOR}" w:date="${date}"`
 
-  const isTracked = track ?? (isUsers === true || inStories('ins', 'del').some(isOwnChange))
+  const oldComments = linked(main, 'comments').map(rootOf).flatMap(elementsIn)
+  const isTracked = track ?? (isUsers === true || [...inStories('ins', 'del'), ...oldComments].some(isOwnChange))
   const dialect = wordDialect({
     styles: linked(main, 'styles').map(rootOf)[0],
     isTracked,

@@ -98,9 +98,11 @@ async function judgeEdit(attempt: Attempt, earlier: string, toEdit: string[]): P
   // A small model calls no tool, and gives the changed document as its reply.
   const [path = '', another] = toEdit
   const isMain = isNamed(task, path) || outputsOfTask(services.store, task).length <= 1
-  const document = !another && isMain && !reply.mark && !isForeign(path) && (await sourceOf(services, task, path))
+  // Saving a reply in place of a document without a source would lose its design.
+  const isText = !isForeign(path) && ['text', 'markdown'].includes(services.workspace.originOf(task.projectId, path))
+  const document = !another && isMain && !reply.mark && isText && (await sourceOf(services, task, path))
   if (document && isNewVersion(fileText(reply.text, path), document)) return asFile(attempt, path)
-  const how = 'Make the changes with files_edit or files_write, then reply with a short note.'
+  const how = 'Make the changes with files_edit, files_revise or files_write, then reply with a short note.'
   return nothingChanged(attempt, earlier, `${toEdit.join(', ')} has not been changed.\n${how}`)
 }
 

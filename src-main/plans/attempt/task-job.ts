@@ -69,6 +69,7 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
       const tools = await toolbox.forJob(projectId, skills)
       const chosen = model ?? projectModel(store, projectId)
       const { isSmall: isSmallModel, sight } = await services.models.limits(chosen)
+      const isRevision = task.instructions.includes('files_revise')
       return loop({
         model: chosen,
         system: joinSections(
@@ -77,7 +78,10 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
           section("The project's instructions", instructions),
           agentProfile(agent),
           RESULT_RULES,
-          !isSmallModel && task.fileName !== null && (guideFor(task.fileName) ?? DOCUMENT_GUIDE),
+          !isSmallModel &&
+            task.fileName !== null &&
+            (!isRevision || kindOf(task.fileName) === 'table') &&
+            (guideFor(task.fileName) ?? DOCUMENT_GUIDE),
         ),
         async opening(room) {
           if (task.output !== null) await recordFileEdits(services, task)
@@ -105,6 +109,7 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
             ...attached,
             pictured: pictures.map(({ label }) => label),
           })
+          const ownFiles = task.attempts > 1 || task.request ? filesToEdit(services, task) : []
           const material = {
             task,
             brief,
@@ -116,7 +121,11 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
               (files !== '' ||
                 tools.some(({ name }) => name === 'web_fetch') ||
                 keys.some((key) => /https?:\/\//.test(load(key).output ?? ''))),
-            ownFiles: task.attempts > 1 || task.request ? filesToEdit(services, task) : [],
+            ownFiles,
+            revises:
+              ownFiles.length > 0
+                ? ownFiles.some((path) => workspace.originOf(projectId, path) === 'bytes')
+                : isRevision,
             earlier: job.input,
             request: fromJson(task.request),
             checks: fromJson(task.checks),

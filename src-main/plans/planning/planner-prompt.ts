@@ -32,6 +32,8 @@ and, only where needed:
 - "each": a pattern such as "inputs/*.pdf". The task then runs once per attached file, with {file} in its instructions standing for the file. Use it where the files are too long for one task, or where each file gets an output of its own
 - "model": "fast" on a task that only reads, extracts or summarises for a later task, so that a cheaper model can do it
 
+Where the brief asks to edit, review, update or fill in an attached .docx, .pptx, .xlsx or PDF form, the user wants that very file back with its design intact. Give the task an output of the same format and no "checks", and say in its instructions to change a copy of the file with files_revise. That tool makes tracked changes and comments in Word, changes a deck's text, sets cells and adds sheets, and fills in form fields.
+
 Make the plan as small as the job allows. Every task costs money and time, and passes on only a summary, so a job whose files fit in one task is one task that reads, calculates and writes. Split only what does not fit, or long parts that can run side by side. Tasks that do not need each other's results must not depend on each other, so that they run in parallel. End in one task per deliverable. Add no task to review or proofread: every output is reviewed anyway.${mayAsk ? ASKING : ''}`
 
 export const MOST_QUESTIONS = 3

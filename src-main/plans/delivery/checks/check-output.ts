@@ -41,9 +41,23 @@ export async function checkOutput({ path, checks, note }: OutputToCheck, evidenc
     results.push(checkColumns(await previewDocument(await workspace.locate(projectId, path), path), checks.columns))
   }
   if (checks?.schema) results.push(await checkSchema(text, checks.schema))
-  const prose = hasText ? withoutCode(outline) : ''
+  const prose = hasText ? withoutCode(await ownWords(outline, path, evidence)) : ''
   const claims = await checkClaimedFiles(`${prose}\n${note ?? ''}`, evidence)
   return [...results, ...(await checkCitations(prose, evidence)), ...claims]
+}
+
+/** What a revised copy keeps of the user's document is no claim of the agent's. */
+async function ownWords(
+  text: string,
+  path: string,
+  { workspace, projectId, attachedLines }: Evidence,
+): Promise<string> {
+  if (workspace.originOf(projectId, path) !== 'bytes') return text
+  const kept = await attachedLines()
+  return text
+    .split('\n')
+    .map((line) => (kept.has(line) ? '' : line))
+    .join('\n')
 }
 
 const isPlainProse = (path: string): boolean => ['markdown', 'plain'].includes(formatOf(path))

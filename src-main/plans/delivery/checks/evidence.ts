@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { hasSource } from '../../../documents/formats.ts'
 import type { Workspace } from '../../../workspace/types.ts'
 import { type Citation, citationFinder } from './find-citations.ts'
 import { pageOf, pagesIn } from './urls.ts'
@@ -17,6 +18,8 @@ export interface Evidence {
   attachedPages: () => Promise<Set<string>>
   /** For each job that was shown a file as pictures, the pages that it saw. */
   seen: (path: string) => number[][]
+  /** Every line of the attached documents that can be revised. */
+  attachedLines: () => Promise<Set<string>>
   /** Each file's name, and the last word of it, since a sentence gives away no more of a name with spaces. */
   fileNames: () => Promise<Set<string>>
 }
@@ -51,6 +54,13 @@ export function gatherEvidence(workspace: Workspace, projectId: string, brief: s
         for (const page of pagesIn(await workspace.readText(projectId, path).catch(() => ''))) pages.add(page)
       }
       return pages
+    }),
+    attachedLines: once(async () => {
+      const lines = new Set<string>()
+      for (const path of (await inputPaths()).filter(hasSource)) {
+        for (const line of (await workspace.readText(projectId, path).catch(() => '')).split('\n')) lines.add(line)
+      }
+      return lines
     }),
     fileNames: once(async () => {
       const names = (await workspace.list(projectId)).map(({ path }) => nameOf(path))

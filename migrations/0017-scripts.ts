@@ -1,0 +1,3 @@
+import { statements } from './statements.ts'
+
+export const scripts = statements(`alter table versions add column script text`)
