@@ -98,6 +98,8 @@ export interface LoopSetup extends Pick<ModelRequest, 'model' | 'system' | 'sche
   earlierAttempts?: () => Pick<Job, 'id' | 'status'>[]
   /** Hears each reply as it is written. An `offset` of 0 begins a new one. */
   onText?: ModelRequest['onText']
+  /** Offers a tool only once the opening or a correction has named it. */
+  toolsOnDemand?: boolean
   /** Keeps its replies out of the trace, for those that are data. */
   quiet?: boolean
   /** Fails on a spent budget or an unavailable model, where the project would otherwise hold. */

@@ -29,6 +29,14 @@ const orNull = (schema: JSONSchema7): JSONSchema7 => ({ anyOf: [{ type: 'null' }
 const someOf = (names: string[]): JSONSchema7 =>
   names.length > 0 ? { type: 'array', items: { enum: names }, uniqueItems: true } : { type: 'array', maxItems: 0 }
 
+/** In place of the rules for a task's result, which speak of tools and notes. */
+export const PLAIN_RESULT_RULES = 'Your reply is saved as a file for the user, so reply with the finished text alone.'
+
+/** A small model calls whatever tool it is offered in place of working, so it gets those that it was told to use. */
+export function toolsNamedIn<Tool extends { name: string }>(instructions: string[], tools: Tool[]): Tool[] {
+  return tools.filter(({ name }) => instructions.some((text) => text.includes(name)))
+}
+
 export interface PlanChoices {
   brief: string
   skills: Skill[]

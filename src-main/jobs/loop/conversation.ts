@@ -3,6 +3,7 @@ import type { Illustrated } from '../../documents/types.ts'
 import type { CallOutcome, ModelLimits, ModelReply, ModelRequest, Sight } from '../../models/types.ts'
 import { projectRow } from '../../projects/projects.ts'
 import { trace, type TraceLine } from '../../projects/trace.ts'
+import { toolsNamedIn } from '../../prompts/small-models.ts'
 import type { Entry } from '../tables.ts'
 import type { LoopSetup } from '../types.ts'
 import { BYTES_PER_TOKEN, squeeze, toCondense, toMessages, totalSize, uncovered } from './context.ts'
@@ -83,6 +84,18 @@ export class Conversation {
     return this.#corrections > 0
   }
 
+  get #grammar(): ModelRequest['grammar'] {
+    return this.isSmall ? this.#setup.grammar : undefined
+  }
+
+  get #offeredTools(): LanguageModelV4FunctionTool[] {
+    // A grammar binds from the first token, which leaves no place for a call.
+    if (this.#owesData || this.#grammar) return []
+    if (!this.#setup.toolsOnDemand) return this.#tools
+    const instructions = this.journal.flatMap((entry) => (entry.role === 'user' ? entry.text : []))
+    return toolsNamedIn(instructions, this.#tools)
+  }
+
   get #corrections(): number {
     return this.journal.filter((entry) => entry.role === 'user' && entry.nudge === 'correction').length
   }
@@ -121,7 +134,7 @@ export class Conversation {
   /** Gets the next reply, first replacing old turns by notes if it would not fit. `onReply` shares its transaction. */
   async next(onReply: (reply: Stored<'assistant'>) => void): Promise<Exclude<CallOutcome, { kind: 'overflow' }>> {
     const { leastOutput, continuesText, thinksLess } = nextRequest(this.journal)
-    const { model, schema, grammar, tools } = this.#setup
+    const { model, schema, tools } = this.#setup
     for (let shrinks = 0; shrinks <= SHRINKS;) {
       const [first] = this.journal as [Stored<'user'>]
       const all = [...this.#history, ...this.journal].sort((a, b) => a.at - b.at)
@@ -143,8 +156,8 @@ export class Conversation {
               model: thinksLess && model.reasoning !== 'none' ? { ...model, reasoning: 'low' } : model,
               system: this.#setup.system,
               messages: await loadPictures(this.#pictures, fits ? messages : squeeze(messages, this.room)),
-              tools: this.#owesData ? [] : this.#tools,
-              ...(!continuesText && { schema, grammar }),
+              tools: this.#offeredTools,
+              ...(!continuesText && { schema, grammar: this.#grammar }),
               shared: first.sharedChars ? first.text.slice(0, first.sharedChars) : undefined,
               leastOutput,
               counted: this.#counted,

@@ -13,6 +13,7 @@ import { trace } from '../../projects/trace.ts'
 import { attachmentsSection } from '../../prompts/attachments.ts'
 import { DOCUMENT_GUIDE } from '../../prompts/guides.ts'
 import { joinSections, section } from '../../prompts/sections.ts'
+import { PLAIN_RESULT_RULES } from '../../prompts/small-models.ts'
 import { fromJson } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
 import { attachedPictures } from '../../workspace/sights.ts'
@@ -70,6 +71,7 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
       const chosen = model ?? projectModel(store, projectId)
       const { isSmall: isSmallModel, sight } = await services.models.limits(chosen)
       const isRevision = task.instructions.includes('files_revise')
+      const isPlainWork = isSmallModel && !repo && skills.length === 0
       return loop({
         model: chosen,
         system: joinSections(
@@ -77,7 +79,7 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
           repo?.guidance,
           section("The project's instructions", instructions),
           agentProfile(agent),
-          RESULT_RULES,
+          isPlainWork ? PLAIN_RESULT_RULES : RESULT_RULES,
           !isSmallModel &&
             task.fileName !== null &&
             (!isRevision || kindOf(task.fileName) === 'table') &&
@@ -137,6 +139,7 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
           return { text: opening, pictures }
         },
         tools: [taskOutput, ...tools],
+        toolsOnDemand: isPlainWork,
         mode: 'agent',
         policy,
         writes: isLeaf(task) ? 'anywhere' : 'scratch',

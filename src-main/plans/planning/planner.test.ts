@@ -145,9 +145,14 @@ test.each([
   }
   const sales = join(tempFolder(), 'sales.csv')
   writeFileSync(sales, 'Region,Amount\nNorth,5\nSouth,7\nNorth,4\n')
-  const { run, server } = await testEngine(({ kind }) => (kind === 'plan' ? good : 'Text'), { routes })
-  await run({ brief: 'Which region sold most?', attachments: [sales] })
-  const [planning, , last] = server.calls
+  const { run, server } = await testEngine(
+    ({ kind }) => (kind === 'plan' ? good : kind === 'review' ? PASSED : 'Text'),
+    { routes },
+  )
+  await run({ brief: 'Which region sold most?', attachments: [sales], review: true })
+  const [planning, , last, review] = server.calls
+  expect([last!.tools.length === 0, review!.tools.length === 0]).toEqual([isSmall, isSmall])
+  expect('grammar' in review!.body).toBe(isSmall)
   expect(planning!.body.grammar?.includes('task1') ?? false).toBe(isSmall)
   expect(/<file name>|```chart/.test(last!.system + last!.prompt)).toBe(!isSmall)
   expect(last!.prompt.includes('Total Amount by Region, highest first: North 9; South 7')).toBe(isSmall)
