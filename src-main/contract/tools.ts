@@ -1,6 +1,17 @@
 import { z } from 'zod'
 import { id, method } from './method.ts'
 
+/** Code that an agent ran, kept so that a document can cite its result. */
+export interface Calculation {
+  /** Counted from 1 in its project. */
+  number: number
+  language: 'js' | 'sql'
+  code: string
+  /** The paths of the files that it read. */
+  inputs: string[]
+  result: string
+}
+
 export interface Skill {
   name: string
   /** One line, for people and for the planner. */

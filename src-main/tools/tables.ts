@@ -1,4 +1,4 @@
-import type { TestRun, WebSettings } from '../contract/tools.ts'
+import type { Calculation, TestRun, WebSettings } from '../contract/tools.ts'
 import type { Flag, Json } from '../store/query.ts'
 
 export interface OfferedTool {
@@ -13,6 +13,7 @@ export interface ToolTables {
   webSettings: { id: 1; value: Json<WebSettings> }
   /** URLs that the model was shown, so that fetching one gives nothing away. */
   knownUrls: { projectId: string; url: string }
+  calculations: Omit<Calculation, 'inputs'> & { projectId: string; inputs: Json<string[]> }
   mcpServers: {
     name: string
     target: string

@@ -1,6 +1,6 @@
 import type { z } from 'zod'
 import type { Handlers } from '../contract/method.ts'
-import type { Skill, toolMethods } from '../contract/tools.ts'
+import type { Calculation, Skill, toolMethods } from '../contract/tools.ts'
 import type { Illustrated } from '../documents/types.ts'
 import type { Keys } from '../models/connections/keys.ts'
 import type { Sight } from '../models/types.ts'
@@ -38,6 +38,8 @@ export interface ToolReply extends Illustrated {
   /** The trace's sentence, where it can say more than `describe`: "Read inputs/q3.pdf, pages 1-4". */
   summary?: string
   failed?: boolean
+  /** Makes `text` the result of a calculation that documents can cite. */
+  calculation?: Pick<Calculation, 'language' | 'code' | 'inputs'>
 }
 
 /** A function runs inside the transaction that journals its reply, so its writes happen exactly once. */
