@@ -2,6 +2,8 @@ import { create } from 'zustand'
 import { type ErrorShape, toErrorShape } from '../../src-main/contract/errors.ts'
 import type { ProjectSummary } from '../../src-main/contract/projects.ts'
 import { call, subscribe, type WindowEvent } from './client.ts'
+import { navigate, projectOf, useNavigation } from './navigation.ts'
+import { attempt } from './toast.ts'
 
 interface Projects {
   byId: ReadonlyMap<string, ProjectSummary>
@@ -40,7 +42,19 @@ export function isMilestone(event: WindowEvent): boolean {
   return event.type === 'project.updated' && milestones.has(event.project)
 }
 
+/** A project that another process has deleted for good may never have been seen in the trash. */
+async function forgetErased(): Promise<void> {
+  const known = [...useProjects.getState().byId.keys(), projectOf(useNavigation.getState().route)]
+  const lists = await Promise.all([false, true].map((trashed) => call('projects.list', { trashed })))
+  const left = new Set(lists.flat().map(({ id }) => id))
+  const gone = new Set(known.filter((id) => id !== undefined && !left.has(id)))
+  const byId = new Map([...useProjects.getState().byId].filter(([id]) => !gone.has(id)))
+  useProjects.setState({ byId, ids: liveIds(byId) })
+  if (gone.has(projectOf(useNavigation.getState().route))) navigate({ view: 'new' })
+}
+
 subscribe((events) => {
+  if (events.some((event) => event.type === 'changed' && event.topic === 'trash')) attempt(forgetErased)
   const updated = events.flatMap((event) => (event.type === 'project.updated' ? event.project : []))
   if (updated.length === 0) return
   const { byId: before, ids } = useProjects.getState()

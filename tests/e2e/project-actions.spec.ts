@@ -106,4 +106,11 @@ test('typed text outlives Delete and Undo, and a project is exported, deleted fo
   await expect(page.getByText('Drop files here', { exact: true })).toBeVisible()
   await page.evaluate("location.hash = '#/settings/general'")
   await expect(page.getByRole('region', { name: 'Disk use' })).toContainText(/Plans, chats and versions[\d.]+ [kM]B/)
+
+  const [imported] = await call('projects.list', {})
+  await page.getByRole('link', { name: /Test plan/ }).click()
+  await call('projects.delete', { projectId: imported!.id })
+  await call('trash.empty', {})
+  await expect(button('Import a project')).toBeVisible()
+  await expect(page.getByRole('link', { name: /Test plan/ })).toBeHidden()
 })
