@@ -4,7 +4,7 @@ import { type ProjectTable, projectTables, quoted } from '../schema.ts'
 // An archive holds a database with Muster's schema and one project's rows.
 
 /** The tables whose rows stay on their computer. */
-export const NOT_EXPORTED = [
+const NOT_EXPORTED = [
   // These are permissions.
   'grants',
   'knownUrls',

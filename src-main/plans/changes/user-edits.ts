@@ -1,10 +1,11 @@
 import type { CheckResult } from '../../contract/outputs.ts'
+import type { Direction } from '../../contract/projects.ts'
 import { listDirections } from '../../projects/directions.ts'
 import { compareTexts } from '../../workspace/compare.ts'
 import { outputsOfTask } from '../delivery/outputs.ts'
 import type { PlanServices } from '../services.ts'
 import type { TaskRow } from '../tables.ts'
-import { recordEdit } from './record.ts'
+import { aboutTask, recordEdit } from './record.ts'
 
 // The user's edit of an output outlives a rerun and a rework: the agent is told of it, and a result without it says so.
 
@@ -26,16 +27,18 @@ export async function recordFileEdits(services: PlanServices, task: TaskRow): Pr
   }
 }
 
-/** A finding, where an agent's version lacks the user's last edit and the user has asked for no change since. */
+/** A finding, where an agent's version lacks the user's last edit and the user has not asked for or typed another since. */
 export async function checkEditKept(
   { store, workspace }: PlanServices,
-  projectId: string,
+  task: TaskRow,
   path: string,
 ): Promise<CheckResult[]> {
+  const { projectId } = task
   const edit = await workspace.lastUserEdit(projectId, path)
   if (!edit?.isReplaced) return []
-  const requests = listDirections(store, projectId).filter(({ kind, about }) => kind === 'change' && about === path)
-  if (requests.some(({ at }) => at >= edit.at)) return []
+  const supersedes = ({ kind, about }: Direction): boolean =>
+    kind === 'edit' ? about === aboutTask(task) : kind === 'change' && about === path
+  if (listDirections(store, projectId).some((said) => said.at >= edit.at && supersedes(said))) return []
   const parts = await compareTexts(edit.before, edit.after, true)
   const texts = (kind: string): string[] => parts.flatMap(({ change, text }) => (change === kind && text.trim()) || [])
   const [added, removed] = [texts('added'), texts('removed')]

@@ -191,7 +191,9 @@ test('random edits, answers, cancels and continues keep the graph acyclic, its g
         expect(new Set(project.signals.map(({ taskKey }) => taskKey)).size).toBe(project.signals.length)
         // Leaves that were marked done by hand have nothing to deliver.
         const empty = project.problem === 'The run ended with no output.'
-        if (empty || (project.status === 'done' && project.problem === null)) {
+        // This model keeps no edit of the user's, which is a finding that Continue does not mend.
+        const isClean = /^(\d+ outputs? in which your edit was replaced\.)?$/.test(project.problem ?? '')
+        if (empty || (project.status === 'done' && isClean)) {
           expect(project.tasksDone).toBe(Object.keys(project.tasks).length)
           break
         }

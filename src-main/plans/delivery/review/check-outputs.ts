@@ -45,7 +45,7 @@ export async function checkOutputs(
         checks: [
           ...checks,
           ...reading,
-          ...(await checkEditKept(services, projectId, path)),
+          ...(await checkEditKept(services, task, path)),
           ...(main.has(path) ? checkFormat(task, path) : []),
         ],
       })
