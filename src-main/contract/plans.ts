@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { crewChoice } from './crews.ts'
+import { count } from './format.ts'
 import { id, method } from './method.ts'
-import { modelChoice } from './models.ts'
+import { modelChoice, modelName } from './models.ts'
 import { type Checks, overLimit, type Plan, planTask, type TaskModel } from './plan-file.ts'
 import { preset } from './presets.ts'
 import { BRIEF_LIMIT, day, type Project, projectOptions } from './projects.ts'
@@ -55,8 +56,16 @@ export interface RunPreview {
   held: string[]
   /** Null where a model has no known price. */
   cost: { lowUsd: number; highUsd: number } | null
+  /** The models that the cost is for, each with its number of tasks. */
+  models: { model: string; tasks: number }[]
   /** Such as a skill that a task names and its agent lacks. */
   warnings: string[]
+}
+
+/** Says which model does how many tasks, where there is more than one. */
+export function describeModels({ models }: RunPreview): string | undefined {
+  if (models.length < 2) return undefined
+  return models.map(({ model, tasks }) => `${count(tasks, 'task')} on ${modelName(model)}`).join(', ')
 }
 
 const assignee = z.union([z.strictObject({ agentId: id }), z.strictObject({ person: z.string().trim().min(1) })])

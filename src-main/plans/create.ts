@@ -142,6 +142,8 @@ export async function duplicateProject(services: PlanServices, fromId: string, a
         mode,
         brief,
         model: from.model ?? undefined,
+        fastModel: from.fastModel,
+        reviewModel: from.reviewModel,
         title: again ? datedTitle(title) : `${clip(title, 190)} (copy)`,
       },
       plan: earlier.size > 0 ? toPlan(store, fromId) : undefined,

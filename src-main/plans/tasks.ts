@@ -23,6 +23,24 @@ const dependencyKeys = prepare((p: TaskId) =>
     .where('taskKey', '=', p.key)
     .orderBy('position'),
 )
+const someDependantKeys = prepare((p: TaskId & { limit: number }) =>
+  db
+    .selectFrom('dependencies')
+    .select('taskKey')
+    .where('projectId', '=', p.projectId)
+    .where('dependsOn', '=', p.key)
+    .limit(p.limit),
+)
+const dependencyAt = prepare((p: TaskId & { most: number }) =>
+  db
+    .selectFrom('dependencies')
+    .select('position')
+    .where('projectId', '=', p.projectId)
+    .where('taskKey', '=', p.key)
+    .where('position', '<', p.most)
+    .orderBy('position', 'desc')
+    .limit(1),
+)
 const insertDependency = prepare((p: PlanTables['dependencies']) => db.insertInto('dependencies').values({ ...p }))
 const deleteDependencies = prepare((p: TaskId) =>
   db.deleteFrom('dependencies').where('projectId', '=', p.projectId).where('taskKey', '=', p.key),
@@ -44,6 +62,15 @@ export function directDependants(store: Store, id: TaskId): string[] {
 
 export function directDependencies(store: Store, id: TaskId): string[] {
   return store.all(dependencyKeys(id)).map(({ dependsOn }) => dependsOn)
+}
+
+/** The most dependencies that one of this task's first dependants has, counted no further than `most`. */
+export function widestFanIn(store: Store, { projectId, key }: TaskId, most: number): number {
+  const dependants = store.all(someDependantKeys({ projectId, key, limit: 8 }))
+  const places = dependants.map(
+    ({ taskKey }) => store.get(dependencyAt({ projectId, key: taskKey, most }))?.position ?? 0,
+  )
+  return Math.max(0, ...places) + 1
 }
 
 export function setDependencies(store: Store, id: TaskId, keys: readonly string[]): void {

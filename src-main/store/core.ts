@@ -27,8 +27,8 @@ export interface Moments {
   copy: [fromId: string, toId: string]
   /** The computer has woken from this many milliseconds of sleep. */
   slept: [sleptMs: number]
-  /** A job is about to wait this long before it calls its model again. */
-  backOff: [jobId: number, waitMs: number]
+  /** One of its chat jobs has begun to wait for its model, or that wait is over. */
+  modelWait: [projectId: string]
   /** After each pass of the reaper, so never before `slept`. It comes outside a transaction. */
   sweep: []
   /** A project's files, or one of them, may have changed. It too can come outside a transaction. */

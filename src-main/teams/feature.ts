@@ -24,7 +24,7 @@ import { readChat } from './chats/transcript.ts'
 import { modelOf, turnJob } from './chats/turn-job.ts'
 import { TURN } from './chats/turns.ts'
 import { findColleague } from './handoffs/colleagues.ts'
-import { allowForBackOff, allowForSleep, endOverdueHandoffs } from './handoffs/deadlines.ts'
+import { allowForSleep, endOverdueHandoffs, setClocksAtCommit } from './handoffs/deadlines.ts'
 import { retryForUser } from './handoffs/delegation.ts'
 import { endHandoff, stopChat } from './handoffs/endings.ts'
 import { handoffRow, isOpen, recentHandoffs, toHandoff } from './handoffs/handoffs.ts'
@@ -170,7 +170,7 @@ export function teamsFeature(services: PlanServices): Feature<Handlers<typeof te
         for (const chatId of chatIds(store, projectId)) endChat(projectId, chatId, 'The project was cancelled.')
       },
       sweep: () => endOverdueHandoffs(services),
-      backOff: (jobId, waitMs) => allowForBackOff(services, jobId, waitMs),
+      modelWait: (projectId) => setClocksAtCommit(services, projectId),
       slept: (sleptMs) => allowForSleep(store, sleptMs),
     },
   }

@@ -75,12 +75,19 @@ export function avatarColor(name: string, taken: readonly string[] = []): string
   return pick(free.length > 0 ? free : AGENT_COLORS, name, 'color')
 }
 
+const soulOf = (role: string): string =>
+  `\n\nYou are ${pick(TEMPERS, role, 'temper')}, and you ${pick(HABITS, role, 'habit')}. ` +
+  `Unless the work calls for another, your voice is ${pick(VOICES, role, 'voice')}.`
+
+/** Leaves out only the soul that Muster gave. What the user wrote stays. */
+export const withoutSoul = (profile: Profile): Profile => ({
+  ...profile,
+  systemPrompt: profile.systemPrompt.replace(soulOf(profile.role), ''),
+})
+
 /** The stock persona of a role, with its soul. */
 export function stockProfile(role: string): Pick<Profile, 'name' | 'role' | 'systemPrompt'> {
   const persona = PERSONAS.find(([pattern]) => pattern.test(matchKey(role)))?.[1] ?? ANY_ROLE
-  const soul =
-    `You are ${pick(TEMPERS, role, 'temper')}, and you ${pick(HABITS, role, 'habit')}. ` +
-    `Unless the work calls for another, your voice is ${pick(VOICES, role, 'voice')}.`
   const name = role.replaceAll(/[\s_]+/g, ' ').replace(/^./u, (first) => first.toUpperCase())
-  return { name, role, systemPrompt: `${persona}\n\n${soul}` }
+  return { name, role, systemPrompt: persona + soulOf(role) }
 }

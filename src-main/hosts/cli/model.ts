@@ -58,6 +58,16 @@ export function withRunConnection<Args extends unknown[]>(
   }
 }
 
+/** The fast model that a flag or a variable names, on the connection of the project's main model. */
+export function fastModelOverride(
+  model: ModelChoice | null,
+  stored: ModelChoice | null,
+  env: NodeJS.ProcessEnv,
+): ModelChoice | undefined {
+  if (!env.MUSTER_FAST_MODEL && !env.MUSTER_FAST_PRICE) return undefined
+  return withEnvironment({ ...DEFAULT_SETTINGS, model, fastModel: stored }, env).fastModel ?? undefined
+}
+
 /** The project's model with what flags and variables say laid over it. */
 export function modelOverride(stored: ModelChoice, env: NodeJS.ProcessEnv): ModelChoice | undefined {
   const given = withEnvironment({ ...DEFAULT_SETTINGS, model: stored }, env).model ?? undefined

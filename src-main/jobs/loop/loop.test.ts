@@ -1,8 +1,10 @@
 import { writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { tempFolder } from '../../../tests/support/core.ts'
 import { testEngine } from '../../../tests/support/engine.ts'
+import { onLoopback } from '../../../tests/support/loopback.ts'
 import { type ModelCall, type Scripted, useTool } from '../../../tests/support/model-server.ts'
 import { planOf } from '../../../tests/support/plans.ts'
 
@@ -61,12 +63,33 @@ test('each request starts with all of the one before, and tasks share their star
   const { run, server } = await testEngine(({ turn }) =>
     turn < 3 ? useTool('files_list', { path: `work/${turn}` }) : 'Text',
   )
-  await run({ plan: planOf({ a: [], b: ['a'] }), brief: 'Shared', concurrency: 1 })
+  await run({ plan: planOf({ a: [], b: [] }), brief: 'Shared', concurrency: 1 })
   for (const [at, { body, turn, system }] of server.calls.entries()) {
     const before = server.calls[at - 1]
     if (before) expect([body.tools, system]).toEqual([before.body.tools, before.system])
     if (turn > 0) expect(body.messages.slice(0, -2)).toEqual(before!.body.messages)
   }
+})
+
+test('reading calls run side by side, and a read after a write waits for it', async () => {
+  const pages = Promise.withResolvers<void>()
+  let requests = 0
+  const site = createServer((request, response) => {
+    if (++requests === 2) pages.resolve()
+    void pages.promise.then(() => response.writeHead(200, { 'content-type': 'text/plain' }).end(`Page ${request.url}`))
+  })
+  const origin = await onLoopback(site)
+  onTestFinished(() => void site.close())
+  const calls = [
+    { name: 'web_fetch', input: { url: `${origin}/one` } },
+    { name: 'web_fetch', input: { url: `${origin}/two` } },
+    { name: 'files_write', input: { path: 'work/n.txt', content: 'Written' } },
+    { name: 'files_read', input: { path: 'work/n.txt' } },
+  ]
+  const { run, call, server } = await testEngine(({ turn }) => (turn === 0 ? { calls } : 'Text'))
+  await call('web.setAllowedHosts', { hosts: [origin] })
+  await run({ plan: planOf({ a: { skills: ['web'], instructions: `Read ${origin}/one and ${origin}/two` } }) })
+  expect(server.calls[1]!.results.join()).toMatch(/Page \/one[^]*Page \/two[^]*Written/)
 })
 
 test('a question frees its slot, and its answer resumes the job', async () => {

@@ -65,7 +65,7 @@ export class Execution {
     const { store, models } = this.#services
     const noteEnd = (): void => void (this.#lastEntryId = lastEntryId(store, this.job))
     noteEnd()
-    const call = callThroughOutages(this.#services, this.#queue, this.job.projectId, () => this.#stall())
+    const call = callThroughOutages(this.#services, this.#queue, this.job, () => this.#stall())
     const fenced =
       (allowed: () => unknown) =>
       <Result>(work: () => Result): Result =>

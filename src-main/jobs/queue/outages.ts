@@ -6,6 +6,7 @@ import { openKinds, openSignals, raiseSignal, rewordSignal, withdrawSignals } fr
 import type { Store } from '../../store/store.ts'
 import type { JobServices } from '../loop/services.ts'
 import type { Job, Jobs } from '../types.ts'
+import { setAwaitsModel } from './queue.ts'
 
 // A model that cannot be used has one connection Signal in a project. The Signal lists who has met the outage, and
 // only their jobs stay in the queue. An agent's jobs share a model, its fast ones apart, so one of them finds out for all.
@@ -53,18 +54,29 @@ export function holdForOutage(
 export function callThroughOutages(
   { store, models, lifecycle }: JobServices,
   jobs: Jobs,
-  projectId: string,
+  { id, projectId, chatId }: Job,
   onLongWait: () => void,
 ): Models['call'] {
+  let awaitsModel = false
+  function onWait(isWaiting: boolean): void {
+    // Only a handoff has a clock, so the graph's jobs are spared these writes.
+    if (chatId === null || isWaiting === awaitsModel) return
+    awaitsModel = isWaiting
+    store.write(() => {
+      setAwaitsModel(store, id, isWaiting)
+      lifecycle.emit('modelWait', projectId)
+    })
+  }
+
   return async (request) => {
     const known = (): Signal | undefined => outageOf(store, projectId, request.model)
     const outcome = await models.call({
       ...request,
       retries: () => (known() ? 'none' : 'long'),
+      onWait,
       onRetry: (reason, waitMs) =>
         store.write(() => {
           request.onRetry(reason, waitMs)
-          lifecycle.emit('backOff', request.payer.jobId, waitMs)
           if (waitMs > models.patience.backoffMs * LONG_WAIT) onLongWait()
         }),
     })

@@ -2,7 +2,7 @@ import { type Insertable, type Selectable, sql } from 'kysely'
 import { MusterError } from '../../contract/errors.ts'
 import type { ProjectTables } from '../../projects/tables.ts'
 import { withdrawSignals } from '../../signals/signals.ts'
-import { fromJson, prepare, queryBuilder, toJson } from '../../store/query.ts'
+import { fromJson, prepare, queryBuilder, toFlag, toJson } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
 import type { JobTables } from '../tables.ts'
 import type { Job, JobKind, Jobs, JobStatus, Lane, NewJob } from '../types.ts'
@@ -81,6 +81,16 @@ export function unclaimedWithQueue(store: Store): string[] {
       ),
     )
   return store.all(query).map(({ id }) => id)
+}
+
+export function setAwaitsModel(store: Store, id: number, awaits: boolean): void {
+  store.run(
+    db
+      .updateTable('jobs')
+      .set({ awaitsModel: toFlag(awaits) })
+      .where('id', '=', id)
+      .where('status', '=', 'running'),
+  )
 }
 
 export function graphHasJobs(store: Store, projectId: string): boolean {

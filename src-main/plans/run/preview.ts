@@ -1,16 +1,17 @@
+import type { ModelChoice } from '../../contract/models.ts'
 import type { RunPreview } from '../../contract/plans.ts'
 import { listAgents } from '../../crews/agents.ts'
-import { chatSettings } from '../../crews/chats.ts'
-import { costOf } from '../../models/money/cost.ts'
+import { costOf, type Usage } from '../../models/money/cost.ts'
 import { projectRow, readBrief } from '../../projects/projects.ts'
 import { openSignals } from '../../signals/signals.ts'
 import { fromJson } from '../../store/query.ts'
+import { modelOfReview, modelOfTask } from '../attempt/other-models.ts'
 import { editedOutputs } from '../changes/user-edits.ts'
 import { descendants } from '../format/graph.ts'
 import { beyondSkills } from '../format/output-names.ts'
 import type { PlanServices } from '../services.ts'
 import type { GraphTask } from '../tables.ts'
-import { isCleared, isStopped, loadGraph } from '../tasks.ts'
+import { isCleared, isLeaf, isStopped, loadGraph } from '../tasks.ts'
 import { rerunsStale, triesAgain } from './continue.ts'
 import { staleTasks } from './rerun.ts'
 
@@ -18,6 +19,8 @@ import { staleTasks } from './rerun.ts'
 const FIXED_TOKENS = 1500
 /** A document holds far less text than bytes, and an agent seldom reads more than this of one. */
 const FILE_TOKENS = 20_000
+
+type Tokens = Pick<Usage, 'input' | 'output'>
 
 export async function previewRun(services: PlanServices, projectId: string, stale: boolean): Promise<RunPreview> {
   const { store } = services
@@ -38,33 +41,52 @@ export async function previewRun(services: PlanServices, projectId: string, stal
     keep: keys(graph.filter(kept)),
     run: keys(open.filter(({ key }) => !held.has(key))),
     held: keys(open.filter(({ key }) => held.has(key))),
-    cost: await costRange(services, projectId, byAgents),
+    ...(await forecast(services, projectId, byAgents)),
     warnings: warningsOn(services, projectId, byAgents),
   }
 }
 
 /** From one short reply per task up to five turns, a long reply, the attached files and a review of each leaf. */
-async function costRange(services: PlanServices, projectId: string, tasks: GraphTask[]): Promise<RunPreview['cost']> {
+async function forecast(
+  services: PlanServices,
+  projectId: string,
+  tasks: GraphTask[],
+): Promise<Pick<RunPreview, 'cost' | 'models'>> {
   const { store, models, workspace } = services
   const project = projectRow(store, projectId)
+  const main = fromJson(project.model) ?? models.settings().model
+  if (!main) return { cost: null, models: [] }
   const brief = readBrief(store, projectId).brief.length / 4
   const files = await workspace.list(projectId, 'inputs')
   const fileTokens = files.reduce((sum, { bytes }) => sum + Math.min(bytes / 4, FILE_TOKENS), 0)
-  const range = { lowUsd: 0, highUsd: 0 }
-  for (const [agentId, own] of Map.groupBy(tasks, (task) => task.agentId)) {
-    const model =
-      (agentId && chatSettings(store, agentId).model) || (fromJson(project.model) ?? models.settings().model)
-    const price = model && (await models.price(model))
-    if (!price) return null
-    for (const { instructions, dependsOn, rank } of own) {
-      const prompt = FIXED_TOKENS + brief + instructions.length / 4 + Math.min(dependsOn.length * 1250, 3500)
-      const review = project.review && rank === 0 ? FIXED_TOKENS + 4000 : 0
-      const reading = (fileTokens * 3) / tasks.length
-      range.lowUsd += costOf(price, { input: prompt, cached: 0, output: 300 })
-      range.highUsd += costOf(price, { input: prompt * 5 + 10_000 + reading + review, cached: 0, output: 4000 })
-    }
+  const cost = { lowUsd: 0, highUsd: 0 }
+  let isPriced = true
+  async function add(model: ModelChoice, low: Tokens, high: Tokens): Promise<void> {
+    const price = await models.price(model)
+    isPriced &&= price !== null
+    cost.lowUsd += price ? costOf(price, { ...low, cached: 0 }) : 0
+    cost.highUsd += price ? costOf(price, { ...high, cached: 0 }) : 0
   }
-  return range
+
+  const used = new Map<string, number>()
+  for (const alike of Map.groupBy(tasks, ({ agentId, model }) => `${agentId} ${model}`).values()) {
+    const [{ agentId, model: wanted }] = alike as [GraphTask]
+    const model = (await modelOfTask(services, { projectId, agentId, isFast: wanted === 'fast' })) ?? main
+    used.set(model.model, (used.get(model.model) ?? 0) + alike.length)
+    const input = alike.reduce(
+      (sum, { instructions, dependsOn }) =>
+        sum + FIXED_TOKENS + brief + instructions.length / 4 + Math.min(dependsOn.length * 1250, 3500),
+      0,
+    )
+    const more = (10_000 + (fileTokens * 3) / tasks.length) * alike.length
+    await add(model, { input, output: 300 * alike.length }, { input: input * 5 + more, output: 4000 * alike.length })
+  }
+  const reviews = project.review ? tasks.filter(isLeaf).length : 0
+  if (reviews > 0) {
+    const reviewer = (await modelOfReview(services, projectId)) ?? main
+    await add(reviewer, { input: 0, output: 0 }, { input: reviews * (FIXED_TOKENS + 4000), output: 0 })
+  }
+  return { cost: isPriced ? cost : null, models: Array.from(used, ([model, amount]) => ({ model, tasks: amount })) }
 }
 
 export function warningsOn(services: PlanServices, projectId: string, tasks: GraphTask[]): string[] {

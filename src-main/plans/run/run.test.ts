@@ -91,10 +91,13 @@ test('files that a leaf writes are outputs, and its reply is then a note', async
 
 test('dependencies share 14,000 characters fairly, and task_output reads past a cut', async () => {
   const sizes: Record<string, number> = { α: 100, β: 30_000, γ: 9000, δ: 9000 }
-  const { run, server } = await testEngine(({ task, turn }) => {
-    if (task !== 'sum') return `${task!.repeat(sizes[task!]! - 1)}$`
-    return turn === 0 ? useTool('task_output', { task: 'β', offset: 29_990 }) : 'Summed'
-  })
+  const { run, server } = await testEngine(
+    ({ task, turn }) => {
+      if (task !== 'sum') return `${task!.repeat(sizes[task!]! - 1)}$`
+      return turn === 0 ? useTool('task_output', { task: 'β', offset: 29_990 }) : 'Summed'
+    },
+    { routes: { '/v1/models': { data: [{ id: 'scripted', context_length: 32_000 }] } } },
+  )
   await run({
     plan: planOf({ α: [], β: [], γ: [], δ: [], sum: Object.keys(sizes) }),
     brief: 'The brief text',

@@ -21,7 +21,7 @@ const insertRow = prepare((p: Insertable<PlanTables['tasks']>) => db.insertInto(
 
 type Definition = Pick<
   TaskRow,
-  'title' | 'role' | 'skills' | 'outputName' | 'checks' | 'gate' | 'instructions' | 'template'
+  'title' | 'role' | 'skills' | 'outputName' | 'checks' | 'gate' | 'instructions' | 'template' | 'model'
 >
 
 function define(task: NewTask): Definition {
@@ -33,6 +33,7 @@ function define(task: NewTask): Definition {
     checks: task.checks ? toJson(task.checks) : null,
     gate: task.gate ?? null,
     instructions: task.instructions,
+    model: task.model ?? 'main',
     template: task.template ? toJson(task.template) : null,
   }
 }

@@ -54,6 +54,23 @@ test("it stands still, its ancestors' too, while a Signal waits for the user and
   expect(handoffs.map(({ deadline }) => Math.ceil((deadline! - Date.now()) / (10 * MINUTE)))).toEqual([1, 6])
 })
 
+test('it stands still while the recipient waits out a rate limit, and runs again with its next request', async () => {
+  const bob = heldReply()
+  let requests = 0
+  const limited = { status: 429, text: 'Slow down', headers: { 'retry-after': '1' } }
+  const { send, handoffs, outcome } = await testTeam(
+    byAgent({ Ann: steps(delegate('Bob')), Bob: (call) => (requests++ === 0 ? limited : bob.script(call)) }),
+  )
+  const messageId = await send('Ann')
+  await expect
+    .poll(async () => requests > 0 && (await handoffs())[0])
+    .toMatchObject({ status: 'running', deadline: null })
+  await bob.asked
+  expect(Math.round(((await handoffs())[0]!.deadline! - Date.now()) / MINUTE)).toBe(10)
+  bob.give('Done.')
+  expect((await outcome(messageId)).status).toBe('completed')
+})
+
 test('eight hours of sleep fail nothing', async () => {
   const bob = heldReply()
   const { send, handoffs, outcome } = await testTeam(byAgent({ Ann: steps(delegate('Bob')), Bob: bob.script }))

@@ -25,15 +25,15 @@ export function setClocksAtCommit(desk: Desk, projectId: string): void {
 }
 
 /**
- * A handoff's clock runs only while its recipient, or someone below, is working on it. Any wait, for a slot or for the
- * user, moves the deadline by the time waited.
+ * A handoff's clock runs only while its recipient, or someone below, is working on it. Any wait, for a slot, the model
+ * or the user, moves the deadline by the time waited.
  */
 function setClocks(desk: Desk, projectId: string): void {
   const { store } = desk
   const open = openHandoffs(store, projectId)
   const workedOn = open.filter(({ id, recipientId }) => {
     const turn = openTurn(desk, recipientId)
-    return turn?.status === 'running' && turn.handoffId === id
+    return turn?.status === 'running' && !turn.awaitsModel && turn.handoffId === id
   })
   const ticking = new Set(workedOn.flatMap(({ id }) => ancestry(store, id)).map(({ id }) => id))
   const now = Date.now()
@@ -56,15 +56,6 @@ export function endOverdueHandoffs(desk: Desk): void {
         endHandoff(desk, id, 'error', `It did not finish within ${count(minutes, 'minute')}.`)
       }
     })
-  }
-}
-
-/** Waiting for a server is no work, so it moves the deadlines of the job's handoff and of those above it. */
-export function allowForBackOff(desk: Desk, jobId: number, waitMs: number): void {
-  const { chatId } = desk.jobs.get(jobId)
-  const handoffId = chatId && openTurn(desk, chatId)?.handoffId
-  for (const handoff of handoffId ? ancestry(desk.store, handoffId) : []) {
-    patchHandoff(desk.store, handoff, { deadline: handoff.deadline + Math.ceil(waitMs) })
   }
 }
 

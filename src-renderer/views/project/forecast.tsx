@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { RunPreview } from '../../../src-main/contract/plans.ts'
+import { describeModels, type RunPreview } from '../../../src-main/contract/plans.ts'
 import type { Project } from '../../../src-main/contract/projects.ts'
 import { type Query, useQuery } from '../../app/query.ts'
 import { formatEstimate, formatLimit } from '../../ui/format.ts'
@@ -29,6 +29,7 @@ export function Forecast({ preview, project, otherModel }: ForecastProps): React
     <div className="flex flex-col gap-2">
       <p>
         {ranged && <span className="block font-medium tabular-nums">{formatEstimate(cost)}</span>}
+        {ranged && <span className="block text-muted">{describeModels(preview)}</span>}
         <span className="text-muted">{guard}</span>
       </p>
       {ranged && cost && cost.highUsd > Math.max(left, 0) && (

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { clip, formatUsd, oneLine } from '../../../contract/format.ts'
+import { describeModels } from '../../../contract/plans.ts'
 import { findProject } from '../find.ts'
 import { printProject } from '../project-report.ts'
 import { action, type Session } from '../session.ts'
@@ -59,6 +60,7 @@ async function trace(session: Session, id: string): Promise<void> {
 async function resume(session: Session, id: string): Promise<void> {
   const preview = await session.call('projects.resume', { projectId: await findProject(session, id) })
   const { keep, run, held, cost, warnings } = preview
+  const models = describeModels(preview)
   const keys = (tasks: string[]): string => tasks.join(', ') || 'nothing'
   session.print(preview, () => [
     ...table([
@@ -68,6 +70,7 @@ async function resume(session: Session, id: string): Promise<void> {
       ...(run.length + held.length > 0
         ? [[dim('Should cost'), cost ? `${formatUsd(cost.lowUsd)} to ${formatUsd(cost.highUsd)}` : 'unknown']]
         : []),
+      ...(models ? [[dim('Models'), models]] : []),
     ]),
     ...warnings.map((warning) => styled('yellow', warning)),
   ])

@@ -7,7 +7,7 @@ import { type Project, UNDER_WAY } from '../../../contract/projects.ts'
 import { isBusy } from '../../../contract/teams.ts'
 import { type ChatReply, lastReplies } from '../chat-replies.ts'
 import { findProject } from '../find.ts'
-import { keepModelFlags, modelOverride, requireModel, withRunConnection } from '../model.ts'
+import { fastModelOverride, keepModelFlags, modelOverride, requireModel, withRunConnection } from '../model.ts'
 import { eachPair, eachPath, numberFrom, path } from '../options.ts'
 import { checkOutFolder, copyOutputs, keepOutFolder } from '../out-folder.ts'
 import { followProgress } from '../progress.ts'
@@ -109,18 +109,24 @@ async function afterStart(session: Session, projectId: string, out: string | und
   if (out) await keepOutFolder(session, projectId, out)
 }
 
-/** Gets ready to go on with a project. `model` is set where the flags or the environment name one. */
+/** Gets ready to go on with a project. A model is set where the flags or the environment name one. */
 async function takeUp(
   session: Session,
   id: string,
   out: string | undefined,
-): Promise<{ project: Project; model: ModelChoice | undefined }> {
+): Promise<{ project: Project; models: Record<'model' | 'fastModel', ModelChoice | undefined> }> {
   const projectId = await findProject(session, id)
   const project = await session.call('projects.get', { projectId })
   if (out) await checkOutFolder(out)
   if (!project.model) await requireModel(session)
   if (out) await keepOutFolder(session, projectId, out)
-  return { project, model: project.model ? modelOverride(project.model, session.env) : undefined }
+  const model = project.model ? modelOverride(project.model, session.env) : undefined
+  const fastModel = fastModelOverride(
+    project.model ?? (await session.call('settings.get', {})).model,
+    project.fastModel,
+    session.env,
+  )
+  return { project, models: { model, fastModel } }
 }
 
 async function revise(
@@ -133,7 +139,7 @@ async function revise(
   const [file, request] = second === undefined ? [undefined, first] : [first, second]
   if (!request?.trim()) throw new MusterError('invalid', 'The request is empty.', 'Say in quotes what should change.')
   const { call, flags } = session
-  const { project, model } = await takeUp(session, id, options.out)
+  const { project, models } = await takeUp(session, id, options.out)
   const projectId = project.id
   // A forgotten request must not be paid for as if the path were one.
   if (file === undefined && (await call('outputs.list', { projectId })).some((output) => output.path === request)) {
@@ -143,7 +149,7 @@ async function revise(
       'Say in quotes what should change.',
     )
   }
-  await call('projects.update', { projectId, model, budgetUsd: flags.budget })
+  await call('projects.update', { projectId, ...models, budgetUsd: flags.budget })
   const stopProgress = await followProgress(session, projectId)
   if (file === undefined) await call('projects.revise', { projectId, request })
   else
@@ -158,11 +164,11 @@ async function continueProject(
   { out, oneTask }: { out?: string; oneTask?: boolean },
 ): Promise<ExitStatus> {
   const { call, flags } = session
-  const { project, model } = await takeUp(session, id, out)
+  const { project, models } = await takeUp(session, id, out)
   const projectId = project.id
   if (oneTask) await call('plans.useOneTask', { projectId })
   const stopProgress = await followProgress(session, projectId)
-  const request = { projectId, chats: true, budgetUsd: flags.budget, model }
+  const request = { projectId, chats: true, budgetUsd: flags.budget, ...models }
   const continued = await call('projects.continue', request).catch((error: unknown) => {
     // An open app may have finished it since, which is no failure.
     const finished = project.status === 'done' && exitStatus(project) === EXIT.done

@@ -8,6 +8,7 @@ import { trace } from '../../../projects/trace.ts'
 import { verdictGrammar } from '../../../prompts/small-models.ts'
 import type { Store } from '../../../store/store.ts'
 import { overviewOf } from '../../../workspace/sights.ts'
+import { modelOfReview } from '../../attempt/other-models.ts'
 import { projectModel } from '../../attempt/task-job.ts'
 import { taskOutputTool } from '../../attempt/task-output-tool.ts'
 import { finishRun } from '../../run/ending.ts'
@@ -78,7 +79,7 @@ async function askReviewer(services: PlanServices, { job, loop }: JobRun, output
   const { store, workspace, toolbox } = services
   const { projectId } = job
   const tools = (await toolbox.forJob(projectId, [])).filter(({ name }) => name.startsWith('files_'))
-  const model = projectModel(store, projectId)
+  const model = (await modelOfReview(services, projectId)) ?? projectModel(store, projectId)
   const { sight } = await services.models.limits(model)
   return loop({
     model,
