@@ -18,8 +18,9 @@ export class OverLimit extends Error {
 
 export const tooDeep = (): OverLimit => new OverLimit('is nested too deeply to read', 'Save it as PDF.')
 
-export function checkCells(cells: number): void {
-  if (cells > MOST_CELLS) throw new OverLimit(`has more than ${count(MOST_CELLS, 'cell')}, counting the empty ones`)
+export function checkCells(cells: number, next?: string): void {
+  if (cells > MOST_CELLS)
+    throw new OverLimit(`has more than ${count(MOST_CELLS, 'cell')}, counting the empty ones`, next)
 }
 
 export function checkLevels(levels: number): void {

@@ -94,6 +94,7 @@ test('a job gets the default skills and its own, but none that is turned off', a
     'files_look',
     'files_search',
     'run_js',
+    'run_sql',
   ])
   writeSettings(store, { disabledSkills: ['files', 'shell'] })
   expect(await names(['shell', 'web'])).toEqual(['ask_user', 'run_js', 'web_fetch'])

@@ -15,6 +15,7 @@ import { createTests } from './repo/tests.ts'
 import { runJs } from './run-js.ts'
 import { createSandbox } from './shell/sandbox.ts'
 import { shell } from './shell/shell.ts'
+import { runSql } from './sql/run-sql.ts'
 import type { Tool, Toolbox, ToolServices } from './tool.ts'
 import { cleanHost } from './web/address.ts'
 import { webFetch } from './web/fetch.ts'
@@ -29,7 +30,7 @@ const FILES: Skill = {
 }
 const COMPUTE: Skill = {
   name: 'compute',
-  description: 'Calculate and work through tables with JavaScript.',
+  description: 'Calculate and work through tables with JavaScript and SQL.',
   isDefault: true,
 }
 const WEB: Skill = { name: 'web', description: 'Search the web and read web pages.', isDefault: false }
@@ -51,7 +52,11 @@ export function createToolbox(given: Omit<ToolServices, 'keys' | 'http'>): Toolb
 
   const [ask, fetch, search] = [askUser(store), webFetch(services), webSearch(services)]
   const canSearch = (): boolean => readWebSettings(store).search !== null
-  const [files, compute, commands] = [fileTools(workspace), [runJs(workspace)], [shell(services, sandbox)]]
+  const [files, compute, commands] = [
+    fileTools(workspace),
+    [runJs(workspace), runSql(services)],
+    [shell(services, sandbox)],
+  ]
   const builtIn: [Skill, () => Tool[]][] = [
     [FILES, () => files],
     [COMPUTE, () => compute],

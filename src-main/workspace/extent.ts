@@ -18,6 +18,8 @@ export interface Extent {
   /** What the file's reader warned of, such as a page that is a scan. */
   cautions?: string[]
   searched?: boolean
+  /** SQL was run over it. */
+  queried?: boolean
   /** It was shown as pictures: these pages or slides, or with none, pictures that are on no page. */
   seen?: number[]
   /** A shell command had it, and nothing tells how much that read. */
@@ -78,11 +80,16 @@ const isAll = (share: Share): boolean => amountOf(share) >= share.size
 
 /** "pages 1-8 of 80", "12% of its text, searched" or "all 9 pages; page 6 is a scan". */
 export function describeExtent(extent: Extent): { text: string; whole: boolean } {
-  const { shown, parts, cautions = [], searched, byCommand, seen } = extent
+  const { shown, parts, cautions = [], searched, queried, byCommand, seen } = extent
   const all = shown !== undefined && isAll(shown)
   const ways = all
     ? [parts && parts.size > 1 ? `all ${count(parts.size, parts.kind)}` : 'all of it']
-    : [shown && describePart(shown, parts), searched && 'searched', byCommand && 'given to a command']
+    : [
+        shown && describePart(shown, parts),
+        searched && 'searched',
+        queried && 'queried',
+        byCommand && 'given to a command',
+      ]
   return {
     text: [[...ways, seen && 'looked at'].filter(Boolean).join(', '), ...cautions].join('; '),
     whole: all && cautions.length === 0,

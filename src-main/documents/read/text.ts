@@ -18,7 +18,7 @@ const OF_FILES = [
 /** Windows writes the names in an archive as DOS did. */
 export const OF_ARCHIVES = ['UTF-8', 'CP850', 'CP866', ...EAST_ASIAN]
 
-function encodingOf(bytes: Uint8Array, name: string, includeEncodings = OF_FILES): string {
+export function encodingOf(bytes: Uint8Array, name: string, includeEncodings = OF_FILES): string {
   const { encoding } = chardet.detect(bytes, { includeEncodings, maxBytes: Math.max(bytes.length, 1) })
   if (encoding) return encoding.replace(/-SIG$/i, '')
   throw new MusterError(

@@ -10,6 +10,8 @@ export interface Column {
   unit?: string
   /** Why it was left as text. */
   doubt?: string
+  /** Reads a further cell of the column in the same way. A column of text has none. */
+  read?: (cell: Cell) => Cell
 }
 
 /**
@@ -33,7 +35,8 @@ export function readColumns(columns: Cell[][], usualMark?: DecimalMark): Column[
 }
 
 function asDates(cells: Cell[], texts: string[], order: DateOrder | undefined): Partial<Column> | undefined {
-  const values = cells.map((cell) => (hasDigits(cell) && readDate(cell, order ?? 'day first')) || cell)
+  const read = (cell: Cell): Cell => (hasDigits(cell) && readDate(cell, order ?? 'day first')) || cell
+  const values = cells.map(read)
   if (!order) {
     const unsure = texts.find(
       (text) => /^\d\d?[-/]/.test(text) && readDate(text, 'day first') !== readDate(text, 'month first'),
@@ -41,7 +44,7 @@ function asDates(cells: Cell[], texts: string[], order: DateOrder | undefined): 
     if (unsure) return { doubt: `nothing shows whether the day or the month comes first in dates such as ${unsure}` }
   }
   const isDate = (cell: Cell): boolean => typeof cell === 'string' && /^\d{4}-\d\d-\d\d/.test(cell)
-  return mostly(values, isDate) ? { values, shown: values.map((value) => String(value ?? '')) } : undefined
+  return mostly(values, isDate) ? { read, values, shown: values.map((value) => String(value ?? '')) } : undefined
 }
 
 function asNumbers(cells: Cell[], texts: string[], mark: DecimalMark | undefined): Partial<Column> | undefined {
@@ -60,11 +63,15 @@ function asNumbers(cells: Cell[], texts: string[], mark: DecimalMark | undefined
       ? number.digits.replace(/^-?/, (sign) => sign + number.unit)
       : number.digits + number.unit
   })
-  return { values, shown, unit: units[0] }
+  function read(cell: Cell): Cell {
+    const number = typeof cell === 'string' && readNumber(cell, mark ?? '.')
+    return number ? valueOf(number) : cell
+  }
+  return { read, values, shown, unit: units[0] }
 }
 
 /** Figures as an East Asian keyboard types them. */
-function withNarrowDigits(cell: Cell): Cell {
+export function withNarrowDigits(cell: Cell): Cell {
   return typeof cell === 'string' && /^[！-／：＄￥０-９]+$/.test(cell) ? cell.normalize('NFKC') : cell
 }
 

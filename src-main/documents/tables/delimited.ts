@@ -7,8 +7,12 @@ import { commonest } from './layout.ts'
 const DELIMITERS = ['\t', ';', '|', ',']
 const SAMPLE_CHARS = 100_000
 
-export function splitCsv(text: string): { rows: string[][]; delimiter: string; brokenRow: number | undefined } {
-  const [declaration = '', declared] = /^sep=(.)\r?\n/i.exec(text) ?? []
+/** `known` is the delimiter that an earlier part of the same file has shown. */
+export function splitCsv(
+  text: string,
+  known?: string,
+): { rows: string[][]; delimiter: string; brokenRow: number | undefined } {
+  const [declaration = '', declared = known] = (!known && /^sep=(.)\r?\n/i.exec(text)) || []
   const body = text.slice(declaration.length).replaceAll(/\r\n?/g, '\n')
   const delimiter = declared ?? findDelimiter(body.slice(0, SAMPLE_CHARS))
   const { data, errors } = split(body, delimiter)
@@ -34,7 +38,8 @@ export function checkSize(text: string): void {
   if (text.length <= MOST_CELLS) return
   let cells = 0
   for (const mark of [findDelimiter(text.slice(0, SAMPLE_CHARS)), '\n']) {
-    for (let at = text.indexOf(mark); at !== -1; at = text.indexOf(mark, at + 1)) checkCells(++cells)
+    for (let at = text.indexOf(mark); at !== -1; at = text.indexOf(mark, at + 1))
+      checkCells(++cells, 'Query it with run_sql.')
   }
 }
 

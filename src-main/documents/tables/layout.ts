@@ -77,7 +77,7 @@ function isFence(row: Row): boolean {
 }
 
 /** A row that seems to sum others up. It may as well be data, as "Total Energies" is. */
-export function mayBeTotal({ cells }: Row): boolean {
+export function mayBeTotal({ cells }: Pick<Row, 'cells'>): boolean {
   return cells.some((cell) => typeof cell === 'string' && SUBTOTAL.test(cell))
 }
 

@@ -3,8 +3,9 @@ import { checkCells } from '../limits.ts'
 import { joinParts } from '../read/parts.ts'
 import type { Cell, Parsed, Table } from '../types.ts'
 import { columnLetters, SIDE_TABLE, writeRow } from './cells.ts'
-import { type Column, readColumns } from './columns.ts'
+import { readColumns } from './columns.ts'
 import { filled, findLayout, mayBeTotal, type Row } from './layout.ts'
+import { asideNote, doubtsAbout, isLongerThan, shiftedNote, totalsNote, unitNotes } from './notes.ts'
 import type { DecimalMark } from './numbers.ts'
 import { packTables } from './packed.ts'
 import { findTables, keepColumns } from './side-tables.ts'
@@ -74,11 +75,7 @@ function readSheet({
   const used = usedColumns(header ? [header, ...body] : body)
   if (used.length === 0) return remarks.length > 0 ? { name, text: remarks.join('\n') } : undefined
   checkCells(used.length * body.length)
-  const names = columnNames(
-    used,
-    header,
-    above.find(({ number }) => number + 1 === header?.number),
-  )
+  const names = columnNames(used, header, above)
   const columns = readColumns(
     used.map((index) => body.map(({ cells }) => cells[index] ?? null)),
     decimalMark,
@@ -91,17 +88,11 @@ function readSheet({
     }
   }
   const doubts = columns.flatMap((column, at) => doubtsAbout(names[at] ?? '', column))
-  const lastTitled = header?.cells.findLastIndex((cell) => cell !== null) ?? Infinity
-  const tooLong = body.find(({ cells }) => cells.findLastIndex((cell) => cell !== null) > lastTitled)
-  if (tooLong) doubts.push(`Row ${tooLong.number} has more cells than the header, so its values may be shifted.`)
+  const tooLong = body.find(isLongerThan(header))
+  if (tooLong) doubts.push(shiftedNote(tooLong))
   const totals = body.filter(mayBeTotal).map(({ number }) => number)
-  if (totals.length > 0 && totals.length < body.length) {
-    doubts.push(`Rows that may be totals, which a sum would count twice: ${clip(totals.join(', '), 200)}.`)
-  }
-  const units = columns.flatMap(({ unit }, at) => {
-    if (!unit) return []
-    return unit === '%' ? `Column ${names[at]} holds fractions: 12% is 0.12.` : `Column ${names[at]} is in ${unit}.`
-  })
+  if (totals.length > 0 && totals.length < body.length) doubts.push(totalsNote(totals))
+  const units = columns.flatMap((column, at) => unitNotes(names[at] ?? '', column))
 
   const asWritten = ({ number, cells }: Row): string =>
     writeRow(
@@ -128,7 +119,7 @@ function readSheet({
     ...remarks,
   ].join('\n')
 
-  const asides = [...above, ...below].map((row) => `Row ${row.number} is not data: ${filled(row).join(' | ')}`)
+  const asides = [...above, ...below].map(asideNote)
   const rows = body.map((_, row) => columns.map(({ values }) => values[row] ?? null))
   const room = Math.min(PREVIEW_ROWS, Math.ceil(PREVIEW_CELLS / used.length))
   const firstRows = inOrder(
@@ -156,22 +147,6 @@ function inOrder<Made>(rows: Row[], made: Made[]): Made[] {
     .map(({ one }) => one)
 }
 
-/** What a calculation on this column could get wrong. */
-function doubtsAbout(name: string, { values, doubt }: Column): string[] {
-  if (doubt) return [`Column ${name} was left as text: ${doubt}.`]
-  const numbers = values.filter((value) => typeof value === 'number')
-  const texts = values.filter((value) => typeof value === 'string')
-  const errors = texts.filter((text) => /^#(?:[A-Z/0]+[!?]|N\/A|NOT CALCULATED)$/.test(text))
-  if (errors[0]) return [`Column ${name} has ${count(errors.length, 'formula')} without a value, such as ${errors[0]}.`]
-  if (texts[0] !== undefined && numbers.length >= texts.length) {
-    return [
-      `Column ${name} has ${count(texts.length, 'cell')} of text among its numbers, such as "${clip(texts[0], 40)}".`,
-    ]
-  }
-  const areDays = /date|datum/i.test(name) && numbers.length > 0 && numbers.every((day) => day > 20_000 && day < 80_000)
-  return areDays ? [`Column ${name} may hold dates as Excel counts them, in days since 1899-12-30.`] : []
-}
-
 function usedColumns(rows: Row[]): number[] {
   const used = new Set<number>()
   for (const { cells } of rows) cells.forEach((cell, index) => cell !== null && used.add(index))
@@ -179,7 +154,8 @@ function usedColumns(rows: Row[]): number[] {
 }
 
 /** A header can have two rows, with "2030" above both "Units" and "Sales". The upper one tells repeated names apart. */
-function columnNames(used: number[], header: Row | undefined, upper: Row | undefined): string[] {
+export function columnNames(used: number[], header: Row | undefined, above: Row[]): string[] {
+  const upper = above.find(({ number }) => number + 1 === header?.number)
   const titles = used.map((index) => header?.cells[index] ?? null)
   const alike = Map.groupBy(titles, (title) => title)
   const groups = upper && filled(upper).length > 1 ? upper.cells : []
@@ -195,11 +171,11 @@ function columnNames(used: number[], header: Row | undefined, upper: Row | undef
 }
 
 /** Code reads rows by column name, so a repeated one would hide a column. */
-function uniqueNames(names: string[]): string[] {
+export function uniqueNames(names: string[], keyOf = (name: string): string => name): string[] {
   const seen = new Map<string, number>()
   return names.map((name) => {
-    const times = (seen.get(name) ?? 0) + 1
-    seen.set(name, times)
+    const times = (seen.get(keyOf(name)) ?? 0) + 1
+    seen.set(keyOf(name), times)
     return times > 1 ? `${name} (${times})` : name
   })
 }

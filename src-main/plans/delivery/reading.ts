@@ -50,7 +50,7 @@ export function sumUp({ store }: PlanServices, projectId: string, reads: SourceR
         reading.skippedResults.push(`"${getTask(store, { projectId, key }).title}" read ${amount} to the end.`)
       }
     } else if (!/^(https?:\/\/|inputs\/)/.test(source)) continue
-    else if (uses.every(({ cause }) => cause))
+    else if (uses.every(({ cause, extent }) => cause && !extent?.queried))
       reading.unreadable.push({ path: source, cause: uses.at(-1)?.cause ?? '' })
     else {
       reading.sources.push(source)

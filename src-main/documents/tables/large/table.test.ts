@@ -1,0 +1,52 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import * as fc from 'fast-check'
+import iconv from 'iconv-lite'
+import { expect, test } from 'vitest'
+import { tempFolder } from '../../../../tests/support/core.ts'
+import { readCsv } from '../../read/csv.ts'
+import { unshare } from '../../shared-text.ts'
+import { streamCsv } from './table.ts'
+
+function expectSameReading(bytes: Buffer, partBytes = 4096) {
+  const file = join(tempFolder(), 'a.csv')
+  writeFileSync(file, bytes)
+  const { columns, notes, ...table } = streamCsv({ file, name: 'a.csv', partBytes })
+  const rows = [...table.rows]
+  expect({ name: '', columns, rows, notes }).toEqual(JSON.parse(unshare(readCsv(bytes, 'a.csv').tablesJson!))[0])
+}
+
+const lines = (line: (at: number) => string, length = 5000) => Array.from({ length }, (_, at) => line(at)).join('\n')
+
+test.each(
+  Object.entries({
+    'a late code': `Zip,N\n${lines((at) => `${at === 4001 ? '00420' : 10_000 + at},${at}`)}`,
+    'a late proof of the day': `Day,N\n${lines((at) => `${at === 4001 ? 13 : '01'}/02/2031,${at}`)}`,
+    'a late decimal comma': `Name;N\n${lines((at) => `x;${at === 4001 ? '1,5' : '1,250'}`)}`,
+    'a late second currency': `Name,N\n${lines((at) => `x,${at === 4001 ? '€' : '$'}5`)}`,
+    'a late word, subtotal and extra cell': `Name,N\n${lines((at) => ({ 4001: 'x,n/a', 4003: 'Subtotal,3', 4005: 'x,1,2' })[at] ?? 'x,1')}`,
+    'an unlabelled sum': `Name,N\n${lines(() => 'x,0.1')}\n,500\n`,
+    'a title, a total and a remark': `sep=;\nSales\n\nName;N\n${lines((at) => `x;${at},5`)}\nTotal;1\n\nExported today\n;\n;\n`,
+  }),
+)('%s is read as in a small file', (_, text) => expectSameReading(Buffer.from(text)))
+
+test('any cells, encoding and line ends are read as in a small file, wherever a part ends', async () => {
+  const cell = fc.constantFrom('Müller', '"a\nb\n"', '"say ""hi"""', '"a,b;c"', '', 'Crème brûlée')
+  const arbitraries = [
+    fc.array(cell, { minLength: 1, maxLength: 7 }),
+    fc.constantFrom(',', ';', '\t'),
+    fc.constantFrom('\n', '\r\n', '\r'),
+    fc.constantFrom('utf8', 'utf16', 'windows-1252'),
+    fc.integer({ min: 500, max: 3000 }),
+  ] as const
+  const property = fc.asyncProperty(...arbitraries, async (cells, mark, end, encoding, partBytes) => {
+    const text = `Größe${mark}Note${mark}N\n${lines((at) => ['Käse', cells[at % cells.length], at].join(mark), 500)}\n`
+    expectSameReading(iconv.encode(text.replaceAll('\n', end), encoding, { addBOM: true }), partBytes)
+  })
+  await fc.assert(property, { seed: 1, numRuns: 25 })
+})
+
+test('a quote that is never closed is named by its row', () => {
+  const text = `A,B\n${lines((at) => (at === 998 ? 'x,"1' : 'x,1'))}`
+  expect(() => expectSameReading(Buffer.from(text))).toThrow('a quote in row 1000')
+})

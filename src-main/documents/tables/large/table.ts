@@ -1,0 +1,135 @@
+// Reads a CSV file of any size by the rules of `readCsv`: one pass decides how, and a second gives the rows.
+import { MusterError } from '../../../contract/errors.ts'
+import { strayQuoteCaution, swallowsRows, toCells, usualMark } from '../../read/csv.ts'
+import type { Cell, Table } from '../../types.ts'
+import { columnLetters } from '../cells.ts'
+import { type Column, readColumns, withNarrowDigits } from '../columns.ts'
+import { findLayout, type Layout, mayBeTotal, type Row } from '../layout.ts'
+import { asideNote, doubtsAbout, isLongerThan, shiftedNote, totalsNote, unitNotes } from '../notes.ts'
+import { columnNames } from '../sheets.ts'
+import { findTables, keepColumns } from '../side-tables.ts'
+import { batchesOf, type CsvFile } from './rows.ts'
+import { ColumnSample } from './sample.ts'
+
+/** Titles, the header, totals and remarks are looked for in these many rows at each end. */
+const ENDS = { head: 300, tail: 30 }
+const TOTALS_NAMED = 40
+
+export interface StreamedTable extends Pick<Table, 'columns' | 'notes'> {
+  /** For each column, values that show what it holds. */
+  samples: Cell[][]
+  /** The notes are complete once these have been read. */
+  rows: Iterable<Cell[]>
+}
+
+interface Survey extends Layout {
+  used: number[]
+  columns: Column[]
+  cautions: string[]
+  /** Columns from this one on belong to another table. */
+  width: number
+}
+
+export function streamCsv(csv: CsvFile): StreamedTable {
+  const found = survey(csv)
+  const names = columnNames(found.used, found.header, found.above)
+  const notes: string[] = []
+  const samples = found.columns.map(({ values }) => values)
+  return { columns: names, notes, samples, rows: bodyOf(csv, found, names, notes) }
+}
+
+function* rowsOf(csv: CsvFile): Generator<Row & { delimiter: string; written: string[] }> {
+  for (const { rows, first, delimiter } of batchesOf(csv)) {
+    for (const [at, written] of rows.entries()) {
+      const cells = toCells(written)
+      if (cells.some((cell) => cell !== null)) yield { number: first + at, cells, delimiter, written }
+    }
+  }
+}
+
+function survey(csv: CsvFile): Survey {
+  const [head, tail]: [Row[], Row[]] = [[], []]
+  const samples: ColumnSample[] = []
+  function sample(row: Row | undefined): void {
+    row?.cells.forEach((cell, index) => typeof cell === 'string' && (samples[index] ??= new ColumnSample()).add(cell))
+  }
+  let [delimiter, joined] = [',', 0]
+  for (const row of rowsOf(csv)) {
+    ;({ delimiter } = row)
+    if (!joined && swallowsRows(row.written, delimiter)) joined = row.number
+    if (head.length < ENDS.head) head.push(row)
+    else if (tail.push(row) > ENDS.tail) sample(tail.shift())
+  }
+
+  const { layout, width } = layoutOf(head, tail)
+  layout.body.forEach(sample)
+  layout.header?.cells.forEach((cell, index) => cell !== null && (samples[index] ??= new ColumnSample()))
+  const used = samples.flatMap((_, index) => (index < width ? index : []))
+  if (used.length === 0) throw new MusterError('not_found', `${csv.name} holds no table.`)
+  const columns = readColumns(
+    used.map((index) => samples[index]?.cells ?? []),
+    usualMark(delimiter),
+  )
+  const cautions = [
+    ...(joined ? [strayQuoteCaution(joined)] : []),
+    ...(width < Infinity
+      ? [`Another table stands beside this one, from column ${columnLetters(width)}. It was left out.`]
+      : []),
+  ]
+  return { ...layout, used, columns, cautions, width }
+}
+
+/** The layout of the file's two ends, put together without the rows between them. */
+function layoutOf(head: Row[], tail: Row[]): { layout: Layout; width: number } {
+  const headEnd = head.at(-1)?.number ?? 0
+  const skipped = (tail[0]?.number ?? 0) - headEnd - 1
+  const grid: Cell[][] = []
+  for (const { number, cells } of [...head, ...tail]) grid[number - 1 - (number > headEnd ? skipped : 0)] = cells
+  const [first = [0, Infinity]] = findTables(grid)
+  const { above, header, body, below } = findLayout(keepColumns(grid, first))
+  const renumber = (row: Row): Row => (row.number > headEnd ? { ...row, number: row.number + skipped } : row)
+  return { layout: { above, header, body: body.map(renumber), below: below.map(renumber) }, width: first[1] }
+}
+
+function* bodyOf(csv: CsvFile, found: Survey, names: string[], notes: string[]): Generator<Cell[]> {
+  const { above, header, body, used, columns, cautions, width } = found
+  const below = [...found.below]
+  const [from = Infinity, to = 0] = [body[0]?.number, body.at(-1)?.number]
+  const isTooLong = isLongerThan(width < Infinity ? undefined : header)
+  const [sums, texts] = [used.map(() => 0), used.map(() => 0)]
+  const totals: number[] = []
+  let shifted: Row | undefined
+  let allLabelled = true
+  for (const row of rowsOf(csv)) {
+    if (row.number < from || row.number > to) continue
+    const values = used.map((index, at) => {
+      const [cell = null, read] = [row.cells[index], columns[at]?.read]
+      return read ? read(withNarrowDigits(cell)) : cell
+    })
+    if (values.every((value) => value === null)) continue
+    // The ends of the file cannot show that an unlabelled last row is the sum of all the others.
+    const isSum = (value: Cell, at: number): boolean =>
+      value === null ||
+      (typeof value === 'number' && Math.abs(value - (sums[at] ?? 0)) < 0.005 + Math.abs(value) * 1e-11)
+    if (row.number === to && allLabelled && values[0] === null && values.every(isSum)) {
+      below.unshift(row)
+      continue
+    }
+    allLabelled &&= values[0] !== null
+    values.forEach((value, at) => {
+      if (typeof value === 'number') sums[at] = (sums[at] ?? 0) + value
+      else if (value !== null) texts[at] = (texts[at] ?? 0) + 1
+    })
+    if (!shifted && isTooLong(row)) shifted = row
+    if (totals.length < TOTALS_NAMED && mayBeTotal({ cells: values })) totals.push(row.number)
+    yield values
+  }
+  notes.push(
+    ...[...above, ...below].map(asideNote),
+    ...columns.flatMap((column, at) => unitNotes(names[at] ?? '', column)),
+    ...columns.flatMap((column, at) => doubtsAbout(names[at] ?? '', column, texts[at])),
+    ...(shifted ? [shiftedNote(shifted)] : []),
+    ...(totals.length > 0 ? [totalsNote(totals)] : []),
+    ...cautions,
+  )
+}
