@@ -8,7 +8,7 @@ import { type LanguageCode, languageCode, type languageMethods, LANGUAGES } from
 import type { Handlers } from '../contract/method.ts'
 import type { Http } from '../net/http.ts'
 import type { Core, Feature } from '../store/core.ts'
-import { addedLanguages, languagesFolder } from './recognition.ts'
+import { addedLanguages, languagesFolder } from './inputs/recognition.ts'
 
 /** The recognition engine's own packages. A published version never changes. */
 const PACKAGES = 'https://cdn.jsdelivr.net/npm/@tesseract.js-data'

@@ -6,12 +6,12 @@ import type { DocumentText } from '../documents/types.ts'
 import type { Core } from '../store/core.ts'
 import type { Store } from '../store/store.ts'
 import type { Place } from './folder.ts'
-import { hashOf } from './history.ts'
+import { hashOf } from './history/history.ts'
+import { scriptOf, sourceOf, versionContent } from './history/versions.ts'
+import { scanSettings } from './inputs/recognition.ts'
 import { isUnder } from './paths.ts'
-import { scanSettings } from './recognition.ts'
 import { withFile } from './staging.ts'
 import type { Origin } from './types.ts'
-import { scriptOf, sourceOf, versionContent } from './versions.ts'
 
 /** The Markdown behind a document that Muster wrote and nobody has changed since. */
 export function keptSource(store: Store, at: Place): string | undefined {

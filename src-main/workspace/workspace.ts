@@ -5,10 +5,12 @@ import { encodeLikeFile, hasSource, renderDocument } from '../documents/document
 import type { DocumentText, WriteReport, Written } from '../documents/types.ts'
 import type { Core } from '../store/core.ts'
 import { fromJson, prepare, queryBuilder, toJson } from '../store/query.ts'
-import { attach } from './attach.ts'
 import { type Extent, extentOf } from './extent.ts'
 import { existingFile, type Place, place, rootOf, stampOf, statFile, walk } from './folder.ts'
-import { applyPatiently, catchUp, hashOf } from './history.ts'
+import { applyPatiently, catchUp, hashOf } from './history/history.ts'
+import { filesHolding, lastUserEdit, moveFile } from './history/user-changes.ts'
+import { changedSince, pathsWrittenBy, pathsWrittenByJobs, versionsOf } from './history/versions.ts'
+import { attach } from './inputs/attach.ts'
 import { materialsFor } from './look.ts'
 import { assertWritable, cleanPath, isUnder } from './paths.ts'
 import { listReads, recordRead } from './reads.ts'
@@ -17,8 +19,6 @@ import { dropUpload } from './staging.ts'
 import type { WorkspaceTables } from './tables.ts'
 import { exactText, keptScript, keptSource, originOf, textOf } from './text.ts'
 import type { Author, FileWrite, ReadOptions, Workspace } from './types.ts'
-import { filesHolding, lastUserEdit, moveFile } from './user-changes.ts'
-import { changedSince, pathsWrittenBy, pathsWrittenByJobs, versionsOf } from './versions.ts'
 
 const db = queryBuilder<WorkspaceTables>()
 const attachments = prepare((p: { projectId: string }) =>

@@ -15,7 +15,7 @@ import {
 } from '../../models/pictures.ts'
 import type { Message, Picture, Sight } from '../../models/types.ts'
 import { privateFolder } from '../../workspace/folder.ts'
-import { hashOf } from '../../workspace/history.ts'
+import { hashOf } from '../../workspace/history/history.ts'
 import type { KeptPicture } from '../tables.ts'
 import type { Stored } from './journal.ts'
 

@@ -1,7 +1,7 @@
 import type { CheckResult } from '../../contract/outputs.ts'
 import type { Direction } from '../../contract/projects.ts'
 import { listDirections } from '../../projects/directions.ts'
-import { compareTexts } from '../../workspace/compare.ts'
+import { compareTexts } from '../../workspace/history/compare.ts'
 import { outputsOfTask } from '../delivery/outputs.ts'
 import type { PlanServices } from '../services.ts'
 import type { TaskRow } from '../tables.ts'

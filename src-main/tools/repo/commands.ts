@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { toJson } from '../../store/query.ts'
-import { type CommandScope, createKeeper } from '../../workspace/keeper.ts'
+import { type CommandScope, createKeeper } from '../../workspace/history/keeper.ts'
 import type { ToolServices } from '../tool.ts'
 import { orNothing } from './git.ts'
 import { findRepo, updateRepo } from './rows.ts'

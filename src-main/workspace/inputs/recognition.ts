@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join, posix } from 'node:path'
-import type { ScanSettings } from '../documents/documents.ts'
-import type { Core } from '../store/core.ts'
-import { type Place, privateFolder } from './folder.ts'
+import type { ScanSettings } from '../../documents/documents.ts'
+import type { Core } from '../../store/core.ts'
+import { type Place, privateFolder } from '../folder.ts'
 
 export const languagesFolder = (home: string): string => join(home, 'languages')
 

@@ -1,4 +1,4 @@
-import type { DiffPart } from '../contract/files.ts'
+import type { DiffPart } from '../../contract/files.ts'
 
 const TIME_LIMIT_MS = 2000
 /** Past this, the words of a changed passage are not compared. */

@@ -2,14 +2,14 @@ import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, type Stats, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { isLocked, MusterError } from '../contract/errors.ts'
-import { liveProjectRow } from '../projects/projects.ts'
-import type { Core } from '../store/core.ts'
-import { type Place, stampOf, statFile } from './folder.ts'
-import { isUnder } from './paths.ts'
-import { stampSeen } from './reads.ts'
-import { stagingFolder } from './staging.ts'
-import type { Author } from './types.ts'
+import { isLocked, MusterError } from '../../contract/errors.ts'
+import { liveProjectRow } from '../../projects/projects.ts'
+import type { Core } from '../../store/core.ts'
+import { type Place, stampOf, statFile } from '../folder.ts'
+import { isUnder } from '../paths.ts'
+import { stampSeen } from '../reads.ts'
+import { stagingFolder } from '../staging.ts'
+import type { Author } from '../types.ts'
 import { addVersion, dropVersion, type Version, versionsOf } from './versions.ts'
 
 /** A virus scanner or a program that is saving lets go of a file within moments. */
@@ -45,7 +45,7 @@ export async function applyPatiently(core: Core, at: Place, change: Change): Pro
  * A change is staged outside the project, committed as a version, and only then moved into place. A crash before the
  * commit has changed nothing, and after it the staged file tells `catchUp` that the move is still due.
  */
-export function applyChange(core: Core, at: Place, change: Change): void {
+function applyChange(core: Core, at: Place, change: Change): void {
   const { store, home } = core
   const { content, author, once, source, script } = change
   const hash = content && hashOf(content)

@@ -1,10 +1,10 @@
 import { setImmediate as breathe } from 'node:timers/promises'
-import { MusterError } from '../contract/errors.ts'
-import type { Core } from '../store/core.ts'
-import { place, rootOf, stampOf, statFile, walk } from './folder.ts'
+import { MusterError } from '../../contract/errors.ts'
+import type { Core } from '../../store/core.ts'
+import { place, rootOf, stampOf, statFile, walk } from '../folder.ts'
+import { isUnder } from '../paths.ts'
+import type { Author } from '../types.ts'
 import { catchUp } from './history.ts'
-import { isUnder } from './paths.ts'
-import type { Author } from './types.ts'
 import { versionsOf } from './versions.ts'
 
 const MOST_ADOPTED = 200

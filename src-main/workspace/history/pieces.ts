@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto'
-import { MusterError } from '../contract/errors.ts'
-import { prepare, queryBuilder } from '../store/query.ts'
-import type { Store } from '../store/store.ts'
-import type { WorkspaceTables } from './tables.ts'
+import { MusterError } from '../../contract/errors.ts'
+import { prepare, queryBuilder } from '../../store/query.ts'
+import type { Store } from '../../store/store.ts'
+import type { WorkspaceTables } from '../tables.ts'
 
 // Large contents are stored in pieces, each once per project. The bytes themselves decide where a piece ends, so an
 // insertion changes only the pieces around it, and no version depends on another.

@@ -1,11 +1,11 @@
 import type { Insertable, Selectable } from 'kysely'
-import { MusterError } from '../contract/errors.ts'
-import type { FileVersion } from '../contract/files.ts'
-import { prepare, queryBuilder } from '../store/query.ts'
-import type { Store } from '../store/store.ts'
-import type { Place } from './folder.ts'
+import { MusterError } from '../../contract/errors.ts'
+import type { FileVersion } from '../../contract/files.ts'
+import { prepare, queryBuilder } from '../../store/query.ts'
+import type { Store } from '../../store/store.ts'
+import type { Place } from '../folder.ts'
+import type { WorkspaceTables } from '../tables.ts'
 import { joinPieces, SMALLEST_PIECE, storePieces } from './pieces.ts'
-import type { WorkspaceTables } from './tables.ts'
 
 type Row = WorkspaceTables['versions']
 type Key = Pick<Place, 'projectId' | 'path'>

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs'
 import { dirname, join, posix } from 'node:path'
-import type { Core } from '../store/core.ts'
-import { MACHINE_MADE, type Place, place, rootOf } from './folder.ts'
+import type { Core } from '../../store/core.ts'
+import { MACHINE_MADE, type Place, place, rootOf } from '../folder.ts'
+import { versionText } from '../text.ts'
+import type { UserEdit } from '../types.ts'
 import { hashOf } from './history.ts'
-import { versionText } from './text.ts'
-import type { UserEdit } from './types.ts'
 import { dropVersion, moveVersions, versionsOf } from './versions.ts'
 
 // What the user does to a job's files outside Muster: edit them and rename them.
