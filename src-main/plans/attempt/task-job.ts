@@ -2,6 +2,7 @@ import { explain, MusterError } from '../../contract/errors.ts'
 import type { ModelChoice } from '../../contract/models.ts'
 import { agentProfile, getAgent } from '../../crews/agents.ts'
 import { withoutSoul } from '../../crews/assembly/souls.ts'
+import { DEFAULT_SKILLS } from '../../crews/assembly/staffing.ts'
 import { chatSettings } from '../../crews/chats.ts'
 import { kindOf } from '../../documents/formats.ts'
 import { guideFor } from '../../documents/guides/guides.ts'
@@ -69,7 +70,7 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
       // A voice and a temper do no work in an extraction, a table or code.
       const hasVoice = task.fileName !== null && ['prose', 'slides'].includes(kindOf(task.fileName))
       const isRevision = task.instructions.includes('files_revise')
-      const isPlainWork = limits.isSmall && !repo && skills.length === 0
+      const isPlainWork = limits.isSmall && !repo && skills.every((skill) => DEFAULT_SKILLS.includes(skill))
       return loop({
         model,
         system: joinSections(
