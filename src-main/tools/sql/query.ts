@@ -9,7 +9,7 @@ import { readTablesJson } from '../../documents/documents.ts'
 import { formatOf } from '../../documents/formats.ts'
 import { findTable, tablesIn } from '../../documents/tables/packed.ts'
 import { existingFile, place, privateFolder, stampOf } from '../../workspace/folder.ts'
-import { hashOf } from '../../workspace/history.ts'
+import { hashOf } from '../../workspace/history/history.ts'
 import type { FromSql, QueryResult, Source, ToSql } from './protocol.ts'
 
 export const SQL_LIMITS = {
