@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { inPackage } from '../../src-main/hosts/paths.ts'
+import { pastePicture } from '../support/drop.ts'
 import { expect, test } from '../support/e2e.ts'
 import { onLoopback } from '../support/loopback.ts'
 import { startProcess } from '../support/muster-process.ts'
@@ -26,6 +27,12 @@ test('the page gets the bridge and nothing else', async ({ openDesktop }) => {
   let requests = 0
   const site = createServer((_, response) => (requests++, response.end())).unref()
   const url = `${await onLoopback(site)}/`
+
+  await test.step('a pasted picture becomes a file', async () => {
+    await page.evaluate(`location.hash = '#/new'`)
+    await pastePicture(page.getByRole('textbox', { name: 'Brief' }))
+    await expect(page.getByRole('button', { name: 'Remove image.png' })).toBeVisible()
+  })
 
   await test.step('no Node, scripts of its own, permissions or network', async () => {
     expect(await page.evaluate('[typeof require, typeof process, Object.keys(muster).sort().join()]')).toEqual([

@@ -1,6 +1,7 @@
 import type { Page } from 'playwright'
 import { STARTER_TEAM } from '../../src-main/teams/starter-team.ts'
 import { expectAccessible } from '../support/axe.ts'
+import { pastePicture } from '../support/drop.ts'
 import { expect, test } from '../support/e2e.ts'
 import { useTool } from '../support/model-server.ts'
 import { planOf } from '../support/plans.ts'
@@ -54,7 +55,7 @@ test('one message goes through the starter team and back, and each chat shows it
 
 test('a reply streams, a follow-up queues, and Stop lets it go next', async ({ openApp }) => {
   const endless = { text: '**Once** upon a time. '.repeat(2000), chunks: 2000, chunkDelayMs: 30 }
-  const { page, call } = await openApp({ script: ({ last }) => (last.endsWith('A story.') ? endless : 'The end.') })
+  const { page, call } = await openApp({ script: ({ last }) => (last.endsWith('A story.') ? endless : last.includes('[Picture: inputs/image.png]') ? 'The end.' : 'No picture.') })
   await goTo(page, `#/project/${(await call('teams.create', { mode: 'chat' })).id}`)
   await send(page, 'A story.')
   await expect(messages(page).locator('strong').first()).toHaveText('Once')
@@ -63,6 +64,8 @@ test('a reply streams, a follow-up queues, and Stop lets it go next', async ({ o
   await (await choosing).setFiles({ name: 'style.txt', mimeType: 'text/plain', buffer: Buffer.from('Plain.') })
   const chip = page.getByRole('button', { name: 'Remove style.txt' })
   await expect(chip).toBeVisible()
+  await pastePicture(page.getByRole('textbox', { name: 'Message' }))
+  await expect(page.getByRole('button', { name: 'Remove image.png' })).toBeVisible()
   await send(page, 'Shorter.')
   await expect(messages(page).getByText('Queued')).toBeVisible()
   await expectAccessible(page)
