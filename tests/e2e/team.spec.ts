@@ -55,7 +55,10 @@ test('one message goes through the starter team and back, and each chat shows it
 
 test('a reply streams, a follow-up queues, and Stop lets it go next', async ({ openApp }) => {
   const endless = { text: '**Once** upon a time. '.repeat(2000), chunks: 2000, chunkDelayMs: 30 }
-  const { page, call } = await openApp({ script: ({ last }) => (last.endsWith('A story.') ? endless : last.includes('[Picture: inputs/image.png]') ? 'The end.' : 'No picture.') })
+  const { page, call } = await openApp({
+    script: ({ last }) =>
+      last.endsWith('A story.') ? endless : last.includes('[Picture: inputs/image.png]') ? 'The end.' : 'No picture.',
+  })
   await goTo(page, `#/project/${(await call('teams.create', { mode: 'chat' })).id}`)
   await send(page, 'A story.')
   await expect(messages(page).locator('strong').first()).toHaveText('Once')
