@@ -38,7 +38,8 @@ export async function runQuery(
   abort.throwIfAborted()
   const child = fork(new URL(`./sql.worker${extname(import.meta.url)}`, import.meta.url), {
     env: { ELECTRON_RUN_AS_NODE: '1', SystemRoot: process.env.SystemRoot, TMP: tmpdir(), TMPDIR: tmpdir() },
-    execArgv: [],
+    // Rows pass through quickly, and by default their garbage alone would take 200 MB.
+    execArgv: ['--max-semi-space-size=8'],
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     serialization: 'advanced',
   })
