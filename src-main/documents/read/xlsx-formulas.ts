@@ -1,5 +1,5 @@
 import { clip, count, oneLine } from '../../contract/format.ts'
-import type { Formula } from '../tables/calculate.ts'
+import type { Formula } from '../formulas/calculate.ts'
 import { columnIndex, columnLetters } from '../tables/cells.ts'
 
 const FORMULAS_LISTED = 100

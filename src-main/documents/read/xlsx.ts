@@ -1,6 +1,7 @@
 import { clip, count, oneLine } from '../../contract/format.ts'
+import type { Formula } from '../formulas/calculate.ts'
+import { NOT_CALCULATED } from '../formulas/results.ts'
 import { checkCells, checkUnpacked } from '../limits.ts'
-import type { Formula } from '../tables/calculate.ts'
 import { columnIndex, columnLetters } from '../tables/cells.ts'
 import { parseSheets, type Sheet } from '../tables/sheets.ts'
 import type { Cell, Parsed } from '../types.ts'
@@ -30,7 +31,6 @@ interface Cells extends Required<Pick<Sheet, 'grid' | 'shown' | 'cautions' | 're
   struck: Set<string>
 }
 
-const NOT_CALCULATED = '#NOT CALCULATED'
 const PLAIN = readFormat('', false)
 /** Excel wraps a threaded comment in a notice for its older versions. */
 const THREAD_NOTICE = /^\[Threaded comment\].*?Comment: /
@@ -85,22 +85,20 @@ async function fillPlaceholders(
     formulas.filter(({ stored }) => stored === undefined || (distrustsZero && stored === '0')),
   )
   if (open.every(({ length }) => length === 0)) return
-  const { calculate } = await import('../tables/calculate.ts')
-  const results = calculate({
+  const { calculate, namesOf, tryFormula } = await import('../formulas/calculate.ts')
+  const results = await calculate({
     sheets: sheets.map(({ name, grid, raw }, at) => ({
       name,
       values: grid.map((cells, row) => cells.map((cell, column) => raw[row]?.[column] ?? cell)),
-      formulas: open[at] ?? [],
+      formulas: open[at]?.map((one) => ({ ...one, expression: tryFormula(one.formula) })) ?? [],
     })),
-    names: Object.fromEntries(all(workbook, 'definedName').map(({ attributes, text }) => [attributes.name, text])),
+    names: namesOf(workbook),
   })
   for (const [at, { grid, shown }] of sheets.entries()) {
     for (const [index, { row, column, style }] of open[at]?.entries() ?? []) {
       const result = results[at]?.[index] ?? null
-      // These errors mean that the engine lacks a function, not that Excel would fail.
-      const known = /^#(?:NAME\?|ERROR!|N\/IMPL!?)$/.test(String(result)) ? NOT_CALCULATED : result
       const [value, written = ''] =
-        typeof known === 'number' ? (formats[style] ?? PLAIN)(known) : [known === '' ? null : known]
+        typeof result === 'number' ? (formats[style] ?? PLAIN)(result) : [result === '' ? null : result]
       ;(grid[row] ??= [])[column] = value
       if (written) (shown[row] ??= [])[column] = written
       else delete shown[row]?.[column]
