@@ -180,3 +180,9 @@ export function rangeOf(area: Area, pinned: { rows?: boolean; columns?: boolean 
 }
 
 export const PINNED = { rows: true, columns: true }
+
+/** Row by row. */
+export function placesIn({ top, left, bottom, right }: Area): Place[] {
+  const width = right - left + 1
+  return Array.from({ length: (bottom - top + 1) * width }, (_, at) => ({ row: top + Math.floor(at / width), column: left + (at % width) }))
+}

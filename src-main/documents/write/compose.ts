@@ -3,6 +3,7 @@ import type { LookStyle } from '../../contract/look.ts'
 import type { Materials } from '../materials.ts'
 import { type Theme, themeOf } from './look.ts'
 import { everyBlock, type Outline } from './markdown/blocks.ts'
+import type { fencedBlock } from './markdown/fences.ts'
 import { outline } from './markdown/outline.ts'
 import { loadPicture, type Picture } from './pictures.ts'
 
@@ -16,8 +17,8 @@ export interface Composed extends Outline {
 }
 
 /** Reads the Markdown, and joins it with its pictures and the look. The front matter comes before the look. */
-export async function compose(markdown: string, { style, logo, template, files }: Materials): Promise<Composed> {
-  const read = outline(markdown)
+export async function compose(markdown: string, { style, logo, template, files }: Materials, readFence?: typeof fencedBlock): Promise<Composed> {
+  const read = outline(markdown, readFence)
   const { accent = style.accent, font = style.font, paper = style.paper, headingfont } = read.meta
   const fileAt = (path: string): Uint8Array => {
     const bytes = files.get(path)

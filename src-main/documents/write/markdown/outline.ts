@@ -18,7 +18,7 @@ const parser = unified().use(remarkParse).use(remarkGfm, { singleTilde: false })
 const CONTROL = /[\0-\x08\v\f\x0e-\x1f\ufeff\ufffe\uffff]|&#(?:0*[1-8]|0*1[124-9]|x0*[1-8bcef]);/gi
 
 /** Reads the Markdown that all writers share. HTML stays text, and nothing is loaded. */
-export function outline(markdown: string): Outline {
+export function outline(markdown: string, readFence = fencedBlock): Outline {
   const { meta, body, remarks } = splitFrontMatter(markdown.replaceAll(CONTROL, '').replaceAll(/\r\n?/g, '\n'))
   const marks = createMarks()
   const root = parser.parse(marks.hide(body))
@@ -67,7 +67,7 @@ export function outline(markdown: string): Outline {
       case 'blockquote':
         return [quote(node)]
       case 'code':
-        return [fencedBlock(node.lang ?? '', marks.restore(node.value), inline)]
+        return [readFence(node.lang ?? '', marks.restore(node.value), inline)]
       case 'thematicBreak':
         return [{ kind: 'rule' }]
       case 'table':

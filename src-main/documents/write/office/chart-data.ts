@@ -3,13 +3,15 @@ import { columnLetters } from '../../tables/cells.ts'
 import { OFFICE, openPackage, RELATIONSHIPS } from './package.ts'
 import { type Xml, xml } from './xml.ts'
 
-const SHEET = 'http://schemas.openxmlformats.org/spreadsheetml/2006/main'
+export const SHEET = 'http://schemas.openxmlformats.org/spreadsheetml/2006/main'
 
 /** A `base` is an unseen bar that lifts the next one. `tops` is an unseen line that carries the labels above a stack. */
 export interface Series {
   role: 'values' | 'base' | 'tops'
   name: string
   values: (number | null)[]
+  /** For a chart on a sheet, the ranges that it follows. */
+  cells?: { labels: string; values: string }
 }
 
 /** The columns of the chart's workbook. Only some Office programs have a waterfall, so it is made of stacked bars. */
@@ -38,16 +40,16 @@ export function seriesOf(chart: Chart): Series[] {
 }
 
 /** Where a series' name, labels and values lie in the workbook, each with a copy for programs that do not open it. */
-export function references(labels: string[], { name, values }: Series, index: number): { name: Xml; data: Xml } {
+export function references(labels: string[], { name, values, cells }: Series, index: number): { name: Xml; data: Xml } {
   const column = columnLetters(index + 1)
   const range = (letter: string): string => `Sheet1!$${letter}$2:$${letter}$${labels.length + 1}`
   const points = (items: (string | number | null)[]): Xml =>
     xml`<c:ptCount val="${items.length}"/>
       ${items.map((item, at) => item !== null && xml`<c:pt idx="${at}"><c:v>${item}</c:v></c:pt>`)}`
   return {
-    name: xml`<c:tx><c:strRef><c:f>Sheet1!$${column}$1</c:f><c:strCache>${points([name])}</c:strCache></c:strRef></c:tx>`,
-    data: xml`<c:cat><c:strRef><c:f>${range('A')}</c:f><c:strCache>${points(labels)}</c:strCache></c:strRef></c:cat>
-      <c:val><c:numRef><c:f>${range(column)}</c:f>
+    name: cells ? xml`<c:tx><c:v>${name}</c:v></c:tx>` : xml`<c:tx><c:strRef><c:f>Sheet1!$${column}$1</c:f><c:strCache>${points([name])}</c:strCache></c:strRef></c:tx>`,
+    data: xml`<c:cat><c:strRef><c:f>${cells?.labels ?? range('A')}</c:f><c:strCache>${points(labels)}</c:strCache></c:strRef></c:cat>
+      <c:val><c:numRef><c:f>${cells?.values ?? range(column)}</c:f>
         <c:numCache><c:formatCode>General</c:formatCode>${points(values)}</c:numCache></c:numRef></c:val>`,
   }
 }

@@ -22,6 +22,8 @@ export interface ChartStyle {
   size: number
   /** By default, the font of the file's theme. */
   font?: string
+  /** Of the values, where cells give them one. */
+  format?: string
 }
 
 const AXES = xml`<c:axId val="1"/><c:axId val="2"/>`
@@ -36,7 +38,7 @@ export function font(style: ChartStyle, color = style.ink, bold = false): Xml {
   return xml`<c:txPr><a:bodyPr/><a:lstStyle/><a:p><a:pPr>${run('defRPr', style, color, bold)}</a:pPr></a:p></c:txPr>`
 }
 
-function run(tag: string, { size, font }: ChartStyle, color: string, bold: boolean): Xml {
+export function run(tag: string, { size, font }: ChartStyle, color: string, bold: boolean): Xml {
   return xml`<a:${tag} sz="${Math.round(size * 100)}" b="${Number(bold)}">
     ${fill(color)}${font && xml`<a:latin typeface="${font}"/>`}</a:${tag}>`
 }
@@ -81,12 +83,12 @@ function barLooks(chart: Chart, { role, values }: Series, index: number, style: 
     .map((bar) => xml`<c:dPt><c:idx val="${bar.index}"/>${upright}<c:spPr>${fill(bar.color)}</c:spPr></c:dPt>`)
   const printed = isStacked(chart)
     ? labels(
-        numberFormat(chart),
+        numberFormat(chart, style),
         font(style, textOn(color)),
         'ctr',
         tooSmall(values, Math.max(...bars.map(({ to }) => Math.abs(to)))),
       )
-    : labels(numberFormat(chart), font(style, style.ink, chart.series.length === 1), 'outEnd')
+    : labels(numberFormat(chart, style), font(style, style.ink, chart.series.length === 1), 'outEnd')
   return xml`<c:spPr>${fill(color)}</c:spPr>${upright}${points}${!isWaterfall && showsValues(chart) && printed}`
 }
 
@@ -102,9 +104,9 @@ function lineLooks(chart: Chart, { values }: Series, index: number, style: Chart
     0,
     values.findLastIndex((value) => value !== null),
   )}"/>
-    ${numberFormat(chart)}${text}<c:dLblPos val="t"/>${shown('Val')}</c:dLbl>${shown()}</c:dLbls>`
+    ${numberFormat(chart, style)}${text}<c:dLblPos val="t"/>${shown('Val')}</c:dLbl>${shown()}</c:dLbls>`
   return xml`<c:spPr><a:ln w="31750" cap="rnd">${fill(color)}<a:round/></a:ln></c:spPr><c:marker>${marker}</c:marker>
-    ${showsEveryValue(chart) ? labels(numberFormat(chart), text, 't') : chart.series.length <= 4 && last}`
+    ${showsEveryValue(chart) ? labels(numberFormat(chart, style), text, 't') : chart.series.length <= 4 && last}`
 }
 
 function sliceLooks(chart: Chart, { values }: Series, style: ChartStyle): Xml {
@@ -115,7 +117,7 @@ function sliceLooks(chart: Chart, { values }: Series, style: ChartStyle): Xml {
       <c:spPr>${fill(color)}<a:ln w="19050">${fill('#ffffff')}</a:ln></c:spPr></c:dPt>`,
   )
   const [format, what] =
-    chart.unit === '%' ? [numberFormat(chart), 'Val'] : [xml`<c:numFmt formatCode="0%" sourceLinked="0"/>`, 'Percent']
+    chart.unit === '%' ? [numberFormat(chart, style), 'Val'] : [xml`<c:numFmt formatCode="0%" sourceLinked="0"/>`, 'Percent']
   // A doughnut's labels lie on its slices, and Office refuses a position for them.
   const onSlices = colors.map((color, index) =>
     (values[index] ?? 0) < total * LEAST_SHARE
@@ -135,7 +137,7 @@ function topLooks(chart: Chart, style: ChartStyle): Xml {
       </a:r></a:p></c:rich></c:tx><c:dLblPos val="t"/>${shown('Val')}</c:dLbl>`,
   )
   return xml`<c:spPr>${NO_LINE}</c:spPr><c:marker><c:symbol val="none"/></c:marker>
-    ${showsValues(chart) && labels(numberFormat(chart), font(style, style.ink, true), 't', steps)}`
+    ${showsValues(chart) && labels(numberFormat(chart, style), font(style, style.ink, true), 't', steps)}`
 }
 
 function labels(format: Xml, text: Xml, position: string, exceptions: Xml[] = []): Xml {
@@ -155,8 +157,8 @@ function shown(...what: string[]): Xml[] {
   return flags.map((flag) => xml`<c:show${flag} val="${Number(what.includes(flag))}"/>`)
 }
 
-function numberFormat(chart: Chart): Xml {
+function numberFormat(chart: Chart, { format }: ChartStyle): Xml {
   const { prefix, suffix, decimals } = valueStyle(chart)
   const code = `${prefix && `"${prefix}"`}#,##0${decimals > 0 ? `.${'0'.repeat(decimals)}` : ''}${suffix && `"${suffix}"`}`
-  return xml`<c:numFmt formatCode="${code}" sourceLinked="0"/>`
+  return xml`<c:numFmt formatCode="${format ?? code}" sourceLinked="0"/>`
 }

@@ -1,6 +1,6 @@
 import { type Chart, isRound, isSideways } from '../../../contract/chart.ts'
-import { dataWorkbook, seriesOf } from './chart-data.ts'
-import { type ChartStyle, fill, font, plotOf, showsEveryValue } from './chart-plot.ts'
+import { dataWorkbook, type Series, seriesOf } from './chart-data.ts'
+import { type ChartStyle, fill, font, plotOf, run, showsEveryValue } from './chart-plot.ts'
 import { DRAWING, OFFICE, type OfficePackage, RELATIONSHIPS } from './package.ts'
 import { type Xml, xml } from './xml.ts'
 
@@ -8,14 +8,17 @@ const CHART = 'http://schemas.openxmlformats.org/drawingml/2006/chart'
 
 /**
  * Adds a chart of Office's own with its figures inside, so that the reader can restyle and correct it. It gives the
- * graphic that shows the chart in the part `owner`. The chart's heading is left to the caller.
+ * graphic that shows the chart in the part `owner`. The chart's heading is left to the caller, except `onSheet`,
+ * where the chart has a title and a frame, and its series follow cells.
  */
-export function addChart(file: OfficePackage, owner: string, chart: Chart, style: ChartStyle): Xml {
+export function addChart(file: OfficePackage, owner: string, chart: Chart, style: ChartStyle, onSheet?: { series: Series[]; title: string }): Xml {
   const folder = owner.split('/')[1]
-  const series = seriesOf(chart)
+  const series = onSheet?.series ?? seriesOf(chart)
   const path = file.add(`/${folder}/charts/chart#.xml`, xml``, `${OFFICE}.drawingml.chart+xml`)
-  const data = dataWorkbook(chart.labels, series)
-  const dataPath = file.add(`/${folder}/embeddings/figures#.xlsx`, data, `${OFFICE}.spreadsheetml.sheet`)
+  const dataPath = !onSheet && file.add(`/${folder}/embeddings/figures#.xlsx`, dataWorkbook(chart.labels, series), `${OFFICE}.spreadsheetml.sheet`)
+  const title = onSheet?.title && xml`<c:title><c:tx><c:rich><a:bodyPr/><a:p><a:r>${run('rPr', { ...style, size: 12 }, style.ink, true)}
+    <a:t>${onSheet.title}</a:t></a:r></a:p></c:rich></c:tx><c:overlay val="0"/></c:title>`
+  const frame = onSheet ? xml`${fill('#ffffff')}<a:ln w="9525">${fill(style.rule)}</a:ln>` : xml`<a:noFill/><a:ln><a:noFill/></a:ln>`
   const hidden = series.flatMap(({ role }, index) => (role === 'values' ? [] : index))
   const legend =
     (chart.type === 'doughnut' || chart.series.length > 1) &&
@@ -25,12 +28,12 @@ export function addChart(file: OfficePackage, owner: string, chart: Chart, style
   file.put(
     path,
     xml`<c:chartSpace xmlns:c="${CHART}" xmlns:a="${DRAWING}" xmlns:r="${RELATIONSHIPS}"><c:roundedCorners val="0"/>
-      <c:chart><c:autoTitleDeleted val="1"/>
+      <c:chart>${title}<c:autoTitleDeleted val="${Number(!title)}"/>
         <c:plotArea><c:layout/>${plotOf(chart, series, style)}${!isRound(chart) && axes(chart, style)}
           <c:spPr><a:noFill/></c:spPr></c:plotArea>
         ${legend}<c:plotVisOnly val="1"/><c:dispBlanksAs val="gap"/></c:chart>
-      <c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>${font(style)}
-      <c:externalData r:id="${file.link(path, 'package', dataPath)}"><c:autoUpdate val="0"/></c:externalData>
+      <c:spPr>${frame}</c:spPr>${font(style)}
+      ${dataPath && xml`<c:externalData r:id="${file.link(path, 'package', dataPath)}"><c:autoUpdate val="0"/></c:externalData>`}
     </c:chartSpace>`,
   )
   return xml`<a:graphic xmlns:a="${DRAWING}"><a:graphicData uri="${CHART}">
@@ -44,7 +47,7 @@ function axes(chart: Chart, style: ChartStyle): Xml {
   const labelled = showsEveryValue(chart)
   const values = chart.series.flatMap((one) => one.values.filter((value) => value !== null))
   // Left alone, Office cuts the bars' axis short when the values are close, which exaggerates their differences.
-  const fromZero = chart.type === 'bar' && values.every((value) => value >= 0)
+  const fromZero = chart.type === 'bar' && values.every((value) => value >= 0) && Math.min(...values) > Math.max(...values) / 2
   const large = values.some((value) => Math.abs(value) >= 1000)
   const format = `${/^\p{Sc}$/u.test(chart.unit) ? `"${chart.unit}"` : ''}${large ? '#,##0' : 'General'}${chart.unit === '%' ? '"%"' : ''}`
   const rule = (color: string): Xml => xml`<c:spPr><a:ln w="9525">${fill(color)}</a:ln></c:spPr>`
@@ -55,7 +58,7 @@ function axes(chart: Chart, style: ChartStyle): Xml {
     <c:valAx><c:axId val="2"/><c:scaling><c:orientation val="minMax"/>${fromZero && xml`<c:min val="0"/>`}</c:scaling>
       <c:delete val="${Number(labelled && chart.type !== 'line')}"/><c:axPos val="${sideways ? 'b' : 'l'}"/>
       ${(!labelled || chart.type === 'line') && xml`<c:majorGridlines>${rule(style.rule)}</c:majorGridlines>`}
-      <c:numFmt formatCode="${format}" sourceLinked="0"/>${noTicks}<c:tickLblPos val="nextTo"/>
+      <c:numFmt formatCode="${style.format ?? format}" sourceLinked="0"/>${noTicks}<c:tickLblPos val="nextTo"/>
       <c:spPr><a:ln><a:noFill/></a:ln></c:spPr>${font(style, style.muted)}
       <c:crossAx val="1"/><c:crosses val="${sideways ? 'max' : 'autoZero'}"/><c:crossBetween val="between"/></c:valAx>`
 }
