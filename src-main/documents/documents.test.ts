@@ -147,15 +147,14 @@ test('any Markdown gives a file that opens', async () => {
   await fc.assert(property, { seed: 7, numRuns: 25 })
 })
 
-test('a workbook gets a sheet per table, with real numbers and dates and no formulas', async () => {
+test('a workbook gets a sheet per heading, with real numbers and dates and no formulas', async () => {
   const markdown =
-    '## Q1/Q2\n\n|Day|Sum|Share|Code|Text|\n|-|-|-|-|-|\n|2031-01-05|€1,250.50|12.5%|007|=1+1|\n\nA remark.\n\n|A|\n|-|\n|x|'
+    '## Q1/Q2\n\n|Day|Sum|Share|Code|Text|\n|-|-|-|-|-|\n|2031-01-05|€1,250.50|12.5%|007|=1+1|\n\n## Q1/Q2\n\n|A|\n|-|\n|x|'
   const bytes = (await renderDocument('a.xlsx', markdown)).bytes
   expect(part(bytes, 'xl/worksheets/sheet1.xml')).not.toContain('<f>')
   expect(JSON.parse(unshare(await readTablesJson(save('a.xlsx', bytes))))).toMatchObject([
     { name: 'Q1 Q2', rows: [['2031-01-05', 1250.5, 0.125, '007', '=1+1']] },
     { name: 'Q1 Q2 2', rows: [['x']] },
-    { name: 'Notes', rows: [['A remark.']] },
   ])
 })
 

@@ -7,7 +7,17 @@ import { all, type Element } from '../read/xml.ts'
 import type { Cell } from '../types.ts'
 import { ALL_DIGITS, forEngine } from './engine-gaps.ts'
 import { isError, NOT_CALCULATED } from './results.ts'
-import { addressOf, areaOf, everyNode, type Expression, FormulaFault, mapNodes, parseFormula, type Place, sheetPrefix } from './syntax.ts'
+import {
+  addressOf,
+  areaOf,
+  everyNode,
+  type Expression,
+  FormulaFault,
+  mapNodes,
+  parseFormula,
+  type Place,
+  sheetPrefix,
+} from './syntax.ts'
 
 /** A formula is written as in Excel, in English and without its `=`. */
 export interface Formula extends Place {
@@ -42,9 +52,10 @@ const knownFunctions = new Map([['', true]])
 
 export function isKnownFunction(name: string): boolean {
   if (!knownFunctions.has(name)) {
-    using model = new engine.Model('Probe', 'en', 'UTC', 'en')
+    const model = new engine.Model('Probe', 'en', 'UTC', 'en')
     model.setUserInput(0, 1, 1, `=${name}()`)
     knownFunctions.set(name, model.getFormattedCellValue(0, 1, 1) !== '#NAME?')
+    model.free()
   }
   return knownFunctions.get(name) ?? false
 }
@@ -80,7 +91,9 @@ export function withoutNames(expression: Expression, names: Names): Expression {
 /** The names that the formula's own LET and LAMBDA give, in lower case. */
 export function localNames(nodes: Expression[]): Set<string> {
   const declared = nodes.flatMap((node) =>
-    node.kind === 'call' && /^(?:LET|LAMBDA)$/.test(node.name) ? node.args.slice(0, -1).filter((_, at) => node.name !== 'LET' || at % 2 === 0) : [],
+    node.kind === 'call' && /^(?:LET|LAMBDA)$/.test(node.name)
+      ? node.args.slice(0, -1).filter((_, at) => node.name !== 'LET' || at % 2 === 0)
+      : [],
   )
   return new Set(declared.flatMap((node) => (node.kind === 'name' ? node.text.toLowerCase() : [])))
 }
@@ -90,7 +103,9 @@ export function canCalculate(expression: Expression): boolean {
   const nodes = everyNode(expression)
   return nodes.every((node) => {
     if (node.kind === 'name') return localNames(nodes).has(node.text.toLowerCase())
-    return node.kind === 'call' ? isKnownFunction(node.name) : node.kind !== 'field' && !(node.kind === 'operation' && node.name === ':')
+    return node.kind === 'call'
+      ? isKnownFunction(node.name)
+      : node.kind !== 'field' && !(node.kind === 'operation' && node.name === ':')
   })
 }
 
@@ -102,9 +117,13 @@ export async function calculate(calculation: Calculation): Promise<Cell[][]> {
     model.free()
     return results
   } catch (error) {
-    if (!(error instanceof WebAssembly.RuntimeError || error instanceof RangeError)) throw error
+    if (!(error instanceof Error && /^(?:Runtime|Range)Error$/.test(error.name))) throw error
     engine = await loadEngine()
-    throw new MusterError('limit', 'The formulas are too large, or build on each other too deeply, to be calculated.', 'Use fewer steps.')
+    throw new MusterError(
+      'limit',
+      'The formulas are too large, or build on each other too deeply, to be calculated.',
+      'Use fewer steps.',
+    )
   }
 }
 
@@ -122,12 +141,22 @@ function run(model: IronCalc.Model, { sheets, names }: Calculation): Cell[][] {
     values.forEach((cells, row) =>
       cells.forEach((value, column) => {
         if (value === null) return
-        model.setUserInput(sheet, row + 1, column + 1, typeof value === 'string' && !isError(value) ? `'${value}` : String(value))
+        model.setUserInput(
+          sheet,
+          row + 1,
+          column + 1,
+          typeof value === 'string' && !isError(value) ? `'${value}` : String(value),
+        )
       }),
     )
     for (const { row, column, expression } of formulas) {
       const plain = expression && withoutNames(expression, names)
-      model.setUserInput(sheet, row + 1, column + 1, plain && canCalculate(plain) ? `=@(${forEngine(plain)})` : '=#NAME?')
+      model.setUserInput(
+        sheet,
+        row + 1,
+        column + 1,
+        plain && canCalculate(plain) ? `=@(${forEngine(plain)})` : '=#NAME?',
+      )
       model.updateRangeStyle({ sheet, row: row + 1, column: column + 1, width: 1, height: 1 }, 'num_fmt', ALL_DIGITS)
     }
   }
@@ -153,7 +182,11 @@ function chainSteps(sheets: Calculation['sheets']): string[] {
     const buildingOn = (offset: number): Place[] =>
       steps.filter(({ row, expression }) =>
         everyNode(expression ?? { kind: 'value', text: '' }).some(
-          (node) => node.kind === 'cells' && !node.sheet && /^\$?[A-Z]+\d+$/.test(node.text) && areaOf(node.text).top === row + offset,
+          (node) =>
+            node.kind === 'cells' &&
+            !node.sheet &&
+            /^\$?[A-Z]+\d+$/.test(node.text) &&
+            areaOf(node.text).top === row + offset,
         ),
       )
     return [...buildingOn(-1), ...buildingOn(1).reverse()].map((place) => `=${sheetPrefix(name)}${addressOf(place)}`)

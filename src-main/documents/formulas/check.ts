@@ -1,11 +1,13 @@
 import { isArray, words } from './arrays.ts'
 import { isKnownFunction, localNames, type Names, withoutNames } from './calculate.ts'
-import { areaOf, everyNode, type Expression, FormulaFault, isOnSheet, mapNodes, outside, printFormula } from './syntax.ts'
+import { areaOf, everyNode, type Expression, FormulaFault, isOnSheet, mapNodes, printFormula } from './syntax.ts'
 
 /** These fetch, run or open something, or tell of the reader's computer. A function that the engine lacks is refused too. */
-const OUTSIDE = /^(?:WEBSERVICE|FILTERXML|HYPERLINK|INDIRECT|IMAGE|RTD|DDE|CALL|EXEC|REGISTER.*|IMPORT.*|GOOGLE.*|CUBE.*|STOCKHISTORY|PY|INFO|CELL)$/
+const OUTSIDE =
+  /(?<![a-z\d])(WEBSERVICE|FILTERXML|HYPERLINK|INDIRECT|IMAGE|RTD|DDE|CALL|EXEC|REGISTER[.\w]*|IMPORT\w*|GOOGLE\w*|CUBE\w*|STOCKHISTORY|PY|INFO|CELL)\s*\(/i
 /** Excel before 2021 and LibreOffice before 24.8 show #NAME? for these. */
-const RECENT = words(`XLOOKUP XMATCH LET LAMBDA FILTER SORT SORTBY UNIQUE SEQUENCE RANDARRAY TEXTBEFORE TEXTAFTER TEXTSPLIT
+const RECENT =
+  words(`XLOOKUP XMATCH LET LAMBDA FILTER SORT SORTBY UNIQUE SEQUENCE RANDARRAY TEXTBEFORE TEXTAFTER TEXTSPLIT
   VSTACK HSTACK TAKE DROP TOCOL TOROW WRAPROWS WRAPCOLS CHOOSECOLS CHOOSEROWS EXPAND MAP REDUCE SCAN BYROW BYCOL MAKEARRAY
   VALUETOTEXT ARRAYTOTEXT REGEXTEST REGEXEXTRACT REGEXREPLACE`)
 /** Files hold the functions that came after Excel 2007 under a prefix. So do nearly all whose names have a dot. */
@@ -14,11 +16,21 @@ const LATER = words(`IFS SWITCH IFNA XOR CONCAT TEXTJOIN MAXIFS MINIFS DAYS ISOW
   COTH CSC CSCH SEC SECH BITAND BITOR BITXOR BITLSHIFT BITRSHIFT`)
 const DOTTED_WITHOUT_PREFIX = words('ERROR.TYPE NETWORKDAYS.INTL WORKDAY.INTL ISO.CEILING')
 
-/** Throws for a formula that is unsafe, or that no spreadsheet program would take. Fields must have been resolved. */
+/** How a formula reaches outside its workbook, if it does. It need not be one that Muster can parse. */
+export function wayOutside(formula: string): string | undefined {
+  // Texts, and the names of the workbook's own sheets, may hold any word.
+  const bare = formula.replaceAll(/"[^"]*"|'(?:[^']|'')*'/g, (quoted) =>
+    /^'.*(?:[[\\/]|\.xl\w+'$)/is.test(quoted) ? "'['" : "''",
+  )
+  if (/'\['|\][\p{L}\d_. ]*!|\.xl\w+!/iu.test(bare)) return 'another file'
+  const code = bare.replaceAll(/\[[^[\]]*\]/g, '')
+  return code.includes('|') ? 'another program' : OUTSIDE.exec(code)?.[1]?.toUpperCase()
+}
+
+/** Throws for a formula that no spreadsheet program would take. Fields must have been resolved. */
 export function checkFormula(expression: Expression, sheets: string[], names: Names): void {
   const nodes = everyNode(expression)
   for (const node of nodes) {
-    if (node.kind === 'call' && OUTSIDE.test(node.name)) throw outside(node.name)
     if (node.kind === 'call' && !isKnownFunction(node.name))
       throw new FormulaFault(`uses ${node.name}, which Muster cannot calculate: use another function`)
     if (node.kind === 'name' && !names.has(node.text.toLowerCase()) && !localNames(nodes).has(node.text.toLowerCase()))

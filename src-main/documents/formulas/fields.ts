@@ -26,7 +26,8 @@ export interface Standpoint extends Place {
 
 export function indexTexts(texts: string[], first: number): Map<string, number | undefined> {
   const index = new Map<string, number | undefined>()
-  for (const [at, text] of texts.entries()) if (text) index.set(keyOf(text), index.has(keyOf(text)) ? undefined : first + at)
+  for (const [at, text] of texts.entries())
+    if (text) index.set(keyOf(text), index.has(keyOf(text)) ? undefined : first + at)
   return index
 }
 
@@ -41,7 +42,11 @@ export function resolveFields(expression: Expression, from: Standpoint, regions:
     if (node.kind === 'field') {
       const region = regionNamed(node.table, from, regions)
       const { area, pinned, isColumn } = locate(node.text, region, from)
-      const cells: Expression = { kind: 'cells', sheet: region.sheet === from.sheet ? undefined : region.sheet, text: rangeOf(area, pinned) }
+      const cells: Expression = {
+        kind: 'cells',
+        sheet: region.sheet === from.sheet ? undefined : region.sheet,
+        text: rangeOf(area, pinned),
+      }
       if (isColumn && region.subtotals.some((row) => row <= area.bottom)) summed.add(cells)
       return cells
     }
@@ -59,7 +64,10 @@ function regionNamed(name: string, from: Standpoint, regions: Region[]): Region 
   if (!name && from.region) return from.region
   // A table's own name comes before the name of the sheet that another stands on.
   const byOwnName = regions.filter(({ names }) => lettersOf(names[0] ?? '') === lettersOf(name))
-  const named = byOwnName.length > 0 ? byOwnName : regions.filter(({ names }) => names.some((one) => lettersOf(one) === lettersOf(name)))
+  const named =
+    byOwnName.length > 0
+      ? byOwnName
+      : regions.filter(({ names }) => names.some((one) => lettersOf(one) === lettersOf(name)))
   const near = named.filter(({ sheet }) => sheet === from.sheet)
   const [region, another] = near.length > 0 ? near : named
   if (another) throw new FormulaFault(`could mean several tables by ${name}: give one a {name=…}`)
@@ -68,7 +76,11 @@ function regionNamed(name: string, from: Standpoint, regions: Region[]): Region 
   throw new FormulaFault(`names no table${name && ` that exists (${name})`}: the tables are ${known}`)
 }
 
-function locate(field: string, region: Region, from: Standpoint): { area: Area; pinned: typeof PINNED; isColumn: boolean } {
+function locate(
+  field: string,
+  region: Region,
+  from: Standpoint,
+): { area: Area; pinned: typeof PINNED; isColumn: boolean } {
   const { whole, body, headers, labels } = region
   const isNamed = (text: string): boolean => headers.has(keyOf(text)) || labels.has(keyOf(text))
   const mark = isNamed(field) ? '' : (/^[@^<]/.exec(field)?.[0] ?? '')
@@ -92,10 +104,14 @@ function locate(field: string, region: Region, from: Standpoint): { area: Area; 
       continue
     }
     // "Total" is often both a column and a row. Once a column is named, it is the row.
-    const isRow = labels.has(key) && (!headers.has(key) || mark === '<' || (columns.length > 0 && !rest.includes(']:[') && rows.length === 0))
+    const isRow =
+      labels.has(key) &&
+      (!headers.has(key) || mark === '<' || (columns.length > 0 && !rest.includes(']:[') && rows.length === 0))
     const index = (isRow ? labels : headers).get(key)
     if (index === undefined) {
-      const cause = isNamed(item) ? 'has more than once' : `lacks (it has ${listed([...headers.keys(), ...labels.keys()])})`
+      const cause = isNamed(item)
+        ? 'has more than once'
+        : `lacks (it has ${listed([...headers.keys(), ...labels.keys()])})`
       throw new FormulaFault(`names "${item}", which the table "${region.names[0]}" ${cause}`)
     }
     ;(isRow ? rows : columns).push(index)
@@ -103,12 +119,18 @@ function locate(field: string, region: Region, from: Standpoint): { area: Area; 
   }
   const isOwn = region === from.region
   const pinsColumns = columns.length > 0 && (!isOwn || !!from.isRule)
-  if (columns.length === 0) columns.push(...(isLabelled ? [matchingColumn(region, from) - Number(mark === '<')] : [body.left, body.right]))
+  if (columns.length === 0)
+    columns.push(...(isLabelled ? [matchingColumn(region, from) - Number(mark === '<')] : [body.left, body.right]))
   const isColumn = rows.length === 0
   // In a total, the column is what stands above it.
   const isBelow = isOwn && !from.isRule && columns.includes(from.column) && from.row > body.top
   if (isColumn) rows.push(body.top, isBelow ? Math.min(body.bottom, from.row - 1) : body.bottom)
-  const area = { top: Math.min(...rows), bottom: Math.max(...rows), left: Math.min(...columns), right: Math.max(...columns) }
+  const area = {
+    top: Math.min(...rows),
+    bottom: Math.max(...rows),
+    left: Math.min(...columns),
+    right: Math.max(...columns),
+  }
   if (area.top < 0 || area.left < 0) throw new FormulaFault('points before the start of the sheet')
   const pinsRows = isColumn || (isLabelled && (!isOwn || !!from.isRule))
   return { area, isColumn, pinned: { rows: pinsRows, columns: pinsColumns || (isLabelled && !isOwn) } }

@@ -7,4 +7,3 @@ export const CIRCULAR = '#CIRC!'
 
 export const isError = (value: Cell): boolean =>
   typeof value === 'string' && /^#(?:DIV\/0!|N\/A|NAME\?|NULL!|NUM!|REF!|VALUE!|CALC!|SPILL!)$/.test(value)
-

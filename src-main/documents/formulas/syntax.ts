@@ -31,8 +31,6 @@ export type Expression =
 /** The message ends a sentence that starts with the formula. */
 export class FormulaFault extends Error {}
 
-export const outside = (how: string): FormulaFault => new FormulaFault(`reaches outside the workbook (${how})`)
-
 const LONGEST = 8192
 const DEEPEST = 64
 const OPERATORS = [['=', '<>', '<', '>', '<=', '>='], ['&'], ['+', '-'], ['*', '/'], ['^']]
@@ -55,9 +53,6 @@ const TOKEN = new RegExp(
 /** Reads a formula as Excel stores it: in English, and without its `=`. */
 export function parseFormula(formula: string): Expression {
   if (formula.length > LONGEST) throw new FormulaFault(`is longer than the ${LONGEST} characters that Excel takes`)
-  const bare = formula.replaceAll(new RegExp(TEXT, 'g'), '""')
-  if (/\][\p{L}\d_. ]*'?!|'[^']*[[\\/][^']*'!|\.xl\w+'?!/iu.test(bare.replaceAll(/'[^'[\]\\/.]*'!/g, ''))) throw outside('another file')
-  if (/\|[^\]]*$/.test(bare) && bare.includes('!')) throw outside('another program')
   const tokens = Array.from(formula.matchAll(TOKEN))
   let next = 0
   const take = (...signs: string[]): string | undefined => {
@@ -130,7 +125,9 @@ export function printFormula(node: Expression): string {
 /** A name that could be taken for a cell needs its quotes too. */
 export function sheetPrefix(sheet: string | undefined): string {
   if (sheet === undefined) return ''
-  return /^[a-z_]{4,}\d*$/i.test(sheet) && !/^(?:true|false)$/i.test(sheet) ? `${sheet}!` : `'${sheet.replaceAll("'", "''")}'!`
+  return /^[a-z_]{4,}\d*$/i.test(sheet) && !/^(?:true|false)$/i.test(sheet)
+    ? `${sheet}!`
+    : `'${sheet.replaceAll("'", "''")}'!`
 }
 
 /** The expression with each of its nodes changed, from the innermost outwards. */
@@ -150,7 +147,9 @@ export function copied(expression: Expression, from: Place, to: Place): Expressi
     if (node.kind !== 'cells') return node
     const text = node.text.replaceAll(/\$?(?:[A-Z]+|\d+)/g, (part) => {
       if (part.startsWith('$')) return part
-      return /\d/.test(part) ? String(Number(part) + to.row - from.row) : columnLetters(columnIndex(part) + to.column - from.column)
+      return /\d/.test(part)
+        ? String(Number(part) + to.row - from.row)
+        : columnLetters(columnIndex(part) + to.column - from.column)
     })
     return { ...node, text }
   })
@@ -163,7 +162,8 @@ export function areaOf(reference: string): Area {
   return { top: Math.min(...rows), left: Math.min(...columns), bottom: Math.max(...rows), right: Math.max(...columns) }
 }
 
-export const isOnSheet = ({ top, bottom, right }: Area): boolean => top >= 0 && bottom < MOST_ROWS && right < MOST_COLUMNS
+export const isOnSheet = ({ top, bottom, right }: Area): boolean =>
+  top >= 0 && bottom < MOST_ROWS && right < MOST_COLUMNS
 export const isOneCell = ({ top, left, bottom, right }: Area): boolean => top === bottom && left === right
 export const areaAt = ({ row, column }: Place): Area => ({ top: row, left: column, bottom: row, right: column })
 export const addressOf = ({ row, column }: Place): string => `${columnLetters(column)}${row + 1}`
@@ -184,5 +184,8 @@ export const PINNED = { rows: true, columns: true }
 /** Row by row. */
 export function placesIn({ top, left, bottom, right }: Area): Place[] {
   const width = right - left + 1
-  return Array.from({ length: (bottom - top + 1) * width }, (_, at) => ({ row: top + Math.floor(at / width), column: left + (at % width) }))
+  return Array.from({ length: (bottom - top + 1) * width }, (_, at) => ({
+    row: top + Math.floor(at / width),
+    column: left + (at % width),
+  }))
 }

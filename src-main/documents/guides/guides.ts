@@ -2,6 +2,7 @@ import { type Format, formatOf } from '../formats.ts'
 import { PAGES_GUIDE } from './pages.ts'
 import { PPTX_GUIDE } from './pptx.ts'
 import { REVISE_GUIDE } from './revise.ts'
+import { XLSX_GUIDE } from './xlsx.ts'
 
 /** How to write each format. A task gets the one for its output, and any agent can ask with `files_guide`. */
 export const GUIDES = {
@@ -9,7 +10,7 @@ export const GUIDES = {
   pdf: PAGES_GUIDE,
   pptx: PPTX_GUIDE,
   revise: REVISE_GUIDE,
-  xlsx: '# Writing an .xlsx workbook\n\nWrite one Markdown table per sheet, each under a heading that names the sheet.',
+  xlsx: XLSX_GUIDE,
 } satisfies Partial<Record<Format | 'revise', string>>
 
 export function guideFor(fileName: string): string | undefined {

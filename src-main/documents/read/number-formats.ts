@@ -18,9 +18,9 @@ const BUILT_IN: [from: number, to: number, code: string][] = [
 ]
 /** Quoted text, a currency, a colour or condition, an escaped character, padding, or one sign. */
 const TOKEN = /"([^"]*)"|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|\\(.)|[_*].|general|e[-+]|[^]/giu
-const DAY_MS = 86_400_000
+export const DAY_MS = 86_400_000
 /** Excel counts days from here. */
-const DAY_ZERO = Date.UTC(1899, 11, 30)
+export const DAY_ZERO = Date.UTC(1899, 11, 30)
 const LAST_DAY = 2_958_465
 
 export const builtInFormat = (id: number): string => BUILT_IN.find(([from, to]) => id >= from && id <= to)?.[2] ?? ''

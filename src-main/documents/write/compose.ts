@@ -17,7 +17,11 @@ export interface Composed extends Outline {
 }
 
 /** Reads the Markdown, and joins it with its pictures and the look. The front matter comes before the look. */
-export async function compose(markdown: string, { style, logo, template, files }: Materials, readFence?: typeof fencedBlock): Promise<Composed> {
+export async function compose(
+  markdown: string,
+  { style, logo, template, files }: Materials,
+  readFence?: typeof fencedBlock,
+): Promise<Composed> {
   const read = outline(markdown, readFence)
   const { accent = style.accent, font = style.font, paper = style.paper, headingfont } = read.meta
   const fileAt = (path: string): Uint8Array => {

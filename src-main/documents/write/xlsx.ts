@@ -18,13 +18,26 @@ export async function writeXlsx(text: string, _name: string, materials: Material
   const isMarkdown = hasMarkdownTable(text) || /^```kpi/m.test(text)
   const composed = await compose(isMarkdown ? text : '', materials, readFence)
   if (isMarkdown) return build(sheetsOf(composed, new Set()), composed)
-  return build([plainSheet('Sheet', splitCsv(text.trimEnd()).rows.map((row) => row.map(textEntry)))], composed)
+  return build(
+    [
+      plainSheet(
+        'Sheet',
+        splitCsv(text.trimEnd()).rows.map((row) => row.map(textEntry)),
+      ),
+    ],
+    composed,
+  )
 }
 
 /** A sheet for each list of rows, the first of which is its header. Text always stays text. */
 export async function writeRows(tables: { name: string; rows: Cell[][] }[], materials: Materials): Promise<Written> {
   const taken = new Set<string>()
-  const sheets = tables.map(({ name, rows }) => plainSheet(sheetName(name, taken), rows.map((row) => row.map(valueEntry))))
+  const sheets = tables.map(({ name, rows }) =>
+    plainSheet(
+      sheetName(name, taken),
+      rows.map((row) => row.map(valueEntry)),
+    ),
+  )
   return build(sheets, await compose('', materials))
 }
 

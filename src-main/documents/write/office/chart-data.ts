@@ -47,7 +47,9 @@ export function references(labels: string[], { name, values, cells }: Series, in
     xml`<c:ptCount val="${items.length}"/>
       ${items.map((item, at) => item !== null && xml`<c:pt idx="${at}"><c:v>${item}</c:v></c:pt>`)}`
   return {
-    name: cells ? xml`<c:tx><c:v>${name}</c:v></c:tx>` : xml`<c:tx><c:strRef><c:f>Sheet1!$${column}$1</c:f><c:strCache>${points([name])}</c:strCache></c:strRef></c:tx>`,
+    name: cells
+      ? xml`<c:tx><c:v>${name}</c:v></c:tx>`
+      : xml`<c:tx><c:strRef><c:f>Sheet1!$${column}$1</c:f><c:strCache>${points([name])}</c:strCache></c:strRef></c:tx>`,
     data: xml`<c:cat><c:strRef><c:f>${cells?.labels ?? range('A')}</c:f><c:strCache>${points(labels)}</c:strCache></c:strRef></c:cat>
       <c:val><c:numRef><c:f>${cells?.values ?? range(column)}</c:f>
         <c:numCache><c:formatCode>General</c:formatCode>${points(values)}</c:numCache></c:numRef></c:val>`,

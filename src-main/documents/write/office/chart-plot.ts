@@ -117,7 +117,9 @@ function sliceLooks(chart: Chart, { values }: Series, style: ChartStyle): Xml {
       <c:spPr>${fill(color)}<a:ln w="19050">${fill('#ffffff')}</a:ln></c:spPr></c:dPt>`,
   )
   const [format, what] =
-    chart.unit === '%' ? [numberFormat(chart, style), 'Val'] : [xml`<c:numFmt formatCode="0%" sourceLinked="0"/>`, 'Percent']
+    chart.unit === '%'
+      ? [numberFormat(chart, style), 'Val']
+      : [xml`<c:numFmt formatCode="0%" sourceLinked="0"/>`, 'Percent']
   // A doughnut's labels lie on its slices, and Office refuses a position for them.
   const onSlices = colors.map((color, index) =>
     (values[index] ?? 0) < total * LEAST_SHARE

@@ -11,14 +11,26 @@ const CHART = 'http://schemas.openxmlformats.org/drawingml/2006/chart'
  * graphic that shows the chart in the part `owner`. The chart's heading is left to the caller, except `onSheet`,
  * where the chart has a title and a frame, and its series follow cells.
  */
-export function addChart(file: OfficePackage, owner: string, chart: Chart, style: ChartStyle, onSheet?: { series: Series[]; title: string }): Xml {
+export function addChart(
+  file: OfficePackage,
+  owner: string,
+  chart: Chart,
+  style: ChartStyle,
+  onSheet?: { series: Series[]; title: string },
+): Xml {
   const folder = owner.split('/')[1]
   const series = onSheet?.series ?? seriesOf(chart)
   const path = file.add(`/${folder}/charts/chart#.xml`, xml``, `${OFFICE}.drawingml.chart+xml`)
-  const dataPath = !onSheet && file.add(`/${folder}/embeddings/figures#.xlsx`, dataWorkbook(chart.labels, series), `${OFFICE}.spreadsheetml.sheet`)
-  const title = onSheet?.title && xml`<c:title><c:tx><c:rich><a:bodyPr/><a:p><a:r>${run('rPr', { ...style, size: 12 }, style.ink, true)}
+  const dataPath =
+    !onSheet &&
+    file.add(`/${folder}/embeddings/figures#.xlsx`, dataWorkbook(chart.labels, series), `${OFFICE}.spreadsheetml.sheet`)
+  const title =
+    onSheet?.title &&
+    xml`<c:title><c:tx><c:rich><a:bodyPr/><a:p><a:r>${run('rPr', { ...style, size: 12 }, style.ink, true)}
     <a:t>${onSheet.title}</a:t></a:r></a:p></c:rich></c:tx><c:overlay val="0"/></c:title>`
-  const frame = onSheet ? xml`${fill('#ffffff')}<a:ln w="9525">${fill(style.rule)}</a:ln>` : xml`<a:noFill/><a:ln><a:noFill/></a:ln>`
+  const frame = onSheet
+    ? xml`${fill('#ffffff')}<a:ln w="9525">${fill(style.rule)}</a:ln>`
+    : xml`<a:noFill/><a:ln><a:noFill/></a:ln>`
   const hidden = series.flatMap(({ role }, index) => (role === 'values' ? [] : index))
   const legend =
     (chart.type === 'doughnut' || chart.series.length > 1) &&
@@ -29,7 +41,7 @@ export function addChart(file: OfficePackage, owner: string, chart: Chart, style
     path,
     xml`<c:chartSpace xmlns:c="${CHART}" xmlns:a="${DRAWING}" xmlns:r="${RELATIONSHIPS}"><c:roundedCorners val="0"/>
       <c:chart>${title}<c:autoTitleDeleted val="${Number(!title)}"/>
-        <c:plotArea><c:layout/>${plotOf(chart, series, style)}${!isRound(chart) && axes(chart, style)}
+        <c:plotArea><c:layout/>${plotOf(chart, series, style)}${!isRound(chart) && axes(chart, style, !!onSheet)}
           <c:spPr><a:noFill/></c:spPr></c:plotArea>
         ${legend}<c:plotVisOnly val="1"/><c:dispBlanksAs val="gap"/></c:chart>
       <c:spPr>${frame}</c:spPr>${font(style)}
@@ -42,12 +54,16 @@ export function addChart(file: OfficePackage, owner: string, chart: Chart, style
 }
 
 /** Where each value is printed, the scale and its grid would only repeat them. */
-function axes(chart: Chart, style: ChartStyle): Xml {
+function axes(chart: Chart, style: ChartStyle, mayChange: boolean): Xml {
   const sideways = isSideways(chart)
   const labelled = showsEveryValue(chart)
   const values = chart.series.flatMap((one) => one.values.filter((value) => value !== null))
   // Left alone, Office cuts the bars' axis short when the values are close, which exaggerates their differences.
-  const fromZero = chart.type === 'bar' && values.every((value) => value >= 0) && Math.min(...values) > Math.max(...values) / 2
+  // A fixed start would hide a cell that turns negative, so a chart on a sheet has one only where it must.
+  const fromZero =
+    chart.type === 'bar' &&
+    values.every((value) => value >= 0) &&
+    !(mayChange && Math.min(...values) <= Math.max(...values) / 2)
   const large = values.some((value) => Math.abs(value) >= 1000)
   const format = `${/^\p{Sc}$/u.test(chart.unit) ? `"${chart.unit}"` : ''}${large ? '#,##0' : 'General'}${chart.unit === '%' ? '"%"' : ''}`
   const rule = (color: string): Xml => xml`<c:spPr><a:ln w="9525">${fill(color)}</a:ln></c:spPr>`

@@ -1,14 +1,25 @@
 import { MusterError } from '../../../contract/errors.ts'
 import { clip, count } from '../../../contract/format.ts'
 import type { Names } from '../../formulas/calculate.ts'
-import { checkFormula, checkOneValue } from '../../formulas/check.ts'
+import { checkFormula, checkOneValue, wayOutside } from '../../formulas/check.ts'
 import { type Region, resolveFields, type Standpoint } from '../../formulas/fields.ts'
-import { addressOf, copied, type Expression, FormulaFault, parseFormula, PINNED, type Place, rangeOf } from '../../formulas/syntax.ts'
+import {
+  addressOf,
+  copied,
+  type Expression,
+  FormulaFault,
+  parseFormula,
+  PINNED,
+  type Place,
+  rangeOf,
+} from '../../formulas/syntax.ts'
 import { isNumberFormat } from './draft/values.ts'
 import { cellsOf, type Sheet, tablesOf } from './types.ts'
 
 const FAULTS_LISTED = 12
 const NAME = /^(?!(?:[a-z]{1,3}\d+|r\d*|c\d*|r\d*c\d*|true|false)$)[\p{L}_][\p{L}\d_]{0,200}$/iu
+
+export const reachesOutside = (way: string): string => `reaches outside the workbook (${way})`
 
 /** What formulas can refer to. */
 export interface Book {
@@ -39,6 +50,8 @@ export function createBinder(book: Book): Binder {
     (isCell: boolean): Binder['bind'] =>
     (text, from, origin = from) => {
       try {
+        const way = !parsed.has(text) && wayOutside(text)
+        if (way) throw new FormulaFault(reachesOutside(way))
         const written = parsed.get(text) ?? parseFormula(text)
         if (origin !== from) parsed.set(text, written)
         const expression = resolveFields(copied(written, origin, from), from, book.regions)
@@ -71,12 +84,21 @@ export function declare(sheets: Sheet[], binder: Binder): Map<string, Expression
   for (const sheet of sheets) {
     binder.sheets.push(sheet.name)
     binder.regions.push(...tablesOf(sheet))
-    for (const { area, settings: { name, format } } of tablesOf(sheet).flatMap(({ scopes }) => scopes)) {
+    for (const {
+      area,
+      settings: { name, format },
+    } of tablesOf(sheet).flatMap(({ scopes }) => scopes)) {
       const from = { sheet: sheet.name, row: area.top, column: area.left }
-      if (format && !isNumberFormat(format)) binder.fault(from, `format=${format}`, 'is no number format of Excel, such as "$#,##0.00", "0.0%" or "d mmm yyyy": words go in double quotes')
+      if (format && !isNumberFormat(format))
+        binder.fault(
+          from,
+          `format=${format}`,
+          'is no number format of Excel, such as "$#,##0.00", "0.0%" or "d mmm yyyy": words go in double quotes',
+        )
       if (name === undefined) continue
       if (!NAME.test(name)) binder.fault(from, `name=${name}`, 'must be one word that cannot be taken for a cell')
-      else if (binder.names.has(name.toLowerCase())) binder.fault(from, `name=${name}`, 'is already the name of another cell')
+      else if (binder.names.has(name.toLowerCase()))
+        binder.fault(from, `name=${name}`, 'is already the name of another cell')
       const cells: Expression = { kind: 'cells', sheet: sheet.name, text: rangeOf(area, PINNED) }
       binder.names.set(name.toLowerCase(), cells)
       added.set(name, cells)
@@ -90,6 +112,7 @@ export function bindCells(sheet: Sheet, binder: Binder): void {
     const { source, row, column, table } = cell
     const from = { sheet: sheet.name, row, column, region: table }
     if (source) cell.expression = binder.bindCell(source.text, from, source)
-    if (!table && cell.format && !isNumberFormat(cell.format)) binder.fault(from, `format=${cell.format}`, 'is no number format of Excel')
+    if (!table && cell.format && !isNumberFormat(cell.format))
+      binder.fault(from, `format=${cell.format}`, 'is no number format of Excel')
   }
 }

@@ -15,7 +15,11 @@ import { cellsOf, type Sheet, type SheetCell } from './types.ts'
 export const formulasOf = (sheet: Sheet): SheetCell[] => cellsOf(sheet).filter(({ expression }) => expression)
 
 export function toCalculate(sheet: Sheet): Calculation['sheets'][number] {
-  return { name: sheet.name, values: gridOf(sheet).map((cells) => cells.map(({ value }) => value)), formulas: formulasOf(sheet) }
+  return {
+    name: sheet.name,
+    values: gridOf(sheet).map((cells) => cells.map(({ value }) => value)),
+    formulas: formulasOf(sheet),
+  }
 }
 
 /** A file cannot hold these results, and Excel would warn of such a formula or refuse it. */
@@ -36,12 +40,19 @@ export function takeResults(sheets: Sheet[], results: Cell[][], binder: Binder):
 }
 
 /** Formats, draws and writes the calculated sheets. `readOthers` reads the sheets that the workbook had before. */
-export function finishSheets(sheets: Sheet[], names: Map<string, Expression>, workshop: Workshop, readOthers?: CellReader): WriteReport {
+export function finishSheets(
+  sheets: Sheet[],
+  names: Map<string, Expression>,
+  workshop: Workshop,
+  readOthers?: CellReader,
+): WriteReport {
   const { binder } = workshop
   const grids = createGrids(sheets)
   inferFormats(sheets, grids, binder.names)
   const read: CellReader = (sheet, area) =>
-    readOthers && !grids.has(sheet) ? readOthers(sheet, area) : placesIn(area).map((place) => grids.within(sheet, areaAt(place))[0] ?? { value: null })
+    readOthers && !grids.has(sheet)
+      ? readOthers(sheet, area)
+      : placesIn(area).map((place) => grids.within(sheet, areaAt(place))[0] ?? { value: null })
   const figures = drawCharts(sheets, binder, read, new Set(binder.sheets.map((name) => name.toLowerCase())))
   appendSheets([...sheets, ...figures], names, workshop)
   binder.finish()

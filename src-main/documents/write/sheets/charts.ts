@@ -3,13 +3,13 @@ import { type Chart, parseChart } from '../../../contract/chart.ts'
 import { withoutNames } from '../../formulas/calculate.ts'
 import type { Standpoint } from '../../formulas/fields.ts'
 import { areaOf, PINNED, rangeOf, sheetPrefix } from '../../formulas/syntax.ts'
+import type { Area } from '../../formulas/syntax.ts'
 import type { Cell } from '../../types.ts'
 import { seriesOf } from '../office/chart-data.ts'
 import type { Binder } from './bind.ts'
 import { plainSheet, sheetName, valueEntry } from './draft/sheets.ts'
 import { shownAs } from './formats.ts'
 import type { Sheet, SheetChart } from './types.ts'
-import type { Area } from '../../formulas/syntax.ts'
 
 const MOST_POINTS = 5000
 const linkedBlock = z.looseObject({
@@ -48,13 +48,24 @@ function withOwnSheet(one: SheetChart, taken: Set<string>): Sheet {
   const chart = parseChart(one.source)
   const [name, series] = [sheetName(chart.title || 'Chart data', taken), seriesOf(chart)]
   const column = (left: number): string => absolute(name, { top: 1, bottom: chart.labels.length, left, right: left })
-  one.drawn = { chart, series: series.map((each, index) => ({ ...each, cells: { labels: column(0), values: column(index + 1) } })) }
+  one.drawn = {
+    chart,
+    series: series.map((each, index) => ({ ...each, cells: { labels: column(0), values: column(index + 1) } })),
+  }
   const header = [chart.unit || 'Label', ...series.map((each) => each.name || 'Value')]
   const rows = chart.labels.map((label, index) => [label, ...series.map(({ values }) => values[index] ?? null)])
-  return plainSheet(name, [header, ...rows].map((row) => row.map(valueEntry)))
+  return plainSheet(
+    name,
+    [header, ...rows].map((row) => row.map(valueEntry)),
+  )
 }
 
-function link(block: z.infer<typeof linkedBlock>, from: Standpoint, binder: Binder, read: CellReader): SheetChart['drawn'] {
+function link(
+  block: z.infer<typeof linkedBlock>,
+  from: Standpoint,
+  binder: Binder,
+  read: CellReader,
+): SheetChart['drawn'] {
   const rangeAt = (text: string): { address: string; cells: ReturnType<CellReader> } | undefined => {
     const bound = binder.bind(text.replace(/^=/, ''), from)
     const node = bound && withoutNames(bound, binder.names)
@@ -67,12 +78,16 @@ function link(block: z.infer<typeof linkedBlock>, from: Standpoint, binder: Bind
     return undefined
   }
   // The block's other keys are checked as in any chart.
-  const shape = parseChart(JSON.stringify({ ...block, labels: [''], series: block.series.map((one) => ({ ...one, values: [1] })) }))
-  if (shape.type === 'waterfall') binder.fault(from, 'A waterfall', 'cannot follow cells: give its figures, or use bars')
+  const shape = parseChart(
+    JSON.stringify({ ...block, labels: [''], series: block.series.map((one) => ({ ...one, values: [1] })) }),
+  )
+  if (shape.type === 'waterfall')
+    binder.fault(from, 'A waterfall', 'cannot follow cells: give its figures, or use bars')
   const labels = rangeAt(block.labels)
   const ranges = block.series.flatMap(({ values }) => rangeAt(values) ?? [])
   if (!labels || ranges.length < block.series.length) return undefined
-  if (ranges.some(({ cells }) => cells.length !== labels.cells.length)) binder.fault(from, 'The chart', 'needs as many values in each series as labels')
+  if (ranges.some(({ cells }) => cells.length !== labels.cells.length))
+    binder.fault(from, 'The chart', 'needs as many values in each series as labels')
   const series = ranges.map(({ address, cells }, index) => ({
     role: 'values' as const,
     name: shape.series[index]?.name || shape.title,

@@ -13,7 +13,9 @@ type Format = string | undefined
 const [PERCENT, DATE] = ['0.0%', 'd mmm yyyy']
 /** The result is of the same kind as the first argument that has a format. */
 const LIKE_ANY = words(' SUM AVERAGE MEDIAN MIN MAX ABS IFERROR IFNA SUBTOTAL')
-const LIKE_FIRST = words('ROUND ROUNDUP ROUNDDOWN MROUND CEILING FLOOR INT SUMIFS AVERAGEIFS MAXIFS MINIFS INDEX LARGE SMALL')
+const LIKE_FIRST = words(
+  'ROUND ROUNDUP ROUNDDOWN MROUND CEILING FLOOR INT SUMIFS AVERAGEIFS MAXIFS MINIFS INDEX LARGE SMALL',
+)
 const isMoney = (format: Format): boolean => /\p{Sc}|"[A-Z]{3} ?"/u.test(format ?? '')
 
 /** An amount times a rate is an amount, and one amount over another is a share. */
@@ -23,8 +25,20 @@ function formatOf(node: Expression, ofCells: (node: Expression & { kind: 'cells'
   const formats = node.args.map((arg) => formatOf(arg, ofCells))
   const [first, second] = formats
   const { name } = node
-  if (name === '+' || name === '-') return name === '-' && isDateFormat(first) && isDateFormat(second) ? undefined : (first ?? second)
-  if (name === '/') return isMoney(second) ? (isMoney(first) ? PERCENT : undefined) : isMoney(first) || (isPercentFormat(first) && !second) ? first : undefined
+  if (name === '+' || name === '-')
+    return name === '-' && isDateFormat(first) && isDateFormat(second)
+      ? undefined
+      : isMoney(first) && isMoney(second) && second?.includes('.0')
+        ? second
+        : (first ?? second)
+  if (name === '/')
+    return isMoney(second)
+      ? isMoney(first)
+        ? PERCENT
+        : undefined
+      : isMoney(first) || (isPercentFormat(first) && !second)
+        ? first
+        : undefined
   if (/^(?:\*|SUMPRODUCT|I?PMT|PPMT|PV|FV|X?NPV|CUMIPMT|CUMPRINC)$/.test(name)) return formats.find(isMoney)
   if (/^(?:DATE|TODAY|EDATE|EOMONTH|WORKDAY)$/.test(name)) return isDateFormat(first) ? first : DATE
   if (/^(?:X?IRR|RATE|EFFECT)$/.test(name)) return PERCENT
@@ -43,7 +57,12 @@ function formatOfLookup([, range, index]: Expression[], ofCells: Parameters<type
 /** The results must be known. */
 export function inferFormats(sheets: Sheet[], grids: Grids, names: Names): void {
   const open = sheets.flatMap((sheet) =>
-    [...Map.groupBy(cellsOf(sheet).filter(({ expression, format }) => expression && !format), ({ source }) => source).values()].map((cells) => ({ sheet, cells })),
+    [
+      ...Map.groupBy(
+        cellsOf(sheet).filter(({ expression, format }) => expression && !format),
+        ({ source }) => source,
+      ).values(),
+    ].map((cells) => ({ sheet, cells })),
   )
   // A summary stands before the formulas that it sums up, so it learns their formats in a later round.
   for (let round = 0; round < 4; round++) {
@@ -52,7 +71,12 @@ export function inferFormats(sheets: Sheet[], grids: Grids, names: Names): void 
       if (!first?.expression || first.format) continue
       const format = formatOf(withoutNames(first.expression, names), (node) => {
         const { top, left, bottom } = areaOf(node.text)
-        const near = grids.within(node.sheet ?? sheet.name, { top, left, right: left, bottom: Math.min(bottom, top + 5) })
+        const near = grids.within(node.sheet ?? sheet.name, {
+          top,
+          left,
+          right: left,
+          bottom: Math.min(bottom, top + 5),
+        })
         return near.find((cell) => cell.format)?.format
       })
       for (const cell of cells) cell.format = format
@@ -77,6 +101,9 @@ export function shownAs(value: Cell, format = ''): string {
   if (typeof value !== 'number') return typeof value === 'boolean' ? String(value).toUpperCase() : (value ?? '')
   if (!format) return String(Number(value.toPrecision(11)))
   const decimals = (/\.(0+)/.exec(format)?.[1]?.length ?? 0) + (isPercentFormat(format) ? 2 : 0)
-  const [plain, shown] = readFormat(format, false)(isDateFormat(format) ? value : Number(value.toFixed(Math.min(decimals, 20))))
+  const [plain, shown] = readFormat(
+    format,
+    false,
+  )(isDateFormat(format) ? value : Number(value.toFixed(Math.min(decimals, 20))))
   return shown ?? String(plain)
 }

@@ -15,9 +15,9 @@ const LONGEST = 8000
 const FORMULA_LIKE = /^`?=\s*[\w$([@"'-]/
 
 /** One sentence for a kind of finding, with its first cases. */
-export function listed(lead: string, cases: string[]): string[] {
-  const more = cases.length > LISTED ? `; and ${cases.length - LISTED} more` : ''
-  return cases.length > 0 ? [`${lead}: ${cases.slice(0, LISTED).join('; ')}${more}.`] : []
+export function listed(lead: string, cases: string[], most = LISTED): string[] {
+  const more = cases.length > most ? `; and ${cases.length - most} more` : ''
+  return cases.length > 0 ? [`${lead}: ${cases.slice(0, most).join('; ')}${more}.`] : []
 }
 
 /** What the author should mend. */
@@ -29,8 +29,10 @@ export function findingsIn(sheets: Sheet[], grids: Grids): { errors: string[]; d
     for (const cell of cellsOf(sheet)) {
       const { source, value, expression } = cell
       const address = (): string => `${sheet.name}!${addressOf(cell)}`
-      if (!source && typeof value === 'string' && FORMULA_LIKE.test(value)) texts.push(`${address()} ${clip(value, 60)}`)
-      else if (!source && typeof value === 'string' && value.endsWith('}') && looksLikeSettings(value)) braces.push(`${address()} ${clip(value, 60)}`)
+      if (!source && typeof value === 'string' && FORMULA_LIKE.test(value))
+        texts.push(`${address()} ${clip(value, 60)}`)
+      else if (!source && typeof value === 'string' && value.endsWith('}') && looksLikeSettings(value))
+        braces.push(`${address()} ${clip(value, 60)}`)
       if (!source || !expression) continue
       if (isError(value) && !failed.has(source)) errors.push(`${address()} =${clip(source.text, 80)} gives ${value}`)
       if (isError(value)) failed.add(source)
@@ -43,10 +45,16 @@ export function findingsIn(sheets: Sheet[], grids: Grids): { errors: string[]; d
   return {
     errors: listed('These formulas give errors', errors),
     doubts: [
-      ...listed('These cells look like formulas but were stored as text. A live formula is a code span alone in its cell, as in `=B2*C2`', texts),
+      ...listed(
+        'These cells look like formulas but were stored as text. A live formula is a code span alone in its cell, as in `=B2*C2`',
+        texts,
+      ),
       ...listed('These braces were not understood as settings, and show as text', braces),
       ...listed('These references may be miscounted', strays),
-      ...listed('Only recent versions of Excel and LibreOffice have these functions, so prefer INDEX, MATCH and helper cells', [...recent]),
+      ...listed(
+        'Only recent versions of Excel and LibreOffice have these functions, so prefer INDEX, MATCH and helper cells',
+        [...recent],
+      ),
     ],
   }
 }
@@ -56,12 +64,22 @@ function strayReferences({ expression, table, row }: SheetCell, sheet: string, g
   return (expression ? everyNode(expression) : []).flatMap((node) => {
     if (node.kind !== 'cells' || !grids.has(node.sheet ?? sheet)) return []
     const area = areaOf(node.text)
-    const corner = grids.within(node.sheet ?? sheet, { ...area, bottom: Math.min(area.bottom, area.top + 30), right: Math.min(area.right, area.left + 30) })
+    const corner = grids.within(node.sheet ?? sheet, {
+      ...area,
+      bottom: Math.min(area.bottom, area.top + 30),
+      right: Math.min(area.right, area.left + 30),
+    })
     const first = corner.find((cell) => cell.table ?? cell.source)
     if (!first) return `${node.text}, where no table is`
     const isRunning = first.table === table && row - area.bottom <= 1
-    const isShifted = !isOneCell(area) && first.role === 'header' && area.bottom > first.row && area.bottom < (first.table?.body.bottom ?? 0)
-    return isShifted && !isRunning && first.table ? `${node.text}, but that table's rows are ${rangeOf(first.table.body)}` : []
+    const isShifted =
+      !isOneCell(area) &&
+      first.role === 'header' &&
+      area.bottom > first.row &&
+      area.bottom < (first.table?.body.bottom ?? 0)
+    return isShifted && !isRunning && first.table
+      ? `${node.text}, but that table's rows are ${rangeOf(first.table.body)}`
+      : []
   })
 }
 
@@ -76,10 +94,15 @@ function describe(piece: Piece): string[] {
   const range = rangeOf(piece.area)
   if (piece.kind === 'charts') return [`${count(piece.charts.length, 'chart')} at ${range}`]
   if (piece.kind === 'text') return piece.cell.source ? [`${addressOf(piece.cell)}: ${piece.cell.value}`] : []
-  if (piece.kind === 'figures') return [`Key figures at ${range}: ${piece.cards.map((card) => card.map(shown).join(' ').trim()).join('; ')}`]
+  if (piece.kind === 'figures')
+    return [`Key figures at ${range}: ${piece.cards.map((card) => card.map(shown).join(' ').trim()).join('; ')}`]
   const { names, rows } = piece.table
   const calculated = rows.filter((cells) => cells.some(({ source, value }) => source && value !== ''))
-  const lines = (some: SheetCell[][]): string[] => some.map((cells) => writeRow((cells[0]?.row ?? 0) + 1, cells.map(shown)))
-  const results = calculated.length > WHOLE_TABLE ? [...lines(calculated.slice(0, FIRST_ROWS)), '…', ...lines(calculated.slice(-LAST_ROWS))] : lines(calculated)
+  const lines = (some: SheetCell[][]): string[] =>
+    some.map((cells) => writeRow((cells[0]?.row ?? 0) + 1, cells.map(shown)))
+  const results =
+    calculated.length > WHOLE_TABLE
+      ? [...lines(calculated.slice(0, FIRST_ROWS)), '…', ...lines(calculated.slice(-LAST_ROWS))]
+      : lines(calculated)
   return [`Table${names[0] ? ` "${names[0]}"` : ''} at ${range}`, ...results]
 }

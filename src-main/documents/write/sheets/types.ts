@@ -6,7 +6,18 @@ import type { Align, Inline, Tone } from '../markdown/blocks.ts'
 import type { Series } from '../office/chart-data.ts'
 import type { Settings } from './draft/settings.ts'
 
-export type Role = 'title' | 'lead' | 'heading' | 'text' | 'header' | 'body' | 'section' | 'total' | 'label' | 'figure' | 'note'
+export type Role =
+  | 'title'
+  | 'lead'
+  | 'heading'
+  | 'text'
+  | 'header'
+  | 'body'
+  | 'section'
+  | 'total'
+  | 'label'
+  | 'figure'
+  | 'note'
 
 export interface SheetCell extends Place {
   role: Role
@@ -65,4 +76,5 @@ export function cellsOf({ pieces }: Pick<Sheet, 'pieces'>): SheetCell[] {
   })
 }
 
-export const tablesOf = ({ pieces }: Sheet): SheetTable[] => pieces.flatMap((piece) => (piece.kind === 'table' ? piece.table : []))
+export const tablesOf = ({ pieces }: Sheet): SheetTable[] =>
+  pieces.flatMap((piece) => (piece.kind === 'table' ? piece.table : []))

@@ -36,25 +36,51 @@ function formulaIn({ spans }: Entry): string | undefined {
 
 const textOf = ({ spans }: Entry): string => cellText(spans).trim()
 
-export function placeCell(entry: Entry, place: Place, role: Role, read: (text: string) => Typed = readValue, settings = entry.settings): SheetCell {
+export function placeCell(
+  entry: Entry,
+  place: Place,
+  role: Role,
+  read: (text: string) => Typed = readValue,
+  settings = entry.settings,
+): SheetCell {
   const text = formulaIn(entry)
   const { value, format } = text ? { value: null, format: undefined } : (entry.typed ?? read(textOf(entry)))
   // A rate among amounts keeps its sign.
   const shared = isPercentFormat(format) && !isPercentFormat(settings.format) ? undefined : settings.format
   const source = text ? { ...place, text } : undefined
-  return { row: place.row, column: place.column, role, value, spans: entry.spans, settings, source, format: entry.settings.format ?? shared ?? format }
+  return {
+    row: place.row,
+    column: place.column,
+    role,
+    value,
+    spans: entry.spans,
+    settings,
+    source,
+    format: entry.settings.format ?? shared ?? format,
+  }
 }
 
 export const asText = (text: string): Typed => ({ value: text || null })
 
-export function placeTable({ rows: [header = [], ...given], aligns, names, settings }: TableDraft, sheet: string, at: Place): SheetTable {
+export function placeTable(
+  { rows: [header = [], ...given], aligns, names, settings }: TableDraft,
+  sheet: string,
+  at: Place,
+): SheetTable {
   const [body, roles] = withSpareRows(given, header.length, settings)
   const hasHeader = header.some(({ spans }) => spans.length > 0)
   const top = at.row + Number(hasHeader)
-  const whole = { top: at.row, left: at.column, bottom: Math.max(at.row, top + body.length - 1), right: at.column + header.length - 1 }
+  const whole = {
+    top: at.row,
+    left: at.column,
+    bottom: Math.max(at.row, top + body.length - 1),
+    right: at.column + header.length - 1,
+  }
   const bodyRows = roles.findLastIndex((role) => role !== 'total') + 1 || roles.length
   const area: Area = { ...whole, top, bottom: Math.max(top, top + bodyRows - 1) }
-  const readers = valueReaders(header.map((_, index) => body.map((row) => (row[index]?.typed ? '' : textOf(row[index] ?? EMPTY)))))
+  const readers = valueReaders(
+    header.map((_, index) => body.map((row) => (row[index]?.typed ? '' : textOf(row[index] ?? EMPTY)))),
+  )
   const scopes: Scope[] = [{ area, settings: { ...settings, name: undefined } }]
   for (const [index, entry] of header.entries())
     scopes.push({ area: { ...area, left: at.column + index, right: at.column + index }, settings: entry.settings })
@@ -69,14 +95,24 @@ export function placeTable({ rows: [header = [], ...given], aligns, names, setti
       if (entry.settings !== NO_SETTINGS) scopes.push({ area: areaAt(place), settings: entry.settings })
       const { format, input, options } = header[index]?.settings ?? NO_SETTINGS
       const ofColumn = role === 'body' ? { format, input: input ?? options } : { format }
-      return placeCell(entry, place, role, readers[index], { ...ofColumn, ...ofRow, fill: undefined, ...entry.settings })
+      return placeCell(entry, place, role, readers[index], {
+        ...ofColumn,
+        ...ofRow,
+        fill: undefined,
+        ...entry.settings,
+      })
     })
   })
   fillFormulas(rows)
   // Formulas may calculate with a year or a rate in a header.
   const readTitle = rows.some((cells) => cells.some(({ source }) => source)) ? readValue : asText
   const titles = header.map(({ spans, settings: { width, format } }, index) => {
-    const cell = placeCell({ spans, settings: { width } }, { row: at.row, column: at.column + index }, 'header', readTitle)
+    const cell = placeCell(
+      { spans, settings: { width } },
+      { row: at.row, column: at.column + index },
+      'header',
+      readTitle,
+    )
     return cell.source ? { ...cell, format } : cell
   })
   const table: SheetTable = {
@@ -84,8 +120,14 @@ export function placeTable({ rows: [header = [], ...given], aligns, names, setti
     names,
     whole,
     body: area,
-    headers: indexTexts(header.map(({ spans }) => plainText(spans)), at.column),
-    labels: indexTexts(rows.map(([first]) => plainText(first?.spans ?? [])), top),
+    headers: indexTexts(
+      header.map(({ spans }) => plainText(spans)),
+      at.column,
+    ),
+    labels: indexTexts(
+      rows.map(([first]) => plainText(first?.spans ?? [])),
+      top,
+    ),
     subtotals: roles.slice(0, bodyRows).flatMap((role, offset) => (role === 'total' ? top + offset : [])),
     rows: hasHeader ? [titles, ...rows] : rows,
     aligns,
@@ -102,7 +144,8 @@ function rolesOf(rows: Entry[][]): Role[] {
   const isBold = filled.map(([first]) => !!first?.spans.every(({ bold, note }) => bold ?? note))
   const allAreBold = isBold.every(Boolean)
   return filled.map(([first, ...others], index) => {
-    const isSum = index === rows.length - 1 && first && others.some(formulaIn) && mayBeTotal({ number: 0, cells: [textOf(first)] })
+    const isSum =
+      index === rows.length - 1 && first && others.some(formulaIn) && mayBeTotal({ cells: [textOf(first)] })
     if (isSum) return 'total'
     return !isBold[index] || allAreBold ? 'body' : others.length > 0 ? 'total' : 'section'
   })
@@ -115,8 +158,13 @@ function withSpareRows(rows: Entry[][], width: number, settings: Settings): [Ent
   const length = Math.max(0, (Number.parseInt(settings.rows ?? '') || 0) - end)
   const spare = Array<Entry>(width).fill(EMPTY)
   if (length * spare.length > MOST_SPARE_CELLS)
-    throw new MusterError('limit', `rows=${settings.rows} would add more than ${count(MOST_SPARE_CELLS, 'cell')}.`, 'Ask for fewer rows.')
-  const insert = <Item>(items: Item[], item: Item): Item[] => items.slice(0, end).concat(Array<Item>(length).fill(item), items.slice(end))
+    throw new MusterError(
+      'limit',
+      `rows=${settings.rows} would add more than ${count(MOST_SPARE_CELLS, 'cell')}.`,
+      'Ask for fewer rows.',
+    )
+  const insert = <Item>(items: Item[], item: Item): Item[] =>
+    items.slice(0, end).concat(Array<Item>(length).fill(item), items.slice(end))
   return [insert(rows, spare), insert(roles, 'body')]
 }
 

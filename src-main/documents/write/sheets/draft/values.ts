@@ -1,3 +1,4 @@
+import { DAY_MS, DAY_ZERO } from '../../../read/number-formats.ts'
 import { type DateOrder, provenOrder, readDate } from '../../../tables/dates.ts'
 import { type DecimalMark, provenMark, readNumber, valueOf } from '../../../tables/numbers.ts'
 import type { Cell } from '../../../types.ts'
@@ -9,8 +10,6 @@ export interface Typed {
 }
 
 const CODE = /^(?:0\d+|\d{16,}|\+(?:\d ?){10,})$/
-/** Excel counts days from here. */
-const DAY_ZERO = Date.UTC(1899, 11, 30)
 const DATE_FORMATS: [RegExp, string][] = [
   [/^\d\d?\./, 'dd.mm.yyyy'],
   [/^\d\d?\D+[a-z]{4}/i, 'd mmmm yyyy'],
@@ -46,29 +45,48 @@ function asNumber(text: string, mark: DecimalMark): Typed | undefined {
   if (!unit && (/^-?\d+$/.test(text) || /e/i.test(digits))) return { value: valueOf(number) }
   const amount = `#,##0${decimals}`
   const leads = text.indexOf(unit) < text.search(/\d/)
-  const positive = unit === '%' ? `0${decimals}%` : !unit ? amount : leads ? `"${unit}${unit.length > 1 ? ' ' : ''}"${amount}` : `${amount} "${unit}"`
-  const format = text.startsWith('(') ? `${positive};(${positive})` : text.startsWith('+') ? `+${positive};-${positive}` : positive
+  const positive =
+    unit === '%'
+      ? `0${decimals}%`
+      : !unit
+        ? amount
+        : leads
+          ? `"${unit}${unit.length > 1 ? ' ' : ''}"${amount}`
+          : `${amount} "${unit}"`
+  const format = text.startsWith('(')
+    ? `${positive};(${positive})`
+    : text.startsWith('+')
+      ? `+${positive};-${positive}`
+      : positive
   return { value: valueOf(number), format }
 }
 
 function asMoment(text: string, order: DateOrder | undefined): Typed | undefined {
   const [, hours, minutes] = /^([01]?\d|2[0-3]):([0-5]\d)$/.exec(text) ?? []
-  if (hours) return { value: (Number(hours) * 60 + Number(minutes)) / 1440, format: hours.length > 1 ? 'hh:mm' : 'h:mm' }
+  if (hours)
+    return { value: (Number(hours) * 60 + Number(minutes)) / 1440, format: hours.length > 1 ? 'hh:mm' : 'h:mm' }
   const iso = readDate(text, order ?? 'day first')
   if (!iso || iso < '1900-03' || iso > '3' || (!order && iso !== readDate(text, 'month first'))) return undefined
-  const value = (Date.parse(`${iso.slice(0, 10)}T${iso.slice(11) || '00:00:00'}Z`) - DAY_ZERO) / 86_400_000
+  const value = (Date.parse(`${iso.slice(0, 10)}T${iso.slice(11) || '00:00:00'}Z`) - DAY_ZERO) / DAY_MS
   if (Number.isNaN(value)) return undefined
-  const slashes = order && /^\d\d?[-/]\d/.test(text) ? { 'day first': 'dd/mm/yyyy', 'month first': 'mm/dd/yyyy' }[order] : undefined
+  const slashes =
+    order && /^\d\d?[-/]\d/.test(text) ? { 'day first': 'dd/mm/yyyy', 'month first': 'mm/dd/yyyy' }[order] : undefined
   const day = slashes ?? DATE_FORMATS.find(([pattern]) => pattern.test(text))?.[1] ?? 'yyyy-mm-dd'
   return { value, format: iso.length > 10 ? `${day} hh:mm` : day }
 }
 
-const withoutLiterals = (format = ''): string => format.replaceAll(/"[^"]*"|\[(?![hms]+\])[^\]]*\]|[\\_*].|general/gi, '')
+const withoutLiterals = (format = ''): string =>
+  format.replaceAll(/"[^"]*"|\[(?![hms]+\])[^\]]*\]|[\\_*].|general/gi, '')
 export const isDateFormat = (format?: string): boolean => /[dmyh]/i.test(withoutLiterals(format))
 export const isPercentFormat = (format?: string): boolean => withoutLiterals(format).includes('%')
 
 /** Excel takes a file with any other letter outside quotes for damaged. */
 export function isNumberFormat(format: string): boolean {
   const signs = withoutLiterals(format).replaceAll(/am\/pm|e[-+]0|\[[hms]+\]/gi, '')
-  return format.length < 255 && /^[^a-z"[\]]*$|^[^a-ce-gi-ln-rt-xz"#[\]]*$/i.test(signs) && signs.split(';').length <= 4 && !/^[a-z]{5,}$/i.test(format)
+  return (
+    format.length < 255 &&
+    /^[^a-z"[\]]*$|^[^a-ce-gi-ln-rt-xz"#[\]]*$/i.test(signs) &&
+    signs.split(';').length <= 4 &&
+    !/^[a-z]{5,}$/i.test(format)
+  )
 }

@@ -34,7 +34,12 @@ export function createDesign(theme: Theme): (cell: SheetCell) => Style {
   const line = (color: string): ['thin', string] => ['thin', color]
   const rule = line(mix(theme.rule, WHITE, 0.3))
   const band = mix(theme.accent, WHITE, 0.86)
-  const card: Style = { ...base, fill: theme.tint, align: 'center', borders: { left: ['thick', WHITE], right: ['thick', WHITE] } }
+  const card: Style = {
+    ...base,
+    fill: theme.tint,
+    align: 'center',
+    borders: { left: ['thick', WHITE], right: ['thick', WHITE] },
+  }
 
   function ofRole({ role, tone }: SheetCell): Style {
     switch (role) {
@@ -45,7 +50,14 @@ export function createDesign(theme: Theme): (cell: SheetCell) => Style {
       case 'lead':
         return { ...base, color: theme.muted, vertical: 'top' }
       case 'text':
-        return tone ? { ...base, indent: true, fill: mix(theme.tones[tone], WHITE, 0.92), borders: { left: ['thick', theme.tones[tone]] } } : { ...base, vertical: 'top' }
+        return tone
+          ? {
+              ...base,
+              indent: true,
+              fill: mix(theme.tones[tone], WHITE, 0.92),
+              borders: { left: ['thick', theme.tones[tone]] },
+            }
+          : { ...base, vertical: 'top' }
       case 'label':
         return { ...card, size: 10, color: theme.muted, vertical: 'bottom' }
       case 'figure':
@@ -67,15 +79,24 @@ export function createDesign(theme: Theme): (cell: SheetCell) => Style {
     const { table, spans, format } = cell
     const style = ofRole(cell)
     style.format = format
-    for (const mark of ['bold', 'italic', 'strike'] as const) if (spans.length > 0 && spans.every((span) => span[mark])) style[mark] = true
-    if (spans.length > 0 && spans.every(({ link }) => link)) Object.assign(style, { underline: true, color: cell.role === 'header' ? WHITE : theme.link })
+    for (const mark of ['bold', 'italic', 'strike'] as const)
+      if (spans.length > 0 && spans.every((span) => span[mark])) style[mark] = true
+    if (spans.length > 0 && spans.every(({ link }) => link))
+      Object.assign(style, { underline: true, color: cell.role === 'header' ? WHITE : theme.link })
     if (table) {
       if (!aligns.has(table)) aligns.set(table, alignsOf(table))
       style.align = SIDES[aligns.get(table)?.[cell.column - table.whole.left] ?? 'start']
-      style.indent = true
+      // LibreOffice drops an indent on the right in some cells and not in others.
+      style.indent = style.align === 'left'
     }
     if (!isInput(cell)) return style
     const edge = line(INPUT.line)
-    return { ...style, color: INPUT.color, fill: INPUT.fill, unlocked: true, borders: { left: edge, right: edge, top: edge, bottom: edge } }
+    return {
+      ...style,
+      color: INPUT.color,
+      fill: INPUT.fill,
+      unlocked: true,
+      borders: { left: edge, right: edge, top: edge, bottom: edge },
+    }
   }
 }

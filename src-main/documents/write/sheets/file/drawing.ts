@@ -10,7 +10,13 @@ const BETWEEN = 8
 const LOGO = { width: 110, height: 30 }
 
 /** Draws the sheet's charts, and the logo beside its title. It gives the element that shows them in the part `owner`. */
-export function drawingOf(file: OfficePackage, owner: string, { pieces }: Sheet, { widths }: Sizes, theme: Theme): Xml | undefined {
+export function drawingOf(
+  file: OfficePackage,
+  owner: string,
+  { pieces }: Sheet,
+  { widths }: Sizes,
+  theme: Theme,
+): Xml | undefined {
   const [first] = pieces
   const title = first?.kind === 'text' && first.cell.role === 'title' ? first.area : undefined
   if (!pieces.some(({ kind }) => kind === 'charts') && !(title && theme.logo)) return undefined
@@ -29,7 +35,13 @@ export function drawingOf(file: OfficePackage, owner: string, { pieces }: Sheet,
       if (!drawn) continue
       const { chart, series, format } = drawn
       const x = sumOf(widths, 0, left - 1) + index * step
-      const graphic = addChart(file, path, chart, { ...theme, colors: theme.series, size: 9, format }, { series, title: chartHeading(chart) })
+      const graphic = addChart(
+        file,
+        path,
+        chart,
+        { ...theme, colors: theme.series, size: 9, format },
+        { series, title: chartHeading(chart) },
+      )
       const id = anchors.length + 2
       anchors.push(xml`<xdr:twoCellAnchor>${corner('from', x, top)}${corner('to', x + step - BETWEEN, bottom + 1)}
         <xdr:graphicFrame macro=""><xdr:nvGraphicFramePr><xdr:cNvPr id="${id}" name="Chart ${id - 1}" descr="${describeChart(chart)}"/><xdr:cNvGraphicFramePr/></xdr:nvGraphicFramePr>
@@ -47,7 +59,10 @@ export function drawingOf(file: OfficePackage, owner: string, { pieces }: Sheet,
       <xdr:spPr><a:xfrm><a:off x="0" y="0"/><a:ext ${size}/></a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom></xdr:spPr></xdr:pic>
       <xdr:clientData/></xdr:oneCellAnchor>`)
   }
-  file.put(path, xml`<xdr:wsDr xmlns:xdr="${DRAWING.replace('main', 'spreadsheetDrawing')}" xmlns:a="${DRAWING}" xmlns:r="${RELATIONSHIPS}">${anchors}</xdr:wsDr>`)
+  file.put(
+    path,
+    xml`<xdr:wsDr xmlns:xdr="${DRAWING.replace('main', 'spreadsheetDrawing')}" xmlns:a="${DRAWING}" xmlns:r="${RELATIONSHIPS}">${anchors}</xdr:wsDr>`,
+  )
   return xml`<drawing r:id="${file.link(owner, 'drawing', path)}"/>`
 }
 

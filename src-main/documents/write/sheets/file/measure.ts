@@ -10,7 +10,16 @@ import type { Style } from './styles.ts'
 export const ROW = 20
 const [GAP, GUTTER, PADDING, NARROWEST, WIDEST] = [11, 16, 20, 62, 280]
 const [PROSE, CARD, CHART, FILTER_BUTTON, LETTER] = [470, 118, 330, 12, 5.5]
-const LEAST_HEIGHTS: Partial<Record<Role, number>> = { title: 34, heading: 24, header: 24, total: 22, text: 17, label: 22, figure: 30, note: 8 }
+const LEAST_HEIGHTS: Partial<Record<Role, number>> = {
+  title: 34,
+  heading: 24,
+  header: 24,
+  total: 22,
+  text: 17,
+  label: 22,
+  figure: 30,
+  note: 8,
+}
 const TALLEST = 409
 
 export interface Sizes {
@@ -22,15 +31,20 @@ export interface Sizes {
 
 type Design = (cell: SheetCell) => Style
 
-export const sumOf = (sizes: number[], from: number, to: number): number => sizes.slice(from, to + 1).reduce((sum, size) => sum + size, 0)
+export const sumOf = (sizes: number[], from: number, to: number): number =>
+  sizes.slice(from, to + 1).reduce((sum, size) => sum + size, 0)
 
 /** A text as wide as the one that is shown. A figure gets room to grow by a digit. */
 function widest({ value, format = '' }: SheetCell): string {
-  if (typeof value !== 'number') return typeof value === 'string' ? value : isDateFormat(format) ? `${format}0` : shownAs(value)
+  if (typeof value !== 'number')
+    return typeof value === 'string' ? value : isDateFormat(format) ? `${format}0` : shownAs(value)
   if (isDateFormat(format)) return format.replace(/m{4}|d{4}/g, 'September').replaceAll(/[dmyhs]/g, '0') + '00'
   if (!format) return `${shownAs(value)}0`
   const digits = Math.abs(format.includes('%') ? value * 100 : value).toFixed(0).length
-  return '0'.repeat(digits + Math.ceil(digits / 6) + 1) + (format.split(';')[0] ?? '').replace(/[#,]*0/, '').replaceAll(/"|\[[^$\]]*\]/g, '')
+  return (
+    '0'.repeat(digits + Math.ceil(digits / 6) + 1) +
+    (format.split(';')[0] ?? '').replace(/[#,]*0/, '').replaceAll(/"|\[[^$\]]*\]/g, '')
+  )
 }
 
 const widthOf = (text: string, style: Style): number => measureText(text, style) * 1.06
@@ -43,7 +57,9 @@ function columnWidth(table: SheetTable, cells: SheetCell[], design: Design): num
   const texts = cells.filter(({ role }) => role !== 'header').map((cell) => ({ cell, text: widest(cell) }))
   const longest = texts.sort((a, b) => textWidth(b.text) - textWidth(a.text)).slice(0, 8)
   const body = longest.flatMap(({ cell, text }) => text.split('\n').map((line) => widthOf(line, design(cell))))
-  const options = table.scopes.flatMap(({ area, settings }) => (area.left === first?.column && !settings.options?.startsWith('=') ? (settings.options?.split(',') ?? []) : []))
+  const options = table.scopes.flatMap(({ area, settings }) =>
+    area.left === first?.column && !settings.options?.startsWith('=') ? (settings.options?.split(',') ?? []) : [],
+  )
   const choices = options.map((option) => textWidth(option) * LETTER)
   // A column that is still to be filled in needs room for what will be typed.
   const toFill = longest[0]?.text === '' ? (cells.at(-1)?.format ? 60 : 110) : 0
@@ -53,14 +69,24 @@ function columnWidth(table: SheetTable, cells: SheetCell[], design: Design): num
     const whole = widthOf(text, style)
     title = Math.max(whole > 95 ? whole * 0.6 : whole, ...text.split(/\s/).map((word) => widthOf(word, style)))
   }
-  return Math.min(WIDEST, Math.max(NARROWEST, PADDING + Math.max(title + (hasFilter(table) ? FILTER_BUTTON : 0), toFill, ...body, ...choices)))
+  return Math.min(
+    WIDEST,
+    Math.max(
+      NARROWEST,
+      PADDING + Math.max(title + (hasFilter(table) ? FILTER_BUTTON : 0), toFill, ...body, ...choices),
+    ),
+  )
 }
 
 function leastWidth(piece: Piece, design: Design, logo: number): number {
-  if (piece.kind === 'text' && piece.cell.role === 'title') return Math.min(1.5 * PROSE, PADDING + widthOf(widest(piece.cell), design(piece.cell))) + logo
-  if (piece.kind === 'charts') return piece.charts.length > 1 || piece.area.left > 0 ? CHART * piece.charts.length : PROSE
+  if (piece.kind === 'text' && piece.cell.role === 'title')
+    return Math.min(1.5 * PROSE, PADDING + widthOf(widest(piece.cell), design(piece.cell))) + logo
+  if (piece.kind === 'charts')
+    return piece.charts.length > 1 || piece.area.left > 0 ? CHART * piece.charts.length : PROSE
   if (piece.kind === 'figures') return CARD * piece.cards.length
-  return piece.kind === 'text' ? Math.min(piece.area.left > 0 ? CHART : PROSE, PADDING + widthOf(widest(piece.cell), design(piece.cell))) : 0
+  return piece.kind === 'text'
+    ? Math.min(piece.area.left > 0 ? CHART : PROSE, PADDING + widthOf(widest(piece.cell), design(piece.cell)))
+    : 0
 }
 
 /** `logo` is the room to keep beside the title. */
@@ -72,7 +98,15 @@ export function measure(sheet: Sheet, design: Design, logo: number): Sizes {
     if (piece.kind !== 'table') spans.push([piece.area.left, piece.area.right, leastWidth(piece, design, logo)])
     else
       for (const [index, { column, right }] of piece.table.rows[0]?.entries() ?? [])
-        spans.push([column, right ?? column, columnWidth(piece.table, piece.table.rows.flatMap((cells) => cells[index] ?? []), design)])
+        spans.push([
+          column,
+          right ?? column,
+          columnWidth(
+            piece.table,
+            piece.table.rows.flatMap((cells) => cells[index] ?? []),
+            design,
+          ),
+        ])
   }
   for (const [from, to, width] of spans.sort((a, b) => a[1] - a[0] - (b[1] - b[0]))) {
     const factor = width / sumOf(widths, from, to)
@@ -124,9 +158,12 @@ function spreadCards({ area, cards }: Piece & { kind: 'figures' }, widths: numbe
     const later = cards.length - index - 1
     const share = sumOf(widths, from, area.right) / (later + 1)
     let to = from
-    while (to < area.right - later && (later === 0 || sumOf(widths, from, to) + (widths[to + 1] ?? 0) / 2 <= share)) to++
+    while (to < area.right - later && (later === 0 || sumOf(widths, from, to) + (widths[to + 1] ?? 0) / 2 <= share))
+      to++
     for (const cell of card) Object.assign(cell, { column: from, right: to })
-    const needed = card.map((cell) => (cell.role === 'figure' ? Math.min(WIDEST, widthOf(widest(cell), design(cell))) : 0))
+    const needed = card.map((cell) =>
+      cell.role === 'figure' ? Math.min(WIDEST, widthOf(widest(cell), design(cell))) : 0,
+    )
     widths[to] = (widths[to] ?? 0) + Math.max(0, Math.max(...needed) - sumOf(widths, from, to))
     from = to + 1
   }

@@ -20,14 +20,21 @@ const hasHeader = ({ whole, body }: SheetTable): boolean => body.top > whole.top
 
 /** A long list gets filters. Sorting would break sections, subtotals and formulas that build on the row above. */
 export function hasFilter(table: SheetTable): boolean {
-  const isList = (): boolean => table.rows.every(([first]) => first?.role !== 'section' && !first?.source) && table.subtotals.length === 0
+  const isList = (): boolean =>
+    table.rows.every(([first]) => first?.role !== 'section' && !first?.source) && table.subtotals.length === 0
   const hasFormulas = (): boolean => table.rows.slice(0, 3).some((cells) => cells.some(({ source }) => source))
-  return hasHeader(table) && (!!table.settings.filter || (lengthOf(table) > LONG_TABLE && table.whole.top === 0 && isList() && !hasFormulas()))
+  return (
+    hasHeader(table) &&
+    (!!table.settings.filter || (lengthOf(table) > LONG_TABLE && table.whole.top === 0 && isList() && !hasFormulas()))
+  )
 }
 
 /** The table whose header stays in view and is printed on each page. No other table may scroll under that header. */
 export function mainTable(sheet: Sheet): SheetTable | undefined {
-  const last = tablesOf(sheet).reduce<SheetTable | undefined>((lowest, table) => (lowest && lowest.whole.bottom >= table.whole.bottom ? lowest : table), undefined)
+  const last = tablesOf(sheet).reduce<SheetTable | undefined>(
+    (lowest, table) => (lowest && lowest.whole.bottom >= table.whole.bottom ? lowest : table),
+    undefined,
+  )
   return last && hasHeader(last) && (last.whole.top === 0 || lengthOf(last) > LONG_TABLE / 2) ? last : undefined
 }
 
@@ -35,8 +42,10 @@ export function mainTable(sheet: Sheet): SheetTable | undefined {
 export function printSetup(sheet: Sheet, width: number, heights: number[], paper: Paper, footer: string): Xml {
   const [code, short, long] = PAPERS[paper]
   const height = heights.reduce((sum, one) => sum + one, 0)
-  const scaleOn = (across: number, down: number): number => Math.min((across - SIDE_MARGINS) / width, (down - END_MARGINS) / height)
-  const isWide = (short - SIDE_MARGINS) / width < LEAST_SCALE && !(scaleOn(short, long) > Math.max(0.6, scaleOn(long, short)))
+  const scaleOn = (across: number, down: number): number =>
+    Math.min((across - SIDE_MARGINS) / width, (down - END_MARGINS) / height)
+  const isWide =
+    (short - SIDE_MARGINS) / width < LEAST_SCALE && !(scaleOn(short, long) > Math.max(0.6, scaleOn(long, short)))
   const isLandscape = !sheet.settings.portrait && (!!sheet.settings.landscape || isWide)
   const [across, down] = isLandscape ? [long, short] : [short, long]
   const scale = Math.min(1, (across - SIDE_MARGINS) / width)

@@ -53,7 +53,9 @@ export function openStyles(source: string): Styles {
     if (!items.has(markup)) items.set(markup, had(list) + items.size)
     return items.get(markup) ?? 0
   }
-  const formats = new Map(child(tree, 'numFmts')?.children.map(({ attributes }) => [attributes.formatCode, Number(attributes.numFmtId)]))
+  const formats = new Map(
+    child(tree, 'numFmts')?.children.map(({ attributes }) => [attributes.formatCode, Number(attributes.numFmtId)]),
+  )
   const formatId = (code: string | undefined): number => {
     if (!code) return 0
     const id = formats.get(code) ?? Math.max(FIRST_OWN_FORMAT - 1, ...formats.values()) + 1
@@ -70,25 +72,41 @@ export function openStyles(source: string): Styles {
         return color ? xml`<${side} style="${weight}"><color rgb="${argb(color)}"/></${side}>` : xml`<${side}/>`
       })
       const fontId = numberOf('fonts', xml`<font>${fontFace(style)}<name val="${font}"/></font>`)
-      const fillId = fill ? numberOf('fills', xml`<fill><patternFill patternType="solid"><fgColor rgb="${argb(fill)}"/></patternFill></fill>`) : 0
+      const fillId = fill
+        ? numberOf(
+            'fills',
+            xml`<fill><patternFill patternType="solid"><fgColor rgb="${argb(fill)}"/></patternFill></fill>`,
+          )
+        : 0
       const borderId = numberOf('borders', xml`<border>${sides}<diagonal/></border>`)
       const ids = xml`numFmtId="${formatId(format)}" fontId="${fontId}" fillId="${fillId}" borderId="${borderId}" xfId="0"`
       return numberOf(
         'cellXfs',
         xml`<xf ${ids} applyNumberFormat="1" applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1" applyProtection="1">
-          <alignment horizontal="${align ?? 'left'}" vertical="${vertical}" wrapText="${Number(!!wrap)}" indent="${Number(!!indent && align !== 'center')}"/>
+          <alignment horizontal="${align ?? 'left'}" vertical="${vertical}" wrapText="${Number(!!wrap)}" indent="${Number(!!indent)}"/>
           <protection locked="${Number(!unlocked)}"/></xf>`,
       )
     },
     reformatted(style, format) {
       const { attributes = {}, children = [] } = child(tree, 'cellXfs')?.children[style] ?? {}
       const written = (all: object): Xml[] => Object.entries(all).map(([key, value]) => xml` ${key}="${value}"`)
-      const inner = children.filter(({ name }) => name !== 'extLst').map((one) => xml`<${one.name}${written(one.attributes)}/>`)
-      return numberOf('cellXfs', xml`<xf${written({ ...attributes, numFmtId: formatId(format), applyNumberFormat: 1 })}>${inner}</xf>`)
+      const inner = children
+        .filter(({ name }) => name !== 'extLst')
+        .map((one) => xml`<${one.name}${written(one.attributes)}/>`)
+      return numberOf(
+        'cellXfs',
+        xml`<xf${written({ ...attributes, numFmtId: formatId(format), applyNumberFormat: 1 })}>${inner}</xf>`,
+      )
     },
     highlight: (color, fill) =>
-      numberOf('dxfs', xml`<dxf><font><color rgb="${argb(color)}"/></font><fill><patternFill patternType="solid"><bgColor rgb="${argb(fill)}"/></patternFill></fill></dxf>`),
+      numberOf(
+        'dxfs',
+        xml`<dxf><font><color rgb="${argb(color)}"/></font><fill><patternFill patternType="solid"><bgColor rgb="${argb(fill)}"/></patternFill></fill></dxf>`,
+      ),
     write: () =>
-      [...added].reduce((part, [list, items]) => appendTo(part, LISTS, list, [...items.keys()].join(''), had(list) + items.size), source),
+      [...added].reduce(
+        (part, [list, items]) => appendTo(part, LISTS, list, [...items.keys()].join(''), had(list) + items.size),
+        source,
+      ),
   }
 }

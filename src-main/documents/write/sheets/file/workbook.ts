@@ -8,7 +8,8 @@ import { SIZE } from './design.ts'
 import { appendTo, changeChild, withAttribute } from './patch.ts'
 import { addWorksheet, type Workshop } from './worksheet.ts'
 
-const ORDER = `sheets functionGroups externalReferences definedNames calcPr oleSize customWorkbookViews pivotCaches smartTagPr
+const ORDER =
+  `sheets functionGroups externalReferences definedNames calcPr oleSize customWorkbookViews pivotCaches smartTagPr
   smartTagTypes webPublishing fileRecoveryPr webPublishObjects extLst`.split(/\s+/)
 
 export const workbookPath = (file: OfficePackage): string => file.links('/', 'officeDocument')[0]?.target ?? ''
@@ -17,7 +18,11 @@ export const workbookPath = (file: OfficePackage): string => file.links('/', 'of
 export function emptyWorkbook(font: string): OfficePackage {
   const file = openPackage()
   file.link('/', 'officeDocument', '/xl/workbook.xml')
-  file.put('/xl/workbook.xml', xml`<workbook xmlns="${SHEET}"><bookViews><workbookView/></bookViews><sheets/><calcPr calcId="191029"/></workbook>`, `${OFFICE}.spreadsheetml.sheet.main+xml`)
+  file.put(
+    '/xl/workbook.xml',
+    xml`<workbook xmlns="${SHEET}"><bookViews><workbookView/></bookViews><sheets/><calcPr calcId="191029"/></workbook>`,
+    `${OFFICE}.spreadsheetml.sheet.main+xml`,
+  )
   stylesPath(file, font)
   return file
 }
@@ -43,12 +48,20 @@ export function appendSheets(sheets: Sheet[], names: Map<string, Expression>, wo
   const { file } = workshop
   const path = workbookPath(file)
   const ids = all(parseXml(file.text(path)), 'sheet').map(({ attributes }) => Number(attributes.sheetId))
-  const defined = [...names].map(([name, cells]) => xml`<definedName name="${name}">${printFormula(cells)}</definedName>`)
+  const defined = [...names].map(
+    ([name, cells]) => xml`<definedName name="${name}">${printFormula(cells)}</definedName>`,
+  )
   const entries = sheets.map((sheet, index): Xml => {
     const { path: part, filter, titleRow } = addWorksheet(sheet, workshop)
     const [own, prefix] = [xml`localSheetId="${ids.length + index}"`, sheetPrefix(sheet.name)]
-    if (filter) defined.push(xml`<definedName name="_xlnm._FilterDatabase" ${own} hidden="1">${prefix}${rangeOf(filter, PINNED)}</definedName>`)
-    if (titleRow !== undefined) defined.push(xml`<definedName name="_xlnm.Print_Titles" ${own}>${prefix}$${titleRow + 1}:$${titleRow + 1}</definedName>`)
+    if (filter)
+      defined.push(
+        xml`<definedName name="_xlnm._FilterDatabase" ${own} hidden="1">${prefix}${rangeOf(filter, PINNED)}</definedName>`,
+      )
+    if (titleRow !== undefined)
+      defined.push(
+        xml`<definedName name="_xlnm.Print_Titles" ${own}>${prefix}$${titleRow + 1}:$${titleRow + 1}</definedName>`,
+      )
     const id = file.link(path, 'worksheet', part)
     return xml`<sheet xmlns:r="${RELATIONSHIPS}" name="${sheet.name}" sheetId="${Math.max(0, ...ids) + index + 1}" r:id="${id}"/>`
   })
@@ -59,5 +72,10 @@ export function appendSheets(sheets: Sheet[], names: Map<string, Expression>, wo
 /** Has the spreadsheet program calculate every formula when it opens the file. */
 export function calculateOnOpening(file: OfficePackage): void {
   const path = workbookPath(file)
-  file.put(path, { markup: changeChild(file.text(path), ORDER, 'calcPr', (attributes) => [withAttribute(attributes, 'fullCalcOnLoad', 1), '']) })
+  file.put(path, {
+    markup: changeChild(file.text(path), ORDER, 'calcPr', (attributes) => [
+      withAttribute(attributes, 'fullCalcOnLoad', 1),
+      '',
+    ]),
+  })
 }

@@ -30,7 +30,10 @@ export interface Workshop {
 }
 
 /** Adds the sheet's part. It gives the path, and the areas that the workbook must name. */
-export function addWorksheet(sheet: Sheet, { file, styles, binder, theme, footer }: Workshop): { path: string; filter?: Area; titleRow?: number } {
+export function addWorksheet(
+  sheet: Sheet,
+  { file, styles, binder, theme, footer }: Workshop,
+): { path: string; filter?: Area; titleRow?: number } {
   const path = file.add('/xl/worksheets/sheet#.xml', xml``, `${OFFICE}.spreadsheetml.worksheet+xml`)
   const design = createDesign(theme)
   const sizes = measure(sheet, design, theme.logo ? LOGO_ROOM : 0)
@@ -45,21 +48,36 @@ export function addWorksheet(sheet: Sheet, { file, styles, binder, theme, footer
     const id = styleIds.get(key) ?? styles.cell(style)
     styleIds.set(key, id)
     const address = addressOf(cell)
-    if (typeof value === 'string' && value.length > LONGEST_TEXT) binder.fault({ ...cell, sheet: sheet.name }, 'The text', `is longer than the ${LONGEST_TEXT} characters that a cell holds`)
+    if (typeof value === 'string' && value.length > LONGEST_TEXT)
+      binder.fault(
+        { ...cell, sheet: sheet.name },
+        'The text',
+        `is longer than the ${LONGEST_TEXT} characters that a cell holds`,
+      )
     if (right > column) merges.push(xml`<mergeCell ref="${rangeOf({ ...areaAt(cell), right })}"/>`)
-    const link = spans.find((span) => span.link)?.link
-    if (link && links.length < MOST_LINKS) links.push(xml`<hyperlink ref="${address}" r:id="${file.link(path, 'hyperlink', link)}"/>`)
+    // LibreOffice does not wrap a link.
+    const link = !style.wrap && spans.every((span) => span.link) && spans[0]?.link
+    if (link && links.length < MOST_LINKS)
+      links.push(xml`<hyperlink ref="${address}" r:id="${file.link(path, 'hyperlink', link)}"/>`)
     const [type, content] = valueElement(value, !!expression, runsOf(cell, style))
     // The cells under a merged one carry its borders.
-    const covered = Array.from({ length: right - column }, (_, step) => xml`<c r="${addressOf({ row, column: column + step + 1 })}" s="${id}"/>`)
+    const covered = Array.from(
+      { length: right - column },
+      (_, step) => xml`<c r="${addressOf({ row, column: column + step + 1 })}" s="${id}"/>`,
+    )
     return xml`<c r="${address}" s="${id}"${type && xml` t="${type}"`}>${expression && formulaElement(expression, address, binder.names)}${content}</c>${covered}`
   }
 
   const grid = gridOf(sheet)
-  const rows = heights.map((height, row) => xml`<row r="${row + 1}" ht="${height}" customHeight="1">${grid[row]?.flatMap(writeCell)}</row>`)
+  const rows = heights.map(
+    (height, row) => xml`<row r="${row + 1}" ht="${height}" customHeight="1">${grid[row]?.flatMap(writeCell)}</row>`,
+  )
   // A column's width is counted in digits of the workbook's first font, each a whole number of pixels.
   const digit = Math.round((measureText('0', { font: theme.font, size: SIZE }) * 4) / 3) * 0.75
-  const columns = widths.map((width, index) => xml`<col min="${index + 1}" max="${index + 1}" width="${Math.min(255, width / digit).toFixed(2)}" customWidth="1"/>`)
+  const columns = widths.map(
+    (width, index) =>
+      xml`<col min="${index + 1}" max="${index + 1}" width="${Math.min(255, width / digit).toFixed(2)}" customWidth="1"/>`,
+  )
   const filtered = tablesOf(sheet).find(hasFilter)
   const filter = filtered && { ...filtered.body, top: filtered.whole.top }
   file.put(
@@ -82,12 +100,16 @@ export function addWorksheet(sheet: Sheet, { file, styles, binder, theme, footer
 /** Only for a text whose words differ in style. */
 function runsOf({ spans, value }: SheetCell, style: Style): Xml[] | undefined {
   const [first] = spans
-  const isMixed = spans.some(({ bold, italic, strike }) => bold !== first?.bold || italic !== first?.italic || strike !== first?.strike)
+  const isMixed = spans.some(
+    ({ bold, italic, strike }) => bold !== first?.bold || italic !== first?.italic || strike !== first?.strike,
+  )
   if (!isMixed || typeof value !== 'string') return undefined
-  return spans.filter(({ text }) => text).map((span) => {
-    const face = fontFace({ ...style, bold: style.bold ?? span.bold, italic: span.italic, strike: span.strike })
-    return xml`<r><rPr><rFont val="${style.font}"/>${face}</rPr>${textElement(cellText([span]))}</r>`
-  })
+  return spans
+    .filter(({ text }) => text)
+    .map((span) => {
+      const face = fontFace({ ...style, bold: style.bold ?? span.bold, italic: span.italic, strike: span.strike })
+      return xml`<r><rPr><rFont val="${style.font}"/>${face}</rPr>${textElement(cellText([span]))}</r>`
+    })
 }
 
 function paneOf(sheet: Sheet, { widths, heights }: Sizes): Xml | undefined {

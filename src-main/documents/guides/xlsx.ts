@@ -1,0 +1,63 @@
+/** How to write a workbook. An agent reads it only when it has one to write. */
+export const XLSX_GUIDE = `# Writing an .xlsx workbook
+
+Write Markdown. Muster builds a styled workbook with live formulas, sizes the columns, freezes headers and sets up printing. Write it with files_write: the answer gives each table's cells, the results and any errors. Check the results against your own estimate, and mend with files_edit.
+
+## Where things land
+- Each \`## heading\` starts a sheet and names its tab. With no \`###\` before it, the sheet's first table starts at A1, so its first data row is 2.
+- A \`###\` that opens the sheet is its title, in row 1. Later ones head a block.
+- Blocks run down from column A. A heading, paragraph, list item, call-out or table row takes 1 row, key figures 3, a chart 15. One empty row follows each block, except a heading.
+- \`### Heading {at=E4}\` puts the heading in that cell and its table right under it. For blocks side by side, write \`::: columns\`, the parts with a line \`---\` between them, then \`:::\`. One empty column parts them.
+
+## Formulas
+A cell that is one code span starting with = is a live formula; all other text stays text. Use English names and commas. A1 references work, but these need no counting, and are stored as plain references:
+- \`[@Price]\` is this row's cell under that header, and \`[^Balance]\` the one in the row above.
+- \`[Amount]\` is the column without its total, and \`Costs[Amount]\` that of the table headed Costs (drop spaces: \`CashFlow[Net]\`). A sheet's first table also goes by the sheet's name.
+- By a row's label: \`[Sales]\` is that row in this column, \`[<Sales]\` in the column before, and \`SUM([Rent]:[Other])\` a run of rows. From another table, \`Inputs[Tax rate]\` is the row's value (or its cell under the same header), and \`Costs[[Total],[Amount]]\` any one cell.
+- \`{name=Rent}\` on a cell or header makes a real named range: \`=Rent*12\`.
+Prefer INDEX and MATCH to XLOOKUP, LET and FILTER. A formula gives one value. Links to other files, HYPERLINK and INDIRECT are refused.
+
+## Cells
+$1,250.50, 12%, 2031-03-01, 1 Mar 2031 and 09:30 become real values in that format. A formula takes its format from the cells it reads unless you give one. A row whose label is bold is a total, or a section band if it holds nothing else.
+Settings go in braces at the end of a cell, of a header for its column, or of a row's label with \`{row …}\`:
+- \`format="$#,##0.00"\`: any Excel number format
+- \`fill\`: copies the formula down the empty cells, and \`fill=right\` across
+- \`input\`: marks a cell to change (yellow), with \`min=0 max=100%\` and \`hint="…"\`
+- \`options="Open, Done"\`: a drop-down. For a list in a table, put \`=Rates[Name]\` in backticks as the value
+- \`red="<0"\`, \`amber=">=Target"\`, \`green="Paid, Done"\`: live highlights. A formula in backticks also works, and on the table's heading it colours whole rows
+- \`bars\`, \`scale\`: data bars or a colour scale. \`width=30\`: in characters, on a header
+On a table's heading: \`rows=50\` adds empty rows up to that number, and \`filter\` adds filters. On a sheet's: \`landscape\`, and \`protect\`, which locks all but the inputs.
+
+## Example
+## Quote
+### <title>
+<one line on what to change>
+
+\`\`\`kpi
+\`=Items[[Total],[Amount]]\` | <label> | <note>
+\`\`\`
+
+### Inputs
+| Input | Value | Note |
+|---|---|---|
+| Discount | 5% {input name=Discount min=0 max=50%} | <source> |
+
+### Items {rows=8 amber=\`=[@Qty]>100\`}
+| Item {input} | Qty {input min=0} | Price {input format="$#,##0.00"} | Amount |
+|---|---|---|---|
+| <item> | 2 | 40 | \`=IF([@Qty]="","",[@Qty]*[@Price]*(1-Discount))\` {fill} |
+| **Total** | | | \`=SUM([Amount])\` |
+
+\`\`\`chart
+{"type":"bar","title":"<title>","labels":"Items[Item]","series":[{"name":"<name>","values":"Items[Amount]"}]}
+\`\`\`
+
+Charts follow their cells. The types are bar (with "stacked" or "horizontal"), line, pie and doughnut. For a row, write \`Plan[[#Headers],[Jan]:[Dec]]\` and \`Plan[[Profit],[Jan]:[Dec]]\`. Chart only rows that are filled.
+
+## What makes a good workbook
+- The first sheet answers the question: a title, a line on how to use it, 3 or 4 key figures, the inputs, the result and a chart. Aim at one printed page.
+- Every assumption is a marked input with its unit and source, and no formula holds a typed rate. Show the working in labelled steps. Round money where it is paid.
+- Tables on one sheet share column widths, so give them alike columns, with notes last. A long log or schedule gets its own sheet, spare rows, drop-downs and highlights, and its totals go on the first sheet.
+- Formulas must survive empty rows, zeros and changed inputs. Add a check that shows OK, and a verdict in words, such as \`=IF(…,"Over by "&TEXT(…),"Within budget")\`. A paragraph can be a formula too.
+- End with a short \`## Notes\` sheet: method, assumptions and sources. \`> [!WARNING] <title>\` is a call-out.
+- Front matter between \`---\` lines takes title (printed in the footer), accent, font, logo and paper.`
