@@ -18,6 +18,11 @@ const EDITORS: Partial<Record<Format, Editor>> = {
     takes: ['edits', 'slides'],
     edit: async (bytes, _, revision) => (await import('./pptx.ts')).editPptx(bytes, revision),
   },
+  xlsx: {
+    takes: ['values', 'sheets'],
+    edit: async (bytes, name, { values = [], sheets }, materials) =>
+      (await import('./xlsx.ts')).editWorkbook(bytes, name, { cells: values, sheets }, materials),
+  },
   pdf: {
     takes: ['values'],
     edit: async (bytes, name, { values = [] }) => (await import('./pdf-form.ts')).fillForm(bytes, name, values),

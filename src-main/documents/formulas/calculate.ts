@@ -127,6 +127,12 @@ export async function calculate(calculation: Calculation): Promise<Cell[][]> {
   }
 }
 
+/**
+ * The engine calculates first, and out of order, each formula that might fill several cells. The `@` rules that out,
+ * and IF turns a reference into its value, since `@` fails on a reference to another sheet.
+ */
+const asOneValue = (formula: string): string => `=@IF(TRUE,${formula})`
+
 /** The engine counts from 1, and its first sheet is not the workbook's. */
 function run(model: IronCalc.Model, { sheets, names }: Calculation): Cell[][] {
   model.pauseEvaluation()
@@ -155,7 +161,7 @@ function run(model: IronCalc.Model, { sheets, names }: Calculation): Cell[][] {
         sheet,
         row + 1,
         column + 1,
-        plain && canCalculate(plain) ? `=@(${forEngine(plain)})` : '=#NAME?',
+        plain && canCalculate(plain) ? asOneValue(forEngine(plain)) : '=#NAME?',
       )
       model.updateRangeStyle({ sheet, row: row + 1, column: column + 1, width: 1, height: 1 }, 'num_fmt', ALL_DIGITS)
     }

@@ -29,7 +29,7 @@ const DAYS_TO_1904 = 1462
 export interface CellEdit {
   /** `Sheet!B2`, `B2` on the first sheet, or the name of a cell. */
   at: string
-  /** A text that starts with `=` is a formula, unless an apostrophe stands before it. Null clears the cell. */
+  /** A text that starts with `=` is a formula, unless an apostrophe stands before it. Null or an empty text clears the cell. */
   value: Cell
 }
 

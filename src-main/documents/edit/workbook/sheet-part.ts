@@ -116,17 +116,15 @@ export function changeCells(part: string, changes: Change[]): string {
     return element('sheetData', attributes, inOrder(written))
   })
   return changed.replace(/(?<=<(?:\w+:)?dimension ref=")[^"]+/, (reference) => {
-    const grown = changes
-      .map(areaAt)
-      .reduce(
-        (a, b) => ({
-          top: Math.min(a.top, b.top),
-          left: Math.min(a.left, b.left),
-          bottom: Math.max(a.bottom, b.bottom),
-          right: Math.max(a.right, b.right),
-        }),
-        areaOf(reference),
-      )
+    const grown = changes.map(areaAt).reduce(
+      (a, b) => ({
+        top: Math.min(a.top, b.top),
+        left: Math.min(a.left, b.left),
+        bottom: Math.max(a.bottom, b.bottom),
+        right: Math.max(a.right, b.right),
+      }),
+      areaOf(reference),
+    )
     return rangeOf(grown)
   })
 }

@@ -144,8 +144,7 @@ function rolesOf(rows: Entry[][]): Role[] {
   const isBold = filled.map(([first]) => !!first?.spans.every(({ bold, note }) => bold ?? note))
   const allAreBold = isBold.every(Boolean)
   return filled.map(([first, ...others], index) => {
-    const isSum =
-      index === rows.length - 1 && first && others.some(formulaIn) && mayBeTotal({ cells: [textOf(first)] })
+    const isSum = index === rows.length - 1 && first && others.some(formulaIn) && mayBeTotal({ cells: [textOf(first)] })
     if (isSum) return 'total'
     return !isBold[index] || allAreBold ? 'body' : others.length > 0 ? 'total' : 'section'
   })
