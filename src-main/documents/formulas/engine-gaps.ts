@@ -1,5 +1,5 @@
 // The engine differs from Excel in ways that give a wrong figure and no error. Each formula is rewritten into one that
-// the engine calculates as Excel would calculate the original. `formulas.test.ts` has LibreOffice confirm each case.
+// the engine calculates as Excel would calculate the original. The writer's tests have LibreOffice confirm them.
 import { isArray, takesOneValue } from './arrays.ts'
 import { areaOf, constant, type Expression, printFormula } from './syntax.ts'
 
@@ -43,6 +43,10 @@ function call(name: string, nodes: Expression[], args: string[]): string {
   // An empty cell is a day in January 1900.
   if (/^(?:YEAR|MONTH|DAY|WEEKDAY)$/.test(name) && first)
     return `${name}(${[`LET(it_,${first},IF(it_=0,7,it_))`, ...args.slice(1)].join()})`
+  // These give a reference, and one to another sheet fails where a value is wanted.
+  if (name === 'CHOOSE')
+    return `CHOOSE(${args.map((arg, at) => (nodes[at]?.kind === 'cells' && !isArray(nodes[at]) ? `IF(TRUE,${arg})` : arg)).join()})`
+  if (name === 'OFFSET' && args.length === 3 && !isArray(range)) return `INDEX(OFFSET(${args.join()}),1,1)`
   if (name === 'ROW' && isArray(range)) return `SEQUENCE(ROWS(${first}),1,ROW(${first}))`
   if (name === 'COLUMN' && isArray(range)) return `SEQUENCE(1,COLUMNS(${first}),COLUMN(${first}))`
   if (name === 'INDEX' && args.length === 2 && isOneRow(range)) return `INDEX(${first},1,${second})`

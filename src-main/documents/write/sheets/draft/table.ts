@@ -5,7 +5,7 @@ import { type Area, areaAt, type Place } from '../../../formulas/syntax.ts'
 import { mayBeTotal } from '../../../tables/layout.ts'
 import { type Align, cellText, type Inline, plainText } from '../../markdown/blocks.ts'
 import type { Role, Scope, SheetCell, SheetTable } from '../types.ts'
-import { NO_SETTINGS, type Settings, splitSettings } from './settings.ts'
+import { NO_SETTINGS, type Settings } from './settings.ts'
 import { isPercentFormat, readValue, type Typed, valueReaders } from './values.ts'
 
 const MOST_SPARE_CELLS = 200_000
