@@ -70,8 +70,6 @@ export interface Reading {
     pages: number[],
     draw: (page: number) => Promise<Uint8Array>,
   ) => Promise<Map<number, Recognised>>
-  /** For an attachment that has a type and no name. */
-  extensionFor: (mediaType: string) => string
   readEnclosed: (bytes: Buffer, name: string) => Promise<Parsed>
 }
 

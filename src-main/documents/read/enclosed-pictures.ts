@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { factsOf, formatOf, formatOfMediaType, kindOf } from '../formats.ts'
+import { factsOf, formatOf, kindOf } from '../formats.ts'
 import { READERS } from '../loaders.ts'
 import type { Enclosed } from './parts.ts'
 import { unzip } from './zip.ts'
@@ -18,7 +18,6 @@ async function attachmentsOf(mail: Buffer, name: string): Promise<Enclosed[]> {
   const attachments: Enclosed[] = []
   const read = reader && (await READERS[reader]())
   await read?.(mail, name, {
-    extensionFor: (type) => factsOf(formatOfMediaType(type) ?? 'text').extensions[0] ?? '',
     recognise: async () => new Map(),
     async readEnclosed(bytes, title) {
       attachments.push({ name: title, bytes })

@@ -1,4 +1,5 @@
 import PostalMime, { type Address } from 'postal-mime'
+import { factsOf, formatOfMediaType } from '../formats.ts'
 import type { Parsed, Reading } from '../types.ts'
 import { htmlAsMarkdown } from './html.ts'
 import { type Enclosed, joinEnclosed } from './parts.ts'
@@ -35,7 +36,7 @@ export async function readEml(bytes: Buffer, _name: string, reading: Reading): P
     Subject: mail.subject,
   }
   const attachments = mail.attachments.map(({ filename, mimeType, content }, at) => ({
-    name: filename || `attachment-${at + 1}${reading.extensionFor(mimeType)}`,
+    name: filename || `attachment-${at + 1}${factsOf(formatOfMediaType(mimeType) ?? 'text').extensions[0] ?? ''}`,
     bytes: typeof content === 'string' ? Buffer.from(content) : Buffer.from(new Uint8Array(content)),
   }))
   // The HTML version keeps tables and struck text.

@@ -1,5 +1,5 @@
 import { MusterError } from '../../contract/errors.ts'
-import { extensionOf, factsOf, type Format, formatOf, formatOfMediaType } from '../formats.ts'
+import { extensionOf, factsOf, type Format, formatOf } from '../formats.ts'
 import { checkUnpacked, OverLimit, tooDeep } from '../limits.ts'
 import { READERS } from '../loaders.ts'
 import type { Parsed, Reading } from '../types.ts'
@@ -32,7 +32,6 @@ export async function readBytes(
     const reader = load && (await READERS[load]())
     const reading: Reading = {
       recognise: recognise ?? noteScans,
-      extensionFor: (type) => factsOf(formatOfMediaType(type) ?? 'text').extensions[0] ?? '',
       readEnclosed: (inner, innerName) => read(inner, innerName, formatOf(innerName), depth + 1),
     }
     return explainFailure(title, content, async () => {
