@@ -3,16 +3,25 @@ import { clip, count } from '../../contract/format.ts'
 import type { Column } from './columns.ts'
 import { filled, type Row } from './layout.ts'
 
-/** What a calculation on this column could get wrong. Where its values are a sample, `allTexts` is the real count. */
-export function doubtsAbout(name: string, { values, doubt }: Column, allTexts?: number): string[] {
+export const isFormulaError = (text: string): boolean => /^#(?:[A-Z/0]+[!?]|N\/A|NOT CALCULATED)$/.test(text)
+
+/** What a calculation on this column could get wrong. Where its values are a sample, `all` has the real counts. */
+export function doubtsAbout(
+  name: string,
+  { values, doubt }: Column,
+  all?: { texts: number; errors: number },
+): string[] {
   if (doubt) return [`Column ${name} was left as text: ${doubt}.`]
   const numbers = values.filter((value) => typeof value === 'number')
   const texts = values.filter((value) => typeof value === 'string')
-  const errors = texts.filter((text) => /^#(?:[A-Z/0]+[!?]|N\/A|NOT CALCULATED)$/.test(text))
-  if (errors[0]) return [`Column ${name} has ${count(errors.length, 'formula')} without a value, such as ${errors[0]}.`]
+  const errors = texts.filter(isFormulaError)
+  if (errors[0])
+    return [
+      `Column ${name} has ${count(all?.errors ?? errors.length, 'formula')} without a value, such as ${errors[0]}.`,
+    ]
   if (texts[0] !== undefined && numbers.length >= texts.length) {
     return [
-      `Column ${name} has ${count(allTexts ?? texts.length, 'cell')} of text among its numbers, such as "${clip(texts[0], 40)}".`,
+      `Column ${name} has ${count(all?.texts ?? texts.length, 'cell')} of text among its numbers, such as "${clip(texts[0], 40)}".`,
     ]
   }
   const areDays = /date|datum/i.test(name) && numbers.length > 0 && numbers.every((day) => day > 20_000 && day < 80_000)

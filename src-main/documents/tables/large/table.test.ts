@@ -25,6 +25,7 @@ test.each(
     'a late decimal comma': `Name;N\n${lines((at) => `x;${at === 4001 ? '1,5' : '1,250'}`)}`,
     'a late second currency': `Name,N\n${lines((at) => `x,${at === 4001 ? '€' : '$'}5`)}`,
     'a late word, subtotal and extra cell': `Name,N\n${lines((at) => ({ 4001: 'x,n/a', 4003: 'Subtotal,3', 4005: 'x,1,2' })[at] ?? 'x,1')}`,
+    "a formula's error": `Name,N\n${lines((at) => `x,${at === 4001 ? '#DIV/0!' : 1}`)}`,
     'an unlabelled sum': `Name,N\n${lines(() => 'x,0.1')}\n,500\n`,
     'a title, a total and a remark': `sep=;\nSales\n\nName;N\n${lines((at) => `x;${at},5`)}\nTotal;1\n\nExported today\n;\n;\n`,
   }),

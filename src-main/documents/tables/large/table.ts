@@ -5,7 +5,7 @@ import type { Cell, Table } from '../../types.ts'
 import { columnLetters } from '../cells.ts'
 import { type Column, readColumns, withNarrowDigits } from '../columns.ts'
 import { findLayout, type Layout, mayBeTotal, type Row } from '../layout.ts'
-import { asideNote, doubtsAbout, isLongerThan, shiftedNote, totalsNote, unitNotes } from '../notes.ts'
+import { asideNote, doubtsAbout, isFormulaError, isLongerThan, shiftedNote, totalsNote, unitNotes } from '../notes.ts'
 import { columnNames } from '../sheets.ts'
 import { findTables, keepColumns } from '../side-tables.ts'
 import { batchesOf, type CsvFile } from './rows.ts'
@@ -96,7 +96,7 @@ function* bodyOf(csv: CsvFile, found: Survey, names: string[], notes: string[]):
   const below = [...found.below]
   const [from = Infinity, to = 0] = [body[0]?.number, body.at(-1)?.number]
   const isTooLong = isLongerThan(width < Infinity ? undefined : header)
-  const [sums, texts] = [used.map(() => 0), used.map(() => 0)]
+  const tallies = used.map(() => ({ sum: 0, texts: 0, errors: 0 }))
   const totals: number[] = []
   let shifted: Row | undefined
   let allLabelled = true
@@ -110,15 +110,18 @@ function* bodyOf(csv: CsvFile, found: Survey, names: string[], notes: string[]):
     // The ends of the file cannot show that an unlabelled last row is the sum of all the others.
     const isSum = (value: Cell, at: number): boolean =>
       value === null ||
-      (typeof value === 'number' && Math.abs(value - (sums[at] ?? 0)) < 0.005 + Math.abs(value) * 1e-11)
+      (typeof value === 'number' && Math.abs(value - (tallies[at]?.sum ?? 0)) < 0.005 + Math.abs(value) * 1e-11)
     if (row.number === to && allLabelled && values[0] === null && values.every(isSum)) {
       below.unshift(row)
       continue
     }
     allLabelled &&= values[0] !== null
-    values.forEach((value, at) => {
-      if (typeof value === 'number') sums[at] = (sums[at] ?? 0) + value
-      else if (value !== null) texts[at] = (texts[at] ?? 0) + 1
+    tallies.forEach((tally, at) => {
+      const value = values[at]
+      if (typeof value === 'number') tally.sum += value
+      if (typeof value !== 'string') return
+      tally.texts++
+      if (isFormulaError(value)) tally.errors++
     })
     if (!shifted && isTooLong(row)) shifted = row
     if (totals.length < TOTALS_NAMED && mayBeTotal({ cells: values })) totals.push(row.number)
@@ -127,7 +130,7 @@ function* bodyOf(csv: CsvFile, found: Survey, names: string[], notes: string[]):
   notes.push(
     ...[...above, ...below].map(asideNote),
     ...columns.flatMap((column, at) => unitNotes(names[at] ?? '', column)),
-    ...columns.flatMap((column, at) => doubtsAbout(names[at] ?? '', column, texts[at])),
+    ...columns.flatMap((column, at) => doubtsAbout(names[at] ?? '', column, tallies[at])),
     ...(shifted ? [shiftedNote(shifted)] : []),
     ...(totals.length > 0 ? [totalsNote(totals)] : []),
     ...cautions,
