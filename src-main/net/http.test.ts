@@ -12,7 +12,7 @@ import { webFetch } from '../tools/web/fetch.ts'
 import { createHttp, networkVariables, readText } from './http.ts'
 
 /** A proxy that passes nothing on. It answers plain requests itself, and hands tunnels to `site`. */
-async function withProxy(site?: ReturnType<typeof createSecureServer>) {
+async function withProxy(site?: ReturnType<typeof createSecureServer>, names: Record<string, string[]> = {}) {
   const asked: string[] = []
   const proxy = createServer((request, response) => {
     asked.push(`${request.method} ${request.url}`)
@@ -26,7 +26,7 @@ async function withProxy(site?: ReturnType<typeof createSecureServer>) {
   onTestFinished(() => proxy.close().closeAllConnections())
   const address = await onLoopback(proxy)
   const tools = await testTools({}, { HTTP_PROXY: address, HTTPS_PROXY: address })
-  const tool = webFetch(tools.services, async (name) => (name === 'intranet.test' ? ['127.0.0.1'] : []))
+  const tool = webFetch(tools.services, async (name) => names[name] ?? [])
   return { ...tools, asked, fetch: async (url: string) => (await tools.run(tool, { url })).text }
 }
 
@@ -55,14 +55,23 @@ test.skipIf(process.platform !== 'linux' || spawnSync('openssl').error)(
 )
 
 test('the address guard holds behind a proxy', async () => {
-  const { fetch, asked, methods } = await withProxy()
+  const { fetch, asked, methods } = await withProxy(undefined, { 'intranet.test': ['127.0.0.1'] })
   expect(await fetch('https://intranet.test/')).toContain('private network')
-  expect(await fetch('https://wiki/')).toContain('cannot be found')
-  expect(await fetch('http://site.test:8080/')).toContain('cannot check where')
+  for (const host of ['wiki', 'wiki.', 'wiki.corp', 'db.svc.cluster.local', 'site.test:8443'])
+    expect(await fetch(`https://${host}/`)).toContain('cannot be found')
   await fetch('http://site.test/')
   await methods['web.setAllowedHosts']({ hosts: ['site.test'] })
   await fetch('http://site.test/plain')
   expect(asked).toEqual(['CONNECT site.test:443', 'GET http://site.test/plain'])
+})
+
+test('where this computer can look up the internet, no other name reaches the proxy', async () => {
+  // The address is only judged. Both requests are refused before anything is sent.
+  const outside = ['93.184.215.14']
+  const { fetch, asked } = await withProxy(undefined, { 'example.com': outside, 'site.test': outside })
+  expect(await fetch('https://wiki.company.test/')).toContain('cannot be found')
+  expect(await fetch('http://site.test:8080/')).toContain('cannot check where')
+  expect(asked).toEqual([])
 })
 
 test('searches and MCP servers leave through the proxy too', async () => {

@@ -9,6 +9,8 @@ import type { Flag, Json } from '../store/query.ts'
 export interface ChangeRequest {
   text: string
   path?: string
+  /** The user has asked on the whole project, and the change starts at this task or at one that it builds on. */
+  onProject?: 'starts' | 'follows'
 }
 
 /** What a task's latest attempt, or its person, handed over. It is decided once, and delivery only carries it out. */
@@ -24,8 +26,13 @@ export interface Handover {
   note: string | null
   /** Later jobs' writes are changes since this handover. */
   jobId: number
-  /** The task ran again and changed nothing, and `note` says why. `path` is the file that the user wanted changed. */
-  unchanged?: { path?: string }
+  /** The task ran again and changed nothing, and `note` says why. */
+  unchanged?: {
+    /** The file that the user wanted changed. */
+    path?: string
+    /** The user's request on the whole project has changed nothing on its way to this task either. */
+    isOwed?: boolean
+  }
 }
 
 /** What it takes to undo the removal of a task. */

@@ -1,5 +1,5 @@
 import { oneLine } from '../../contract/format.ts'
-import { formatOf, isForeign, kindOf } from '../../documents/formats.ts'
+import { factsOf, formatOf, isForeign, kindOf } from '../../documents/formats.ts'
 import type { Ending } from '../../jobs/types.ts'
 import { joinSections } from '../../prompts/sections.ts'
 import { fromJson } from '../../store/query.ts'
@@ -8,10 +8,11 @@ import { filesToEdit, handoverOf, isNamed, ownFiles } from '../delivery/handover
 import { outputsOfTask } from '../delivery/outputs.ts'
 import {
   claimsFile,
+  FEW_WORDS,
   fileText,
-  hasStructure,
   isNewVersion,
   isRemark,
+  noteLikelihood,
   readReply,
   type Reply,
   speaksOfFile,
@@ -19,6 +20,7 @@ import {
 } from '../delivery/reply.ts'
 import type { PlanServices } from '../services.ts'
 import type { Handover, TaskRow } from '../tables.ts'
+import { directDependencies, getTask } from '../tasks.ts'
 import { SAY_WHY_UNCHANGED } from './task-prompt.ts'
 
 /** The task's result and what it hands over, or what to tell its agent. */
@@ -35,7 +37,8 @@ interface Attempt extends Ending {
   changed: string[]
 }
 
-const FEW_WORDS = 6
+/** Ends each complaint about a reply in doubt, so that a real text which reads like a note can always get through. */
+const OR_MARK_IT = 'If your reply was that whole text, give it again after the words "FULL TEXT:".'
 
 /** Decides what an attempt's last reply is. What the files' history shows counts for more than what the reply says. */
 export async function judgeReply(
@@ -59,7 +62,7 @@ export async function judgeReply(
 }
 
 async function judgeFirst(attempt: Attempt): Promise<Judged> {
-  const { task, reply, own, changed, isFirstTry, isLastTry } = attempt
+  const { task, reply, own, changed, isLastTry } = attempt
   const name = task.fileName
   if (name === null) return asFile(attempt)
   if (changed.some((path) => isNamed(task, path))) return asNote(attempt, own)
@@ -67,18 +70,30 @@ async function judgeFirst(attempt: Attempt): Promise<Judged> {
 
   if (isForeign(name) && !isLastTry)
     return { again: `${name} has not been made.\nMake it with your tools, then reply.` }
+  if (reply.mark === 'full text' || !mayOnlyTellOf(attempt, name)) return asFile(attempt)
+  return {
+    again: `${name} has not been written.\nYour reply is saved as that file, word for word. Reply with its whole content and nothing else. ${OR_MARK_IT}`,
+  }
+}
+
+/** Whether the reply may be a claim or an apology in place of the file `name`. A slight doubt is raised only once. */
+function mayOnlyTellOf({ task, reply: { text, mark }, own, isFirstTry }: Attempt, name: string): boolean {
+  if (claimsFile(text, name)) return true
   // Code may well open with its own name, and the summary of a file with that file's.
   const mayNameItself = kindOf(name) === 'other' || task.template !== null
-  const inDoubt = reply.mark !== undefined || (!mayNameItself && speaksOfFile(reply.text, [name, ...own]))
-  if (!claimsFile(reply.text, name) && !(inDoubt && isFirstTry)) return asFile(attempt)
-  return {
-    again: `${name} has not been written.\nYour reply is saved as that file, word for word. Reply with its whole content and nothing else.`,
-  }
+  const speaksOfItself = mark !== undefined || (!mayNameItself && speaksOfFile(text, [name]))
+  const isOfficeFile = Boolean(factsOf(formatOf(name)).binary)
+  // Where the plan names no file, a remark on the work may be all that there is to deliver.
+  const isTooLittle = task.outputName !== null && isRemark(text)
+  if (isTooLittle && (speaksOfItself || (isOfficeFile && tellsOfWork(text)))) return true
+  if (!isFirstTry) return false
+  if (speaksOfItself || (!mayNameItself && speaksOfFile(text, own))) return true
+  return isTooLittle && (isOfficeFile || tellsOfWork(text))
 }
 
 /** The plan names no file, so the reply is saved beside those that were written unless it only tells of them. */
 async function isNoteOnFiles({ services, task, reply: { text, mark }, own }: Attempt): Promise<boolean> {
-  if (mark) return true
+  if (mark) return mark !== 'full text'
   const documents = own.filter((path) => ['prose', 'slides'].includes(kindOf(path)))
   if (isRemark(text)) {
     return documents.length > 0 || text.split(' ').length <= FEW_WORDS || tellsOfWork(text) || speaksOfFile(text, own)
@@ -100,36 +115,60 @@ async function judgeEdit(attempt: Attempt, earlier: string, toEdit: string[]): P
   const isMain = isNamed(task, path) || outputsOfTask(services.store, task).length <= 1
   // Saving a reply in place of a document without a source would lose its design.
   const isText = !isForeign(path) && ['text', 'markdown'].includes(services.workspace.originOf(task.projectId, path))
-  const document = !another && isMain && !reply.mark && isText && (await sourceOf(services, task, path))
-  if (document && isNewVersion(fileText(reply.text, path), document)) return asFile(attempt, path)
+  const document = !another && isMain && isText && (await sourceOf(services, task, path))
+  const isDocument = (old: string): boolean =>
+    reply.mark ? reply.mark === 'full text' : isNewVersion(fileText(reply.text, path), old)
+  if (document && isDocument(document)) return asFile(attempt, path)
   const how = 'Make the changes with files_edit, files_revise or files_write, then reply with a short note.'
-  return nothingChanged(attempt, earlier, `${toEdit.join(', ')} has not been changed.\n${how}`)
+  const orReply = document ? ' Or reply with the whole changed document, after the words "FULL TEXT:".' : ''
+  return nothingChanged(attempt, earlier, `${toEdit.join(', ')} has not been changed.\n${how}${orReply}`)
 }
 
 /** The task was told that its reply takes the place of its earlier result. */
 async function judgeRewrite(attempt: Attempt, earlier: string): Promise<Judged> {
   const { services, task, reply, changed } = attempt
   if (changed.some((path) => isNamed(task, path))) return withEarlierResult(attempt, earlier)
+  if (reply.mark === 'full text') return asFile(attempt, attempt.before.saveAs)
   // The result of work on code or on scratch files is rightly an account of that work.
   const isAccount =
-    tellsOfWork(earlier) ||
     services.toolbox.repo(task.projectId) !== undefined ||
     (task.fileName === null && services.workspace.writtenBy(task.projectId, task.key).length > 0)
-  const inDoubt = tellsOfWork(reply.text) || (isRemark(reply.text) && hasStructure(earlier))
+  if (!isAccount && changed.length === 0 && reply.text === earlier && owesChange(attempt)) {
+    return asUnchanged(
+      { ...attempt, reply: { text: 'The agent gave the same text again.', mark: 'unchanged' } },
+      earlier,
+    )
+  }
+  const likelihood = task.request === null || isAccount ? 'none' : noteLikelihood(reply.text, earlier)
   const isNote =
     reply.mark !== undefined ||
     (task.fileName !== null && claimsFile(reply.text, task.fileName)) ||
-    (task.request !== null && inDoubt && !isAccount && !isNewVersion(reply.text, earlier))
+    likelihood === 'likely' ||
+    (likelihood === 'possible' && attempt.isFirstTry)
   if (!isNote) return asFile(attempt, attempt.before.saveAs)
-  if (changed.length > 0) return withEarlierResult(attempt, earlier)
-  const how = 'Your reply takes the place of your earlier result, so reply with all of it, changed.'
+  if (changed.length > 0 && (reply.mark || likelihood !== 'possible')) return withEarlierResult(attempt, earlier)
+  const how = `Your reply takes the place of your earlier result, so reply with all of it, changed. ${OR_MARK_IT}`
   return nothingChanged(attempt, earlier, `Your result has not been changed.\n${how}`)
 }
 
 function nothingChanged(attempt: Attempt, earlier: string, complaint: string): Judged {
   if (attempt.isFirstTry && attempt.reply.mark !== 'unchanged') return { again: `${complaint} ${SAY_WHY_UNCHANGED}` }
+  return asUnchanged(attempt, earlier)
+}
+
+function asUnchanged(attempt: Attempt, earlier: string): Result {
   const { handover } = withEarlierResult(attempt, earlier)
-  return { output: earlier, handover: { ...handover, unchanged: { path: fromJson(attempt.task.request)?.path } } }
+  const unchanged = { path: fromJson(attempt.task.request)?.path, isOwed: owesChange(attempt) }
+  return { output: earlier, handover: { ...handover, unchanged } }
+}
+
+/** The user's request on the whole project starts at this task, or at one before it that has changed nothing either. */
+function owesChange({ services: { store }, task }: Attempt): boolean {
+  const request = fromJson(task.request)
+  if (request?.onProject !== 'follows') return request?.onProject === 'starts'
+  return directDependencies(store, task).some(
+    (key) => fromJson(getTask(store, { projectId: task.projectId, key }).handover)?.unchanged?.isOwed,
+  )
 }
 
 /** The reply is a note, and all that the task handed over before still stands. */
@@ -149,10 +188,10 @@ function asNote({ reply, tests, jobId }: Attempt, files: string[]): Result {
   return { output: note, handover: { result: 'note', files, note, jobId } }
 }
 
-function asFile({ task, said, tests, jobId, own }: Attempt, saveAs?: string): Judged {
+function asFile({ task, said, reply, tests, jobId, own }: Attempt, saveAs?: string): Judged {
   // The report of the tests would break a file that is code or data.
   const takesReport = task.fileName === null || ['markdown', 'plain'].includes(formatOf(task.fileName))
-  const output = joinSections(said, takesReport && tests?.text)
+  const output = joinSections(reply.mark === 'full text' ? reply.text : said, takesReport && tests?.text)
   return { output, handover: { result: 'file', saveAs, files: own, note: null, jobId } }
 }
 

@@ -8,7 +8,7 @@ import { reconcile } from '../run/progress.ts'
 import { dropAttempt, staff } from '../run/structure.ts'
 import { moveTask } from '../run/transitions.ts'
 import type { PlanServices } from '../services.ts'
-import type { TaskRow } from '../tables.ts'
+import type { ChangeRequest, TaskRow } from '../tables.ts'
 import { loadGraph, updateTask } from '../tasks.ts'
 
 const FOLLOW_UP =
@@ -40,7 +40,8 @@ export function sendBack(
     withdrawSignals(store, projectId, { taskKey: task.key })
     // The user's request starts the review's rounds afresh. The review uses one up on each task that it blames.
     const reworks = by === 'user' ? 0 : task.reworks + Number(own !== undefined)
-    moveTask(store, task, 'redo', { request: toJson({ text }), reworks })
+    const onProject = by === 'user' ? (own === undefined ? 'follows' : 'starts') : undefined
+    moveTask(store, task, 'redo', { request: toJson<ChangeRequest>({ text, onProject }), reworks })
   }
   // As at any start by the user, someone takes the place of an agent that has left since.
   if (by === 'user') staff(services, projectId, graph)

@@ -36,8 +36,33 @@ test.each([
   expect([project.read('report.md'), project.tasks.a!.attempts]).toEqual([REPORT, 1])
 })
 
-test('a claim that is kept up is never delivered', async () => {
-  const { run } = await testEngine(() => 'Done. I have created report.docx')
+test.each(['Der Bericht ist fertig und liegt im Ordner.', 'The report is ready for you.', '报告已完成。'])(
+  'the remark %j does not become a Word file unasked',
+  async (remark) => {
+    const { run, call } = await testEngine(({ turn }) => (turn ? REPORT : remark))
+    const { projectId } = await run({ plan: planOf({ a: { output: 'a.docx' } }) })
+    expect(await call('tasks.replies', { projectId })).toEqual({ a: REPORT })
+  },
+)
+
+test.each([
+  ['a.md', 'I am sorry that your parcel is late. It arrives on Monday.', ''],
+  ['a.docx', 'The office is closed on Monday.', ''],
+  ['a.md', 'NOTE: The office is closed on Monday.', 'FULL TEXT: '],
+  ['a.md', 'This file, a.md, lists our rules. There are none.', '**FULL TEXT:**\n\n'],
+])('a real %s that reads like a note arrives: %j', async (output, text, mark) => {
+  const { run, call } = await testEngine(({ turn }) => (turn ? mark + text : text))
+  const { projectId, outcome } = await run({ plan: planOf({ a: { output } }) })
+  expect([outcome, await call('tasks.replies', { projectId })]).toEqual(['done', { a: text }])
+})
+
+test.each([
+  'Done. I have created report.docx',
+  'Ich habe report.docx erstellt.',
+  'NOTE: All finished.',
+  'Sorry, I cannot make Word files.',
+])('the claim %j is never delivered, even if it is kept up', async (claim) => {
+  const { run } = await testEngine(() => claim)
   const project = await run({ plan: planOf({ a: { output: 'report.docx' } }) })
   expect(project).toMatchObject({
     outcome: 'failed',
@@ -55,16 +80,20 @@ test.each(['report.md', 'report.docx'])('a bad chart in %s is sent back within t
   expect(server.calls.map(({ last }) => last.includes('cannot be drawn'))).toEqual([false, true])
 })
 
-async function poemWith(change: (call: any) => any) {
+async function poemWith(change: (call: any) => any, poem = POEM) {
   const engine = await testEngine((call) =>
-    call.kind === 'review' ? PASSED : call.prompt.includes('# Changes asked for') ? change(call) : POEM,
+    call.kind === 'review' ? PASSED : call.prompt.includes('# Changes asked for') ? change(call) : poem,
   )
   const { projectId } = await engine.run({ plan: planOf({ poem: [] }), review: true })
   async function ask(request: string) {
     await engine.call('outputs.revise', { projectId, path: 'poem.md', request })
     return engine.settled(projectId)
   }
-  return { ...engine, projectId, ask }
+  async function askOnProject(request: string) {
+    await engine.call('projects.revise', { projectId, request })
+    return engine.settled(projectId)
+  }
+  return { ...engine, projectId, ask, askOnProject }
 }
 
 test.each([
@@ -81,6 +110,45 @@ test.each([
     problem: `Nothing changed in poem.md: ${reason}`,
     outputs: [{ verdict: 'unverified', unchanged: reason }],
   })
+})
+
+const APOLOGY = 'Dear Ann,\nI am sorry that the parcel is late.\nYours, Bo'
+test.each([
+  [POEM, 'Das Gedicht ist nun wie gewünscht geändert.'],
+  [POEM, '诗已按要求修改。'],
+  [POEM, POEM],
+  [POEM, 'UNCHANGED: Tulips do not scan.'],
+  [REPORT, 'Here is what is different now:\n\n- Tulips\n- A shorter end'],
+  [APOLOGY, 'I have changed the letter.'],
+])('after a request on the whole project, %j is not replaced by %j, and is not passed', async (text, reply) => {
+  const project = await (await poemWith(() => reply, text)).askOnProject('Make it about tulips')
+  expect([project.read('poem.md'), project.outcome]).toEqual([text, 'problems'])
+  expect(project.problem).toMatch(/^Nothing changed in poem.md: /)
+})
+
+test.each([
+  [{ a: 'UNCHANGED: It is right.', b: 'UNCHANGED: It agrees.' }, 'Nothing changed in b.md: It agrees.'],
+  [{ a: 'Other', b: 'UNCHANGED: It agrees.' }, null],
+])('an output need not change after the task that a request starts at has: %j', async (replies, problem) => {
+  const { run, call, settled } = await testEngine(({ task, prompt }) => {
+    if (!task) return '{"tasks":["a"]}'
+    return prompt.includes('# Changes asked for') ? replies[task] : 'Text'
+  })
+  const { projectId } = await run({ plan: planOf({ a: [], b: ['a'] }) })
+  await call('projects.revise', { projectId, request: 'Change it' })
+  expect((await settled(projectId)).problem).toBe(problem)
+})
+
+test.each(['ask', 'askOnProject'] as const)('a text that is new throughout arrives by %s', async (how) => {
+  const haiku = 'Tulpen im Regen, leise.'
+  const poem = await poemWith(({ last }) => (last.includes('FULL TEXT:') ? `FULL TEXT: ${haiku}` : haiku))
+  const project = await poem[how]('One line, in German')
+  expect([project.outcome, project.read('poem.md')]).toEqual(['passed', haiku])
+})
+
+test('a letter of apology can be changed', async () => {
+  const changed = APOLOGY.replace('late', 'lost')
+  expect((await (await poemWith(() => changed, APOLOGY)).ask('It is lost')).read('poem.md')).toBe(changed)
 })
 
 test('a changed document that comes as the reply is its new version', async () => {

@@ -77,9 +77,10 @@ function shortfall(graph: TaskRow[], outputs: Output[]): string | null {
   const found = findings
     .filter(([amount]) => amount > 0)
     .map(([amount, noun, what]) => `${count(amount, noun)} ${what}`)
+  const tests = outputs.flatMap(({ checks }) => checks).find(({ kind }) => kind === 'tests')
   const sentences = [
     found.length > 0 && `${found.join(', ')}.`,
-    failing('tests') > 0 && 'The tests fail.',
+    tests?.passed === false && `${tests.label}.`,
     ...outputs.map(
       ({ path, unchanged }) => unchanged && `Nothing changed in ${path}: ${clip(oneLine(unchanged), 300)}`,
     ),

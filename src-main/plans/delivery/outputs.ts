@@ -126,7 +126,7 @@ export function setOutputs(store: Store, task: TaskId, paths: string[], handover
   const { changes } = store.run(retire(task))
   for (const path of paths) {
     // A file that was not changed after all keeps its review.
-    const isKept = path === handover?.unchanged?.path
+    const isKept = handover?.unchanged?.isOwed || path === handover?.unchanged?.path
     if (isKept && store.run(update({ projectId, path }).set({ retired: 0, unchanged: note })).changes > 0) continue
     store.run(putOutput({ projectId, taskKey, path, note }))
   }

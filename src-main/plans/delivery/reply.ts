@@ -1,5 +1,5 @@
-// An agent declares a note, or that it changed nothing, with a mark. For one that does not, these tell which replies
-// are in doubt. A doubt makes Muster ask again or keep both texts, so a wrong guess here never loses work.
+// A mark declares that a reply is a note, a refusal to change anything, or the full text. Without a mark, these functions
+// tell which replies are in doubt. A doubt makes Muster ask again or keep both texts, so a wrong guess loses no work.
 import { posix } from 'node:path'
 import { isWrittenAsProse } from '../../documents/formats.ts'
 import { claimedFiles } from './checks/claimed-files.ts'
@@ -8,13 +8,14 @@ import { nameOf } from './checks/evidence.ts'
 export interface Reply {
   /** Without its mark. */
   text: string
-  mark: 'note' | 'unchanged' | undefined
+  mark: 'note' | 'unchanged' | 'full text' | undefined
 }
 
-const MARK = /^[*_]{0,2}(NOTE|UNCHANGED)[*_]{0,2}:[*_]{0,2}\s*(?=\S)/
+const MARK = /^[*_]{0,2}(NOTE|UNCHANGED|FULL TEXT)[*_]{0,2}:[*_]{0,2}\s*(?=\S)/
 const STRUCTURE = /^(?:#{1,6} |\||```)/m
 const LONGEST_REMARK = 500
 const MANY_WORDS = 20
+export const FEW_WORDS = 6
 const DID =
   'changed|updated|revised|rewritten|rewrote|edited|fixed|corrected|shortened|added|removed|made|saved|written|wrote|created'
 const TELLS_OF_WORK = new RegExp(
@@ -29,7 +30,9 @@ export function readReply(said: string): Reply {
   return { text: said.slice(marked.length), mark: mark?.toLowerCase() as Reply['mark'] }
 }
 
-export const hasStructure = (text: string): boolean => STRUCTURE.test(text)
+const hasStructure = (text: string): boolean => STRUCTURE.test(text)
+
+const wordsOf = (text: string): string[] => text.toLowerCase().match(/\p{Lo}|[\p{L}\p{N}]+/gu) ?? []
 
 const firstParagraph = (text: string): string => text.trim().split(/\n\s*\n/, 1)[0] ?? ''
 
@@ -58,14 +61,26 @@ export function speaksOfFile(text: string, paths: string[]): boolean {
 
 /** It opens as the document does and keeps at least half of its words, so it is that document with changes. */
 export function isNewVersion(text: string, document: string): boolean {
-  const wordsOf = (some: string): string[] => some.toLowerCase().match(/\p{Lo}|[\p{L}\p{N}]+/gu) ?? []
   const [now, before] = [wordsOf(text), wordsOf(document)]
   const opensAlike = now[0] === before[0] || (text.startsWith('#') && document.startsWith('#'))
   const words = new Set(now)
   const kept = Math.min(now.length, before.filter((word) => words.has(word)).length)
   // A note can share half of a very short document's words by chance.
-  const isSure = kept >= MANY_WORDS || !tellsOfWork(text)
+  const isSure = kept >= MANY_WORDS || !tellsOfWork(text) || tellsOfWork(document)
   return text.trim() !== document.trim() && opensAlike && isSure && kept * 2 >= before.length
+}
+
+/**
+ * How likely it is that a reply only speaks of the document that it would replace. Apart from English accounts of work,
+ * this goes by form, so it holds in every language.
+ */
+export function noteLikelihood(text: string, document: string): 'none' | 'possible' | 'likely' {
+  if (text.trim() === document.trim() || isNewVersion(text, document)) return 'none'
+  const isOneLine = (some: string): boolean => isRemark(some) && !some.trim().includes('\n')
+  const isShortProse = !hasStructure(text) && text.length <= LONGEST_REMARK * 2
+  const hasLostForm = hasStructure(document) ? isShortProse : isOneLine(text) && !isOneLine(document)
+  if (hasLostForm || tellsOfWork(text)) return 'likely'
+  return !hasStructure(text) && wordsOf(document).length > FEW_WORDS ? 'possible' : 'none'
 }
 
 /** Models like to wrap a whole file in a code fence. In prose, only a fence marked as Markdown is such a wrapping. */

@@ -55,8 +55,7 @@ export async function checkedRoute(url: URL, guard: Guard): Promise<{ url: URL; 
   const isAllowed = allowedHosts.includes(url.hostname) || allowedHosts.includes(`${url.hostname}:${port}`)
   const isProxied = hasProxy(env, url)
   const addresses = isIP(name) ? [name] : await resolve(name).catch(() => [])
-  // In many company networks only the proxy can look up the names of the internet, and these all have a dot.
-  if (addresses.length === 0 && !(isProxied && (isAllowed || /\.\w/.test(name)))) {
+  if (addresses.length === 0 && !(isProxied && (isAllowed || (await mayBeOnInternet(url, resolve))))) {
     throw new MusterError('not_found', `The host ${name} cannot be found.`, 'Check the URL.')
   }
   if (isAllowed) return { url, addresses }
@@ -67,6 +66,19 @@ export async function checkedRoute(url: URL, guard: Guard): Promise<{ url: URL; 
   // A proxy looks the name up again and could get a private address. Only a certificate proves whose server that is.
   if (url.port) throw refusal(`Through a proxy, Muster cannot check where ${url.origin} leads, so it is refused.`)
   return { url: new URL(url.href.replace('http:', 'https:')), addresses }
+}
+
+/** The endings that no name on the internet has, and that private networks use. */
+const PRIVATE_NAME =
+  /(^[^.]*|\.(arpa|corp|home|internal|intra|intranet|lan|local|localdomain|localhost|private|svc))\.?$/
+
+/**
+ * In many company networks only the proxy can look up the names of the internet. Where this computer can, a name that
+ * it does not find is not on the internet, and the proxy could find it only in a private network.
+ */
+async function mayBeOnInternet({ hostname, port }: URL, resolve: Resolve): Promise<boolean> {
+  if (port || PRIVATE_NAME.test(hostname)) return false
+  return (await resolve('example.com').catch(() => [])).length === 0
 }
 
 const refusal = (message: string): MusterError =>
