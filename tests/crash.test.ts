@@ -136,6 +136,30 @@ test(
   },
 )
 
+test('a request for changes outlives a kill while it is routed', async () => {
+  const routing = Promise.withResolvers<void>()
+  let hang = true
+  const server = await startModelServer(({ task, prompt }) => {
+    if (task) return prompt.includes('Choose Beta') ? 'Beta' : 'Alpha'
+    routing.resolve()
+    return hang ? new Promise(() => {}) : '{"tasks":["choice"]}'
+  })
+  onTestFinished(() => server.close())
+  const home = tempFolder()
+  const muster = (...args: string[]) => startMuster(args, { ...modelEnv(server.url), MUSTER_HOME: home })
+  const file = join(home, 'plan.json')
+  writeFileSync(file, JSON.stringify(planOf({ choice: [], report: ['choice'] })))
+  const { id, folder } = (await muster('run', '--plan', file, '--no-review', '--json').ended).json()
+
+  const killed = muster('revise', id, 'Choose Beta')
+  await routing.promise
+  await killed.kill()
+  hang = false
+  const { status, stdout } = await muster('continue', id).ended
+  expect([status, readFileSync(join(folder, 'report.md'), 'utf8')]).toEqual([0, 'Beta'])
+  expect(stdout).toMatch(/Your directions\n.*the whole project: Choose Beta/)
+})
+
 test('two processes racing to continue one project run it once', async () => {
   const loserGone = Promise.withResolvers<void>()
   const { server, muster } = await scriptedHome(({ kind }) => (kind === 'plan' ? undefined : loserGone.promise))

@@ -7,6 +7,7 @@ import type { TaskSummary } from '../../contract/plans.ts'
 import { failedToPlan, type Project, UNDER_WAY } from '../../contract/projects.ts'
 import type { Signal } from '../../contract/signals.ts'
 import type { Repo } from '../../contract/tools.ts'
+import { describeDirection } from '../../prompts/directions.ts'
 import type { ChatReply } from './chat-replies.ts'
 import { EXIT, type ExitStatus, type Session } from './session.ts'
 import { signalLinesWithOutput } from './signal-lines.ts'
@@ -35,6 +36,7 @@ export async function printProject(
   const { tasks } = await call('tasks.list', { projectId })
   const outputs = await call('outputs.list', { projectId })
   const signals = await call('signals.list', { projectId })
+  const directions = await call('directions.list', { projectId })
   const repo = await call('repo.get', { projectId }).catch((error: unknown) => printError(explain(error)))
   const texts = flags.json ? await call('tasks.replies', { projectId }) : {}
   const waiting = await Promise.all(signals.map((signal) => signalLinesWithOutput(call, signal)))
@@ -46,6 +48,7 @@ export async function printProject(
     tasks: tasks.map((task) => ({ ...task, output: texts[task.key] ?? null })),
     outputs: outputs.map(({ path }) => path),
     signals,
+    directions,
     findings: outputs.flatMap((output) => findingsOn(output).map((finding) => ({ path: output.path, finding }))),
     review: project.verdict && { verdict: project.verdict },
     repo,
@@ -68,6 +71,10 @@ export async function printProject(
     ...section(
       'Outputs',
       outputs.flatMap((output) => outputLines(output, project.folder)),
+    ),
+    ...section(
+      'Your directions',
+      directions.map((direction) => `  ${clip(oneLine(describeDirection(direction)), 200)}`),
     ),
     ...section('Repository', repo ? repoLines(repo, projectId) : []),
     ...section('Copied to', copied?.map((path) => `  ${path}`) ?? []),

@@ -48,9 +48,10 @@ test('an output that the user has restyled is changed in place, and cannot be wr
     '<w:r><w:rPr><w:color w:val="AA0000"/></w:rPr>',
   )
   writeFileSync(file, zipSync({ ...unzipSync(readFileSync(file)), 'word/document.xml': Buffer.from(restyled) }))
+  server.calls.length = 0
   await call('outputs.revise', { projectId, path: 'memo.docx', request: 'Say Friday', confirmed: true })
   await settled(projectId)
-  expect(server.calls[1]!.prompt).toContain('the parts concerned with files_revise')
-  expect(server.calls[2]!.last).toContain('writing it anew would lose that')
+  expect(server.calls[0]!.prompt).toContain('the parts concerned with files_revise')
+  expect(server.calls[1]!.last).toContain('writing it anew would lose that')
   expect(bodyOf(file)).toMatch(/<w:delText[^>]*>Monday<.*<w:ins [^>]*><w:r><w:rPr><w:color w:val="AA0000"\/>.*Friday/)
 })

@@ -72,6 +72,23 @@ test.skipIf(!hasSandbox).each([
   expect(server.calls[2]!.last).toMatch(/^The tests fail[^]*AssertionError/)
 })
 
+test.runIf(process.platform === 'linux')('tests that could not be run are a finding, until they are', async () => {
+  const broken = tempFolder()
+  writeFileSync(join(broken, 'bwrap'), '#!/bin/sh\nexit 1', { mode: 0o755 })
+  const mend = useTool('files_edit', { path: 'repo/sum.js', old: 'a - b', new: 'a + b' })
+  const { run, call, settled } = await testEngine(
+    ({ kind, turn }) => (kind === 'review' ? PASSED : turn ? 'Fixed.' : mend),
+    { env: { PATH: `${broken}:${process.env.PATH}` } },
+  )
+  const repo = commitAll(folderOf(BROKEN_SUM))
+  const { projectId } = await run({ plan: planOf({ fix: [] }), repo, review: true, start: false })
+  await call('repo.setTest', { projectId, command: 'node test.js' })
+  await call('projects.start', { projectId })
+  expect(await settled(projectId)).toMatchObject({ outcome: 'problems', problem: 'The tests could not be run.' })
+  await call('repo.test', { projectId, withoutSandbox: true })
+  expect((await settled(projectId)).outcome).toBe('passed')
+})
+
 test('a file that changes while the reviewer reads it has not passed', async () => {
   let folder = ''
   const { run, call, settled } = await testEngine(({ kind }) => {

@@ -91,13 +91,13 @@ test('a turn that was cut off picks up after its last finished call', async () =
   expect(server.calls.map(({ results }) => results.length)).toEqual([1])
 })
 
-test('attachments are copied in and named to the model', async () => {
+test('attachments are copied in, and stand in the prompt where they fit', async () => {
   const path = join(tempFolder(), 'figures.txt')
   writeFileSync(path, 'Sales: 42')
   const { call, idOf, outcome, server } = await testTeam(steps(useTool('files_read', { path: 'inputs/figures.txt' })))
   const { messageId } = await call('chats.send', { chatId: idOf('Ann'), text: 'Read it.', attachments: [path] })
   expect((await outcome(messageId)).reply).toContain('Sales: 42')
-  expect(server.calls[0]!.prompt).toContain('inputs/figures.txt')
+  expect(server.calls[0]!.prompt).toMatch(/inputs\/figures.txt[^]*Sales: 42[^]*Read it\.$/)
 })
 
 test('ask mode cannot write, and the policy decides what asks first', async () => {

@@ -22,12 +22,10 @@ export function attachmentsOf(store: Store, { cause, handoffId, rootId }: Turn):
   return cause === 'results' || handoffId !== null ? [] : fromJson(messageRow(store, rootId).attachments)
 }
 
-function fromUser({ text, attachments, again }: MessageRow): string {
-  const paths = fromJson(attachments)
+function fromUser({ text, again }: MessageRow): string {
   return joinSections(
     again ? '[I would like another try at my last message. Do not repeat actions that have already succeeded.]' : '',
     text,
-    paths.length > 0 ? `Attached, in the project's folder:\n${paths.map((path) => `- ${path}`).join('\n')}` : '',
   )
 }
 

@@ -2,12 +2,14 @@ import type { ModelChoice } from '../../contract/models.ts'
 import { getAgent } from '../../crews/agents.ts'
 import { chatRow, chatSettings } from '../../crews/chats.ts'
 import { appendEntry } from '../../jobs/loop/journal.ts'
-import type { JobKind } from '../../jobs/types.ts'
+import type { JobKind, Opening } from '../../jobs/types.ts'
 import { noModel } from '../../plans/attempt/task-job.ts'
 import { taskOutputTool } from '../../plans/attempt/task-output-tool.ts'
 import type { PlanServices } from '../../plans/services.ts'
 import { projectRow } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
+import { attachmentsSection } from '../../prompts/attachments.ts'
+import { joinSections } from '../../prompts/sections.ts'
 import { fromJson } from '../../store/query.ts'
 import { attachedPictures } from '../../workspace/sights.ts'
 import { setClocksAtCommit } from '../handoffs/deadlines.ts'
@@ -24,6 +26,8 @@ import { announce, type Desk, isUnfinished, lastReply, toTurn, type Turn } from 
 
 /** A conversation has no profile to give it skills. */
 const CONVERSATION_SKILLS = ['web']
+/** A message stays in the chat's history, so its files leave room for the turns that follow. */
+const FILES_SHARE = 0.4
 
 export function modelOf({ store, models }: PlanServices, chatId: string): ModelChoice {
   const { model } = projectRow(store, chatRow(store, chatId).projectId)
@@ -33,7 +37,7 @@ export function modelOf({ store, models }: PlanServices, chatId: string): ModelC
 }
 
 export function turnJob(services: PlanServices): JobKind {
-  const { store, toolbox, workspace } = services
+  const { store, toolbox } = services
   const taskOutput = taskOutputTool(services)
   return {
     async run({ job, abort, loop }) {
@@ -45,14 +49,12 @@ export function turnJob(services: PlanServices): JobKind {
         ...(await toolbox.forJob(projectId, agent?.skills ?? CONVERSATION_SKILLS)),
         ...(agent ? [handoffTool(services, turn)] : []),
       ]
+      const model = modelOf(services, chatId)
       let written = ''
       return loop({
-        model: modelOf(services, chatId),
+        model,
         system: systemPrompt(services, turn, agent),
-        opening: async (room) => ({
-          text: opening(store, turn, room),
-          pictures: await attachedPictures(workspace, projectId, attachmentsOf(store, turn)),
-        }),
+        opening: (room) => openingWithFiles(services, turn, model, room),
         tools,
         mode,
         policy,
@@ -66,6 +68,30 @@ export function turnJob(services: PlanServices): JobKind {
     halt: (projectId, reason) => haltChats(services, projectId, reason),
     continue: (projectId) => continueChats(services, projectId),
   }
+}
+
+async function openingWithFiles(
+  { store, workspace, models }: PlanServices,
+  turn: Turn,
+  model: ModelChoice,
+  room: number,
+): Promise<Opening> {
+  const { projectId } = turn
+  const text = opening(store, turn, room)
+  const paths = attachmentsOf(store, turn)
+  if (paths.length === 0) return { text }
+  const { isSmall, sight } = await models.limits(model)
+  const pictures = await attachedPictures(workspace, projectId, paths)
+  const files = await attachmentsSection(workspace, {
+    projectId,
+    reader: { jobId: turn.id, taskKey: null },
+    files: (await Promise.all(paths.map((path) => workspace.list(projectId, path)))).flat(),
+    pictured: sight === 'sees' ? pictures.map(({ label }) => label) : [],
+    room: (room - text.length) * FILES_SHARE,
+    isSmallModel: isSmall,
+  })
+  // A small model answers whatever it read last, so the user's words follow the files.
+  return { text: joinSections(files, text), pictures }
 }
 
 function conclude(desk: Desk, turn: Turn, reply: string): void {
