@@ -1,6 +1,6 @@
 // A project's files as pictures, for models that see.
 import { count } from '../contract/format.ts'
-import { readPicture, renderPages } from '../documents/documents.ts'
+import { fitPicture, readPicture, renderPages } from '../documents/documents.ts'
 import { factsOf, formatOf } from '../documents/formats.ts'
 import { pagedFormatOf, pageNoun } from '../documents/render/paged.ts'
 import type { Illustrated, PictureSource } from '../documents/types.ts'
@@ -23,10 +23,13 @@ export function isRaster(path: string): boolean {
 }
 
 export async function pictureAt(workspace: Workspace, projectId: string, path: string): Promise<PictureSource> {
-  return readPicture(await workspace.locate(projectId, path), cleanPath(path))
+  const picture = await readPicture(await workspace.locate(projectId, path), cleanPath(path))
+  // A damaged picture must fail here, before it is noted as seen.
+  await fitPicture(picture, 1000)
+  return picture
 }
 
-/** The pictures among attached files, unless there are too many. A file that is gone is passed over. */
+/** The pictures among attached files, unless there are too many. A file that is gone or damaged is passed over. */
 export async function attachedPictures(
   workspace: Workspace,
   projectId: string,

@@ -114,6 +114,12 @@ test('a damaged picture is named, and a zoom shows a part', async () => {
   ])
 })
 
+test('a damaged attachment does not count as seen', async () => {
+  const { run } = await testEngine(() => 'It is 42%.[^1]\n\n[^1]: a.png, picture: "42%"', SEES)
+  const { outputs } = await run({ plan, attachments: attach({ 'a.png': 'no', 'b.png': png() }) })
+  expect(outputs[0]!.checks).toContainEqual(expect.objectContaining({ kind: 'citation', passed: false }))
+})
+
 test('a citation of a picture holds only if an agent was shown it', async () => {
   const reply = 'It is 42%.[^1]\n\n[^1]: album.odt, picture: "42%"'
   const citation = async (looks: boolean) => {
