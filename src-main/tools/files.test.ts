@@ -97,7 +97,7 @@ test('a job gets the default skills and its own, but none that is turned off', a
     'run_sql',
   ])
   writeSettings(store, { disabledSkills: ['files', 'shell'] })
-  expect(await names(['shell', 'web'])).toEqual(['ask_user', 'run_js', 'web_fetch'])
+  expect(await names(['shell', 'web'])).toEqual(['ask_user', 'run_js', 'run_sql', 'web_fetch'])
   expect(toolbox.skills().find(({ name }) => name === 'web')?.description).toContain('Search is not set up')
 })
 
