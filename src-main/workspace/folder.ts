@@ -159,3 +159,6 @@ export const privateFolder = (home: string, projectId: string): string => join(h
 
 /** Where the command line keeps the options of a project's run. */
 export const runNotesFile = (home: string, projectId: string): string => join(home, 'run-notes', `${projectId}.json`)
+
+/** The rows of large CSV files, kept for later queries. */
+export const tablesFolder = (home: string, projectId: string): string => join(privateFolder(home, projectId), 'tables')

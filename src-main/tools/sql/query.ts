@@ -8,7 +8,7 @@ import { clip } from '../../contract/format.ts'
 import { readTablesJson } from '../../documents/documents.ts'
 import { formatOf } from '../../documents/formats.ts'
 import { findTable, tablesIn } from '../../documents/tables/packed.ts'
-import { existingFile, place, privateFolder, stampOf } from '../../workspace/folder.ts'
+import { existingFile, place, stampOf, tablesFolder } from '../../workspace/folder.ts'
 import { hashOf } from '../../workspace/history/history.ts'
 import type { FromSql, QueryResult, Source, ToSql } from './protocol.ts'
 
@@ -90,7 +90,7 @@ async function sourceOf(
   const at = place(home, projectId, path)
   const stats = existingFile(at)
   if (formatOf(at.path) === 'csv' && stats.size > smallCsv) {
-    const folder = join(privateFolder(home, projectId), 'tables', hashOf(at.path))
+    const folder = join(tablesFolder(home, projectId), hashOf(at.path))
     return { path: at.path, file: at.file, kept: join(folder, `${hashOf(stampOf(stats))}.db`) }
   }
   const tables = tablesIn(await readTablesJson(at.file, at.path))

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { testTools } from '../../../tests/support/tools.ts'
-import { privateFolder } from '../../workspace/folder.ts'
+import { tablesFolder } from '../../workspace/folder.ts'
 import { SQL_LIMITS } from './query.ts'
 import { runSql } from './run-sql.ts'
 
@@ -37,8 +37,16 @@ test('the rows of a large file are kept until it changes, and more than ten such
   expect(await query(sql)).toContain('\n36\n')
   put({ '0.csv': 'N\n10\n2' })
   expect(await query(sql)).toContain('\n45\n')
-  const kept = readdirSync(join(privateFolder(home, projectId), 'tables'), { recursive: true, encoding: 'utf8' })
+  const kept = readdirSync(tablesFolder(home, projectId), { recursive: true, encoding: 'utf8' })
   expect(kept.filter((path) => path.includes('.db'))).toHaveLength(12)
+})
+
+test('removing an attachment removes the rows that were kept of it', async () => {
+  const { query, methods, home, projectId } = await withSales({ smallCsv: 0 })
+  await query('select * from "inputs/sales.csv"')
+  expect(existsSync(tablesFolder(home, projectId))).toBe(true)
+  await methods['files.detach']({ projectId, path: 'inputs/sales.csv' })
+  expect(existsSync(tablesFolder(home, projectId))).toBe(false)
 })
 
 test('a query only reads, and only in the project', async () => {

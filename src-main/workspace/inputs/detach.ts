@@ -3,7 +3,7 @@ import { basename, dirname, extname, join } from 'node:path'
 import { MusterError } from '../../contract/errors.ts'
 import type { Core } from '../../store/core.ts'
 import { queryBuilder } from '../../store/query.ts'
-import { type Place, rootOf } from '../folder.ts'
+import { type Place, rootOf, tablesFolder } from '../folder.ts'
 import { prunePieces } from '../history/pieces.ts'
 import { isUnder } from '../paths.ts'
 import { removeTree } from '../removal.ts'
@@ -59,7 +59,8 @@ export async function detach(
     if (copy) await removeTree(copy)
     throw error
   })
-  // The text of its scans goes too. That of the other attachments is recognised again when it is needed.
+  // The text of its scans and the rows kept for queries go too. Those of other files are made again when needed.
   await removeTree(recognisedFolder(home, projectId))
+  await removeTree(tablesFolder(home, projectId))
   return added ? (takesName ? path : added.path) : null
 }
