@@ -16,6 +16,7 @@ import { prices } from './0014-prices.ts'
 import { keeping } from './0015-keeping.ts'
 import { jobModels } from './0016-job-models.ts'
 import { scripts } from './0017-scripts.ts'
+import { steering } from './0018-steering.ts'
 
 /** In order. A database's `user_version` is how many of these it has had. */
 export const migrations: readonly Migration[] = [
@@ -36,4 +37,5 @@ export const migrations: readonly Migration[] = [
   keeping,
   jobModels,
   scripts,
+  steering,
 ]

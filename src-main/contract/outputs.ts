@@ -1,16 +1,19 @@
 import { z } from 'zod'
 import { id, method } from './method.ts'
 import type { Project, Verdict } from './projects.ts'
+import type { Calculation } from './tools.ts'
 
 export interface CheckResult {
-  kind: 'file' | 'rule' | 'citation' | 'reading' | 'tests' | 'format' | 'edit'
+  /** `unsourced` lists figures, one on each line of its detail, and never fails. */
+  kind: 'file' | 'rule' | 'citation' | 'figure' | 'unsourced' | 'reading' | 'tests' | 'format' | 'edit'
   label: string
   passed: boolean
   detail: string | null
 }
 
 /** A failure of any other kind is a finding: it goes to the reviewer and onto the receipt. */
-export const sendsBack = ({ kind, passed }: CheckResult): boolean => !passed && (kind === 'file' || kind === 'rule')
+export const sendsBack = ({ kind, passed }: CheckResult): boolean =>
+  !passed && ['file', 'rule', 'figure'].includes(kind)
 
 export const describeCheck = ({ label, detail }: CheckResult): string => (detail ? `${label}: ${detail}` : label)
 
@@ -30,7 +33,40 @@ export interface Output {
   unchanged: string | null
 }
 
+export interface CheckedFigure {
+  /** As it was written, with its unit. */
+  figure: string
+  sentence: string
+  /** `cited` is in its quote or calculation. `supported` stands elsewhere in the sources, or follows from them. */
+  verdict: 'cited' | 'supported' | 'unsourced' | 'mismatch'
+  /** For a mismatch, what its citation gives. */
+  instead: string | null
+}
+
+/** `place` is a page or a cell as it was cited, such as "p. 3". It and `quote` may be empty. */
+const citedQuote = z.object({ path: z.string(), place: z.string().max(200), quote: z.string().max(1000) })
+export type CitedQuote = z.infer<typeof citedQuote>
+
+/** A footnote, or without a label a citation in the text, that leads to attached files or to calculations. */
+export interface Citation {
+  label: string | null
+  text: string
+  quotes: CitedQuote[]
+  calculations: number[]
+}
+
+/** A source's text around a quote. `marked` is empty where the source does not hold it. */
+export interface Passage {
+  before: string
+  marked: string
+  after: string
+  page: number | null
+}
+
 export interface Receipt extends Output {
+  citations: Citation[]
+  /** Those that it cites. */
+  calculations: Calculation[]
   /** Web pages and attached files that the tasks behind it read. */
   sources: string[]
   /** How much was read of each source, such as "pages 1-8 of 80". */
@@ -51,6 +87,11 @@ export const outputMethods = {
     { projectId: string; projectTitle: string; path: string }[]
   >(),
   'outputs.receipt': method({ projectId: id, path: z.string() }).returns<Receipt>(),
+  /** The figure check on a file as it is now, or on `text` in its place. It changes nothing and calls no model. */
+  'outputs.figures': method({ projectId: id, path: z.string(), text: z.string().max(5_000_000).optional() }).returns<
+    CheckedFigure[]
+  >(),
+  'outputs.passage': method({ projectId: id, ...citedQuote.shape }).returns<Passage>(),
   /** Edits the parts concerned. If the user has edited the file, it gives `conflict` until `confirmed`. */
   'outputs.revise': method({
     projectId: id,

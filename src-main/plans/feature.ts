@@ -15,6 +15,7 @@ import { createProject, duplicateProject } from './create.ts'
 import { deliverJob } from './delivery/deliver.ts'
 import { noticeEdits, restate } from './delivery/outcome.ts'
 import { listOutputs, searchOutputs } from './delivery/outputs.ts'
+import { listFigures, passageOf } from './delivery/review/cited-sources.ts'
 import { receiptOf } from './delivery/review/receipt.ts'
 import { reviewJob } from './delivery/review/review-job.ts'
 import { checkPlan, readPlanFile } from './format/plan-file.ts'
@@ -88,6 +89,8 @@ export function plansFeature(services: PlanServices): Feature<Handlers<typeof pl
       },
       'outputs.search': ({ query }) => searchOutputs(store, query),
       'outputs.receipt': ({ projectId, path }) => receiptOf(services, projectId, path),
+      'outputs.figures': (request) => listFigures(services, request),
+      'outputs.passage': ({ projectId, ...cited }) => passageOf(services, existing(projectId), cited),
       async 'outputs.revise'(request) {
         await reviseOutput(services, request)
         return getProject(services, request.projectId)

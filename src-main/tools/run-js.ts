@@ -41,9 +41,10 @@ export function runJs(workspace: Workspace, limits = { ms: 20_000, megabytes: 51
       env: {},
       resourceLimits: { stackSizeMb: 16 },
     })
+    const inputs = new Set<string>()
     let reply: ToolReply = { text: 'The code was stopped.', failed: true }
     const end = (text: string, failed: boolean): void => {
-      reply = { text: fit(text, context.pageChars), failed }
+      reply = { text: fit(text, context.pageChars), failed, calculation: { language: 'js', code, inputs: [...inputs] } }
       stop()
     }
     const stop = (): void => void worker.terminate()
@@ -66,7 +67,10 @@ export function runJs(workspace: Workspace, limits = { ms: 20_000, megabytes: 51
       if (left <= 0) return timeUp()
       answers.postMessage(
         await answer(message, context).then(
-          (value) => ({ value }),
+          (value) => {
+            if (message.ask !== 'list') inputs.add(cleanPath(message.path))
+            return { value }
+          },
           (error: unknown) => ({ error: explain(error) }),
         ),
       )

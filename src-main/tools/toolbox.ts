@@ -3,6 +3,7 @@ import { createKeys } from '../models/connections/keys.ts'
 import { createHttp } from '../net/http.ts'
 import { readSettings } from '../store/settings.ts'
 import { askUser } from './ask-user.ts'
+import { citable } from './calculations.ts'
 import { fileTools } from './files.ts'
 import { createPool } from './mcp/pool.ts'
 import { mcpHandlers, serverRows } from './mcp/servers.ts'
@@ -57,9 +58,10 @@ export function createToolbox(given: Omit<ToolServices, 'keys' | 'http'>): Toolb
     [runJs(workspace), runSql(services)],
     [shell(services, sandbox)],
   ]
+  const calculators = compute.map((tool) => citable(store, tool))
   const builtIn: [Skill, () => Tool[]][] = [
     [FILES, () => files],
-    [COMPUTE, () => compute],
+    [COMPUTE, () => calculators],
     [WEB, () => (canSearch() ? [fetch, search] : [fetch])],
     [SHELL, () => commands],
   ]

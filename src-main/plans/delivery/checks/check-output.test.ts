@@ -4,6 +4,8 @@ import { expect, test } from 'vitest'
 import { addProject, testCore } from '../../../../tests/support/core.ts'
 import type { Checks } from '../../../contract/plan-file.ts'
 import { renderDocument } from '../../../documents/documents.ts'
+import type { ProjectTables } from '../../../projects/tables.ts'
+import { queryBuilder } from '../../../store/query.ts'
 import { createWorkspace } from '../../../workspace/workspace.ts'
 import { checkOutput } from './check-output.ts'
 import { gatherEvidence } from './evidence.ts'
@@ -13,13 +15,20 @@ async function setUp() {
   const core = await testCore()
   const projectId = addProject(core)
   const workspace = createWorkspace(core)
+  core.store.write(() =>
+    core.store.run(
+      queryBuilder<ProjectTables>()
+        .replaceInto('briefs')
+        .values({ projectId, brief: 'Start at example.org/brief.', instructions: '' }),
+    ),
+  )
   function put(path: string, content: string | Uint8Array) {
     const file = join(workspace.folder(projectId), path)
     mkdirSync(dirname(file), { recursive: true })
     writeFileSync(file, content)
   }
   const check = (path: string, checks: Checks | null = null) =>
-    checkOutput({ path, checks }, gatherEvidence(workspace, projectId, 'Start at example.org/brief.'))
+    checkOutput({ path, checks }, gatherEvidence({ ...core, workspace }, projectId))
   /** What is wrong with an output of this content. */
   async function faults(content: string | Uint8Array, path = 'a.md', checks: Checks | null = null) {
     put(path, content)

@@ -5,9 +5,10 @@ import type { Checks } from '../../../contract/plan-file.ts'
 import { previewDocument, readDocument } from '../../../documents/documents.ts'
 import { extensionOf, factsOf, formatOf, isDocument, isForeign, kindOf } from '../../../documents/formats.ts'
 import type { DocumentText } from '../../../documents/types.ts'
-import { checkCitations } from './citations.ts'
+import { checkCalculations, checkCitations } from './citations.ts'
 import { checkClaimedFiles } from './claimed-files.ts'
 import type { Evidence } from './evidence.ts'
+import { checkFigures } from './figures/check-figures.ts'
 import { chartBlocks, withoutCode } from './markdown.ts'
 import { checkColumns, checkOutline, checkPages, checkPhrases, checkSchema } from './rules.ts'
 
@@ -16,10 +17,15 @@ interface OutputToCheck {
   checks: Checks | null
   /** The task's reply, where the task wrote the file itself. */
   note?: string | null
+  /** A person answers for their own figures. */
+  isPersons?: boolean
 }
 
 /** What code can tell about an output, from the real file. */
-export async function checkOutput({ path, checks, note }: OutputToCheck, evidence: Evidence): Promise<CheckResult[]> {
+export async function checkOutput(
+  { path, checks, note, isPersons }: OutputToCheck,
+  evidence: Evidence,
+): Promise<CheckResult[]> {
   const { workspace, projectId } = evidence
   // Code, pictures and archives have no text to check, and an address in them cites nothing.
   const hasText = isDocument(path) ? !['picture', 'archive'].includes(kindOf(path)) : isPlainProse(path) || isJson(path)
@@ -31,9 +37,8 @@ export async function checkOutput({ path, checks, note }: OutputToCheck, evidenc
     return [{ ...opens, passed: false, detail: explain(error) }]
   }
 
-  const { text, parts } = document
-  // Pages, slides and sheets do not mark their headings and footnotes. The Markdown that these very bytes came from does.
-  const outline = (parts.length > 0 && workspace.keptSource(projectId, path)) || text
+  const { text } = document
+  const outline = outlineOf(document, path, evidence)
   const results: CheckResult[] = [{ ...opens, passed: true, detail: null }, ...checkOutline(outline, checks ?? {})]
   if (checks?.pages) results.push(await checkPages(await workspace.locate(projectId, path), path, checks.pages))
   if (checks?.phrases) results.push(checkPhrases(document, checks.phrases))
@@ -43,7 +48,29 @@ export async function checkOutput({ path, checks, note }: OutputToCheck, evidenc
   if (checks?.schema) results.push(await checkSchema(text, checks.schema))
   const prose = hasText ? withoutCode(await ownWords(outline, path, evidence)) : ''
   const claims = await checkClaimedFiles(`${prose}\n${note ?? ''}`, evidence)
-  return [...results, ...(await checkCitations(prose, evidence)), ...claims]
+  const figures = statesFigures(path) && !isPersons ? await checkFigures(prose, evidence) : []
+  return [
+    ...results,
+    ...(await checkCitations(prose, evidence)),
+    ...checkCalculations(prose, evidence),
+    ...figures,
+    ...claims,
+  ]
+}
+
+/** Pages, slides and sheets do not mark their headings and footnotes. The Markdown that these very bytes came from does. */
+function outlineOf({ text, parts }: DocumentText, path: string, { workspace, projectId }: Evidence): string {
+  return (parts.length > 0 && workspace.keptSource(projectId, path)) || text
+}
+
+/** The figures of a table or of code are its data, and are not cited one by one. */
+const statesFigures = (path: string): boolean => isPlainProse(path) || ['prose', 'slides'].includes(kindOf(path))
+
+/** What the figure check reads of a document. It is empty for any other file. */
+export async function proseOf(path: string, evidence: Evidence): Promise<string> {
+  if (!statesFigures(path)) return ''
+  const document = await evidence.workspace.read(evidence.projectId, path, null)
+  return withoutCode(await ownWords(outlineOf(document, path, evidence), path, evidence))
 }
 
 /** What a revised copy keeps of the user's document is no claim of the agent's. */

@@ -4,7 +4,8 @@ import { clip, count } from '../../../contract/format.ts'
 import type { CheckResult } from '../../../contract/outputs.ts'
 import { kindOf } from '../../../documents/formats.ts'
 import type { Evidence } from './evidence.ts'
-import type { Citation } from './find-citations.ts'
+import { footnotesOf } from './figures/claims.ts'
+import { calculationsIn, type Citation } from './find-citations.ts'
 import { faultOf } from './quotes.ts'
 import { findUrls, pageOf } from './urls.ts'
 
@@ -39,6 +40,15 @@ export async function checkCitations(text: string, evidence: Evidence): Promise<
     ...report(quoted, 'quote', 'found in the attached files, at the place cited'),
     ...report(pictured, 'quote', 'read from a picture that an agent was shown, whose content code cannot check'),
   ]
+}
+
+/** A footnote can name only a calculation that was really run. */
+export function checkCalculations(text: string, { told }: Evidence): CheckResult[] {
+  const findings = calculationsIn([...footnotesOf(text).values()].join('\n')).map((number) => ({
+    cited: `calculation ${number}`,
+    fault: told().calculations[number - 1] ? undefined : 'No task ran a calculation with that number.',
+  }))
+  return report(findings, 'calculation', 'cited, with code and result on the receipt')
 }
 
 /** Code cannot read a chart, but it knows which pictures the agents were shown. */

@@ -1,6 +1,13 @@
 import { posix } from 'node:path'
+import type { Calculation } from '../../../contract/tools.ts'
 import { hasSource } from '../../../documents/formats.ts'
+import { resultsFromOutside } from '../../../jobs/loop/outside-results.ts'
+import { listDirections } from '../../../projects/directions.ts'
+import { readBrief } from '../../../projects/projects.ts'
+import { listCalculations } from '../../../tools/calculations.ts'
 import type { Workspace } from '../../../workspace/types.ts'
+import type { PlanServices } from '../../services.ts'
+import { loadGraph } from '../../tasks.ts'
 import { type Citation, citationFinder } from './find-citations.ts'
 import { pageOf, pagesIn } from './urls.ts'
 
@@ -13,7 +20,11 @@ export interface Evidence {
   projectId: string
   inputs: () => Promise<{ byName: Map<string, string[]>; findCitations: (text: string) => Citation[] }>
   /** The web pages that were fetched or stand in the brief, and the names of the documents among them. */
-  web: () => { pages: Set<string>; names: Set<string> }
+  web: () => { pages: Set<string>; names: Set<string>; wasUsed: boolean }
+  /** The user's own words, and the calculations in the order of their numbers. */
+  told: () => { brief: string; directions: string[]; calculations: Calculation[] }
+  /** The attachments that were read and what other tools brought in, as far as `MOST_TEXT` reaches. */
+  readTexts: () => AsyncGenerator<string>
   /** The web pages that the attachments mention. */
   attachedPages: () => Promise<Set<string>>
   /** For each job that was shown a file as pictures, the pages that it saw. */
@@ -24,6 +35,8 @@ export interface Evidence {
   fileNames: () => Promise<Set<string>>
 }
 
+const MOST_TEXT = 3_000_000
+
 export const nameOf = (path: string): string => posix.basename(path).normalize().toLowerCase()
 
 function once<Value>(load: () => Value): () => Value {
@@ -31,12 +44,37 @@ function once<Value>(load: () => Value): () => Value {
   return () => (loaded ??= { value: load() }).value
 }
 
-export function gatherEvidence(workspace: Workspace, projectId: string, brief: string): Evidence {
+export function gatherEvidence(
+  { store, workspace }: Pick<PlanServices, 'store' | 'workspace'>,
+  projectId: string,
+): Evidence {
+  const told = once(() => {
+    const { brief, instructions } = readBrief(store, projectId)
+    const directions = listDirections(store, projectId).map(({ text }) => text)
+    return { brief: `${brief}\n${instructions}`, directions, calculations: listCalculations(store, projectId) }
+  })
   const inputPaths = once(async () => (await workspace.list(projectId, 'inputs')).map(({ path }) => path))
   const reads = once(() => Map.groupBy(workspace.sources(projectId), ({ source }) => source))
   return {
     workspace,
     projectId,
+    told,
+    async *readTexts() {
+      let left = MOST_TEXT
+      const persons = loadGraph(store, projectId).flatMap(({ agentId, output }) => (agentId === null && output) || [])
+      const loaders = [
+        ...[...persons, ...resultsFromOutside(store, projectId)].map((text) => async () => text),
+        ...(await inputPaths())
+          .filter((path) => reads().has(path))
+          .map((path) => () => workspace.readText(projectId, path).catch(() => '')),
+      ]
+      for (const load of loaders) {
+        if (left <= 0) return
+        const text = (await load()).slice(0, Math.min(left, MOST_TEXT / 10))
+        left -= text.length
+        yield text
+      }
+    },
     inputs: once(async () => {
       const byName = Map.groupBy(await inputPaths(), nameOf)
       return { byName, findCitations: citationFinder([...byName.keys()]) }
@@ -45,7 +83,11 @@ export function gatherEvidence(workspace: Workspace, projectId: string, brief: s
       const fetched = workspace
         .sources(projectId)
         .flatMap(({ source, cause }) => (cause === null && /^https?:/i.test(source) ? source : []))
-      return { pages: new Set([...fetched.map(pageOf), ...pagesIn(brief)]), names: new Set(fetched.map(nameOf)) }
+      return {
+        pages: new Set([...fetched.map(pageOf), ...pagesIn(told().brief)]),
+        names: new Set(fetched.map(nameOf)),
+        wasUsed: fetched.length > 0,
+      }
     }),
     seen: (path) => (reads().get(path) ?? []).flatMap(({ extent }) => (extent?.seen ? [extent.seen] : [])),
     attachedPages: once(async () => {

@@ -34,6 +34,8 @@ const QUOTE = String.raw`(?:"([^"]+)"|“([^”]+)”|„([^“”]+)[“”]|«
 const QUOTE_AFTER = new RegExp(String.raw`^(?![,;\t]")[\s,;:*_\x60)\]：–—-]*${QUOTE}`)
 const QUOTE_ANYWHERE = new RegExp(QUOTE)
 const QUOTE_BEFORE = new RegExp(String.raw`${QUOTE}[\s,.*_–—-]*[([]?(?:inputs/)?$`)
+const CALCULATION =
+  /(?<=^|[:;,([|] ?|see |and )[ *_]*(?:c[aá]lc\p{L}*\.?|berechnung|berekening) #?(\d+(?:(?:, | and | & )\d+)*)(?= ?[:;()\]|–—*_-]|[.,](?!\d)| *$)/gimu
 /** How far from a file's name its page and quote may stand. */
 const REACH = 1000
 
@@ -86,11 +88,22 @@ function mentionFinder(attached: string[]): (line: string) => { name: string; kn
     })
 }
 
+/** Every quote in a footnote, whatever its source. */
+export function quotesIn(note: string): string[] {
+  return Array.from(note.normalize().matchAll(new RegExp(QUOTE, 'g'))).flatMap((match) => quoted(match) ?? [])
+}
+
+/** The numbers of the calculations that a text cites. A model may translate the word with the rest of its document. */
+export function calculationsIn(text: string): number[] {
+  const named = text.matchAll(CALCULATION).flatMap(([, numbers = '']) => numbers.match(/\d+/g) ?? [])
+  return [...new Set(named.map(Number))]
+}
+
 function quoted(match: RegExpExecArray | null): string | undefined {
   return match?.slice(1).find((quote) => quote !== undefined && /[\p{L}\p{N}]/u.test(quote))
 }
 
-function readLocator(after: string): { locator?: Locator; rest: string } {
+export function readLocator(after: string): { locator?: Locator; rest: string } {
   const pages = PAGES.exec(after)
   if (pages) {
     const [whole, text = '', from, to = from] = pages

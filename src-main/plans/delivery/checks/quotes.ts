@@ -22,13 +22,35 @@ export function faultOf({ locator, quote }: Citation, source: Source): string | 
   return actual > 0 ? `"${quote}" is on page ${actual}, not there.` : `"${quote}" is not in that file.`
 }
 
+export interface CitedPlace {
+  text: string
+  /** Where the pages start in the source's text. */
+  offset: number
+  isRow: boolean
+}
+
+/** The pages or the rows that are cited, or else all of the source. */
+export function citedPlace(locator: Locator | undefined, source: DocumentText): CitedPlace {
+  if (locator?.kind === 'cells') {
+    const rows = sheetsNamed(locator.sheet, source).flatMap((text) => readRows(text, locator.from, locator.to))
+    return { text: rows.map((row) => row.join(' | ')).join('\n'), offset: 0, isRow: true }
+  }
+  const first = locator && source.parts[locator.from - 1]
+  const offset = first ? source.text.indexOf('\n', first.start) + 1 : 0
+  return { text: source.text.slice(offset, first && source.parts[locator.to]?.start), offset, isRow: false }
+}
+
+function sheetsNamed(sheet: string | undefined, source: DocumentText): string[] {
+  const isMeant = (index: number): boolean => !sheet || source.parts[index]?.name.toLowerCase() === sheet.toLowerCase()
+  return source.parts.length === 0 ? [source.text] : bodies(source).filter((_, index) => isMeant(index))
+}
+
 function cellFault(
   quote: string,
   { sheet, columns, from, to }: Locator & { kind: 'cells' },
   source: Source,
 ): string | undefined {
-  const isMeant = (index: number): boolean => !sheet || source.parts[index]?.name.toLowerCase() === sheet.toLowerCase()
-  const sheets = source.parts.length === 0 ? [source.text] : bodies(source).filter((_, index) => isMeant(index))
+  const sheets = sheetsNamed(sheet, source)
   if (sheets.length === 0) return `It has no sheet "${sheet}".`
   const cells = sheets
     .flatMap((text) => readRows(text, from, to))

@@ -1,7 +1,6 @@
 import type { CheckResult } from '../../../contract/outputs.ts'
 import type { Checks } from '../../../contract/plan-file.ts'
 import { extensionOf, isForeign, kindOf } from '../../../documents/formats.ts'
-import { readBrief } from '../../../projects/projects.ts'
 import { fromJson } from '../../../store/query.ts'
 import { checkEditKept } from '../../changes/user-edits.ts'
 import type { PlanServices } from '../../services.ts'
@@ -21,7 +20,7 @@ export async function checkOutputs(
   const { store, workspace } = services
   const outputs = uncheckedOutputs(store, projectId)
   if (outputs.length === 0) return { paths: new Set(), record: () => {} }
-  const evidence = gatherEvidence(workspace, projectId, readBrief(store, projectId).brief)
+  const evidence = gatherEvidence(services, projectId)
   const checkReading = await readingCheck(services, projectId)
   const results: Parameters<typeof recordChecks>[2][] = []
   for (const [key, own] of Map.groupBy(outputs, ({ taskKey }) => taskKey)) {
@@ -37,7 +36,10 @@ export async function checkOutputs(
     for (const { path, note } of own) {
       // The bytes are named first, so that a change during the checks or the review counts as unchecked.
       const [stamp, hash] = [workspace.stamp(projectId, path), workspace.hash(projectId, path)]
-      const checks = await checkOutput({ path, note, checks: main.has(path) ? rules : null }, evidence)
+      const checks = await checkOutput(
+        { path, note, isPersons: task.agentId === null, checks: main.has(path) ? rules : null },
+        evidence,
+      )
       results.push({
         path,
         stamp,

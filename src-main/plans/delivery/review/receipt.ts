@@ -9,6 +9,7 @@ import { getTask } from '../../tasks.ts'
 import { noticeEdits } from '../outcome.ts'
 import { findOutput } from '../outputs.ts'
 import { lineageOf, sumUp } from '../reading.ts'
+import { citationsOf } from './cited-sources.ts'
 
 export function getOutput(store: Store, projectId: string, path: string): Output {
   const { retired, ...output } = findOutput(store, projectId, path) ?? { retired: true as const }
@@ -39,6 +40,7 @@ export async function receiptOf(services: PlanServices, projectId: string, path:
   return {
     ...output,
     ...reading,
+    ...(await citationsOf(services, projectId, path).catch(() => ({ citations: [], calculations: [] }))),
     unread: isPersons ? [] : inputs.filter((input) => !tried.has(input)),
     unreadable: [...reading.unreadable, ...workspace.leftOut(projectId)],
     tasks,

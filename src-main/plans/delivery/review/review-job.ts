@@ -78,7 +78,7 @@ export function reviewJob(services: PlanServices): JobKind {
 async function askReviewer(services: PlanServices, { job, loop }: JobRun, outputs: Output[]): Promise<Outcome> {
   const { store, workspace, toolbox } = services
   const { projectId } = job
-  const tools = (await toolbox.forJob(projectId, [])).filter(({ name }) => name.startsWith('files_'))
+  const tools = (await toolbox.forJob(projectId, [])).filter(({ name }) => /^(?:files|run)_/.test(name))
   const model = (await modelOfReview(services, projectId)) ?? projectModel(store, projectId)
   const { sight } = await services.models.limits(model)
   return loop({
