@@ -62,11 +62,13 @@ export async function testTools(project: Partial<NewProject> = {}, env: Record<s
     methods: { ...toolbox.feature.handlers, ...files.handlers },
     put: (contents: Record<string, string | Uint8Array>) => writeFiles(root, contents),
     read: (path: string) => readFileSync(join(root, path), 'utf8'),
-    /** Runs a tool, and gives what it throws as the model would see it. */
+    /** Runs a tool, and gives what it throws as the model would see it. A result comes without its number as a calculation. */
     run: async (name: string | Tool, input: object, patch?: Partial<ToolContext>): Promise<ToolReply> => {
       const tool = await find(name)
       try {
-        return (await tool.run(tool.input.parse(input) as never, context(patch))) as ToolReply
+        const reply = (await tool.run(tool.input.parse(input) as never, context(patch))) as ToolReply
+        if (!reply.calculation) return reply
+        return { ...reply, calculation: undefined, text: reply.text.replace(/\n\[Calculation \d+\]$/, '') }
       } catch (error) {
         return { text: explain(error), failed: true }
       }

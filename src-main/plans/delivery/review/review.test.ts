@@ -32,6 +32,8 @@ test('changes go back to the leaf concerned, for two rounds at most', async () =
     'files_guide',
     'files_look',
     'files_search',
+    'run_js',
+    'run_sql',
   ])
   expect(server.calls.findLast(({ task }) => task === 'a')!.prompt).toContain('Why a.md')
 })
