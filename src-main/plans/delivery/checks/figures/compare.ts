@@ -64,7 +64,7 @@ export function isSlipOf(figure: Figure, source: Figure): boolean {
   const [a = '', b = ''] = [figure, source].map(({ text }) => text.replaceAll(/\D/g, ''))
   const isComparable = source.unit ? isSameKind(figure, source) : Math.max(a.length, b.length) >= TELLING_DIGITS
   if (!isComparable || !a || !b || a === b) return false
-  const at = [...a, ''].findIndex((digit, index) => digit !== b[index])
+  const at = [...a.split(''), ''].findIndex((digit, index) => digit !== b[index])
   const [x, y] = [a.slice(at), b.slice(at)]
   return x.slice(1) === y.slice(1) || x.slice(1) === y || x === y.slice(1) || `${x[1]}${x[0]}${x.slice(2)}` === y
 }
