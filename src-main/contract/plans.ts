@@ -108,7 +108,8 @@ export const planMethods = {
     chats: z.boolean().default(false),
     budgetUsd: budgetUsd.optional(),
     model: modelChoice.optional(),
-    fastModel: modelChoice.optional(),
+    fastModel: modelChoice.nullish(),
+    reviewModel: modelChoice.nullish(),
   }).returns<Project>(),
   /** Asks for changes to all of the work. They start at the task that owns the fact, and reach all that builds on it. */
   'projects.revise': method({ ...project, request }).returns<Project>(),

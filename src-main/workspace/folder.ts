@@ -34,11 +34,11 @@ export function place(home: string, projectId: string, given: string): Place {
   const root = rootOf(home, projectId)
   const clean = cleanPath(given)
   const wanted = /^[ -~]*$/.test(clean) ? join(root, clean) : clean.split('/').reduce(asOnDisk, root)
-  if (!existsSync(root)) return { projectId, path: clean, file: wanted }
   let known = wanted
   let real: string
   try {
     while (known !== root && !lstatSync(known, { throwIfNoEntry: false })) known = dirname(known)
+    if (known === root && !existsSync(root)) return { projectId, path: clean, file: wanted }
     real = realpathSync.native(known)
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException

@@ -50,6 +50,25 @@ test('a brief is planned, run and reviewed, and every reader prints its fixed fi
   expect(again.stdout).toContain(join(project.folder, 'bees.md'))
 })
 
+test('--fast-model does the fast tasks, and stays with the project until its connection changes', async () => {
+  const { muster, plan, server } = await testCli()
+  const draft = async () => {
+    const tasks = plan(task('read', { model: 'fast' }), task('write', { dependsOn: ['read'] }))
+    return (await muster(...tasks, '--fast-model', 'quick', '--fast-price', '0.1,0.2', '--plan-only', '--json')).json()
+      .id
+  }
+  const id = await draft()
+  expect((await muster('resume', id)).stdout).toContain('1 task on quick, 1 task on scripted')
+  await muster('continue', id)
+  const other = await testCli()
+  await muster('continue', await draft(), '--base-url', other.server.url)
+  const models = [server, other.server].map(({ calls }) => calls.map(({ body }) => body.model))
+  expect(models).toEqual([
+    ['quick', 'scripted'],
+    ['scripted', 'scripted'],
+  ])
+})
+
 test('a false citation exits with 1, and no line says that the review passed', async () => {
   const { muster } = await testCli(({ kind }) =>
     kind === 'plan' ? JSON.stringify(ARTICLE) : kind === 'review' ? PASSED : 'See https://example.org/invented.',

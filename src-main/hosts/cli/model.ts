@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { MusterError } from '../../contract/errors.ts'
 import type { ModelChoice } from '../../contract/models.ts'
+import type { Project, ProjectOptions } from '../../contract/projects.ts'
 import { DEFAULT_SETTINGS } from '../../contract/settings.ts'
 import { ENV_PREFIX, withEnvironment } from '../../models/connections/environment.ts'
 import { hashOf } from '../../workspace/history/history.ts'
@@ -58,14 +59,16 @@ export function withRunConnection<Args extends unknown[]>(
   }
 }
 
-/** The fast model that a flag or a variable names, on the connection of the project's main model. */
-export function fastModelOverride(
-  model: ModelChoice | null,
-  stored: ModelChoice | null,
-  env: NodeJS.ProcessEnv,
-): ModelChoice | undefined {
-  if (!env.MUSTER_FAST_MODEL && !env.MUSTER_FAST_PRICE) return undefined
-  return withEnvironment({ ...DEFAULT_SETTINGS, model, fastModel: stored }, env).fastModel ?? undefined
+export type ProjectModels = Pick<ProjectOptions, 'model' | 'fastModel' | 'reviewModel'>
+
+/** A project's models with what flags and variables say laid over them. */
+export function modelsOverride({ model, fastModel, reviewModel }: Project, env: NodeJS.ProcessEnv): ProjectModels {
+  const given = withEnvironment({ ...DEFAULT_SETTINGS, model, fastModel, reviewModel }, env)
+  return {
+    model: model ? modelOverride(model, env) : undefined,
+    fastModel: given.fastModel,
+    reviewModel: given.reviewModel,
+  }
 }
 
 /** The project's model with what flags and variables say laid over it. */

@@ -4,13 +4,12 @@ import { useLiveText } from '../../app/live.ts'
 import { useProjectSummary } from '../../app/projects.ts'
 import { Column } from '../../ui/page.tsx'
 import { Status, STATES } from '../../ui/status.tsx'
-import { SignalCard } from '../signals/signal-card.tsx'
 import { useScope } from './scope.tsx'
 import { titlesSoFar } from './titles.ts'
 
-/** The brief, the planner's questions, and the plan's tasks as the planner writes them. */
+/** The brief, and the plan's tasks as the planner writes them. */
 export function Planning({ brief }: { brief: string }): ReactNode {
-  const { projectId, signals } = useScope()
+  const { projectId } = useScope()
   const hold = useProjectSummary(projectId)?.hold
   const titles = titlesSoFar(useLiveText({ projectId, taskKey: null }))
   return (
@@ -23,11 +22,6 @@ export function Planning({ brief }: { brief: string }): ReactNode {
           className="mb-1 font-medium"
           state={hold ? STATES[hold] : { ...STATES.planning, word: 'Working out the plan' }}
         />
-        {signals
-          .filter(({ kind, agentId }) => kind === 'question' && agentId === null)
-          .map((signal) => (
-            <SignalCard key={signal.id} signal={signal} />
-          ))}
         {titles.map((title, index) => (
           <p key={index} className="card flex h-9 items-center gap-2 px-3">
             <CircleDashed className="size-3.5 text-faint" />

@@ -2,12 +2,11 @@ import { isAbsolute, normalize, relative, sep } from 'node:path'
 import type { Command } from 'commander'
 import { MusterError, toErrorShape } from '../../../contract/errors.ts'
 import { oneLine } from '../../../contract/format.ts'
-import type { ModelChoice } from '../../../contract/models.ts'
 import { type Project, UNDER_WAY } from '../../../contract/projects.ts'
 import { isBusy } from '../../../contract/teams.ts'
 import { type ChatReply, lastReplies } from '../chat-replies.ts'
 import { findProject } from '../find.ts'
-import { fastModelOverride, keepModelFlags, modelOverride, requireModel, withRunConnection } from '../model.ts'
+import { keepModelFlags, modelsOverride, type ProjectModels, requireModel, withRunConnection } from '../model.ts'
 import { eachPair, eachPath, numberFrom, path } from '../options.ts'
 import { checkOutFolder, copyOutputs, keepOutFolder } from '../out-folder.ts'
 import { followProgress } from '../progress.ts'
@@ -109,24 +108,18 @@ async function afterStart(session: Session, projectId: string, out: string | und
   if (out) await keepOutFolder(session, projectId, out)
 }
 
-/** Gets ready to go on with a project. A model is set where the flags or the environment name one. */
+/** Gets ready to go on with a project. */
 async function takeUp(
   session: Session,
   id: string,
   out: string | undefined,
-): Promise<{ project: Project; models: Record<'model' | 'fastModel', ModelChoice | undefined> }> {
+): Promise<{ project: Project; models: ProjectModels }> {
   const projectId = await findProject(session, id)
   const project = await session.call('projects.get', { projectId })
   if (out) await checkOutFolder(out)
   if (!project.model) await requireModel(session)
   if (out) await keepOutFolder(session, projectId, out)
-  const model = project.model ? modelOverride(project.model, session.env) : undefined
-  const fastModel = fastModelOverride(
-    project.model ?? (await session.call('settings.get', {})).model,
-    project.fastModel,
-    session.env,
-  )
-  return { project, models: { model, fastModel } }
+  return { project, models: modelsOverride(project, session.env) }
 }
 
 async function revise(
