@@ -21,7 +21,7 @@ export class Throttle {
     this.#line.leave()
   }
 
-  /** For a caller that has not left yet. */
+  /** Slows the connection after a rate limit. The refused call must not have called `leave` yet. */
   slow(ms: number): void {
     if (performance.now() >= this.#notBefore) this.#window = Math.ceil(this.#line.active / 2)
     this.#notBefore = Math.max(this.#notBefore, performance.now() + ms)

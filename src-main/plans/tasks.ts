@@ -125,7 +125,7 @@ export function isCleared(task: TaskRow): boolean {
   return task.status === 'done' && (task.gate === null || task.decision === 'approved')
 }
 
-/** It came to no result, and runs again only if the user continues. */
+/** The task came to no result, and runs again only if the user continues. */
 export function isStopped({ status }: TaskRow): boolean {
   return status === 'failed' || status === 'blocked' || status === 'cancelled'
 }

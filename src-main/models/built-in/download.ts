@@ -22,7 +22,7 @@ export interface Download {
   onProgress: (label: string, done: number, total: number) => void
 }
 
-/** In a row, without a byte gained. */
+/** A download gives up after this many tries in a row that gain no byte. */
 const TRIES = 4
 const REDIRECTS = 5
 

@@ -12,7 +12,7 @@ const db = queryBuilder<ModelTables>()
 
 export const downloadFolder = (home: string): string => join(home, 'models')
 
-/** Those that are still where they were. */
+/** The user's model files, without those that have been moved or deleted. */
 export function modelFiles({ store, home }: Core): ModelFile[] {
   return store
     .all(db.selectFrom('modelFiles').select('path').orderBy('path'))

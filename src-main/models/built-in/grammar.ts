@@ -74,7 +74,7 @@ export function toGrammar(root: JSONSchema7): string {
 
 const anyAfter = (elements: string[]): string => elements.map((element) => `("," ws ${element})?`).join(' ')
 
-/** One or more of them, in their order. */
+/** Matches one or more of the elements, in their order. */
 const someOf = (elements: string[]): string =>
   either(elements.map((first, index) => `${first} ${anyAfter(elements.slice(index + 1))}`))
 

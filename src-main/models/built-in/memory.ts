@@ -1,4 +1,4 @@
 import { totalmem } from 'node:os'
 
-/** As computers are sold: the system keeps a little for itself. */
+/** Rounds up to the size that the computer was sold with, since the system reports a little less. */
 export const memoryGb = (): number => Math.round(totalmem() / 2 ** 30 + 0.4)

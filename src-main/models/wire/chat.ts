@@ -27,7 +27,7 @@ export const speakChat: Speak = async ({ endpoint, quirks, model, options, share
     new OpenAICompatibleChatLanguageModel(model, {
       provider: 'compatible.chat',
       supportsStructuredOutputs: true,
-      // It sends nothing itself.
+      // The provider sends no request itself, so it needs no address.
       url: () => '',
     })
   providers.set(model, provider)

@@ -13,7 +13,7 @@ const unanswered = new WeakSet<Exchange['messages']>()
 export function hiddenOverflow(exchange: Exchange, sent: Sent, stated: number | undefined): Failure | undefined {
   const { likely } = exchange.size
   if (sent.failure?.kind === 'empty' && likely > (stated ?? 4096) / 2) {
-    // One may be a gateway's hiccup, and what an overflow teaches is kept.
+    // One such failure may be a gateway's hiccup, and a smaller context is remembered, so it takes a second one.
     if (!unanswered.has(exchange.messages)) return void unanswered.add(exchange.messages)
     return { kind: 'overflow', detail: 'it sent nothing for a long prompt', contextTokens: stated ?? null }
   }

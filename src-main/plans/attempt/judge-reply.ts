@@ -55,10 +55,18 @@ export async function judgeReply(
   const own = ownFiles(services, task)
   const since = { taskKey: task.key, jobId: before.jobId || (task.output === null ? 0 : jobId - 1) }
   const changed = own.filter((path) => services.workspace.changedSince(task.projectId, path, since))
-  const attempt = { ...ending, services, task, jobId, reply: readReply(ending.said), before, own, changed }
+  const attempt = { ...ending, services, task, jobId, reply: replyOf(task, ending.said), before, own, changed }
   if (task.output === null) return judgeFirst(attempt)
   const toEdit = filesToEdit(services, task)
   return toEdit.length > 0 ? judgeEdit(attempt, task.output, toEdit) : judgeRewrite(attempt, task.output)
+}
+
+/** A weak model puts "FULL TEXT:" before its note when it is told of that mark, so a plain note stays a note. */
+function replyOf({ fileName, output }: TaskRow, said: string): Reply {
+  const { text, mark } = readReply(said)
+  if (mark !== 'full text') return { text, mark }
+  const tellsOfChange = output !== null && isRemark(text) && tellsOfWork(text) && !tellsOfWork(output)
+  return { text, mark: tellsOfChange || (fileName !== null && claimsFile(text, fileName)) ? 'note' : mark }
 }
 
 async function judgeFirst(attempt: Attempt): Promise<Judged> {

@@ -61,6 +61,7 @@ test.each([
   'Ich habe report.docx erstellt.',
   'NOTE: All finished.',
   'Sorry, I cannot make Word files.',
+  'FULL TEXT: I have created report.docx',
 ])('the claim %j is never delivered, even if it is kept up', async (claim) => {
   const { run } = await testEngine(() => claim)
   const project = await run({ plan: planOf({ a: { output: 'report.docx' } }) })
@@ -117,6 +118,7 @@ test.each([
   [POEM, 'Das Gedicht ist nun wie gewünscht geändert.'],
   [POEM, '诗已按要求修改。'],
   [POEM, POEM],
+  [POEM, 'FULL TEXT: I have changed the poem.'],
   [POEM, 'UNCHANGED: Tulips do not scan.'],
   [REPORT, 'Here is what is different now:\n\n- Tulips\n- A shorter end'],
   [APOLOGY, 'I have changed the letter.'],

@@ -70,6 +70,9 @@ test.skipIf(!hasSandbox).each([
   await call('projects.start', { projectId })
   expect(await settled(projectId)).toMatchObject({ ...ending, tasks: { fix: { attempts: 1 } } })
   expect(server.calls[2]!.last).toMatch(/^The tests fail[^]*AssertionError/)
+  const { folder, problem } = await settled(projectId)
+  writeFileSync(join(folder, 'fix.md'), 'An edit of the note does not mend the tests.')
+  expect((await settled(projectId)).problem).toBe(problem)
 })
 
 test.runIf(process.platform === 'linux')('tests that could not be run are a finding, until they are', async () => {
@@ -87,6 +90,13 @@ test.runIf(process.platform === 'linux')('tests that could not be run are a find
   expect(await settled(projectId)).toMatchObject({ outcome: 'problems', problem: 'The tests could not be run.' })
   await call('repo.test', { projectId, withoutSandbox: true })
   expect((await settled(projectId)).outcome).toBe('passed')
+})
+
+test('a project whose last task is removed is not plainly done', async () => {
+  const { run, call, settled } = await testEngine(() => 'Text')
+  const { projectId } = await run({ plan: planOf({ a: [] }) })
+  await call('tasks.remove', { projectId, key: 'a' })
+  expect((await settled(projectId)).problem).toBe('No task or output is left.')
 })
 
 test('a file that changes while the reviewer reads it has not passed', async () => {

@@ -7,6 +7,7 @@ import type { Store } from '../../store/store.ts'
 import type { PlanServices } from '../services.ts'
 import type { TaskRow } from '../tables.ts'
 import { awaitsDecision, awaitsDelivery, loadGraph } from '../tasks.ts'
+import { checkTests } from './checks/tests.ts'
 import { listOutputs, recordSighting, sightings } from './outputs.ts'
 import { followRename } from './renaming.ts'
 
@@ -19,7 +20,7 @@ export function conclusion(store: Store, projectId: string): { verdict: Verdict 
   const worst = (['changes', 'unverified', 'passed'] as const).find(has) ?? null
   return {
     verdict: awaitsReview && worst !== 'changes' ? 'unreviewed' : worst,
-    problem: shortfall(loadGraph(store, projectId), outputs),
+    problem: shortfall(loadGraph(store, projectId), outputs, checkTests(store, projectId)),
   }
 }
 
@@ -46,7 +47,8 @@ export function noticeEdits(services: PlanServices, projectId: string, only?: st
 }
 
 /** Why a run that is done is not clean, if it is not. */
-function shortfall(graph: TaskRow[], outputs: Output[]): string | null {
+function shortfall(graph: TaskRow[], outputs: Output[], [tests]: CheckResult[]): string | null {
+  if (graph.length === 0) return 'No task or output is left.'
   const inStatus = (...statuses: string[]): number => graph.filter(({ status }) => statuses.includes(status)).length
   const failing = (kind: CheckResult['kind']): number =>
     outputs.filter(({ checks }) => checks.some((check) => check.kind === kind && !check.passed)).length
@@ -77,7 +79,6 @@ function shortfall(graph: TaskRow[], outputs: Output[]): string | null {
   const found = findings
     .filter(([amount]) => amount > 0)
     .map(([amount, noun, what]) => `${count(amount, noun)} ${what}`)
-  const tests = outputs.flatMap(({ checks }) => checks).find(({ kind }) => kind === 'tests')
   const sentences = [
     found.length > 0 && `${found.join(', ')}.`,
     tests?.passed === false && `${tests.label}.`,

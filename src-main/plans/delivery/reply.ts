@@ -53,13 +53,13 @@ export const tellsOfWork = (text: string): boolean => TELLS_OF_WORK.test(firstPa
 export const claimsFile = (text: string, path: string): boolean =>
   claimedFiles(openingOf(text)).some((claimed) => nameOf(claimed) === nameOf(path).split(' ').at(-1))
 
-/** It opens by speaking of a file, as a note would in any language. */
+/** Whether the text opens by speaking of a file, as a note would in any language. */
 export function speaksOfFile(text: string, paths: string[]): boolean {
   const opening = firstParagraph(openingOf(text))
   return TELLS_OF_FILE.test(opening) || paths.some((path) => opening.includes(posix.basename(path)))
 }
 
-/** It opens as the document does and keeps at least half of its words, so it is that document with changes. */
+/** A text that opens as the document does and keeps half of its words is that document with changes. */
 export function isNewVersion(text: string, document: string): boolean {
   const [now, before] = [wordsOf(text), wordsOf(document)]
   const opensAlike = now[0] === before[0] || (text.startsWith('#') && document.startsWith('#'))

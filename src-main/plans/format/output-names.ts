@@ -4,7 +4,7 @@ import { slug } from '../../contract/format.ts'
 import { isForeign, type Kind, kindOf } from '../../documents/formats.ts'
 import { cleanPath } from '../../workspace/paths.ts'
 
-/** These hold inputs, scratch files and a repository's clone. */
+/** These folders hold inputs, scratch files and a repository's clone. */
 export const isOutsideOutputs = (path: string): boolean => /^(inputs|work|repo)(\/|$)/i.test(path)
 
 export function checkOutputName(key: string, output: string): string {

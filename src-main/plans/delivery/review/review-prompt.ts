@@ -25,7 +25,7 @@ const TEXT_SHOWN = 40_000
 
 export interface Reviewed extends Output {
   text: string
-  /** Those of its task. */
+  /** The instructions of the output's task. */
   instructions: string
   /** The tasks that it builds on, which a fault can be sent back to. */
   upstream: { key: string; title: string }[]

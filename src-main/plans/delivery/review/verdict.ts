@@ -20,7 +20,7 @@ const reply = z.object({
     .nullish(),
 })
 
-/** What the reviewer is asked for. What it may answer is looser. */
+/** The form that the reviewer is asked for. `readVerdicts` accepts looser answers too. */
 export function verdictSchema(outputs: Output[]): JSONSchema7 {
   const entry = z.strictObject({
     path: z.enum(outputs.map(({ path }) => path)),
