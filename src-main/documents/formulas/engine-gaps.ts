@@ -46,7 +46,8 @@ function call(name: string, nodes: Expression[], args: string[]): string {
   // These give a reference, and one to another sheet fails where a value is wanted.
   if (name === 'CHOOSE')
     return `CHOOSE(${args.map((arg, at) => (nodes[at]?.kind === 'cells' && !isArray(nodes[at]) ? `IF(TRUE,${arg})` : arg)).join()})`
-  if (name === 'OFFSET' && (args.length === 3 ? !isArray(range) : args.slice(3).join() === '1,1')) return `INDEX(OFFSET(${args.join()}),1,1)`
+  if (name === 'OFFSET' && (args.length === 3 ? !isArray(range) : args.slice(3).join() === '1,1'))
+    return `INDEX(OFFSET(${args.join()}),1,1)`
   if (name === 'ROW' && isArray(range)) return `SEQUENCE(ROWS(${first}),1,ROW(${first}))`
   if (name === 'COLUMN' && isArray(range)) return `SEQUENCE(1,COLUMNS(${first}),COLUMN(${first}))`
   if (name === 'INDEX' && args.length === 2 && isOneRow(range)) return `INDEX(${first},1,${second})`

@@ -49,7 +49,7 @@ async function build(given: Sheet[], { theme, meta, title, remarks }: Composed):
   binder.finish()
   if (sheets.some((sheet) => formulasOf(sheet).length > 0))
     takeResults(sheets, await calculate({ sheets: sheets.map(toCalculate), names: binder.names }), binder)
-  const file = emptyWorkbook(theme.font)
+  const file = emptyWorkbook(theme)
   const styles = openStyles(file.text(stylesPath(file)))
   const report = finishSheets(sheets, names, { file, styles, binder, theme, footer: meta.footer ?? meta.title ?? '' })
   file.put(stylesPath(file), { markup: styles.write() })

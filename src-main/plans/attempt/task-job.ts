@@ -130,11 +130,11 @@ async function accept(services: PlanServices, job: Job, task: TaskRow, ending: E
   let recordOutputs: (() => void) | undefined
   try {
     if (path && !ending.isLastTry) assertCharts(path, output)
-    // An agent that gives a deck as its reply would otherwise never hear of a slide that does not fit.
+    // An agent that gives the file as its reply would otherwise never hear of a slide that overflows or a formula that fails.
     const trial =
       path &&
       ending.isFirstTry &&
-      kindOf(path) === 'slides' &&
+      ['pptx', 'xlsx'].includes(formatOf(path)) &&
       (await workspace.render(task.projectId, path, fileText(output, path)))
     if (trial && trial.overflows) throw new MusterError('invalid', trial.remarks.join('\n'))
     const pages =

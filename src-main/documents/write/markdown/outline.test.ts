@@ -93,3 +93,13 @@ test('no place holder is left in any text', async () => {
   })
   await fc.assert(property, { seed: 3, numRuns: 500 })
 })
+
+test('a long table keeps every row, also inside a code block', () => {
+  const rows = Array.from({ length: 350 }, (_, index) => `| ${index} | x |`)
+  const source = ['| a | b |', '|-|-|', ...rows].join('\n')
+  const [table, code, more] = outline(`${source}\n\n\`\`\`\n${source}\n\`\`\``).blocks
+  expect(
+    table?.kind === 'table' && table.rows.slice(1).map(([a, b]) => `| ${a?.[0]?.text} | ${b?.[0]?.text} |`),
+  ).toEqual(rows)
+  expect([code, more]).toEqual([{ kind: 'code', text: source }, undefined])
+})

@@ -43,7 +43,9 @@ export async function checkOutput(
   if (checks?.pages) results.push(await checkPages(await workspace.locate(projectId, path), path, checks.pages))
   if (checks?.phrases) results.push(checkPhrases(document, checks.phrases))
   if (checks?.columns) {
-    results.push(checkColumns(await previewDocument(await workspace.locate(projectId, path), path), checks.columns))
+    results.push(
+      checkColumns(await previewDocument(await workspace.locate(projectId, path), path), document, checks.columns),
+    )
   }
   if (checks?.schema) results.push(await checkSchema(text, checks.schema))
   const prose = hasText ? withoutCode(await ownWords(outline, path, evidence)) : ''

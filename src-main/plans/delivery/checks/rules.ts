@@ -43,8 +43,16 @@ export function checkPhrases({ text, parts }: DocumentText, phrases: string[]): 
 }
 
 /** Where there are several sheets, one of them must have all the columns. */
-export function checkColumns(preview: Preview, columns: string[]): CheckResult {
-  const headers = preview.kind === 'tables' ? preview.tables.map(({ rows }) => rows[0] ?? []) : markdownHeaders(preview)
+export function checkColumns(preview: Preview, { text, parts }: DocumentText, columns: string[]): CheckResult {
+  // A sheet may hold several tables, and the reader takes only one header from it.
+  const sheetRows = text
+    .split('\n')
+    .filter((line) => comparable(line).includes(comparable(columns[0] ?? '')))
+    .map((line) => line.replace(/^\d+: /, '').split('|'))
+  const headers =
+    preview.kind === 'tables'
+      ? [...preview.tables.map(({ rows }) => rows[0] ?? []), ...(parts.length > 0 ? sheetRows : [])]
+      : markdownHeaders(preview)
   const check = (header: string[]): CheckResult =>
     required('columns', columns, (wanted) => header.map(comparable).includes(wanted))
   return headers.map(check).find(({ passed }) => passed) ?? check(headers[0] ?? [])

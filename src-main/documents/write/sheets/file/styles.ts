@@ -26,7 +26,7 @@ export interface Style {
 /** Adds to a workbook's styles, and leaves those that it has at their numbers. */
 export interface Styles {
   cell: (style: Style) => number
-  /** A style that the workbook has, with another number format. */
+  /** A style that the workbook has, with another number format. It shrinks to fit, since the column may be too narrow. */
   reformatted: (style: number, format: string) => number
   highlight: (color: string, fill: string) => number
   /** The part with all that was added. */
@@ -90,12 +90,11 @@ export function openStyles(source: string): Styles {
     reformatted(style, format) {
       const { attributes = {}, children = [] } = child(tree, 'cellXfs')?.children[style] ?? {}
       const written = (all: object): Xml[] => Object.entries(all).map(([key, value]) => xml` ${key}="${value}"`)
-      const inner = children
-        .filter(({ name }) => name !== 'extLst')
-        .map((one) => xml`<${one.name}${written(one.attributes)}/>`)
+      const inner = (name: string): object => children.find((one) => one.name === name)?.attributes ?? {}
+      const alignment = xml`<alignment${written({ ...inner('alignment'), shrinkToFit: 1 })}/><protection${written(inner('protection'))}/>`
       return numberOf(
         'cellXfs',
-        xml`<xf${written({ ...attributes, numFmtId: formatId(format), applyNumberFormat: 1 })}>${inner}</xf>`,
+        xml`<xf${written({ ...attributes, numFmtId: formatId(format), applyNumberFormat: 1, applyAlignment: 1 })}>${alignment}</xf>`,
       )
     },
     highlight: (color, fill) =>

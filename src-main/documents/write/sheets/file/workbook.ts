@@ -1,7 +1,9 @@
 import { type Expression, PINNED, printFormula, rangeOf, sheetPrefix } from '../../../formulas/syntax.ts'
 import { all, parseXml } from '../../../read/xml.ts'
+import type { Theme } from '../../look.ts'
 import { SHEET } from '../../office/chart-data.ts'
 import { OFFICE, type OfficePackage, openPackage, RELATIONSHIPS } from '../../office/package.ts'
+import { themePart } from '../../office/theme.ts'
 import { type Xml, xml } from '../../office/xml.ts'
 import type { Sheet } from '../types.ts'
 import { SIZE } from './design.ts'
@@ -15,7 +17,7 @@ const ORDER =
 export const workbookPath = (file: OfficePackage): string => file.links('/', 'officeDocument')[0]?.target ?? ''
 
 /** A workbook that has no sheets yet. */
-export function emptyWorkbook(font: string): OfficePackage {
+export function emptyWorkbook(theme: Theme): OfficePackage {
   const file = openPackage()
   file.link('/', 'officeDocument', '/xl/workbook.xml')
   file.put(
@@ -23,7 +25,8 @@ export function emptyWorkbook(font: string): OfficePackage {
     xml`<workbook xmlns="${SHEET}"><bookViews><workbookView/></bookViews><sheets/><calcPr calcId="191029"/></workbook>`,
     `${OFFICE}.spreadsheetml.sheet.main+xml`,
   )
-  stylesPath(file, font)
+  file.link('/xl/workbook.xml', 'theme', file.add('/xl/theme/theme#.xml', themePart(theme), `${OFFICE}.theme+xml`))
+  stylesPath(file, theme.font)
   return file
 }
 

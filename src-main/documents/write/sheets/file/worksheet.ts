@@ -108,7 +108,7 @@ function runsOf({ spans, value }: SheetCell, style: Style): Xml[] | undefined {
     .filter(({ text }) => text)
     .map((span) => {
       const face = fontFace({ ...style, bold: style.bold ?? span.bold, italic: span.italic, strike: span.strike })
-      return xml`<r><rPr><rFont val="${style.font}"/>${face}</rPr>${textElement(cellText([span]))}</r>`
+      return xml`<r><rPr>${face}<rFont val="${style.font}"/></rPr>${textElement(cellText([span]))}</r>`
     })
 }
 
