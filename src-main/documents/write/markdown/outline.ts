@@ -7,7 +7,7 @@ import { container, toneOf } from './containers.ts'
 import { fencedBlock, linesIn } from './fences.ts'
 import { splitFrontMatter } from './front-matter.ts'
 import { createInlineReader } from './inline.ts'
-import { parseInPieces } from './long-tables.ts'
+import { parseWithLongTables } from './long-tables.ts'
 import { createMarks } from './marks.ts'
 import { readTable } from './table.ts'
 
@@ -22,7 +22,7 @@ const CONTROL = /[\0-\x08\v\f\x0e-\x1f\ufeff\ufffe\uffff]|&#(?:0*[1-8]|0*1[124-9
 export function outline(markdown: string, readFence = fencedBlock): Outline {
   const { meta, body, remarks } = splitFrontMatter(markdown.replaceAll(CONTROL, '').replaceAll(/\r\n?/g, '\n'))
   const marks = createMarks()
-  const root = parseInPieces(marks.hide(body), (text) => parser.parse(text))
+  const root = parseWithLongTables(marks.hide(body), (text) => parser.parse(text))
   const { spans, footnotes } = createInlineReader(root, marks)
 
   function inline(text: string): Inline[] {

@@ -76,7 +76,9 @@ test("the plan's rules name what is missing", async () => {
   ])
   expect(await faults('| Price |\n|---|\n| 1 |', 'a.md', { columns: ['Price'] })).toEqual([])
   const stacked = '## S\n|Rate|Value|\n|-|-|\n|a|1|\n\n|A|B|C|\n|-|-|-|\n|x|1|2|\n|y|1|2|\n|z|1|2|'
-  expect(await faults(stacked, 'a.xlsx', { columns: ['Rate', 'Value'] })).toEqual([])
+  expect(
+    await faults((await renderDocument('a.xlsx', stacked)).bytes, 'a.xlsx', { columns: ['Rate', 'Value'] }),
+  ).toEqual([])
   const schema = { type: 'array', items: { required: ['id'] } }
   expect(await faults('[{"id":1}]', 'a.json', { schema })).toEqual([])
   expect(await faults('[{"id":1},{}]', 'a.json', { schema })).toEqual([expect.stringMatching(/^At \/1: .*"id"/)])
