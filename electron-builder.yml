@@ -20,6 +20,10 @@ files:
   # Builds for browsers, and the larger English model.
   - '!node_modules/tesseract.js-core/*.wasm.js'
   - '!node_modules/{jschardet/dist,@tesseract.js-data/eng/4.0.0}/**'
+  # Scripts load one bundle of each of these.
+  - '!node_modules/exceljs/{lib,dist/es5}/**'
+  - '!node_modules/exceljs/dist/exceljs{,.min,.bare}.js'
+  - '!node_modules/docx/dist/*.{iife.js,mjs}'
   # The built-in model runs on the processor, or with Metal on a Mac.
   - '!node_modules/@node-llama-cpp/*-{cuda,cuda-ext,vulkan}/**'
   - '!node_modules/node-llama-cpp/llama/gitRelease.bundle'

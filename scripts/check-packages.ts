@@ -27,8 +27,10 @@ interface Manifest {
 
 /** It needs the database, a worker thread, WebAssembly, the fonts and both document writers. */
 const PLAN = { tasks: ['pdf', 'docx'].map((key) => ({ key, instructions: 'Calculate.', output: `answer.${key}` })) }
-/** Between them, these need each native reader, the formula engine and text recognition. */
-const CODE = `['scan.pdf', 'files.zip/contract.doc', 'files.zip/sales.xls', 'files.zip/sales.xlsx']
+const LIBRARIES = ['pptxgenjs', 'docx', 'docx/charts', 'exceljs', 'xlsx', 'pdf-lib', 'fontkit', 'fonts', 'buffer']
+/** Between them, the files need each native reader, the formula engine and text recognition. */
+const CODE = `${JSON.stringify(LIBRARIES)}.forEach(require);
+['scan.pdf', 'files.zip/contract.doc', 'files.zip/sales.xls', 'files.zip/sales.xlsx']
   .map((name) => /349.50|~~900~~|1751/.test(readFile('inputs/' + name))).every(Boolean) ? 6 * 7 : 'A file was misread.'`
 
 /** A user's shell: the system's Node, and nothing that npm has set for this script. */

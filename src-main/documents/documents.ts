@@ -13,6 +13,7 @@ import { inScanWorker, inWorker } from './thread.ts'
 import type {
   DocumentText,
   EnclosedPictures,
+  FileData,
   Fitted,
   PageRequest,
   Pages,
@@ -128,6 +129,10 @@ export async function renderDocument(name: string, content: string, materials = 
   if (factsOf(formatOf(name)).writer) return inWorker('render', name, { text: content, materials })
   return { bytes: Buffer.from(content), remarks: [] }
 }
+
+/** Like `renderDocument`, from rows or from bytes that a script made. */
+export const renderData = (name: string, data: FileData, materials: Materials): Promise<Written> =>
+  inWorker('renderData', name, { data, materials })
 
 /** The bytes of `file` with these changes and no others. */
 export async function reviseDocument(

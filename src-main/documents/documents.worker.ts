@@ -14,6 +14,7 @@ import { pagedFormatOf } from './render/paged.ts'
 import { drawPages } from './render/pages.ts'
 import type {
   EnclosedPictures,
+  FileData,
   Fitted,
   PageRequest,
   Pages,
@@ -82,6 +83,10 @@ const operations = {
 
   async render(name: string, { text, materials }: { text: string; materials: Materials }): Promise<Written> {
     return withPages(name, await write(name, text, materials))
+  },
+
+  async renderData(name: string, { data, materials }: { data: FileData; materials: Materials }): Promise<Written> {
+    return withPages(name, await (await import('./write/data.ts')).writeData(data, name, materials))
   },
 
   async revise(

@@ -99,6 +99,9 @@ export type Writer = (
   materials: Materials,
 ) => Uint8Array | Written | Promise<Uint8Array | Written>
 
+/** What a script writes, other than text. `tablesJson` holds each sheet's name and rows. */
+export type FileData = { bytes: Uint8Array } | { tablesJson: string }
+
 /** What a write tells its author. */
 export interface WriteReport {
   /** The pages or slides of the real file. */

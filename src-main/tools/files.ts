@@ -4,28 +4,24 @@ import { count } from '../contract/format.ts'
 import { describeRange } from '../documents/documents.ts'
 import { revisionSchema } from '../documents/edit/revision.ts'
 import { GUIDES } from '../documents/guides/guides.ts'
-import { pageNoun } from '../documents/render/paged.ts'
-import type { DocumentText, WriteReport } from '../documents/types.ts'
+import type { DocumentText } from '../documents/types.ts'
 import type { Stretch } from '../workspace/extent.ts'
 import { cleanPath, isUnder } from '../workspace/paths.ts'
 import { CITING_PICTURES, isRaster, noteSeen, pictureAt } from '../workspace/sights.ts'
-import type { FileWrite, Origin, Workspace } from '../workspace/types.ts'
+import type { Origin, Workspace } from '../workspace/types.ts'
 import { filesLook } from './files-look.ts'
 import { filesSearch } from './files-search.ts'
 import { page, pageEnd, pageOffset } from './page.ts'
 import { replaceText } from './replace.ts'
-import { authorOf, defineTool, type Tool, type ToolContext } from './tool.ts'
+import { editScript } from './run-js/edit-script.ts'
+import { authorOf, defineTool, type Tool } from './tool.ts'
+import { afterWrite, target } from './writing.ts'
 
 const path = z.string().min(1).max(4000)
 const FLAT_LIST_LIMIT = 200
 const READ_BACK: Partial<Record<Origin, string>> = {
   markdown: '[This is the file as it opens. For the Markdown that files_edit changes, read it with source: true.]\n',
   script: '[This is the file as it opens. For the script that files_edit changes, read it with source: true.]\n',
-}
-
-function target(path: string, context: ToolContext): Omit<FileWrite, 'content'> {
-  const { projectId, callKey, writes } = context
-  return { projectId, path, author: authorOf(context), once: callKey, scratch: writes === 'scratch' }
 }
 
 /** Every file of a small tree; of a large one, the top level with a count for each folder. */
@@ -39,12 +35,6 @@ function listing(files: { path: string; bytes: number }[]): string {
   return Array.from(groups, ([name, [file, ...rest]]) =>
     file && rest.length === 0 ? line(file) : `${name}/ (${count(rest.length + 1, 'file')})`,
   ).join('\n')
-}
-
-/** Tells the author how long the real file is, and what in it needs mending. */
-function afterWrite(done: string, path: string, { pages, remarks }: WriteReport): string {
-  const length = pages === undefined ? '' : ` It has ${count(pages, pageNoun(path))}.`
-  return [done + length, ...remarks].join('\n')
 }
 
 export function fileTools(workspace: Workspace): Tool[] {
@@ -118,7 +108,10 @@ export function fileTools(workspace: Workspace): Tool[] {
       describe: ({ path }) => `Edited ${path}`,
       async run({ path, ...edit }, context) {
         const to = target(path, context)
-        const report = await (workspace.originOf(to.projectId, path) === 'bytes'
+        const origin = workspace.originOf(to.projectId, path)
+        const rerun = origin === 'script' && (await editScript(workspace, path, edit, context))
+        if (rerun) return rerun
+        const report = await (origin === 'bytes'
           ? workspace.revise(to, { edits: [edit] })
           : workspace.edit(to, (text) => replaceText(text, edit)))
         return { text: afterWrite(`Edited ${cleanPath(path)}.`, path, report) }

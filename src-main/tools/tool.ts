@@ -67,6 +67,8 @@ export interface Tool<Input = never> {
   effect: 'read' | 'write' | 'outside'
   /** It is not offered to a model that is known not to see. */
   needsSight?: boolean
+  /** A form of the tool that only reads. It stands in where the job may not write, and for a call that it `suffices` for. */
+  reading?: { tool: Tool; suffices: (input: Input) => boolean }
   /** Whether making this `outside` call twice does nothing twice beyond the project, so that a repeat needs no question. */
   harmlessTwice?: (input: Input, context: ToolContext) => boolean
   /** A sentence in the past tense, for the trace. */

@@ -1,5 +1,5 @@
 import type { Revision } from '../documents/edit/revision.ts'
-import type { DocumentText, WriteReport, Written } from '../documents/types.ts'
+import type { DocumentText, FileData, WriteReport, Written } from '../documents/types.ts'
 import type { Extent, Stretch } from './extent.ts'
 
 /** Who reads or writes. Null stands for the user. */
@@ -82,6 +82,8 @@ export interface Workspace {
   exactText: (projectId: string, path: string) => Promise<string>
   /** Like `write`, with the content made from the file's exact text or its Markdown source. */
   edit: (write: Omit<FileWrite, 'content'>, change: (text: string) => string) => Promise<WriteReport>
+  /** Like `write`, from a script's rows or bytes. */
+  writeData: (write: Omit<FileWrite, 'content'>, data: FileData) => Promise<WriteReport>
   /** Like `write`, with the bytes of the document `from`, or of the file itself, changed only as `revision` says. */
   revise: (write: Omit<FileWrite, 'content'>, revision: Revision, from?: string) => Promise<WriteReport>
   /** The file that `write` would make, in the project's look and with its pictures. Nothing is stored. */

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, type Stats, statSync } from 'node:fs'
 import { join, posix } from 'node:path'
 import { toErrorShape } from '../contract/errors.ts'
-import { encodeLikeFile, hasSource, renderDocument } from '../documents/documents.ts'
+import { encodeLikeFile, hasSource, renderData, renderDocument } from '../documents/documents.ts'
 import type { DocumentText, WriteReport, Written } from '../documents/types.ts'
 import type { Core } from '../store/core.ts'
 import { fromJson, prepare, queryBuilder, toJson } from '../store/query.ts'
@@ -155,6 +155,10 @@ export function createWorkspace(core: Core): Workspace {
         { ...request, content: change(text) },
         isUtf8 ? undefined : (edited) => encodeLikeFile(at.file, at.path, edited),
       )
+    },
+    async writeData(request, data) {
+      const { projectId, path } = writable(request)
+      return replace(request, await renderData(path, data, await materialsFor(home, projectId, path, '')))
     },
     async revise(request, revision, from = request.path) {
       if (hasWritten(request)) return { remarks: [] }

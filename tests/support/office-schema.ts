@@ -32,7 +32,7 @@ const RULES: Record<string, Record<string, string>> = {
     pPr: optional(
       'pStyle keepNext keepLines pageBreakBefore framePr widowControl numPr suppressLineNumbers pBdr shd tabs suppressAutoHyphens wordWrap autoSpaceDE autoSpaceDN bidi adjustRightInd snapToGrid spacing ind contextualSpacing jc textAlignment outlineLvl cnfStyle rPr sectPr pPrChange',
     ),
-    r: 'rPr? (t|delText|br|tab|drawing|fldChar|instrText|footnoteReference|footnoteRef|commentReference|separator|continuationSeparator|lastRenderedPageBreak)*',
+    r: 'rPr? (t|delText|br|tab|drawing|fldChar|instrText|footnoteReference|footnoteRef|endnoteRef|commentReference|separator|continuationSeparator|lastRenderedPageBreak)*',
     rPr: optional(
       'ins del rStyle rFonts b bCs i iCs caps smallCaps strike dstrike noProof vanish webHidden color spacing w kern position sz szCs highlight u bdr shd vertAlign rtl cs lang w14:ligatures rPrChange',
     ),
@@ -146,20 +146,22 @@ export function schemaFaults(bytes: Uint8Array): string[] {
   const entries = unzipSync(bytes)
   const text = (path: string) => strFromU8(entries[path] ?? new Uint8Array())
   const types = text('[Content_Types].xml')
-  const faults = Object.keys(entries).flatMap((path) => {
-    const links = text(posix.join(posix.dirname(path), '_rels', `${posix.basename(path)}.rels`))
-    const found = /\.(?:xml|rels)$/.test(path) ? partFaults(text(path), links) : []
-    if (!types.includes(`PartName="/${path}"`) && !types.includes(`Extension="${path.split('.').at(-1)}"`))
-      found.push('has no content type')
-    for (const [link, target = ''] of text(path.endsWith('.rels') ? path : '').matchAll(
-      /<[^>]* Target="([^"]*)"[^>]*>/g,
-    )) {
-      const linked = posix.resolve('/', path, '../..', target).slice(1)
-      if (!link.includes('"External"') && !entries[linked]) found.push(`links to ${target}, which is missing`)
-    }
-    if (path.endsWith('.xlsx')) found.push(...schemaFaults(entries[path]!))
-    return found.map((fault) => `${path}: ${fault}`)
-  })
+  const faults = Object.keys(entries)
+    .filter((path) => !path.endsWith('/'))
+    .flatMap((path) => {
+      const links = text(posix.join(posix.dirname(path), '_rels', `${posix.basename(path)}.rels`))
+      const found = /\.(?:xml|rels)$/.test(path) ? partFaults(text(path), links) : []
+      if (!types.includes(`PartName="/${path}"`) && !types.includes(`Extension="${path.split('.').at(-1)}"`))
+        found.push('has no content type')
+      for (const [link, target = ''] of text(path.endsWith('.rels') ? path : '').matchAll(
+        /<[^>]* Target="([^"]*)"[^>]*>/g,
+      )) {
+        const linked = posix.resolve('/', path, '../..', target).slice(1)
+        if (!link.includes('"External"') && !entries[linked]) found.push(`links to ${target}, which is missing`)
+      }
+      if (path.endsWith('.xlsx')) found.push(...schemaFaults(entries[path]!))
+      return found.map((fault) => `${path}: ${fault}`)
+    })
   return [...new Set(faults)]
 }
 

@@ -29,7 +29,8 @@ const LEFT: Outcome = { kind: 'left' }
 export async function runLoop(services: LoopServices, given: LoopSetup): Promise<Outcome> {
   const { models } = services
   const limits = await models.limits(given.model)
-  const allowed = given.tools.filter(
+  const offered = given.mode === 'agent' ? given.tools : given.tools.map((tool) => tool.reading?.tool ?? tool)
+  const allowed = offered.filter(
     ({ effect, needsSight }) =>
       (given.mode === 'agent' || effect === 'read') && !(needsSight && limits.sight === 'blind'),
   )

@@ -31,7 +31,8 @@ function checkCall(tools: Tool[], call: ToolCall): { tool: Tool; input: never } 
     return { problem: `There is no tool "${call.name}" here. The tools are: ${known}.` }
   }
   const parsed = tool.input.safeParse(call.input)
-  if (parsed.success) return { tool, input: parsed.data as never }
+  const input = parsed.data as never
+  if (parsed.success) return { tool: tool.reading?.suffices(input) ? tool.reading.tool : tool, input }
   return { problem: `The arguments of ${call.name} are not valid: ${describeIssues(parsed.error)}.` }
 }
 

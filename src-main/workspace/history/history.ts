@@ -54,7 +54,8 @@ function applyChange(core: Core, at: Place, change: Change): void {
     const versions = catchUp(core, at)
     const [current] = versions
     if (once !== undefined && versions.some((version) => version.once === once)) return undefined
-    if ((current?.hash ?? null) === hash && (!author || author.jobId === current?.jobId)) return undefined
+    // A new script is worth a version even where it writes the same bytes, since the next change starts from it.
+    if ((current?.hash ?? null) === hash && !script && (!author || author.jobId === current?.jobId)) return undefined
     const stats = current?.hash ? statFile(at) : undefined
     if (current && stats && author && !change.force) assertUpToDate(core, at, { author, current, stats })
 

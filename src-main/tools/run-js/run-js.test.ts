@@ -1,13 +1,14 @@
 import { expect, test } from 'vitest'
-import { testTools } from '../../tests/support/tools.ts'
+import { testTools } from '../../../tests/support/tools.ts'
 import { runJs } from './run-js.ts'
 
 test.each([
   ['console.log("sum", { a: 1 }); 6 * 7', 'sum {"a":1}\n42'],
   ['const n = await Promise.resolve(2)\nreturn new Map([["n", n / 0]])', '{"n":"Infinity"}'],
   ['Object.groupBy([1, 2, 3], (n) => (n % 2 ? "odd" : "even"))', '{"odd":[1,3],"even":[2]}'],
-  ['[typeof process, typeof require, typeof fetch].join()', 'undefined,undefined,undefined'],
+  ['[typeof process, typeof XMLHttpRequest, typeof fetch].join()', 'undefined,undefined,undefined'],
   ['console.log(1)\nnull.x', expect.stringMatching(/^TypeError.*\(line 2\)\nLogged before that:\n1$/)],
+  ['(1234.5).toLocaleString("de", { minimumFractionDigits: 2 })', '1.234,50'],
   ['readFile("../x")', expect.stringContaining("not a path inside the project's folder")],
   ['const f = () => f() + 1; f()', expect.stringContaining('stack overflow')],
   ['for (let i = 0; i < 5000; i++) console.log(i)', expect.stringMatching(/^0\n1\n[^]{9000,9990}was cut/)],

@@ -1,0 +1,17 @@
+// What the tools that write files share.
+import { count } from '../contract/format.ts'
+import { pageNoun } from '../documents/render/paged.ts'
+import type { WriteReport } from '../documents/types.ts'
+import type { FileWrite } from '../workspace/types.ts'
+import { authorOf, type ToolContext } from './tool.ts'
+
+export function target(path: string, context: ToolContext): Omit<FileWrite, 'content'> {
+  const { projectId, callKey, writes } = context
+  return { projectId, path, author: authorOf(context), once: callKey, scratch: writes === 'scratch' }
+}
+
+/** Tells the author how long the real file is, and what in it needs mending. */
+export function afterWrite(done: string, path: string, { pages, remarks }: WriteReport): string {
+  const length = pages === undefined ? '' : ` It has ${count(pages, pageNoun(path))}.`
+  return [done + length, ...remarks].join('\n')
+}
