@@ -1,7 +1,7 @@
 import { columnIndex, columnLetters } from '../tables/cells.ts'
 
-export const MOST_ROWS = 1_048_576
-export const MOST_COLUMNS = 16_384
+const MOST_ROWS = 1_048_576
+const MOST_COLUMNS = 16_384
 
 /** Rows and columns are counted from 0. */
 export interface Place {

@@ -11,7 +11,7 @@ const INPUT = { color: '#1239b8', fill: '#fffbe3', line: '#e3d69b' }
 const WHITE = '#ffffff'
 const SIDES = { start: 'left', center: 'center', end: 'right' } as const
 
-export const isInput = ({ settings }: SheetCell): boolean => !!(settings.input ?? settings.options)
+const isInput = ({ settings }: SheetCell): boolean => !!(settings.input ?? settings.options)
 
 /** Figures, and the words among them, stand on the right. */
 function alignsOf({ rows, aligns }: SheetTable): Align[] {
