@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import * as fontkit from '@cantoo/fontkit'
 import {
-  PDFBool,
+  PDFDict,
   PDFCheckBox,
   PDFDocument,
   PDFDropdown,
@@ -119,12 +119,22 @@ async function draw(pdf: PDFDocument, field: Lettered, text: string): Promise<st
   const font = await fontFor(pdf, text)
   if (!font) {
     for (const widget of field.acroField.getWidgets()) widget.dict.delete(PDFName.of('AP'))
-    pdf.getForm().acroForm.dict.set(PDFName.of('NeedAppearances'), PDFBool.True)
     return [`"${field.getName()}" is in a script that the PDF viewer has to draw with its own fonts.`]
   }
   const fits = !(field instanceof PDFTextField) || fitText(field, font, text)
   field.updateAppearances(font)
+  declareFont(pdf, font)
   return fits ? [] : [`The text is too long for "${field.getName()}" and is cut off. Shorten it.`]
+}
+
+/** A viewer that draws a field anew, as when the user types in it, looks for its font among the form's resources. */
+function declareFont(pdf: PDFDocument, font: PDFFont): void {
+  const dictIn = (parent: PDFDict, key: string): PDFDict => {
+    if (!parent.has(PDFName.of(key))) parent.set(PDFName.of(key), pdf.context.obj({}))
+    return parent.lookup(PDFName.of(key), PDFDict)
+  }
+  const fonts = dictIn(dictIn(pdf.getForm().acroForm.dict, 'DR'), 'Font')
+  if (!fonts.has(PDFName.of(font.name))) fonts.set(PDFName.of(font.name), font.ref)
 }
 
 /** Keeps the form's size of type where the text fits, and otherwise makes it smaller. */

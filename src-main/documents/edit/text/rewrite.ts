@@ -122,7 +122,7 @@ function modelFor(dialect: Dialect, line: string, anchor: Node, hasLabels: boole
     dialect.levelOf(one) === level &&
     textOf(one).trim() !== '' &&
     (level > 0 || (!isItem && !hasLabels) || dialect.isListed(one) === isItem)
-  return byNearness.find(fits) ?? anchor
+  return byNearness.find(fits) ?? byNearness.find((one) => level > 0 && dialect.levelOf(one) > 0) ?? anchor
 }
 
 /** The run with most text has the paragraph's usual formatting. */
