@@ -130,7 +130,7 @@ const mainRun = (paragraph: Node | undefined): Node | undefined =>
   paragraph && runsOf(paragraph).toSorted((a, b) => textOfRun(b).length - textOfRun(a).length)[0]
 
 /** A row's cells as the reader shows them, where a Word cell that spans columns is followed by blanks. */
-export function cellsOf(row: Node): (Node | undefined)[] {
+function cellsOf(row: Node): (Node | undefined)[] {
   const blanks = (setting: Node | undefined, less: number): undefined[] =>
     Array.from({ length: Math.min(Number(attributeOf(setting, 'val') ?? 0) - less, 64) }, () => undefined)
   const cellsIn = (parent: Node): Node[] => parent.children.flatMap((one) => (one.name === 'tc' ? one : cellsIn(one)))

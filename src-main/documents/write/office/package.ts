@@ -13,7 +13,7 @@ const PACKAGE = 'http://schemas.openxmlformats.org/package/2006'
 const TYPES = '/[Content_Types].xml'
 const DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 
-export interface Link {
+interface Link {
   id: string
   /** The whole address of the type. */
   type: string
