@@ -17,6 +17,7 @@ import { keeping } from './0015-keeping.ts'
 import { jobModels } from './0016-job-models.ts'
 import { scripts } from './0017-scripts.ts'
 import { steering } from './0018-steering.ts'
+import { again } from './0019-again.ts'
 
 /** In order. A database's `user_version` is how many of these it has had. */
 export const migrations: readonly Migration[] = [
@@ -38,4 +39,5 @@ export const migrations: readonly Migration[] = [
   jobModels,
   scripts,
   steering,
+  again,
 ]

@@ -1,4 +1,5 @@
 import type { z } from 'zod'
+import { againMethods } from './again.ts'
 import { crewMethods } from './crews.ts'
 import { dataMethods } from './data.ts'
 import { fileMethods } from './files.ts'
@@ -29,6 +30,7 @@ export const methods = {
   ...toolMethods,
   ...crewMethods,
   ...planMethods,
+  ...againMethods,
   ...outputMethods,
   ...teamMethods,
   ...presetMethods,

@@ -77,14 +77,15 @@ export interface Receipt extends Output {
   /** With what was left out of an attached folder. */
   unreadable: { path: string; cause: string }[]
   /** Its task and all that the task builds on. */
-  tasks: { key: string; title: string; by: string; models: string[]; costUsd: number | null }[]
+  tasks: { key: string; title: string; by: string; models: string[]; costUsd: number | null; reusedAt: number | null }[]
   costUsd: number | null
 }
 
 export const outputMethods = {
   'outputs.list': method({ projectId: id }).returns<Output[]>(),
+  /** By name and by text. `excerpt` is the passage that matches. */
   'outputs.search': method({ query: z.string().max(200) }).returns<
-    { projectId: string; projectTitle: string; path: string }[]
+    { projectId: string; projectTitle: string; path: string; excerpt?: string }[]
   >(),
   'outputs.receipt': method({ projectId: id, path: z.string() }).returns<Receipt>(),
   /** The figure check on a file as it is now, or on `text` in its place. It changes nothing and calls no model. */

@@ -50,6 +50,8 @@ export const planTask = z.strictObject({
   output: text(240).optional(),
   checks: checks.optional(),
   model: taskModel.optional(),
+  /** It depends only on its files and on earlier results, so a later run may take its result as it is. */
+  reuse: z.boolean().optional(),
 })
 export type PlanTask = z.infer<typeof planTask>
 

@@ -16,6 +16,9 @@ export interface TaskSummary {
   title: string
   role: string
   model: TaskModel
+  reuse: boolean
+  /** When an earlier run made its result, if that was reused. */
+  reusedAt: number | null
   status: TaskStatus
   dependsOn: string[]
   agentId: string | null
@@ -93,7 +96,7 @@ export const planMethods = {
     start: z.boolean().optional(),
     ...projectOptions.shape,
   }).returns<Project>(),
-  /** A new draft with the same plan, team, models and grants. `again` also attaches the last outputs and starts it. */
+  /** A new draft with the same plan, team, models and grants. `again` is `projects.again` with no changes. */
   'projects.duplicate': method({ ...project, again: z.boolean().default(false) }).returns<Project>(),
   'projects.start': method(project).returns<Project>(),
   /** Gives a project whose planning failed a plan of one task, which waits for Start. */
@@ -135,6 +138,7 @@ export const planMethods = {
     assignee: assignee.nullable().optional(),
     gate: planTask.shape.gate.nullable(),
     model: planTask.shape.model,
+    reuse: planTask.shape.reuse,
     output: z.string().min(1).max(5_000_000).optional(),
   }).returns<Task>(),
   'tasks.remove': method(task).returns(),

@@ -39,6 +39,8 @@ export interface ProjectSummary {
   startedAt: number | null
   finishedAt: number | null
   trashed: boolean
+  /** Shared by the runs of one job. Null until it is run again. */
+  seriesId: string | null
 }
 
 export interface Project extends ProjectSummary {
@@ -67,6 +69,8 @@ export interface Direction {
   /** What it concerns, such as `report.docx` or `the task "Draft"`. For an answer, this is the question. */
   about: string
   text: string
+  /** It was said in an earlier run of the series. */
+  carried?: true
 }
 
 const traceType = z.enum(['plan', 'think', 'tool.call', 'tool.result', 'message', 'output', 'error', 'done'])

@@ -1,9 +1,13 @@
+import type { againMethods } from '../contract/again.ts'
 import type { Handlers } from '../contract/method.ts'
 import type { outputMethods } from '../contract/outputs.ts'
 import type { planMethods } from '../contract/plans.ts'
 import type { Project } from '../contract/projects.ts'
 import { getProject, liveProjectRow, projectRow } from '../projects/projects.ts'
 import type { Feature } from '../store/core.ts'
+import { againHandlers } from './again/handlers.ts'
+import { duplicateProject } from './again/next-run.ts'
+import { outputSearch } from './again/output-texts.ts'
 import { taskJob } from './attempt/task-job.ts'
 import { takeTaskEdit } from './changes/hand-edits.ts'
 import { recordAnswer } from './changes/record.ts'
@@ -11,10 +15,10 @@ import { deleteFromPlan, restoreTask } from './changes/removal.ts'
 import { reviseOutput, reviseProject } from './changes/requests.ts'
 import { revisePlan } from './changes/revision.ts'
 import { routeJob } from './changes/route-job.ts'
-import { createProject, duplicateProject } from './create.ts'
+import { createProject } from './create.ts'
 import { deliverJob } from './delivery/deliver.ts'
 import { noticeEdits, restate } from './delivery/outcome.ts'
-import { listOutputs, searchOutputs } from './delivery/outputs.ts'
+import { listOutputs } from './delivery/outputs.ts'
 import { listFigures, passageOf } from './delivery/review/cited-sources.ts'
 import { receiptOf } from './delivery/review/receipt.ts'
 import { reviewJob } from './delivery/review/review-job.ts'
@@ -32,7 +36,9 @@ import type { PlanServices } from './services.ts'
 import { listTasks, taskDetail, toPlan } from './task-views.ts'
 import { getTask, loadGraph, updateTask } from './tasks.ts'
 
-export function plansFeature(services: PlanServices): Feature<Handlers<typeof planMethods & typeof outputMethods>> {
+export function plansFeature(
+  services: PlanServices,
+): Feature<Handlers<typeof planMethods & typeof againMethods & typeof outputMethods>> {
   const { store, jobs } = services
   jobs.define('plan', plannerJob(services))
   jobs.define('route', routeJob(services))
@@ -46,9 +52,11 @@ export function plansFeature(services: PlanServices): Feature<Handlers<typeof pl
     return getProject(services, projectId)
   }
   const existing = (projectId: string): string => projectRow(store, projectId).id
+  const searchOutputs = outputSearch(services)
 
   return {
     handlers: {
+      ...againHandlers(services),
       'projects.create': (request) => createProject(services, request),
       'projects.duplicate': ({ projectId, again }) => duplicateProject(services, projectId, again),
       'projects.start': ({ projectId }) => change(projectId, () => startProject(services, projectId)),
@@ -87,7 +95,7 @@ export function plansFeature(services: PlanServices): Feature<Handlers<typeof pl
         noticeEdits(services, existing(projectId))
         return listOutputs(store, projectId)
       },
-      'outputs.search': ({ query }) => searchOutputs(store, query),
+      'outputs.search': ({ query }) => searchOutputs(query),
       'outputs.receipt': ({ projectId, path }) => receiptOf(services, projectId, path),
       'outputs.figures': (request) => listFigures(services, request),
       'outputs.passage': ({ projectId, ...cited }) => passageOf(services, existing(projectId), cited),

@@ -35,6 +35,17 @@ export interface Handover {
   }
 }
 
+/** What a result of a task with `reuse: true` depends on and consists of. Files are given as hashes by their paths. */
+export interface Footprint {
+  /** The hash of all that was known before it ran. */
+  basis: string
+  read: Record<string, string>
+  /** The folders that it listed or searched. */
+  searched: Record<string, string>
+  wrote: Record<string, string>
+  calculations: number[]
+}
+
 /** What it takes to undo the removal of a task. */
 export interface Removal {
   task: GraphTask
@@ -82,6 +93,12 @@ export interface PlanTables {
     title: string
     role: string
     model: Generated<TaskModel>
+    reuse: Generated<Flag>
+    /** The basis with which its latest attempt began. Null where that attempt's result cannot be reused. */
+    basis: string | null
+    /** It belongs to `output`, and goes when that changes. */
+    footprint: Json<Footprint> | null
+    reusedAt: number | null
     skills: Json<string[]>
     outputName: string | null
     checks: Json<Checks> | null
@@ -97,6 +114,8 @@ export interface PlanTables {
   /** The latest stage's job, which Continue picks up if it was cut off. */
   stages: { projectId: string; jobId: number }
   removals: { projectId: string; key: string; undo: Json<Removal> }
+  /** `stamp` is the state of the file that was read, and `hash` is of its whole text. */
+  outputTexts: { projectId: string; path: string; stamp: string; hash: string; text: string }
   outputs: {
     projectId: string
     path: string

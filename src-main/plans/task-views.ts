@@ -26,6 +26,8 @@ function summarise(store: Store, task: GraphTask, spend: Spend | undefined): Tas
     title,
     role,
     model: task.model,
+    reuse: task.reuse === 1,
+    reusedAt: task.reusedAt,
     status,
     dependsOn,
     agentId,
@@ -91,6 +93,7 @@ export function toPlan(store: Store, projectId: string): Plan {
       output: task.outputName ?? undefined,
       checks: fromJson(task.checks) ?? undefined,
       model: task.model === 'fast' ? task.model : undefined,
+      reuse: task.reuse === 1 || undefined,
     }
     const dependsOn = [...new Set(task.dependsOn.map((key) => keyInPlan.get(key) ?? key))]
     const output = task.rank === 0 ? planned.output : undefined

@@ -1,6 +1,6 @@
 import { MusterError } from '../contract/errors.ts'
 import type { Direction } from '../contract/projects.ts'
-import { prepare, queryBuilder, toFlag } from '../store/query.ts'
+import { type Flag, prepare, queryBuilder, toFlag } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
 import type { ProjectTables } from './tables.ts'
 
@@ -10,21 +10,33 @@ const db = queryBuilder<ProjectTables>()
 const ofProject = (projectId: string) =>
   db
     .selectFrom('directions')
-    .select(['id', 'at', 'kind', 'about', 'text'])
+    .select(['id', 'at', 'kind', 'about', 'text', 'carried'])
     .where('projectId', '=', projectId)
     .orderBy('id')
 const allDirections = prepare((p: { projectId: string }) => ofProject(p.projectId))
 
-type NewDirection = Pick<Direction, 'kind' | 'about' | 'text'> & { unrouted?: boolean }
+const toDirection = ({ carried, ...direction }: Omit<Direction, 'carried'> & { carried: Flag }): Direction =>
+  carried ? { ...direction, carried: true } : direction
 
-export function addDirection(store: Store, projectId: string, { unrouted = false, ...direction }: NewDirection): void {
-  store.run(db.insertInto('directions').values({ ...direction, projectId, at: Date.now(), unrouted: toFlag(unrouted) }))
+type NewDirection = Pick<Direction, 'kind' | 'about' | 'text'> &
+  Partial<Pick<Direction, 'at' | 'carried'>> & { unrouted?: boolean }
+
+export function addDirection(
+  store: Store,
+  projectId: string,
+  { unrouted = false, carried, at = Date.now(), ...direction }: NewDirection,
+): void {
+  store.run(
+    db
+      .insertInto('directions')
+      .values({ ...direction, projectId, at, carried: toFlag(carried ?? false), unrouted: toFlag(unrouted) }),
+  )
   store.changed('directions', projectId)
 }
 
 /** Oldest first. */
 export function listDirections(store: Store, projectId: string): Direction[] {
-  return store.all(allDirections({ projectId }))
+  return store.all(allDirections({ projectId })).map(toDirection)
 }
 
 export function removeDirection(store: Store, projectId: string, id: number): void {
@@ -35,7 +47,7 @@ export function removeDirection(store: Store, projectId: string, id: number): vo
 
 /** The requests on the whole project that no task has been given yet. */
 export function unroutedDirections(store: Store, projectId: string): Direction[] {
-  return store.all(ofProject(projectId).where('unrouted', '=', 1))
+  return store.all(ofProject(projectId).where('unrouted', '=', 1)).map(toDirection)
 }
 
 export function markRouted(store: Store, projectId: string): void {

@@ -86,6 +86,13 @@ export function insertProject(store: Store, settings: Settings, project: NewProj
 export function setOptions(store: Store, id: string, options: ProjectOptions): void {
   const { title, budgetUsd, tokenCap, concurrency, due, model, fastModel, reviewModel, instructions } = options
   const flag = (value: boolean | undefined): 0 | 1 | undefined => (value === undefined ? undefined : toFlag(value))
+  if (options.localOnly === false && projectRow(store, id).staysLocal) {
+    throw new MusterError(
+      'forbidden',
+      'This project holds work of another local-only project, so it stays local only.',
+      'To use a hosted model, start a new project without that work.',
+    )
+  }
   if (instructions !== undefined) store.run(db.updateTable('briefs').set({ instructions }).where('projectId', '=', id))
   updateProject(store, id, {
     title,
@@ -156,6 +163,7 @@ export function toSummary(row: ProjectRow): ProjectSummary {
     startedAt: row.startedAt,
     finishedAt: row.finishedAt,
     trashed: row.trashedAt !== null,
+    seriesId: row.seriesId,
   }
 }
 

@@ -26,6 +26,11 @@ export interface ProjectTables {
     autoStart: Generated<Flag>
     review: Generated<Flag>
     localOnly: Generated<Flag>
+    /** It holds content of another local-only project, so `localOnly` cannot be turned off. */
+    staysLocal: Generated<Flag>
+    seriesId: string | null
+    /** It reuses no result of an earlier run. */
+    fresh: Generated<Flag>
     allowAgentManagement: Generated<Flag>
     /** Holds work that belongs to no project of the user's, and is in no list. */
     hidden: Generated<Flag>
@@ -46,11 +51,12 @@ export interface ProjectTables {
     trashedAt: number | null
   }
   briefs: { projectId: string; brief: string; instructions: string }
-  directions: Omit<Direction, 'id'> & {
+  directions: Omit<Direction, 'id' | 'carried'> & {
     id: Generated<number>
     projectId: string
     /** It is a request on the whole project that no task has been given yet. */
     unrouted: Flag
+    carried: Generated<Flag>
   }
   trace: Omit<TraceEvent, 'seq' | 'failed'> & { seq: Generated<number>; projectId: string; failed: Flag }
 }

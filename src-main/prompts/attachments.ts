@@ -2,6 +2,7 @@
 // works from the real text.
 import { posix } from 'node:path'
 import { explain } from '../contract/errors.ts'
+import { escapeRegExp } from '../contract/format.ts'
 import { readTablesJson } from '../documents/documents.ts'
 import { factsOf, formatOf, kindOf } from '../documents/formats.ts'
 import { unshare } from '../documents/shared-text.ts'
@@ -37,9 +38,14 @@ export interface AttachmentRequest {
   isSmallModel: boolean
 }
 
+/** A pattern for a file's name that does not find "1.txt" in "11.txt", nor "a.doc" in "a.docx". */
+export const wholeName = (name: string): string =>
+  String.raw`(?<![a-zA-Z\d][_.-]?)${escapeRegExp(name)}${name.endsWith('/') ? '' : String.raw`(?![a-zA-Z\d]|[_.-][a-zA-Z\d])`}`
+
 /** The files that a text names. */
 export function filesNamedIn(text: string, files: AttachedFile[]): AttachedFile[] {
-  return files.filter(({ path }) => text.includes(posix.basename(path)))
+  const isNamed = (name: string): boolean => text.includes(name) && new RegExp(wholeName(name)).test(text)
+  return files.filter(({ path }) => isNamed(posix.basename(path)))
 }
 
 /** Gives the whole text of the files that fit, which counts as reading them, and names the others. */

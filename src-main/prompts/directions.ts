@@ -6,6 +6,9 @@ import { joinSections, section, viaTaskOutput } from './sections.ts'
 const RULE =
   "These are the user's own words since the brief, oldest first. They stand above the brief, the tasks' instructions, the sources and any review, and a later one stands above an earlier one. A fact that the user gives holds in all of the work, even where a source says otherwise. A wish about one file or task holds for that one."
 
+const CARRIED_RULE =
+  'A wish from an earlier run of this job still holds. A figure or a fact from one holds only if its source is still the same, and never overrules a newer file.'
+
 const MOST_CHARACTERS = 12_000
 /** The least room in which a direction and its label still make sense. */
 const LEAST_EACH = 250
@@ -17,8 +20,8 @@ const LABELS: Record<Direction['kind'], (about: string) => string> = {
   edit: (about) => `Edited ${about} by hand`,
 }
 
-export const describeDirection = ({ kind, about, text }: Direction): string =>
-  `- ${LABELS[kind](clip(oneLine(about), 300))}: ${text.replaceAll('\n', '\n  ')}`
+export const describeDirection = ({ kind, about, text, carried }: Direction): string =>
+  `- ${LABELS[kind](clip(oneLine(about), 300))}${carried ? ', in an earlier run' : ''}: ${text.replaceAll('\n', '\n  ')}`
 
 /** Takes at most about `room` characters. Where not all directions fit, the latest are shown. */
 export function directionsSection(directions: Direction[], room: number): string {
@@ -33,5 +36,8 @@ export function directionsSection(directions: Direction[], room: number): string
   const shown = latest.map((line, index) => clip(line, shares[index] ?? 0)).join('\n')
   const isCut = shown !== all.join('\n')
   const readAll = `[This is cut. Read all ${count(all.length, 'direction')} with ${viaTaskOutput('directions')(0)}.]`
-  return section('What the user has said', joinSections(RULE, shown, isCut && readAll))
+  return section(
+    'What the user has said',
+    joinSections(RULE, directions.some(({ carried }) => carried) && CARRIED_RULE, shown, isCut && readAll),
+  )
 }

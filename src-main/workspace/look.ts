@@ -1,6 +1,6 @@
 // A look is a folder: `look.json`, and a copy of each file that it names, so that the originals may move.
 import { existsSync, readFileSync } from 'node:fs'
-import { mkdir, readFile, rm } from 'node:fs/promises'
+import { cp, mkdir, readFile, rm } from 'node:fs/promises'
 import { basename, join, posix } from 'node:path'
 import writeAtomically from 'write-file-atomic'
 import { MusterError } from '../contract/errors.ts'
@@ -36,6 +36,10 @@ const folderOf = (home: string, projectId: string | undefined): string =>
 export function readLook(home: string, projectId?: string): Look {
   const file = join(folderOf(home, projectId), 'look.json')
   return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {}
+}
+
+export async function copyLook(home: string, fromId: string, toId: string): Promise<void> {
+  if (existsSync(folderOf(home, fromId))) await cp(folderOf(home, fromId), folderOf(home, toId), { recursive: true })
 }
 
 /** Each file is tried on a sample first, so that one that cannot be used is refused now and not in the middle of a run. */

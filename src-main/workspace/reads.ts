@@ -41,3 +41,12 @@ export function listReads(store: Store, projectId: string, taskKey?: string): So
     .all(taskKey === undefined ? readsOfProject({ projectId }) : readsOfTask({ projectId, taskKey }))
     .map((read) => ({ ...read, extent: fromJson(read.extent) }))
 }
+
+/** Makes what a task has read in one project the reads of a job in another, where the files have other stamps. */
+export function copyReads(
+  store: Store,
+  from: { projectId: string; key: string },
+  to: Pick<Read, 'projectId' | 'jobId' | 'taskKey'>,
+): void {
+  for (const read of listReads(store, from.projectId, from.key)) recordRead(store, { ...read, ...to })
+}

@@ -48,8 +48,8 @@ export interface LeftOut {
 
 /** The projects' folders. Paths are relative to the folder, and one that would leave it is `forbidden`. */
 export interface Workspace {
-  /** Makes the folder and copies files and folders to its `inputs/`. It works before the project's row exists. */
-  attach: (projectId: string, paths: string[]) => Promise<Attached[]>
+  /** Makes the folder and copies files and folders to its `inputs/`. It works before the project's row exists, given `localOnly`. */
+  attach: (projectId: string, paths: string[], localOnly?: boolean) => Promise<Attached[]>
   /** In the caller's transaction: notes where the copies came from, for "Run again". */
   recordAttached: (projectId: string, attached: Attached[]) => void
   /** The absolute paths that the user attached, with their copies. */
@@ -123,6 +123,8 @@ export interface Attached {
   leftOut?: LeftOut[]
   /** `original` is itself one of the project's attachments, as when a message that was taken back is sent again. */
   isOwn?: boolean
+  /** `original` belongs to another project, which is local only. */
+  isLocal?: boolean
 }
 
 /** The texts of a job's version, of the user's edit of it, and of the latest version. */

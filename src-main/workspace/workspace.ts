@@ -3,6 +3,7 @@ import { join, posix } from 'node:path'
 import { toErrorShape } from '../contract/errors.ts'
 import { encodeLikeFile, hasSource, renderData, renderDocument } from '../documents/documents.ts'
 import type { DocumentText, WriteReport, Written } from '../documents/types.ts'
+import { updateProject } from '../projects/projects.ts'
 import type { Core } from '../store/core.ts'
 import { fromJson, prepare, queryBuilder, toJson } from '../store/query.ts'
 import { type Extent, extentOf } from './extent.ts'
@@ -104,10 +105,11 @@ export function createWorkspace(core: Core): Workspace {
   }
 
   return {
-    attach: (projectId, paths) => attach(core, projectId, paths),
+    attach: (projectId, paths, localOnly) => attach(core, projectId, paths, localOnly),
     recordAttached(projectId, attached) {
-      for (const { leftOut, isOwn, ...copy } of attached) {
+      for (const { leftOut, isOwn, isLocal, ...copy } of attached) {
         if (isOwn) continue
+        if (isLocal) updateProject(store, projectId, { localOnly: 1, staysLocal: 1 })
         store.afterCommit(() => dropUpload(home, copy.original))
         store.run(
           db.replaceInto('attachments').values({ projectId, ...copy, leftOut: leftOut ? toJson(leftOut) : null }),

@@ -17,6 +17,8 @@ const NOT_EXPORTED = [
   'removals',
   'typedTexts',
   'drafts',
+  // This is made again from the files.
+  'outputTexts',
 ]
 
 /** Other rows name these by their number, so their numbers move together. SQLite numbers all other rows anew. */
@@ -71,7 +73,7 @@ export function stripRights(sqlite: Database): void {
   }
   sqlite.exec(`
     update jobs set input = json_set(input, '$.policy', 'outside') where input ->> 'policy' = 'never';
-    update projects set allowAgentManagement = 0, hidden = 0, trashedAt = null;
+    update projects set allowAgentManagement = 0, hidden = 0, trashedAt = null, seriesId = null;
     delete from signals where kind not in ('decision', 'task', 'question');
     update signals set answer = json_remove(answer, '$.files');
     update attachments set original = '';

@@ -10,10 +10,11 @@ import type { PlanServices } from '../services.ts'
 export function modelOfTask(
   services: PlanServices,
   { projectId, agentId, isFast }: { projectId: string; agentId: string | null; isFast: boolean | number },
+  fastModel = isFast ? fromJson(projectRow(services.store, projectId).fastModel) : null,
 ): Promise<ModelChoice | undefined> {
   const { store } = services
   const own = agentId === null ? null : chatSettings(store, agentId).model
-  return firstAllowed(services, projectId, [own, isFast ? fromJson(projectRow(store, projectId).fastModel) : null])
+  return firstAllowed(services, projectId, [own, isFast ? fastModel : null])
 }
 
 export function modelOfReview(services: PlanServices, projectId: string): Promise<ModelChoice | undefined> {

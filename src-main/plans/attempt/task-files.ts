@@ -1,6 +1,6 @@
-import { type AttachmentRequest, filesNamedIn } from '../../prompts/attachments.ts'
+import { type AttachedFile, type AttachmentRequest, filesNamedIn } from '../../prompts/attachments.ts'
 import type { Workspace } from '../../workspace/types.ts'
-import { fileOfCopy } from '../format/expand.ts'
+import { fileOfCopy, isLastRun, LAST_RUN } from '../format/expand.ts'
 import type { TaskRow } from '../tables.ts'
 
 const OWN_FILE_SHARE = 0.8
@@ -11,7 +11,7 @@ const BESIDE_RESULTS = 12_000
 /** Which attached files a task is shown, and in how much of its prompt's `room`. */
 export async function filesForTask(
   workspace: Workspace,
-  task: TaskRow,
+  task: Pick<TaskRow, 'projectId' | 'key' | 'template' | 'instructions' | 'reuse'>,
   { room, hasDependencies }: { room: number; hasDependencies: boolean },
 ): Promise<Pick<AttachmentRequest, 'files' | 'wanted' | 'room'>> {
   const own = fileOfCopy(task)
@@ -19,6 +19,13 @@ export async function filesForTask(
   if (own && !hasDependencies) return { files, room: room * OWN_FILE_SHARE }
   const named = filesNamedIn(task.instructions, files)
   const share = room * (hasDependencies ? FILES_SHARE / 2 : FILES_SHARE)
+  if (task.reuse) {
+    // Whatever it is shown, its result depends on, so it is shown no more than it asks for.
+    const isMaterial = ({ path }: AttachedFile): boolean => task.instructions.includes(LAST_RUN) || !isLastRun(path)
+    const asked = own ? files : named.filter(isMaterial)
+    if (asked.length > 0) return { files: asked, room: share }
+    return { files: files.filter(isMaterial), wanted: hasDependencies ? [] : undefined, room: share }
+  }
   // The few words of a task may name one file and still need the others.
   if (!hasDependencies && (named.length === 0 || files.reduce((sum, { bytes }) => sum + bytes, 0) <= BESIDE_RESULTS))
     return { files, room: share }

@@ -16,8 +16,9 @@ import { joinSections, section } from '../../prompts/sections.ts'
 import { PLAIN_RESULT_RULES } from '../../prompts/small-models.ts'
 import { fromJson } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
+import { keepForReuse, noteBasis, takeEarlierResult } from '../again/attempts.ts'
 import { assertCharts } from '../delivery/checks/check-output.ts'
-import { deliver, replyFileName } from '../delivery/deliver.ts'
+import { deliver, replyFileName, type Result } from '../delivery/deliver.ts'
 import { fileText } from '../delivery/reply.ts'
 import { beyondSkills, writableName } from '../format/output-names.ts'
 import { failTask, makeReady, passOn, setOutput } from '../run/progress.ts'
@@ -61,11 +62,15 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
       const { policy } = chatSettings(store, agent.id)
       const { instructions } = readBrief(store, projectId)
       const repo = toolbox.repo(projectId)
-      const skills = [...agent.skills, ...fromJson(task.skills)]
+      const main = projectModel(store, projectId)
+      const reused = task.reuse && (await takeEarlierResult(services, job, task, main))
+      if (reused)
+        return complete(services, task, reused, await deliverAtOnce(services, job, task, reused), reused.record)
+      const skills = task.reuse ? [] : [...agent.skills, ...fromJson(task.skills)]
       // The plan has said that this output comes in another format, so the attempt knows only that name.
       if (task.fileName && beyondSkills(task.outputName, skills)) task.fileName = writableName(task.fileName)
       const tools = await toolbox.forJob(projectId, skills)
-      const model = (await modelOfTask(services, job)) ?? projectModel(store, projectId)
+      const model = (await modelOfTask(services, job)) ?? main
       const limits = await services.models.limits(model)
       // A voice and a temper do no work in an extraction, a table or code.
       const hasVoice = task.fileName !== null && ['prose', 'slides'].includes(kindOf(task.fileName))
@@ -84,7 +89,11 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
             (!isRevision || kindOf(task.fileName) === 'table') &&
             (guideFor(task.fileName) ?? DOCUMENT_GUIDE),
         ),
-        opening: (room, digest) => openAttempt(services, { job, task, limits, tools, isRevision, room, digest }),
+        async opening(room, digest) {
+          const opening = await openAttempt(services, { job, task, limits, tools, isRevision, room, digest })
+          if (task.reuse) await noteBasis(services, task, main)
+          return opening
+        },
         tools: [taskOutput, ...tools],
         toolsOnDemand: isPlainWork,
         mode: 'agent',
@@ -140,21 +149,41 @@ async function accept(services: PlanServices, job: Job, task: TaskRow, ending: E
     const pages =
       path && ending.mayShowDraft && pagedFormatOf(path) && (await lookAtReply(services, task, path, output))
     if (pages) return { kind: 'draft', ...pages }
-    // A write that the folder refuses is left to a job of its own, like one that waits for a gate.
-    if (isLeaf(task) && task.gate === null)
-      recordOutputs = await deliver(services, job, task, result).catch(() => undefined)
+    recordOutputs = await deliverAtOnce(services, job, task, result)
     if (path && !recordOutputs) await workspace.render(task.projectId, path, fileText(output, path))
   } catch (error) {
     if (!(error instanceof MusterError && error.code === 'invalid')) throw error
     return { kind: 'again', message: `${explain(error)}\nMend that, and give your whole reply again.` }
   }
+  const keep = task.reuse ? await keepForReuse(services, task, job.id, projectModel(store, task.projectId)) : undefined
+  return complete(services, task, result, recordOutputs, keep)
+}
+
+/** A write that the folder refuses is left to a job of its own, like one that waits for a gate. */
+async function deliverAtOnce(
+  services: PlanServices,
+  job: Job,
+  task: TaskRow,
+  result: Result,
+): Promise<(() => void) | undefined> {
+  return isLeaf(task) && task.gate === null ? deliver(services, job, task, result).catch(() => undefined) : undefined
+}
+
+/** `records` run once the task is done, and before anything builds on it. */
+function complete(
+  services: PlanServices,
+  task: TaskRow,
+  { output, handover }: Result,
+  ...records: ((() => void) | undefined)[]
+): Extract<Judgement, { kind: 'completed' }> {
+  const { store } = services
   return {
     kind: 'completed',
     commit() {
       const current = getTask(store, task)
       setOutput(services, current, output, handover)
       moveTask(store, current, 'finish')
-      recordOutputs?.()
+      for (const record of records) record?.()
       passOn(services, getTask(store, task))
     },
   }

@@ -64,7 +64,7 @@ export async function taskOpening(material: TaskMaterial, room: number): Promise
     [brief.length, results.wanted, previous.length],
     Math.max(room - own.length - files.length, room / 4),
   )
-  const withBrief = joinSections(today(), briefSection(brief, forBrief))
+  const withBrief = joinSections(!task.reuse && today(), briefSection(brief, forBrief))
   const withFiles = joinSections(withBrief, files)
   const withResults = joinSections(
     withFiles,

@@ -1,8 +1,6 @@
 import { type Selectable, sql } from 'kysely'
-import type { MethodResult } from '../../contract/methods.ts'
 import type { CheckResult, Output } from '../../contract/outputs.ts'
 import { projectRow } from '../../projects/projects.ts'
-import type { ProjectTables } from '../../projects/tables.ts'
 import { fromJson, prepare, queryBuilder, toJson } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
 import type { Handover, PlanTables, TaskId } from '../tables.ts'
@@ -15,7 +13,7 @@ export type Sighting = Pick<OutputRow, 'path' | 'hash' | 'stamp' | 'edited'>
 /** A verdict on more outputs than this at once would be one on text that the reviewer has hardly seen. */
 const BATCH = 12
 
-const db = queryBuilder<PlanTables & ProjectTables>()
+const db = queryBuilder<PlanTables>()
 const live = ({ projectId }: { projectId: string }) =>
   db.selectFrom('outputs').where('outputs.projectId', '=', projectId).where('retired', '=', sql.lit(0))
 const inPlanOrder = prepare((p: { projectId: string }) =>
@@ -103,20 +101,6 @@ export function findOutput(store: Store, projectId: string, path: string): (Outp
 /** The bytes in which the outputs, or one of them, were checked. */
 export function sightings(store: Store, projectId: string, path?: string): Sighting[] {
   return store.all(path === undefined ? allChecked({ projectId }) : oneChecked({ projectId, path }))
-}
-
-export function searchOutputs(store: Store, text: string): MethodResult<'outputs.search'> {
-  return store.all(
-    db
-      .selectFrom('outputs')
-      .innerJoin('projects', 'projects.id', 'projectId')
-      .select(['projectId', 'title as projectTitle', 'path'])
-      .where('retired', '=', 0)
-      .where('trashedAt', 'is', null)
-      .where(sql<boolean>`contains(path, ${text})`)
-      .orderBy(sql`outputs.rowid`, 'desc')
-      .limit(50),
-  )
 }
 
 /** Makes `paths` a task's outputs, not yet reviewed, in place of any earlier ones. */

@@ -12,6 +12,17 @@ const DEPENDENCY_LIMIT = 500_000
 /** The folder under inputs/ in which Run again puts the last outputs. */
 export const LAST_RUN = 'last-run'
 
+export const isLastRun = (path: string): boolean => `${path}/`.startsWith(`inputs/${LAST_RUN}/`)
+
+export const eachPattern = (each: string): string => each.replace(/^(\.\/)?(inputs\/)?/i, 'inputs/')
+
+/** The last outputs are there to refer to, and are no material unless the pattern names them. */
+export async function eachMatcher(each: string): Promise<(path: string) => boolean> {
+  const { default: picomatch } = await import('picomatch')
+  const matches = picomatch(eachPattern(each), { nocase: true })
+  return (path) => matches(path) && (each.includes(LAST_RUN) || !isLastRun(path))
+}
+
 /** A task as it goes into the graph. */
 export type NewTask = Omit<PlanTask, 'each'> & { dependsOn: string[]; template?: PlanTask }
 
@@ -19,16 +30,11 @@ export type NewTask = Omit<PlanTask, 'each'> & { dependsOn: string[]; template?:
 export async function expandTasks(workspace: Workspace, projectId: string, tasks: PlanTask[]): Promise<NewTask[]> {
   const copies = new Map<string, PlanTask[]>()
   if (tasks.some(({ each }) => each)) {
-    const { default: picomatch } = await import('picomatch')
     const files = (await workspace.list(projectId, 'inputs')).map(({ path }) => path)
     let total = tasks.length
     for (const task of tasks) {
       if (!task.each) continue
-      const pattern = task.each.replace(/^(\.\/)?(inputs\/)?/i, 'inputs/')
-      const matches = picomatch(pattern, { nocase: true })
-      // The last outputs are there to refer to, and are not more material.
-      const wantsLast = pattern.includes(LAST_RUN)
-      const matched = files.filter((path) => matches(path) && (wantsLast || !path.startsWith(`inputs/${LAST_RUN}/`)))
+      const matched = files.filter(await eachMatcher(task.each))
       if (matched.length === 0) throw noMatch(task, files)
       if ((total += matched.length - 1) > TASK_LIMIT) throw tooManyTasks(total)
       copies.set(

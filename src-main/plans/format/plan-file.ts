@@ -30,11 +30,21 @@ export async function readPlanFile(path: string): Promise<unknown> {
   return parseData(text, name, { keepSpelling: true })
 }
 
+export const reachesOutside = (skill: string): boolean => /^(web$|shell$|mcp:)/i.test(skill)
+
 /** The schema and the graph's rules. What is wrong is refused by name. */
 export function checkPlan(value: unknown): Plan {
   const plan = parsePlan(value)
   const rank = ranks(plan.tasks.map(({ key, dependsOn = [] }) => ({ key, dependsOn })))
-  for (const { key, output } of plan.tasks) {
+  for (const { key, output, reuse, skills } of plan.tasks) {
+    const outside = reuse && skills?.find(reachesOutside)
+    if (outside) {
+      throw new MusterError(
+        'invalid',
+        `Task "${key}" has "reuse: true" and the skill "${outside}", but a result is reused only if it comes from files alone.`,
+        'Take out one of the two.',
+      )
+    }
     if (output === undefined) continue
     checkOutputName(key, output)
     if (rank.get(key) !== 0) {

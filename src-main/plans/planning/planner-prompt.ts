@@ -31,6 +31,7 @@ and, only where needed:
 - "assignee": "me" or a person's name, only where the brief says that a person does this step
 - "each": a pattern such as "inputs/*.pdf". The task then runs once per attached file, with {file} in its instructions standing for the file. Use it where the files are too long for one task, or where each file gets an output of its own
 - "model": "fast" on a task that only reads, extracts or summarises for a later task, so that a cheaper model can do it
+- "reuse": true on every task that only extracts from, or summarises, attached files or earlier results for a later task. When the job is run again, its result is then kept if those are unchanged. It is not told today's date, and takes no "skills"
 
 Where the brief asks to edit, review, update or fill in an attached .docx, .pptx, .xlsx or PDF form, the user wants that very file back with its design intact. Give the task an output of the same format and no "checks", and say in its instructions to change a copy of the file with files_revise. That tool makes tracked changes and comments in Word, changes a deck's text, sets cells and adds sheets, and fills in form fields.
 
@@ -129,6 +130,7 @@ export function plannerSchema({
     assignee: text.optional(),
     ...(hasFiles && { each: text.optional() }),
     model: z.enum(['main', 'fast']).optional(),
+    ...(hasFiles && { reuse: z.boolean().optional() }),
   })
   return jsonSchemaOf(
     z.strictObject({

@@ -19,7 +19,7 @@ import { projectModel } from '../attempt/task-job.ts'
 import { failRevision, finishRevision } from '../changes/revision.ts'
 import { expandTasks, type NewTask } from '../format/expand.ts'
 import { writableName } from '../format/output-names.ts'
-import { checkPlan, parsePlan } from '../format/plan-file.ts'
+import { checkPlan, parsePlan, reachesOutside } from '../format/plan-file.ts'
 import { failRun } from '../run/ending.ts'
 import { warningsOn } from '../run/preview.ts'
 import { beginRun } from '../run/start.ts'
@@ -100,7 +100,8 @@ export function plannerJob(services: PlanServices): JobKind<'plan'> {
         policy: 'changes',
         writes: 'scratch',
         quiet: true,
-        accept: (reply, { hasAsked }) => accept(services, job, reply, mayAsk && !hasAsked),
+        accept: (reply, { hasAsked }) =>
+          accept(services, job, reply, { mayAsk: mayAsk && !hasAsked, isSmall: limits.isSmall }),
       })
     },
     changed({ projectId, status, error, input }) {
@@ -116,7 +117,7 @@ async function accept(
   services: PlanServices,
   { projectId, input }: Job<'plan'>,
   reply: string,
-  mayAsk: boolean,
+  { mayAsk, isSmall }: { mayAsk: boolean; isSmall: boolean },
 ): Promise<Judgement> {
   const { store, workspace } = services
   let plan: Plan
@@ -124,7 +125,7 @@ async function accept(
   try {
     const { questions, ...written } = withQuestions.parse(readReply(reply))
     if (mayAsk && questions.length > 0) return { kind: 'ask', questions: questions.slice(0, MOST_QUESTIONS) }
-    plan = checkPlan(withoutSlips(parsePlan(written)))
+    plan = checkPlan(withoutSlips(parsePlan(written), isSmall))
     tasks = await expandTasks(workspace, projectId, plan.tasks)
   } catch (error) {
     if (!(error instanceof MusterError)) throw error
@@ -172,7 +173,7 @@ function readReply(reply: string): unknown {
  * Planners often name a file for every task, or limit the pages of a file that has none, or repeat the role as the
  * assignee. None of that is worth a second call.
  */
-function withoutSlips(plan: Plan): Plan {
+function withoutSlips(plan: Plan, isSmall: boolean): Plan {
   const inner = new Set(plan.tasks.flatMap(({ dependsOn = [] }) => dependsOn))
   const tasks = plan.tasks.map(({ output, assignee, ...task }) => {
     const isRole = assignee !== undefined && assignee !== ME && matchKey(assignee) === matchKey(task.role ?? '')
@@ -181,6 +182,10 @@ function withoutSlips(plan: Plan): Plan {
     return {
       ...task,
       checks,
+      // A small model is not asked, and uses `each` before another task only to read.
+      reuse: task.skills?.some(reachesOutside)
+        ? undefined
+        : (task.reuse ?? ((isSmall && !!task.each && inner.has(task.key)) || undefined)),
       output: inner.has(task.key) ? undefined : output,
       assignee: isRole ? undefined : assignee,
     }

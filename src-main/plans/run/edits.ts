@@ -8,6 +8,7 @@ import { listAgents } from '../../crews/agents.ts'
 import { personNamed } from '../../crews/directory/people.ts'
 import { projectRow } from '../../projects/projects.ts'
 import { openSignals } from '../../signals/signals.ts'
+import { toFlag } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
 import { restate } from '../delivery/outcome.ts'
 import { descendants, inOrder } from '../format/graph.ts'
@@ -45,7 +46,7 @@ export function addTask(services: PlanServices, { projectId, task }: Input<'task
 
 export function editTask(services: PlanServices, edit: TaskEdit): void {
   const { store } = services
-  const { projectId, title, instructions, gate, model, assignee, status, output } = edit
+  const { projectId, title, instructions, gate, model, reuse, assignee, status, output } = edit
   const { graph, task } = editable(store, edit)
   const dependsOn = [...new Set(edit.dependsOn ?? task.dependsOn)]
   inOrder(
@@ -56,7 +57,7 @@ export function editTask(services: PlanServices, edit: TaskEdit): void {
     (key) => dependsOn.includes(key) !== task.dependsOn.includes(key),
   )
   const changed = rewired.length > 0 || (instructions ?? task.instructions) !== task.instructions
-  if (changed || [title, gate, model].some((value) => value !== undefined))
+  if (changed || [title, gate, model, reuse].some((value) => value !== undefined))
     ungroup(store, graph, [task.key, ...rewired])
 
   setDependencies(store, task, dependsOn)
@@ -64,6 +65,10 @@ export function editTask(services: PlanServices, edit: TaskEdit): void {
   const decision = gate === undefined || gate === task.gate ? undefined : null
   if (decision === null && task.status === 'done') dropAttempt(services, task)
   if (model && model !== task.model && task.status !== 'done') dropAttempt(services, task)
+  if (reuse !== undefined && toFlag(reuse) !== task.reuse) {
+    if (task.status !== 'done') dropAttempt(services, task)
+    updateTask(store, task, { reuse: toFlag(reuse) })
+  }
   updateTask(store, task, { title, instructions, gate, model, decision })
   if (assignee !== undefined) assign(services, task, assignee)
   if (output !== undefined && output !== task.output) {

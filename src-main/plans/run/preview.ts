@@ -11,7 +11,7 @@ import { descendants } from '../format/graph.ts'
 import { beyondSkills } from '../format/output-names.ts'
 import type { PlanServices } from '../services.ts'
 import type { GraphTask } from '../tables.ts'
-import { isCleared, isLeaf, isStopped, loadGraph } from '../tasks.ts'
+import { isCleared, isStopped, loadGraph } from '../tasks.ts'
 import { rerunsStale, triesAgain } from './continue.ts'
 import { staleTasks } from './rerun.ts'
 
@@ -21,6 +21,8 @@ const FIXED_TOKENS = 1500
 const FILE_TOKENS = 20_000
 
 type Tokens = Pick<Usage, 'input' | 'output'>
+
+export type ForecastTask = Pick<GraphTask, 'agentId' | 'model' | 'instructions' | 'dependsOn' | 'rank'>
 
 export async function previewRun(services: PlanServices, projectId: string, stale: boolean): Promise<RunPreview> {
   const { store } = services
@@ -47,17 +49,18 @@ export async function previewRun(services: PlanServices, projectId: string, stal
 }
 
 /** From one short reply per task up to five turns, a long reply, the attached files and a review of each leaf. */
-async function forecast(
+export async function forecast(
   services: PlanServices,
   projectId: string,
-  tasks: GraphTask[],
+  tasks: ForecastTask[],
+  instead: { model?: ModelChoice; fastModel?: ModelChoice; files?: { bytes: number }[] } = {},
 ): Promise<Pick<RunPreview, 'cost' | 'models'>> {
   const { store, models, workspace } = services
   const project = projectRow(store, projectId)
-  const main = fromJson(project.model) ?? models.settings().model
+  const main = instead.model ?? fromJson(project.model) ?? models.settings().model
   if (!main) return { cost: null, models: [] }
   const brief = readBrief(store, projectId).brief.length / 4
-  const files = await workspace.list(projectId, 'inputs')
+  const files = instead.files ?? (await workspace.list(projectId, 'inputs'))
   const fileTokens = files.reduce((sum, { bytes }) => sum + Math.min(bytes / 4, FILE_TOKENS), 0)
   const cost = { lowUsd: 0, highUsd: 0 }
   let isPriced = true
@@ -70,8 +73,9 @@ async function forecast(
 
   const used = new Map<string, number>()
   for (const alike of Map.groupBy(tasks, ({ agentId, model }) => `${agentId} ${model}`).values()) {
-    const [{ agentId, model: wanted }] = alike as [GraphTask]
-    const model = (await modelOfTask(services, { projectId, agentId, isFast: wanted === 'fast' })) ?? main
+    const [{ agentId, model: wanted }] = alike as [ForecastTask]
+    const model =
+      (await modelOfTask(services, { projectId, agentId, isFast: wanted === 'fast' }, instead.fastModel)) ?? main
     used.set(model.model, (used.get(model.model) ?? 0) + alike.length)
     const input = alike.reduce(
       (sum, { instructions, dependsOn }) =>
@@ -81,7 +85,7 @@ async function forecast(
     const more = (10_000 + (fileTokens * 3) / tasks.length) * alike.length
     await add(model, { input, output: 300 * alike.length }, { input: input * 5 + more, output: 4000 * alike.length })
   }
-  const reviews = project.review ? tasks.filter(isLeaf).length : 0
+  const reviews = project.review ? tasks.filter(({ rank }) => rank === 0).length : 0
   if (reviews > 0) {
     const reviewer = (await modelOfReview(services, projectId)) ?? main
     await add(reviewer, { input: 0, output: 0 }, { input: reviews * (FIXED_TOKENS + 4000), output: 0 })

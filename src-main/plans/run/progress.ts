@@ -87,6 +87,8 @@ export function setOutput(
     revision: task.revision + 1,
     decision: null,
     delivered: 0,
+    footprint: null,
+    reusedAt: null,
   })
 }
 

@@ -21,10 +21,10 @@ const insertRow = prepare((p: Insertable<PlanTables['tasks']>) => db.insertInto(
 
 type Definition = Pick<
   TaskRow,
-  'title' | 'role' | 'skills' | 'outputName' | 'checks' | 'gate' | 'instructions' | 'template' | 'model'
+  'title' | 'role' | 'skills' | 'outputName' | 'checks' | 'gate' | 'instructions' | 'template' | 'model' | 'reuse'
 >
 
-function define(task: NewTask): Definition {
+export function define(task: NewTask): Definition {
   return {
     title: task.title ?? task.key,
     role: task.role ?? 'generalist',
@@ -34,6 +34,7 @@ function define(task: NewTask): Definition {
     gate: task.gate ?? null,
     instructions: task.instructions,
     model: task.model ?? 'main',
+    reuse: toFlag(task.reuse ?? false),
     template: task.template ? toJson(task.template) : null,
   }
 }

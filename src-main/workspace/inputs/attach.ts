@@ -11,6 +11,7 @@ import { FILE_LIMIT, tooLarge, walk } from '../folder.ts'
 import { contains } from '../paths.ts'
 import { withScratch } from '../staging.ts'
 import type { Attached, LeftOut } from '../types.ts'
+import { localAmong } from './local-only.ts'
 
 const MOST_FILES = 10_000
 const MOST_BYTES = 5 * 1024 ** 3
@@ -29,14 +30,16 @@ interface Original {
 }
 
 /** Copies to `inputs/`. Nothing arrives there unless all of it could be copied. */
-export async function attach(core: Core, projectId: string, paths: string[]): Promise<Attached[]> {
+export async function attach(core: Core, projectId: string, paths: string[], localOnly?: boolean): Promise<Attached[]> {
   const inputs = join(projectFolder(core.home, projectId), 'inputs')
   const given = [...new Set(paths.map((path) => resolve(path)))]
   const { own = [], others = [] } = Object.groupBy(given, (path) =>
     dirname(path) === inputs && existsSync(path) ? 'own' : 'others',
   )
   const kept = own.map((original) => ({ original, path: `inputs/${basename(original)}`, isOwn: true }))
-  return [...kept, ...(await copyIn(core, projectId, others))]
+  const local = localAmong(core, projectId, others, localOnly)
+  const copies = await copyIn(core, projectId, others)
+  return [...kept, ...copies.map((copy) => (local.has(copy.original) ? { ...copy, isLocal: true } : copy))]
 }
 
 async function copyIn({ home, live }: Core, projectId: string, paths: string[]): Promise<Attached[]> {

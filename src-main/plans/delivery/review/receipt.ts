@@ -29,7 +29,7 @@ export async function receiptOf(services: PlanServices, projectId: string, path:
     .map((task) => {
       const { costUsd, models } = spend.get(task.key) ?? { costUsd: 0, models: [] }
       const by = task.agentId === null ? personOf(store, task) : getAgent(store, task.agentId).name
-      return { key: task.key, title: task.title, by: by ?? 'You', models, costUsd }
+      return { key: task.key, title: task.title, by: by ?? 'You', models, costUsd, reusedAt: task.reusedAt }
     })
 
   const reads = [...keys].flatMap((key) => workspace.sources(projectId, key))
