@@ -8,6 +8,7 @@ import { startMuster } from './support/muster-process.ts'
 import { planOf, seededRandom } from './support/plans.ts'
 
 const KILLS = Number(process.env.MUSTER_TEST_KILLS ?? 20)
+const NOTE = 'Keep it short.'
 const USAGE = { input: 100, output: 10 }
 const plan = planOf({
   a: [],
@@ -18,7 +19,7 @@ const plan = planOf({
 })
 
 /** Depends on the request alone. The edits are not idempotent, so a repeated tool call shows in the outputs. */
-function reply({ kind, task, turn, prompt, results }: ModelCall): Scripted {
+function reply({ kind, task, turn, prompt, results, body }: ModelCall): Scripted {
   if (kind === 'plan') return { text: turn === 0 ? 'No JSON here.' : JSON.stringify(plan) }
   if (kind === 'review') {
     if (turn === 0) return useTool('files_read', { path: 'report.md' })
@@ -29,6 +30,16 @@ function reply({ kind, task, turn, prompt, results }: ModelCall): Scripted {
     return { text: prompt.includes('Signed') ? PASSED : changes }
   }
   if (prompt.includes('Sign it')) return { text: `Signed: ${/report of .*/.exec(prompt)![0]}` }
+  if (task === 'b') {
+    const notes = JSON.stringify(body).split(NOTE).length - 1
+    const tasks = ['x', 'y'].map((title) => ({ title, instructions: `Do ${title}.` }))
+    return [
+      useTool('add_tasks', { tasks }),
+      { text: 'Too early.' },
+      { text: `b of ${notes} note: ${results[0]?.match(/^\w of .*/gm)?.join(' + ')}` },
+    ][turn]!
+  }
+  if (task === 'x' || task === 'y') return { text: `${task} of b` }
   const path = task === 'table' ? 'table.csv' : `work/${task}.txt`
   const before = prompt.match(/^\w+ of .*/gm)?.join(' + ') ?? 'nothing'
   return [
@@ -40,7 +51,11 @@ function reply({ kind, task, turn, prompt, results }: ModelCall): Scripted {
 }
 
 async function scriptedHome(onCall: (call: ModelCall) => void | Promise<void> = () => {}) {
+  let steered: Promise<unknown> | undefined
   const server = await startModelServer(async (call) => {
+    // Another process sends the note while the reply that it overtakes is on its way.
+    if (call.task === 'b' && call.turn === 1)
+      await (steered ??= startMuster(['steer', rows('select id from projects')[0].id, 'b', NOTE], env).ended)
     await onCall(call)
     return { ...reply(call), usage: USAGE, chunkDelayMs: 2 }
   })
@@ -74,7 +89,10 @@ test(
     expect(expected).toMatchObject({
       status: 'done',
       review: { verdict: 'passed' },
-      files: { 'table.csv': expect.stringContaining('table,xyy') },
+      files: {
+        'report.md': expect.stringContaining('b of 1 note: x of b + y of b'),
+        'table.csv': expect.stringContaining('table,xyy'),
+      },
     })
 
     const random = seededRandom(Number(process.env.MUSTER_TEST_SEED ?? 5))

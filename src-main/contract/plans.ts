@@ -21,6 +21,8 @@ export interface TaskSummary {
   reusedAt: number | null
   status: TaskStatus
   dependsOn: string[]
+  /** The key of the task that added it while it ran, and that gets its result. */
+  addedBy: string | null
   agentId: string | null
   /** The name of the person whose step it is. */
   person: string | null
@@ -116,6 +118,8 @@ export const planMethods = {
   }).returns<Project>(),
   /** Asks for changes to all of the work. They start at the task that owns the fact, and reach all that builds on it. */
   'projects.revise': method({ ...project, request }).returns<Project>(),
+  /** A note to the task `key`, or to the whole run. It arrives at the next turn, and stays as a direction. */
+  'projects.steer': method({ ...project, key: id.optional(), text: request }).returns(),
   /** A plan file, checked, with its inputs not yet filled in. */
   'plans.read': method({ path: z.string() }).returns<Plan>(),
   /** The graph in the plan file's shape. */

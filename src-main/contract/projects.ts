@@ -65,7 +65,8 @@ export interface Project extends ProjectSummary {
 export interface Direction {
   id: number
   at: number
-  kind: 'change' | 'note' | 'answer' | 'edit'
+  /** `steer` is a note that was sent to a task or to the run, and `note` one that came with a decision. */
+  kind: 'change' | 'steer' | 'note' | 'answer' | 'edit'
   /** What it concerns, such as `report.docx` or `the task "Draft"`. For an answer, this is the question. */
   about: string
   text: string

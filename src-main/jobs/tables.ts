@@ -19,9 +19,11 @@ export type Entry =
   | {
       role: 'user'
       text: string
-      nudge?: 'correction' | 'repeat' | 'conclude' | 'cut' | 'look' | 'draft' | 'answers'
+      nudge?: 'correction' | 'repeat' | 'conclude' | 'cut' | 'look' | 'draft' | 'answers' | 'steer'
       /** Other jobs may open with the same this many characters. */
       sharedChars?: number
+      /** The time of the latest of the user's directions that the job has been told. */
+      heard?: number
       pictures?: KeptPicture[]
     }
   | ({ role: 'assistant'; cut?: Cut } & Pick<ModelReply, 'parts' | 'finish'>)

@@ -46,8 +46,8 @@ export interface JobFields {
 }
 
 export type Outcome =
-  /** `commit` runs in the transaction that completes the job. */
-  | { kind: 'completed'; commit: () => void }
+  /** `commit` runs in the transaction that completes the job, unless the job `isOvertaken` by then and goes on. */
+  | { kind: 'completed'; commit: () => void; isOvertaken?: () => boolean }
   | { kind: 'failed'; reason: string }
   /** It has been parked or stopped. If it has been neither, it goes back in the queue. */
   | { kind: 'left' }

@@ -33,6 +33,8 @@ import { pauseRun } from './run/pause.ts'
 import { previewRun } from './run/preview.ts'
 import { startProject } from './run/start.ts'
 import type { PlanServices } from './services.ts'
+import { editPlan } from './steering/live-edits.ts'
+import { steer } from './steering/notes.ts'
 import { listTasks, taskDetail, toPlan } from './task-views.ts'
 import { getTask, loadGraph, updateTask } from './tasks.ts'
 
@@ -70,6 +72,7 @@ export function plansFeature(
         ),
       'projects.revise': ({ projectId, request }) =>
         change(projectId, () => reviseProject(services, projectId, request)),
+      'projects.steer': (note) => store.write(() => steer(services, note)),
       'plans.read': async ({ path }) => checkPlan(await readPlanFile(path)),
       'plans.useOneTask': ({ projectId }) => change(projectId, () => planAsOneTask(services, projectId)),
       'plans.get': ({ projectId }) => toPlan(store, projectId),
@@ -79,13 +82,14 @@ export function plansFeature(
       'tasks.get': (id) => taskDetail(services, id),
       'tasks.replies': ({ projectId }) =>
         Object.fromEntries(loadGraph(store, existing(projectId)).map(({ key, output }) => [key, output])),
-      'tasks.add': (edit) => taskDetail(services, { ...edit, key: store.write(() => addTask(services, edit)) }),
+      'tasks.add': (edit) =>
+        taskDetail(services, { ...edit, key: editPlan(services, edit, () => addTask(services, edit)) }),
       async 'tasks.update'(edit) {
         await takeTaskEdit(services, edit)
         return taskDetail(services, edit)
       },
-      'tasks.remove': (id) => store.write(() => deleteFromPlan(services, id)),
-      'tasks.restore': (id) => store.write(() => restoreTask(services, id)),
+      'tasks.remove': (id) => editPlan(services, id, () => deleteFromPlan(services, id)),
+      'tasks.restore': (id) => editPlan(services, id, () => restoreTask(services, id)),
       'tasks.setDue': ({ due, ...id }) =>
         store.write(() => {
           liveProjectRow(store, id.projectId)

@@ -106,6 +106,8 @@ export interface PlanTables {
     instructions: string
     /** The `each` task that it was made from. */
     template: Json<PlanTask> | null
+    /** The key of the task that added it while it ran, and that builds on it. */
+    addedBy: string | null
     request: Json<ChangeRequest> | null
     handover: Json<Handover> | null
     output: string | null
@@ -113,6 +115,8 @@ export interface PlanTables {
   dependencies: { projectId: string; taskKey: string; position: number; dependsOn: string }
   /** The latest stage's job, which Continue picks up if it was cut off. */
   stages: { projectId: string; jobId: number }
+  /** The tasks that a call of `add_tasks` has made, so that making the call again adds none. */
+  additions: { projectId: string; callKey: string; keys: Json<string[]> }
   removals: { projectId: string; key: string; undo: Json<Removal> }
   /** `stamp` is the state of the file that was read, and `hash` is of its whole text. */
   outputTexts: { projectId: string; path: string; stamp: string; hash: string; text: string }

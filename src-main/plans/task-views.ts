@@ -30,6 +30,7 @@ function summarise(store: Store, task: GraphTask, spend: Spend | undefined): Tas
     reusedAt: task.reusedAt,
     status,
     dependsOn,
+    addedBy: task.addedBy,
     agentId,
     person: personOf(store, task),
     gate,
@@ -75,9 +76,17 @@ export function taskDetail(services: PlanServices, id: TaskId): Task {
   }
 }
 
+/** Without the tasks that tasks have added, which belong to one run and not to the plan. */
+export function asPlanned(graph: GraphTask[]): GraphTask[] {
+  const added = new Set(graph.flatMap(({ key, addedBy }) => (addedBy === null ? [] : key)))
+  return graph
+    .filter(({ key }) => !added.has(key))
+    .map((task) => ({ ...task, dependsOn: task.dependsOn.filter((key) => !added.has(key)) }))
+}
+
 /** The graph as a plan file would give it, with the tasks of an `each` folded back into one. */
 export function toPlan(store: Store, projectId: string): Plan {
-  const graph = loadGraph(store, projectId)
+  const graph = asPlanned(loadGraph(store, projectId))
   const keyInPlan = new Map(graph.map((task) => [task.key, fromJson(task.template)?.key ?? task.key]))
   const tasks = new Map<string, PlanTask>()
   for (const task of graph) {

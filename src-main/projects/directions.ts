@@ -17,15 +17,20 @@ const allDirections = prepare((p: { projectId: string }) => ofProject(p.projectI
 
 const toDirection = ({ carried, ...direction }: Omit<Direction, 'carried'> & { carried: Flag }): Direction =>
   carried ? { ...direction, carried: true } : direction
+const laterDirections = prepare((p: { projectId: string; at: number }) =>
+  ofProject(p.projectId).select('taskKey').where('at', '>', p.at),
+)
 
 type NewDirection = Pick<Direction, 'kind' | 'about' | 'text'> &
-  Partial<Pick<Direction, 'at' | 'carried'>> & { unrouted?: boolean }
+  Partial<Pick<Direction, 'at' | 'carried'>> & { unrouted?: boolean; taskKey?: string | null }
 
 export function addDirection(
   store: Store,
   projectId: string,
-  { unrouted = false, carried, at = Date.now(), ...direction }: NewDirection,
+  { unrouted = false, carried, at: given = Date.now(), ...direction }: NewDirection,
 ): void {
+  // Jobs remember by its time how far they have heard, so no two share one, even if the clock is set back.
+  const at = Math.max(given, (listDirections(store, projectId).at(-1)?.at ?? 0) + 1)
   store.run(
     db
       .insertInto('directions')
@@ -37,6 +42,14 @@ export function addDirection(
 /** Oldest first. */
 export function listDirections(store: Store, projectId: string): Direction[] {
   return store.all(allDirections({ projectId })).map(toDirection)
+}
+
+export function directionsAfter(
+  store: Store,
+  projectId: string,
+  at: number,
+): (Direction & { taskKey: string | null })[] {
+  return store.all(laterDirections({ projectId, at })).map((row) => ({ ...toDirection(row), taskKey: row.taskKey }))
 }
 
 export function removeDirection(store: Store, projectId: string, id: number): void {

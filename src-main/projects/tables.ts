@@ -56,6 +56,8 @@ export interface ProjectTables {
     projectId: string
     /** It is a request on the whole project that no task has been given yet. */
     unrouted: Flag
+    /** The task that it was said to. */
+    taskKey: string | null
     carried: Generated<Flag>
   }
   trace: Omit<TraceEvent, 'seq' | 'failed'> & { seq: Generated<number>; projectId: string; failed: Flag }

@@ -16,6 +16,7 @@ const LEAST_EACH = 250
 const LABELS: Record<Direction['kind'], (about: string) => string> = {
   change: (about) => `Asked for changes to ${about}`,
   note: (about) => `Noted on ${about}`,
+  steer: (about) => `Sent a note to ${about}`,
   answer: (about) => `Answered the question "${about}"`,
   edit: (about) => `Edited ${about} by hand`,
 }
@@ -40,4 +41,15 @@ export function directionsSection(directions: Direction[], room: number): string
     'What the user has said',
     joinSections(RULE, directions.some(({ carried }) => carried) && CARRIED_RULE, shown, isCut && readAll),
   )
+}
+
+/** The message for a job that had begun when the user gave these. */
+export function lateDirections(
+  directions: Direction[],
+  { hasReplied, room }: { hasReplied: boolean; room: number },
+): string {
+  const next = hasReplied
+    ? 'Your last reply has not been used. Bring your work in line with this, then give your whole final reply again.'
+    : 'Follow this from here on, and bring what you have done in line with it.'
+  return joinSections(directionsSection(directions, room), next)
 }

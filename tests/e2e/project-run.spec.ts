@@ -77,7 +77,7 @@ test("a view's shortcut takes the focus there, also in a narrow window", async (
   }
 })
 
-test('an edit during a run offers to pause, and Continue shows what is kept', async ({ openApp }) => {
+test('only an edit of a started task needs a pause, and Continue shows what is kept', async ({ openApp }) => {
   const slow = Promise.withResolvers<string>()
   const app = await openApp({ script: ({ task }) => (task === 'facts' ? slow.promise : 'Text') })
   const { page, server } = app
@@ -88,6 +88,11 @@ test('an edit during a run offers to pause, and Continue shows what is kept', as
   await node('draft').click()
   await button('Edit the instructions').click()
   await inspector.getByRole('textbox', { name: 'Instructions' }).fill('Make it rhyme.')
+  await button('Save').click()
+  await expect(button('Edit the instructions')).toBeVisible()
+  await node('facts').click()
+  await button('Edit the instructions').click()
+  await inspector.getByRole('textbox', { name: 'Instructions' }).fill('Find more.')
   await button('Save').click()
   await button('Pause and apply').click()
   await expect(header).toContainText('Paused')

@@ -8,7 +8,9 @@ export type Conduct = { nudge: Extract<Entry, { role: 'user' }> } | { stop: stri
 
 /** Before each request: whether a job that repeats itself, or is running out of turns, must be told so or stopped. */
 export function checkConduct(journal: Stored[], maxTurns: number): Conduct {
-  const turns = journal.filter((entry) => entry.role === 'assistant').length
+  // A turn that the user has asked for does not count.
+  const steered = journal.filter((entry) => entry.role === 'user' && entry.nudge === 'steer').length
+  const turns = journal.filter((entry) => entry.role === 'assistant').length - steered
   if (turns >= maxTurns) return { stop: `It did not finish within ${maxTurns} turns.` }
   if (journal.findLast((entry) => entry.role !== 'notes')?.role !== 'tool') return undefined
 

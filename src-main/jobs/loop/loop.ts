@@ -16,6 +16,7 @@ import { asIntent } from './intent.ts'
 import { callKeyOf, callsOf, type Stored, textOf } from './journal.ts'
 import { filesOf } from './pictures.ts'
 import type { LoopServices } from './services.ts'
+import { heardSoFar, isSteered, tellDirections } from './steering.ts'
 import { describeCall, type PendingCall, runToolCalls, toolContext } from './tool-calls.ts'
 
 /** The rest of the room is left for pages and notes. */
@@ -52,8 +53,9 @@ export async function runLoop(services: LoopServices, given: LoopSetup): Promise
     const pending = pendingCalls(journal)
     const isFinal = last?.role === 'assistant' && last.finish !== 'length' && pending.length === 0
     let outcome: Outcome | undefined
-    // A last reply is judged even during a pause, since that costs nothing.
-    if (isFinal) outcome = await conclude(services, setup, conversation, last)
+    // A last reply that no note has overtaken is judged even during a pause, since that costs nothing.
+    if (isFinal && isSteered(services, journal)) tellDirections(services, conversation)
+    else if (isFinal) outcome = await conclude(services, setup, conversation, last)
     else if (services.pause.aborted) outcome = LEFT
     else if (pending.length === 0) outcome = await takeTurn(services, setup, conversation)
     else if ((await runToolCalls(services, setup, conversation, pending)) === 'parked') outcome = LEFT
@@ -62,10 +64,11 @@ export async function runLoop(services: LoopServices, given: LoopSetup): Promise
 }
 
 async function open(services: LoopServices, setup: LoopSetup, conversation: Conversation): Promise<void> {
+  const heard = heardSoFar(services)
   const given = await setup.opening(Math.floor(conversation.room * OPENING_SHARE), digestFor(services, conversation))
   const opening = typeof given === 'string' ? { text: given } : given
   const kept = await conversation.keep(opening)
-  services.write(() => conversation.append({ role: 'user', ...kept, sharedChars: opening.sharedChars }))
+  services.write(() => conversation.append({ role: 'user', ...kept, sharedChars: opening.sharedChars, heard }))
 }
 
 /** The calls of the last reply that have no result yet. Only the first of them can have been started before. */
@@ -97,6 +100,7 @@ async function takeTurn(
   }
   const look = mayLook && (await setup.look?.())
   if (look) await show(services, conversation, 'look', look)
+  tellDirections(services, conversation)
 
   const outcome = await conversation.next((reply) => traceReply(setup, conversation, reply))
   return outcome.kind === 'replied' ? undefined : withoutReply(services, setup, outcome)
@@ -160,6 +164,8 @@ async function conclude(
     return undefined
   }
   if (judgement.kind === 'ask') return askUser(services, conversation, judgement.questions)
+  if (judgement.kind === 'completed')
+    return { ...judgement, isOvertaken: () => isSteered(services, conversation.journal) }
   if (judgement.kind !== 'again') return judgement
   const reason = judgement.message.split('\n', 1)[0] ?? ''
   if (conversation.isLastTry) return { kind: 'failed', reason }

@@ -110,7 +110,7 @@ export class Execution {
   #end(job: Job, outcome: Outcome): void {
     const queue = this.#queue
     if (outcome.kind === 'failed') queue.move(job, 'error', outcome.reason)
-    else if (outcome.kind === 'completed') this.#complete(job, outcome.commit)
+    else if (outcome.kind === 'completed' && !outcome.isOvertaken?.()) this.#complete(job, outcome.commit)
     // A run is continued by the user, but a chat left in the queue would spend money unasked at the next start.
     else if (job.lane !== 'graph' && this.#pause.signal.aborted) queue.move(job, 'interrupted', CLOSED)
     else queue.move(job, 'queued')

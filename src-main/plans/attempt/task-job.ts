@@ -24,6 +24,7 @@ import { beyondSkills, writableName } from '../format/output-names.ts'
 import { failTask, makeReady, passOn, setOutput } from '../run/progress.ts'
 import { moveTask } from '../run/transitions.ts'
 import type { PlanServices } from '../services.ts'
+import { addTasksTool, mayAddTasks } from '../steering/add-tasks-tool.ts'
 import type { TaskRow } from '../tables.ts'
 import { taskOf, watchesTask } from '../task-of.ts'
 import { getTask, isLeaf, updateTask } from '../tasks.ts'
@@ -52,7 +53,7 @@ export function projectModel(store: Store, projectId: string): ModelChoice {
 /** One attempt at a task. */
 export function taskJob(services: PlanServices): JobKind<'task'> {
   const { store, toolbox } = services
-  const taskOutput = taskOutputTool(services)
+  const [taskOutput, addTasks] = [taskOutputTool(services), addTasksTool(services)]
 
   return {
     async run({ job, loop }) {
@@ -94,7 +95,7 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
           if (task.reuse) await noteBasis(services, task, main)
           return opening
         },
-        tools: [taskOutput, ...tools],
+        tools: [taskOutput, ...tools, ...(!limits.isSmall && mayAddTasks(store, task) ? [addTasks] : [])],
         toolsOnDemand: isPlainWork,
         mode: 'agent',
         policy,

@@ -3,7 +3,9 @@ import type { Answer, Signal } from '../../contract/signals.ts'
 import { handoverOf, workFile } from '../delivery/handover.ts'
 import { restate } from '../delivery/outcome.ts'
 import { editable, editTask, type TaskEdit } from '../run/edits.ts'
+import { assertAtRest } from '../run/pause.ts'
 import type { PlanServices } from '../services.ts'
+import { editPlan } from '../steering/live-edits.ts'
 import type { TaskRow } from '../tables.ts'
 import { getTask, isLeaf, updateTask } from '../tasks.ts'
 import { aboutTask, recordEdit } from './record.ts'
@@ -31,11 +33,12 @@ export async function takeGateEdits(services: PlanServices, signal: Signal, answ
 export async function takeTaskEdit(services: PlanServices, edit: TaskEdit): Promise<void> {
   const { store } = services
   const { projectId, output, status = 'done' } = edit
-  if (output === undefined) return store.write(() => editTask(services, edit))
+  if (output === undefined) return editPlan(services, edit, () => editTask(services, edit))
+  assertAtRest(store, projectId)
   const { task } = editable(store, edit)
   const file = task.status === 'done' && status === 'done' ? workFile(services, task) : null
   if (file !== null) await editFile(services, task, file, output)
-  store.write(() => {
+  editPlan(services, edit, () => {
     const isNote = file !== null && handoverOf(services, task).result === 'note'
     editTask(services, isNote ? { ...edit, output: undefined } : edit)
     if (file === null) return recordEdit(store, projectId, aboutTask(task), task.output ?? '', output)

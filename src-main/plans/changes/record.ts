@@ -15,10 +15,10 @@ export function recordAnswer(store: Store, { projectId, kind, question, taskKey,
   const text = answer?.note?.trim()
   // The text of a person's step is that task's result, and reaches what builds on it as such.
   if (!answer || !text || (kind === 'task' && answer.action === 'done')) return
-  if (kind === 'question') return addDirection(store, projectId, { kind: 'answer', about: question, text })
+  if (kind === 'question') return addDirection(store, projectId, { kind: 'answer', about: question, text, taskKey })
   const task = taskKey !== null && kind !== 'approval' && findTask(store, { projectId, key: taskKey })
   const about = task ? aboutTask(task) : `the request "${question}"`
-  addDirection(store, projectId, { kind: answer.action === 'changes' ? 'change' : 'note', about, text })
+  addDirection(store, projectId, { kind: answer.action === 'changes' ? 'change' : 'note', about, text, taskKey })
 }
 
 /** Keeps the lines that the user has changed, so that no later attempt or review changes them back. */

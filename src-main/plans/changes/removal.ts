@@ -6,8 +6,7 @@ import { hashOf } from '../../workspace/history/history.ts'
 import { listOutputs, restoreOutputs } from '../delivery/outputs.ts'
 import { inOrder } from '../format/graph.ts'
 import { afterEdit, editable, ungroup } from '../run/edits.ts'
-import { assertAtRest } from '../run/pause.ts'
-import { removeTask } from '../run/structure.ts'
+import { isAwaitedBy, removeTask } from '../run/structure.ts'
 import { moveTask } from '../run/transitions.ts'
 import type { PlanServices } from '../services.ts'
 import type { GraphTask, PlanTables, Removal, TaskId } from '../tables.ts'
@@ -40,6 +39,7 @@ export function deleteFromPlan(services: PlanServices, id: TaskId): void {
 
   const dependants = graph.filter(({ dependsOn }) => dependsOn.includes(key))
   ungroup(store, graph, [key])
+  for (const other of graph) if (other.addedBy === key) updateTask(store, other, { addedBy: task.addedBy })
   removeTask(services, task)
   for (const dependant of dependants) {
     const dependsOn = dependant.dependsOn.flatMap((other) => (other === key ? task.dependsOn : other))
@@ -48,7 +48,7 @@ export function deleteFromPlan(services: PlanServices, id: TaskId): void {
   afterEdit(
     services,
     projectId,
-    dependants.map((dependant) => dependant.key),
+    dependants.flatMap((dependant) => (isAwaitedBy(removed, dependant) ? [] : dependant.key)),
   )
 
   const after = loadGraph(store, projectId)
@@ -62,7 +62,6 @@ export function deleteFromPlan(services: PlanServices, id: TaskId): void {
 export function restoreTask(services: PlanServices, id: TaskId): void {
   const { store } = services
   const { projectId, key } = id
-  assertAtRest(store, projectId)
   const row = store.get(
     db.deleteFrom('removals').where('projectId', '=', projectId).where('key', '=', key).returning('undo'),
   )

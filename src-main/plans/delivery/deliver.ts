@@ -3,6 +3,7 @@ import { MusterError } from '../../contract/errors.ts'
 import { extensionOf } from '../../documents/formats.ts'
 import type { Job, JobKind } from '../../jobs/types.ts'
 import { trace } from '../../projects/trace.ts'
+import { hashOf } from '../../workspace/history/history.ts'
 import type { FileWrite } from '../../workspace/types.ts'
 import { numbered, writableName } from '../format/output-names.ts'
 import { settleAtCommit } from '../run/progress.ts'
@@ -37,7 +38,9 @@ export async function deliver(
   const { projectId, key: taskKey, agentId } = task
   const paths = new Set([...handover.files, ...(await copyHandedIn(services, job, task, handover))])
   if (handover.result === 'file') {
-    const write = (to: Target): Promise<unknown> => workspace.write({ ...to, content: fileText(output, to.path) })
+    // A note from the user can make the same job hand over another text.
+    const write = (to: Target): Promise<unknown> =>
+      workspace.write({ ...to, once: `${to.once}:${hashOf(output)}`, content: fileText(output, to.path) })
     paths.add(await underFreeName(services, job, task, replyFileName(task, handover), write))
   }
   return () => {

@@ -8,11 +8,11 @@ import { unrulyModel } from '../../../tests/support/unruly-model.ts'
 import { MusterError } from '../../contract/errors.ts'
 import { inOrder, reachable } from '../format/graph.ts'
 
-test('a moving graph refuses edits but takes due dates', async () => {
+test('a running task refuses edits but takes due dates', async () => {
   const { call, server } = await testEngine(() => new Promise(() => {}))
   const { id: projectId } = await call('projects.create', { plan: planOf({ a: [], b: ['a'] }), start: true })
   await expect.poll(() => server.calls.length).toBe(1)
-  await expect(call('tasks.update', { projectId, key: 'b', title: 'B' })).rejects.toMatchObject({ code: 'conflict' })
+  await expect(call('tasks.update', { projectId, key: 'a', title: 'B' })).rejects.toMatchObject({ code: 'conflict' })
   await call('tasks.setDue', { projectId, key: 'a', due: '2031-05-06' })
   expect(await call('tasks.get', { projectId, key: 'a' })).toMatchObject({ status: 'running', due: '2031-05-06' })
 })

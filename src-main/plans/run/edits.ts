@@ -24,7 +24,7 @@ import { dropStage } from './stages.ts'
 import { dropAttempt, insertTask, restructure } from './structure.ts'
 import { moveProject, moveTask } from './transitions.ts'
 
-// The user's changes to a graph. Each runs in one transaction, so a refused edit changes nothing.
+// The user's changes to a graph. Each runs inside `editPlan`, so a refused edit changes nothing.
 
 type Input<Name extends keyof typeof planMethods> = z.output<(typeof planMethods)[Name]['input']>
 
@@ -32,7 +32,6 @@ export type TaskEdit = Input<'tasks.update'>
 
 export function addTask(services: PlanServices, { projectId, task }: Input<'tasks.add'>): string {
   const { store } = services
-  assertAtRest(store, projectId)
   const graph = loadGraph(store, projectId)
   if (graph.length >= TASK_LIMIT) throw tooManyTasks(graph.length + 1)
   const added = { ...task, key: task.key ?? freeKey(graph, task.title), dependsOn: [...new Set(task.dependsOn)] }
@@ -56,6 +55,8 @@ export function editTask(services: PlanServices, edit: TaskEdit): void {
   const rewired = [...dependsOn, ...task.dependsOn].filter(
     (key) => dependsOn.includes(key) !== task.dependsOn.includes(key),
   )
+  // An added task that the user wires up by hand becomes part of the plan.
+  for (const other of graph) if (rewired.includes(other.key)) updateTask(store, other, { addedBy: null })
   const changed = rewired.length > 0 || (instructions ?? task.instructions) !== task.instructions
   if (changed || [title, gate, model, reuse].some((value) => value !== undefined))
     ungroup(store, graph, [task.key, ...rewired])
@@ -111,7 +112,6 @@ export function outdateReaders(services: PlanServices, projectId: string, taskKe
 
 /** The graph and one of its tasks, unless that task may not be changed now. */
 export function editable(store: Store, { projectId, key }: TaskId): { graph: GraphTask[]; task: GraphTask } {
-  assertAtRest(store, projectId)
   const graph = loadGraph(store, projectId)
   const task = graph.find((other) => other.key === key)
   if (!task) throw new MusterError('not_found', `There is no task "${key}".`)
@@ -144,7 +144,7 @@ export function ungroup(store: Store, graph: GraphTask[], keys: string[]): void 
   for (const task of graph) if (templates.has(task.template)) updateTask(store, task, { template: null })
 }
 
-function freeKey(graph: GraphTask[], title = ''): string {
+export function freeKey(graph: { key: string }[], title = ''): string {
   const wanted = slug(title) || 'task'
   const taken = new Set(graph.map(({ key }) => key))
   let number = 1

@@ -14,6 +14,12 @@ export function pauseRun({ store, jobs }: PlanServices, projectId: string): void
   jobs.dispatch(projectId)
 }
 
+/** Whether a job of the graph runs, or may start at any moment. */
+export function isMoving(store: Store, { id, status, hold }: ProjectRow): boolean {
+  const isUnderWay = status === 'planning' || (UNDER_WAY.includes(status) && hold === null)
+  return isUnderWay || runningJobs(store, id).some(({ lane }) => lane === 'graph')
+}
+
 /** Refuses while the graph moves: a change would race with its jobs. */
 export function assertAtRest(store: Store, projectId: string): ProjectRow {
   const project = liveProjectRow(store, projectId)
@@ -22,7 +28,7 @@ export function assertAtRest(store: Store, projectId: string): ProjectRow {
   if (UNDER_WAY.includes(project.status) && project.hold === null) {
     throw new MusterError('conflict', 'The plan cannot be changed while it runs.', 'Pause it first.')
   }
-  if (runningJobs(store, projectId).some(({ lane }) => lane === 'graph')) {
+  if (isMoving(store, project)) {
     throw new MusterError('conflict', 'Calls in flight are still finishing.', 'Try again in a moment.')
   }
   return project

@@ -130,7 +130,7 @@ function raiseGateOrDeliver({ store, jobs, workspace }: PlanServices, task: Task
 }
 
 const isDelivering = (job: { kind: string; status: string }): boolean =>
-  job.kind === 'deliver' && job.status === 'queued'
+  job.kind === 'deliver' && (job.status === 'queued' || job.status === 'running')
 
 /** Runs a finished task again, as a new attempt. */
 export function reopen(services: PlanServices, task: TaskRow, request: ChangeRequest): void {

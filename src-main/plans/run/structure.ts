@@ -11,6 +11,7 @@ import { descendants, inOrder, ranks } from '../format/graph.ts'
 import { checkOutputName, fileNames } from '../format/output-names.ts'
 import type { PlanServices } from '../services.ts'
 import type { GraphTask, PlanTables, TaskRow } from '../tables.ts'
+import { asPlanned } from '../task-views.ts'
 import { deleteTask, loadGraph, setDependencies, updateTask } from '../tasks.ts'
 import { moveTask } from './transitions.ts'
 
@@ -49,16 +50,31 @@ export function insertTask(store: Store, projectId: string, position: number, ta
 export function storePlan(services: PlanServices, projectId: string, tasks: NewTask[]): void {
   const { store } = services
   inOrder(tasks)
-  const earlier = new Map(loadGraph(store, projectId).map((task) => [task.key, task]))
-  const changed: string[] = []
-  for (const [position, task] of tasks.entries()) {
+  const graph = loadGraph(store, projectId)
+  const earlier = new Map(asPlanned(graph).map((task) => [task.key, task]))
+  const planned = new Set(tasks.map(({ key }) => key))
+  const changed = tasks.flatMap((task, position) => {
     const old = earlier.get(task.key)
-    earlier.delete(task.key)
-    if (!old) insertTask(store, projectId, position, task)
-    else if (redefine(services, old, position, task)) changed.push(task.key)
+    return old && redefine(services, old, position, task) ? task.key : []
+  })
+  for (const task of earlier.values()) if (!planned.has(task.key)) removeTask(services, task)
+  // The tasks that a task has added stay for as long as it stays as it was. Each comes after its parent in the graph.
+  const kept = new Set([...planned].filter((key) => !changed.includes(key)))
+  const staying: GraphTask[] = []
+  for (const task of graph) {
+    if (task.addedBy === null) continue
+    if (kept.has(task.addedBy) && !planned.has(task.key)) {
+      staying.push(task)
+      kept.add(task.key)
+    } else removeTask(services, task)
   }
-  for (const task of earlier.values()) removeTask(services, task)
-  for (const { key, dependsOn } of tasks) setDependencies(store, { projectId, key }, dependsOn)
+  const added = Map.groupBy(staying, ({ addedBy }) => addedBy)
+  for (const [position, task] of tasks.entries())
+    if (!earlier.has(task.key)) insertTask(store, projectId, position, task)
+  for (const { key, dependsOn } of tasks) {
+    const own = kept.has(key) ? (added.get(key) ?? []) : []
+    setDependencies(store, { projectId, key }, [...dependsOn, ...own.map((task) => task.key)])
+  }
   restructure(services, projectId, changed)
 }
 
@@ -101,6 +117,20 @@ export function outdate(services: PlanServices, task: TaskRow): void {
   else dropAttempt(services, task)
 }
 
+/** The task that added this one has not read its result yet, so no change to it outdates that task's attempt. */
+export const isAwaitedBy = (task: TaskRow, parent: TaskRow): boolean =>
+  task.addedBy === parent.key && task.status !== 'done' && parent.status !== 'done'
+
+function withoutAwaited(graph: GraphTask[], changed: string[]): GraphTask[] {
+  const added = graph.filter(({ key, addedBy }) => addedBy !== null && changed.includes(key))
+  return graph.map((parent) => {
+    const awaited = added.flatMap((task) => (isAwaitedBy(task, parent) ? task.key : []))
+    return awaited.length === 0
+      ? parent
+      : { ...parent, dependsOn: parent.dependsOn.filter((key) => !awaited.includes(key)) }
+  })
+}
+
 /** Derives ranks, file names and the team again. The work of the tasks in `changed`, and all behind them, is outdated. */
 export function restructure(services: PlanServices, projectId: string, changed: string[] = []): void {
   const { store } = services
@@ -109,7 +139,7 @@ export function restructure(services: PlanServices, projectId: string, changed: 
   const names = fileNames(
     graph.filter(({ key }) => rank.get(key) === 0).map((leaf) => ({ ...leaf, kept: leaf.output && leaf.fileName })),
   )
-  const outdated = new Set([...changed, ...descendants(graph, changed)])
+  const outdated = new Set([...changed, ...descendants(withoutAwaited(graph, changed), changed)])
   for (const task of graph) {
     const fileName = names.get(task.key) ?? null
     if ((fileName === null) !== (task.fileName === null)) {
@@ -138,6 +168,8 @@ export function staff(services: PlanServices, projectId: string, graph: GraphTas
   for (const task of open) {
     const taker = { agentId: null, personId: null, ...staffing.get(task.key) }
     if (taker.agentId === task.agentId && taker.personId === task.personId) continue
+    // An edit or an added task can change the team while the run moves, and no running attempt is lost to that.
+    if (task.agentId !== null && task.jobId !== null && services.jobs.get(task.jobId).status === 'running') continue
     dropAttempt(services, task)
     updateTask(store, task, taker)
   }

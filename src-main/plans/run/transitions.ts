@@ -25,6 +25,8 @@ const TASK_TRANSITIONS = {
   requeue: { from: ['ready', 'running'], to: 'ready', sets: () => ({ error: null }) },
   /** Its job has a slot. */
   start: { from: ['ready'], to: 'running', sets: () => ({ finishedAt: null }) },
+  /** It has added tasks, and its attempt goes on once they are cleared. */
+  awaitAdded: { from: ['running'], to: 'pending' },
   /** Its agent or its person has given a result, or the user has marked it done. */
   finish: {
     from: UNFINISHED,

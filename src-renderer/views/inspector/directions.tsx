@@ -11,6 +11,7 @@ import { Part } from './pane.tsx'
 const LABELS: Record<Direction['kind'], string> = {
   change: 'Changes to',
   note: 'Note on',
+  steer: 'Note to',
   answer: 'Answer to:',
   edit: 'Your edit of',
 }

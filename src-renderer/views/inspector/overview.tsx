@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
-import type { Project } from '../../../src-main/contract/projects.ts'
+import { type Project, UNDER_WAY } from '../../../src-main/contract/projects.ts'
 import { call } from '../../app/client.ts'
 import { onSubmitKey } from '../../app/commands.ts'
 import { useProject } from '../../app/data.ts'
@@ -18,6 +18,7 @@ import { personName } from '../project/task-parts.tsx'
 import { SignalCard } from '../signals/signal-card.tsx'
 import { Directions } from './directions.tsx'
 import { LongText } from './long-text.tsx'
+import { NoteBox } from './note-box.tsx'
 import { Pane, Part } from './pane.tsx'
 
 /** A plan can hold thousands of people's steps. The rest move up as these are answered. */
@@ -44,6 +45,7 @@ export function Overview({ soughtSignal, onClose }: { soughtSignal?: string; onC
         {(project) => (
           <>
             {project.status === 'draft' && project.tasksTotal > 0 && !readOnly && <BeforeStart project={project} />}
+            {UNDER_WAY.includes(project.status) && <NoteBox />}
             <Directions />
             <Staff />
             {project.tasksTotal > 0 && project.status !== 'planning' && !readOnly && <Revision project={project} />}

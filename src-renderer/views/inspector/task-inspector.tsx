@@ -1,4 +1,4 @@
-import { Ban, History, ListTree, Plus, Trash2 } from 'lucide-react'
+import { Ban, GitFork, History, ListTree, Plus, Trash2 } from 'lucide-react'
 import { memo, type ReactNode, useDeferredValue, useMemo, useState } from 'react'
 import type { Task } from '../../../src-main/contract/plans.ts'
 import { call } from '../../app/client.ts'
@@ -21,6 +21,7 @@ import { SignalCard } from '../signals/signal-card.tsx'
 import { TraceLine } from '../trace/trace-line.tsx'
 import { useTrace } from '../trace/use-trace.ts'
 import { EditableText } from './long-text.tsx'
+import { NoteBox } from './note-box.tsx'
 import { Pane, Part } from './pane.tsx'
 import { Properties } from './properties.tsx'
 
@@ -31,6 +32,7 @@ export const TaskInspector = memo(function TaskInspector({ taskKey: key }: { tas
   const scope = useScope()
   const { projectId, readOnly, signals } = scope
   const task = useTask(key)
+  const parent = useTask(task?.addedBy)
   const full = useTaskDetail(projectId, key)
   const [adding, setAdding] = useState(false)
   if (!task) return null
@@ -67,7 +69,9 @@ export const TaskInspector = memo(function TaskInspector({ taskKey: key }: { tas
           This task, or one that it builds on, has changed since it finished.
         </Notice>
       )}
+      {parent && <Notice icon={GitFork}>“{parent.title}” added this task, and gets its result.</Notice>}
       <Properties task={task} />
+      {task.agentId !== null && task.status !== 'done' && task.attempts > 0 && <NoteBox key={key} taskKey={key} />}
       {full.error && <ErrorNotice error={full.error} retry={full.reload} />}
       {full.data && <Texts task={full.data} atGate={atGate} />}
       {task.status === 'running' && <LiveText taskKey={key} />}

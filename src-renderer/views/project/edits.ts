@@ -14,7 +14,7 @@ const RETRY_MS = 250
 export function edit(projectId: string, work: () => Promise<unknown>): void {
   work().catch((error: unknown) => {
     if (!needsPause(projectId, error)) return toastError(error)
-    toast('The plan cannot change while it runs.', {
+    toast(toErrorShape(error).message, {
       action: { label: 'Pause and apply', run: () => afterPause(projectId, work) },
     })
   })

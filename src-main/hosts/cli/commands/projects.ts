@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { MusterError } from '../../../contract/errors.ts'
 import { clip, formatUsd, oneLine } from '../../../contract/format.ts'
 import { describeModels } from '../../../contract/plans.ts'
 import { findProject } from '../find.ts'
@@ -18,6 +19,11 @@ export function addProjectCommands(program: Command): void {
     .action(action('none', show))
   onProject('trace', 'print what the agents did, in order').action(action('none', trace))
   onProject('resume', 'preview what "continue" would do; changes nothing').action(action('none', resume))
+  onProject('steer', 'send a note to a run, or to one of its tasks, while it works')
+    .usage('[options] <id> [task] <text>')
+    .argument('<task>', "a task's key; leave it out to reach the whole run")
+    .argument('[text]', 'the note')
+    .action(action('none', steer))
   onProject('cancel', 'stop a project').action(action('none', cancel))
 }
 
@@ -26,6 +32,21 @@ async function show(session: Session, id: string, key: string | undefined): Prom
   const task = key && (await session.call('tasks.get', { projectId, key }))
   if (task) session.print(task, () => [task.output ?? state(task.status)])
   else await printProject(session, projectId)
+}
+
+async function steer(session: Session, id: string, first: string, second: string | undefined): Promise<void> {
+  const projectId = await findProject(session, id)
+  const note = second === undefined ? { text: first } : { key: first, text: second }
+  const { tasks } = await session.call('tasks.list', { projectId })
+  if (second === undefined && tasks.some(({ key }) => key === first))
+    throw new MusterError(
+      'invalid',
+      `"${first}" is a task, and the note is missing.`,
+      'Put the note after it, in quotes.',
+    )
+  await session.call('projects.steer', { projectId, ...note })
+  const to = note.key === undefined ? 'the whole run' : `"${note.key}"`
+  session.print({ projectId, ...note }, () => [`Sent to ${to}. It arrives at the next turn, and stays as a direction.`])
 }
 
 async function cancel(session: Session, id: string): Promise<void> {

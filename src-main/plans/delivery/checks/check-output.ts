@@ -3,7 +3,7 @@ import { explain, MusterError } from '../../../contract/errors.ts'
 import type { CheckResult } from '../../../contract/outputs.ts'
 import type { Checks } from '../../../contract/plan-file.ts'
 import { previewDocument, readDocument } from '../../../documents/documents.ts'
-import { extensionOf, factsOf, formatOf, isDocument, isForeign, kindOf } from '../../../documents/formats.ts'
+import { extensionOf, factsOf, formatOf, hasSource, isDocument, isForeign, kindOf } from '../../../documents/formats.ts'
 import type { DocumentText } from '../../../documents/types.ts'
 import { checkCalculations, checkCitations } from './citations.ts'
 import { checkClaimedFiles } from './claimed-files.ts'
@@ -81,7 +81,7 @@ async function ownWords(
   path: string,
   { workspace, projectId, attachedLines }: Evidence,
 ): Promise<string> {
-  if (workspace.originOf(projectId, path) !== 'bytes') return text
+  if (!hasSource(path) || workspace.originOf(projectId, path) !== 'bytes') return text
   const kept = await attachedLines()
   return text
     .split('\n')
