@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { DiffPart } from './files.ts'
+import { count } from './format.ts'
 import { id, method } from './method.ts'
 import { modelChoice } from './models.ts'
 import type { RunPreview } from './plans.ts'
@@ -14,11 +15,14 @@ export interface InputChange {
   change: 'same' | 'changed' | 'replaced' | 'removed' | 'added'
   /** The absolute path that it is read from. Null stands for the earlier run's own copy. */
   from: string | null
+  isFolder?: boolean
   /** It is added only because it is unclear which of these inputs it replaces. */
   mayReplace?: string[]
 }
 
 export interface AgainPreview extends Pick<RunPreview, 'cost' | 'models'> {
+  /** Why it cannot run with these inputs. */
+  problem: string | null
   inputs: InputChange[]
   /** What the user has said in the earlier runs, which the next one is told too. */
   directions: Direction[]
@@ -59,7 +63,7 @@ const againRequest = {
   fresh: z.boolean().default(false),
   budgetUsd: budgetUsd.optional(),
   model: modelChoice.optional(),
-  fastModel: modelChoice.optional(),
+  fastModel: modelChoice.nullish(),
 }
 
 export const againMethods = {
@@ -69,6 +73,8 @@ export const againMethods = {
   'projects.previewAgain': method(againRequest).returns<AgainPreview>(),
   /** The earlier project that a brief such as "Same again with this week's file" seems to mean. No model is asked. */
   'projects.meant': method({ brief: z.string().max(BRIEF_LIMIT), attachments: paths }).returns<ProjectSummary | null>(),
+  /** The absolute paths of a project's outputs, to attach to another project. */
+  'outputs.locate': method({ projectId: id }).returns<string[]>(),
   /** The runs of a project's series outside the trash, newest first. */
   'series.runs': method({ projectId: id }).returns<SeriesRun[]>(),
   /** An output against the same one of the run before. */
@@ -79,3 +85,10 @@ export type AgainRequest = z.output<(typeof againMethods)['projects.again']['inp
 
 /** A run's title without the time that tells it from the other runs. */
 export const seriesTitle = (title: string): string => title.replace(/ \(\d{4}-\d\d-\d\d \d\d:\d\d\)$/, '')
+
+export function describeReuse({ reuse, run }: AgainPreview): string {
+  const runs = `${count(run.length, 'task')} will run`
+  return reuse.length > 0
+    ? `${count(reuse.length, 'result')} will be reused, and ${runs}.`
+    : `${runs}, and nothing is reused.`
+}

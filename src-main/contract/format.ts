@@ -27,6 +27,10 @@ export function localDay(daysAhead = 0): string {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
 }
 
+/** A time on this computer, as `2031-12-31 09:30`. */
+export const formatMinute = (at: number): string =>
+  new Date(at).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' })
+
 /** Letters and digits of any script, joined by hyphens. Empty where there are none. */
 export function slug(title: string): string {
   const words =

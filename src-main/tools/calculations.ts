@@ -32,7 +32,7 @@ export function copyCalculations(store: Store, fromId: string, toId: string, num
 }
 
 /** The number that a tool's result ends with, if it was kept as a calculation. */
-export const calculationsIn = (result: string): number[] =>
+export const calculationsMade = (result: string): number[] =>
   Array.from(result.matchAll(/^\[Calculation (\d+)\]$/gm), ([, number]) => Number(number))
 
 /** The same code with the same result keeps its number, so a call that is repeated after a crash adds nothing. */

@@ -45,3 +45,15 @@ export async function withNewProject(home: string, create: (id: string) => Promi
     rmSync(mark, { force: true })
   }
 }
+
+/** Lends the id of a project that never comes to be, and removes its folders afterwards. */
+export async function withTrialProject<Result>(home: string, work: (id: string) => Promise<Result>): Promise<Result> {
+  const id = newId()
+  const mark = leaveMark(home, 'setup', id)
+  try {
+    return await work(id)
+  } finally {
+    await removeFolders(home, id)
+    rmSync(mark, { force: true })
+  }
+}

@@ -1,7 +1,8 @@
-import { Copy, Package, Repeat, Trash2 } from 'lucide-react'
+import { Copy, FilePlus2, History, Package, Repeat, Trash2 } from 'lucide-react'
 import { clip } from '../../src-main/contract/format.ts'
 import { type ProjectSummary, UNDER_WAY } from '../../src-main/contract/projects.ts'
 import type { MenuItem } from '../ui/menu.tsx'
+import { openAgain, openRuns, startFromOutputs } from './again.ts'
 import { call } from './client.ts'
 import { exportProject } from './files.ts'
 import { navigate, openProject, projectOf, useNavigation } from './navigation.ts'
@@ -19,18 +20,26 @@ export async function deleteProject({ id: projectId, title }: ProjectSummary): P
   })
 }
 
+export const canRunAgain = ({ status, tasksTotal }: ProjectSummary): boolean =>
+  status !== 'draft' && !UNDER_WAY.includes(status) && tasksTotal > 0
+
 /** The items that the sidebar and the project's header share. */
 export function copyItems(project: ProjectSummary): MenuItem[] {
-  const duplicate = async (again: boolean): Promise<void> =>
-    openProject((await call('projects.duplicate', { projectId: project.id, again })).id)
-  const hasEnded = project.status !== 'draft' && !UNDER_WAY.includes(project.status)
+  const projectId = project.id
+  const duplicate = async (): Promise<void> => openProject((await call('projects.duplicate', { projectId })).id)
   return [
-    { label: 'Duplicate', icon: Copy, run: () => duplicate(false) },
-    hasEnded && project.tasksTotal > 0 && { label: 'Run again', icon: Repeat, run: () => duplicate(true) },
+    canRunAgain(project) && { label: 'Run again', icon: Repeat, run: () => openAgain({ projectId }) },
+    project.seriesId !== null && { label: 'All runs', icon: History, run: () => openRuns(projectId) },
+    { label: 'Duplicate', icon: Copy, run: duplicate },
+    project.status === 'done' && {
+      label: 'New project from its outputs',
+      icon: FilePlus2,
+      run: () => startFromOutputs(projectId),
+    },
     { label: 'Export project…', icon: Package, run: () => exportProject(project) },
   ]
 }
 
-export function deleteItem(project: ProjectSummary): MenuItem {
-  return { label: 'Delete', icon: Trash2, danger: true, run: () => deleteProject(project) }
+export function deleteItem(project: ProjectSummary, label = 'Delete'): MenuItem {
+  return { label, icon: Trash2, danger: true, run: () => deleteProject(project) }
 }

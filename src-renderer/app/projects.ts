@@ -1,3 +1,4 @@
+import { useMemo } from 'react'
 import { create } from 'zustand'
 import { type ErrorShape, toErrorShape } from '../../src-main/contract/errors.ts'
 import type { ProjectSummary } from '../../src-main/contract/projects.ts'
@@ -16,6 +17,20 @@ export const useProjects = create<Projects>(() => ({ byId: new Map(), ids: undef
 
 export function useProjectSummary(projectId: string): ProjectSummary | undefined {
   return useProjects(({ byId }) => byId.get(projectId))
+}
+
+/** The projects with the runs of each series together, newest first. A project joins a series only as another comes. */
+export function useSeries(): string[][] | undefined {
+  const ids = useProjects((projects) => projects.ids)
+  return useMemo(() => {
+    const { byId } = useProjects.getState()
+    const series = new Map<string, string[]>()
+    for (const id of ids ?? []) {
+      const key = byId.get(id)?.seriesId ?? id
+      series.set(key, [...(series.get(key) ?? []), id])
+    }
+    return ids && [...series.values()]
+  }, [ids])
 }
 
 function liveIds(byId: Projects['byId']): string[] {

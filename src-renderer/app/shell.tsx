@@ -4,6 +4,7 @@ import { create } from 'zustand'
 import { COMMANDS, type CommandId } from '../../src-main/contract/commands.ts'
 import { toCentre } from '../ui/focus.ts'
 import { Empty } from '../ui/states.tsx'
+import { SeriesHost } from '../views/again/series-host.tsx'
 import { ErrorLog } from '../views/palette/error-log.tsx'
 import { Palette } from '../views/palette/palette.tsx'
 import { Shortcuts } from '../views/palette/shortcuts.tsx'
@@ -86,6 +87,7 @@ export function Shell(): ReactNode {
         <CurrentView />
       </main>
       <PresetHost />
+      <SeriesHost />
       {sheet === 'palette' && <Palette onClose={closeSheet} />}
       {sheet === 'shortcuts' && <Shortcuts onClose={closeSheet} />}
       {sheet === 'log' && <ErrorLog onClose={closeSheet} />}

@@ -34,6 +34,11 @@ function write(key: string, next: unknown, projectId = key.split(':').find(isPro
   else localStorage.setItem(key, value)
 }
 
+/** Changes what `useStored` keeps, from outside the view that shows it. */
+export function changeStored<Value>(key: string, change: (latest: Value | undefined) => Value): void {
+  write(key, change((read(key) ?? undefined) as Value | undefined))
+}
+
 const isProject = (id: string): boolean => useProjects.getState().byId.has(id)
 
 /**

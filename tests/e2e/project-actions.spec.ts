@@ -28,6 +28,7 @@ test('a failed plan is asked for again, and the menu cancels, copies and deletes
 
   reply = { text: 'The agenda', usage: null }
   await choose('Run again')
+  await page.getByRole('dialog').getByRole('button', { name: 'Run', exact: true }).click()
   await expect(header).toContainText('Done')
   await expect(node('agenda')).toContainText('~$')
   await choose('Duplicate')

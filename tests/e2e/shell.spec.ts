@@ -3,7 +3,7 @@ import { expect, test } from '../support/e2e.ts'
 
 const plan = { title: 'Bee report', tasks: [{ key: 'write', instructions: 'Write it.', output: 'honey.md' }] }
 
-test('the sidebar renames, runs again, deletes with undo and restores from the trash', async ({ openApp }) => {
+test('the sidebar renames, duplicates, deletes with undo and restores from the trash', async ({ openApp }) => {
   const { page, run, call } = await openApp()
   await run({ plan })
   const rows = page.getByRole('region', { name: 'Projects' }).getByRole('link')
@@ -15,7 +15,7 @@ test('the sidebar renames, runs again, deletes with undo and restores from the t
   await page.getByLabel('Title').fill('Wasp report')
   await page.keyboard.press('Enter')
   await expect(rows).toHaveText(['Wasp reportDone'])
-  await choose('Run again')
+  await choose('Duplicate')
   await expect(rows).toHaveCount(2)
 
   await choose('Delete')

@@ -17,6 +17,9 @@ export const path = (text: string): string => resolve(text)
 /** Parses a repeated option that is a path. */
 export const eachPath = (text: string, earlier: string[] = []): string[] => [...earlier, path(text)]
 
+/** Parses a repeated option. */
+export const eachText = (text: string, earlier: string[] = []): string[] => [...earlier, text]
+
 /** Parses a repeated `KEY=VALUE` option. */
 export function eachPair(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const at = text.indexOf('=')

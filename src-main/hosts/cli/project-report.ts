@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { explain } from '../../contract/errors.ts'
-import { clip, count, formatUsd, oneLine } from '../../contract/format.ts'
+import { clip, count, formatMinute, formatUsd, oneLine } from '../../contract/format.ts'
 import { OUTCOMES } from '../../contract/outcome.ts'
 import { describeCheck, type Output } from '../../contract/outputs.ts'
 import type { TaskSummary } from '../../contract/plans.ts'
@@ -114,7 +114,13 @@ function taskLines(tasks: TaskSummary[], names: Map<string, string>): Text[] {
     state(task.status),
     clip(oneLine(task.title), 48),
     dim(task.person ?? names.get(task.agentId ?? '') ?? task.role),
-    dim(task.costUsd ? formatUsd(task.costUsd) : ''),
+    dim(
+      task.reusedAt === null
+        ? task.costUsd
+          ? formatUsd(task.costUsd)
+          : ''
+        : `reused from ${formatMinute(task.reusedAt)}`,
+    ),
     remark(task),
   ])
   return [

@@ -1,4 +1,5 @@
 // What an attempt at a task with `reuse: true` does besides its work.
+import { formatMinute } from '../../contract/format.ts'
 import type { ModelChoice } from '../../contract/models.ts'
 import type { Job } from '../../jobs/types.ts'
 import { listDirections } from '../../projects/directions.ts'
@@ -91,8 +92,7 @@ export async function takeEarlierResult(
       copyReads(store, earlier, { projectId, ...author })
       copyCalculations(store, earlier.projectId, projectId, earlier.made.calculations)
       updateTask(store, getTask(store, task), { footprint: earlier.footprint, reusedAt })
-      const when = new Date(reusedAt).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' })
-      const text = `Reused the result of ${when}, since nothing that it depends on has changed.`
+      const text = `Reused the result of ${formatMinute(reusedAt)}, since nothing that it depends on has changed.`
       trace(store, projectId, { type: 'message', taskKey, agentId, text })
     },
   }

@@ -2,7 +2,7 @@
 import { posix } from 'node:path'
 import { callsOf, readJournal, type ToolCall } from '../../jobs/loop/journal.ts'
 import { fromJson } from '../../store/query.ts'
-import { calculationsIn } from '../../tools/calculations.ts'
+import { calculationsMade } from '../../tools/calculations.ts'
 import { hashOf } from '../../workspace/history/history.ts'
 import { isUnder } from '../../workspace/paths.ts'
 import { stampSeen } from '../../workspace/reads.ts'
@@ -81,7 +81,7 @@ export async function footprintOf(services: PlanServices, task: TaskRow, jobId: 
 
   const earlier = task.request && fromJson(task.footprint)
   const results = journal.flatMap((entry) => (entry.role === 'tool' ? entry.text : []))
-  const calculations = [...(earlier?.calculations ?? []), ...results.flatMap(calculationsIn)]
+  const calculations = [...(earlier?.calculations ?? []), ...results.flatMap(calculationsMade)]
   const searched = new Set([
     ...calls.flatMap(foldersOf),
     // A call may have failed for want of a file that a later run has.

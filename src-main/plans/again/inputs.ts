@@ -13,7 +13,7 @@ import { isLastRun } from '../format/expand.ts'
 import type { PlanServices } from '../services.ts'
 import { loadGraph } from '../tasks.ts'
 
-export type InputRequest = Pick<AgainRequest, 'attachments' | 'add' | 'replace' | 'remove'>
+type InputRequest = Pick<AgainRequest, 'attachments' | 'add' | 'replace' | 'remove'>
 
 /** An input of the earlier run, or an added one. Whether a kept one has changed is known only once it is copied. */
 export interface Input extends InputChange {
@@ -50,7 +50,7 @@ function handedIn({ store }: PlanServices, projectId: string): Set<string> {
 }
 
 /** The user's own inputs, each kept. A file that they put into the folder by hand is one too. */
-export async function keptInputs(services: PlanServices, projectId: string): Promise<Input[]> {
+async function keptInputs(services: PlanServices, projectId: string): Promise<Input[]> {
   const { workspace } = services
   const originals = new Map(workspace.attached(projectId).map(({ path, original }) => [path, original]))
   const present = (await workspace.list(projectId, 'inputs')).map(({ path }) => topOf(path))
@@ -117,7 +117,10 @@ export async function chooseInputs(services: PlanServices, projectId: string, re
     from,
     mayReplace: doubts.get(from),
   }))
-  return [...inputs.values(), ...added]
+  return [...inputs.values(), ...added].map((input) => ({
+    ...input,
+    isFolder: isFolder(input.from ?? join(root, input.path)),
+  }))
 }
 
 /** Copies the inputs to the folder of a project that has no row yet. */

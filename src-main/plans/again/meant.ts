@@ -25,6 +25,7 @@ export function projectMeant(
   brief: string,
   attachments: string[],
 ): ProjectSummary | null {
+  if (!brief.trim()) return null
   const asksForRepeat = brief.length <= LONGEST_REFERENCE && ASKS_FOR_REPEAT.test(brief)
   const words = wordsOf(brief).filter((word) => !FILLER.has(word))
   const patterns = new Set(attachments.map(patternOf))

@@ -1,10 +1,10 @@
 // Duplicate and Run again: both make a new project from an earlier one.
 import { existsSync } from 'node:fs'
 import { cp } from 'node:fs/promises'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { againMethods, type AgainRequest, seriesTitle } from '../../contract/again.ts'
 import { MusterError } from '../../contract/errors.ts'
-import { clip } from '../../contract/format.ts'
+import { clip, formatMinute } from '../../contract/format.ts'
 import type { Plan } from '../../contract/plan-file.ts'
 import type { Direction, Project } from '../../contract/projects.ts'
 import { copyTeam } from '../../crews/agents.ts'
@@ -17,6 +17,7 @@ import { toFlag } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
 import { noteUrls } from '../../tools/web/known-urls.ts'
 import { copyLook } from '../../workspace/look.ts'
+import { dropUpload } from '../../workspace/staging.ts'
 import type { Attached } from '../../workspace/types.ts'
 import { noModel } from '../attempt/task-job.ts'
 import { gatherProject } from '../create.ts'
@@ -67,10 +68,7 @@ export function directionsFor(store: Store, { projectId, forget, note }: AgainRe
 }
 
 /** Tells the runs of one plan apart. The time is there for two on one day. */
-function datedTitle(title: string): string {
-  const now = new Date().toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' })
-  return `${clip(seriesTitle(title), 180)} (${now})`
-}
+const datedTitle = (title: string): string => `${clip(seriesTitle(title), 180)} (${formatMinute(Date.now())})`
 
 /** The next run of a project's series, started. `alongside` runs in the transaction that creates it. */
 export async function runAgain(
@@ -93,10 +91,11 @@ export async function runAgain(
     updateProject(store, projectId, { seriesId, fresh: toFlag(request.fresh), ...(localOnly && { staysLocal: 1 }) })
     noteUrls(store, projectId, request.note)
     const changes = inputs.flatMap(({ path, change, from }) =>
-      change === 'same' ? [] : `${path}: ${change}${change === 'replaced' ? ` by ${from?.split(/[\\/]/).at(-1)}` : ''}`,
+      change === 'same' ? [] : `${path}: ${change}${change === 'replaced' ? ` by ${basename(from ?? '')}` : ''}`,
     )
     if (changes.length > 0)
       trace(store, projectId, { type: 'message', text: `You changed the inputs.\n\n${listSome(changes, 50)}` })
+    store.afterCommit(() => inputs.forEach(({ from }) => from && dropUpload(services.home, from)))
     alongside?.(projectId)
     if (tasksTotal > 0) beginRun(services, projectId)
     else beginPlanning(services, projectId)
@@ -139,7 +138,7 @@ function copyProject(
         brief: rename(from.brief),
         budgetUsd: request.budgetUsd ?? from.budgetUsd,
         model: request.model ?? from.model ?? undefined,
-        fastModel: request.fastModel ?? from.fastModel,
+        fastModel: request.fastModel === undefined ? from.fastModel : request.fastModel,
         title: isNextRun ? datedTitle(title) : `${clip(title, 190)} (copy)`,
         ...(isNextRun && { autoStart: true }),
       },

@@ -79,12 +79,13 @@ export function outputSearch(services: PlanServices): (query: string) => Promise
   }
 }
 
+/** The line that matches, from a little before the match. */
 function excerptOf(text: string, wanted: string[]): string {
   const lower = text.toLowerCase()
   const at = wanted.map((part) => lower.indexOf(part)).find((index) => index !== -1) ?? 0
-  const line = text.lastIndexOf('\n', at) + 1
-  const from = at - line > BEFORE_MATCH ? text.lastIndexOf(' ', at - BEFORE_MATCH / 2) + 1 : line
-  const start = Math.max(from, at - BEFORE_MATCH * 2)
-  const shown = oneLine(text.slice(start, start + EXCERPT_CHARS).replaceAll(/[#*|]+/g, ' ')).toWellFormed()
-  return start > line ? `…${shown}` : shown
+  const lineStart = text.lastIndexOf('\n', at) + 1
+  const before = text.slice(Math.max(lineStart, at - BEFORE_MATCH), at)
+  const [after] = text.slice(at, at + EXCERPT_CHARS).split('\n', 1)
+  const shown = (at - lineStart > BEFORE_MATCH ? before.replace(/^\S*\s?/, '…') : before) + after
+  return oneLine(shown.replaceAll(/^#+|\*/g, '').replaceAll('|', ' ')).toWellFormed()
 }

@@ -1,7 +1,8 @@
 import type { AgainPreview, AgainRequest, InputChange } from '../../contract/again.ts'
+import { explain, MusterError } from '../../contract/errors.ts'
 import { getProject, liveProjectRow } from '../../projects/projects.ts'
 import { fromJson } from '../../store/query.ts'
-import { removeFolders, withNewProject } from '../../workspace/removal.ts'
+import { withTrialProject } from '../../workspace/removal.ts'
 import { modelOfTask } from '../attempt/other-models.ts'
 import { filesForTask } from '../attempt/task-files.ts'
 import { eachMatcher, expandTasks, type NewTask } from '../format/expand.ts'
@@ -12,24 +13,32 @@ import type { PlanServices } from '../services.ts'
 import type { Footprint } from '../tables.ts'
 import { loadGraph } from '../tasks.ts'
 import { folderHash } from './footprint.ts'
+import { chooseInputs } from './inputs.ts'
 import { directionsFor, type Inheritance, inherit, lastingDirections } from './next-run.ts'
 import { findReusable, hashBasis, type Reusable } from './reuse.ts'
 
+type Forecast = Omit<AgainPreview, 'directions'>
 type Planned = ReturnType<typeof define> & ForecastTask & { key: string; isPersons: boolean }
 
 /** Gathers the inputs exactly as the run would, in a folder that is removed again. */
 export async function previewAgain(services: PlanServices, request: AgainRequest): Promise<AgainPreview> {
-  liveProjectRow(services.store, request.projectId)
-  const { promise, resolve } = Promise.withResolvers<AgainPreview>()
-  await withNewProject(services.home, async (folderId) => {
-    resolve(await previewIn(services, request, folderId))
-    await removeFolders(services.home, folderId)
-  })
-  return promise
+  const { store, home } = services
+  const inputs = await chooseInputs(services, liveProjectRow(store, request.projectId).id, request)
+  const directions = lastingDirections(store, request.projectId)
+  // The inputs are listed all the same, since changing them is how the user mends it.
+  function refused(error: unknown): Forecast {
+    if (!(error instanceof MusterError)) throw error
+    const listed = inputs.map(({ path, change, from, isFolder }) => ({ path, change, from, isFolder }))
+    return { problem: explain(error), inputs: listed, cost: null, models: [], reuse: [], run: [], reusable: 0 }
+  }
+  return withTrialProject(home, async (id) => ({
+    ...(await previewIn(services, request, id).catch(refused)),
+    directions,
+  }))
 }
 
-async function previewIn(services: PlanServices, request: AgainRequest, folderId: string): Promise<AgainPreview> {
-  const { store, workspace } = services
+async function previewIn(services: PlanServices, request: AgainRequest, folderId: string): Promise<Forecast> {
+  const { workspace } = services
   const { projectId } = request
   const inheritance = await inherit(services, request, folderId)
   const tasks = planned(services, projectId, await expandTasks(workspace, folderId, inheritance.plan?.tasks ?? []))
@@ -43,7 +52,7 @@ async function previewIn(services: PlanServices, request: AgainRequest, folderId
   return {
     ...(await forecast(services, projectId, byAgents, { ...request, files })),
     inputs: await describeInputs(services, projectId, folderId, inheritance),
-    directions: lastingDirections(store, projectId),
+    problem: null,
     reuse: tasks.filter(({ key }) => reused.has(key)).map(({ title }) => title),
     run: open.map(({ title }) => title),
     reusable: tasks.filter(({ reuse }) => reuse).length,
@@ -106,13 +115,13 @@ async function describeInputs(
   const tasks = plan?.tasks ?? []
   const patterns = await Promise.all(tasks.flatMap(({ each }) => (each ? eachMatcher(each) : [])))
   const described: InputChange[] = []
-  for (const { path, change, from, mayReplace } of inputs) {
+  for (const { path, change, from, isFolder, mayReplace } of inputs) {
     const mayDiffer = change === 'same' && from !== null
     const differs =
       mayDiffer && (await folderHash(workspace, projectId, path)) !== (await folderHash(workspace, folderId, path))
     // One more file for a task that runs for each is plainly an addition.
     const isUnclear = mayReplace && !patterns.some((matches) => matches(path))
-    described.push({ path, from, change: differs ? 'changed' : change, ...(isUnclear && { mayReplace }) })
+    described.push({ path, from, isFolder, change: differs ? 'changed' : change, ...(isUnclear && { mayReplace }) })
   }
   return described
 }

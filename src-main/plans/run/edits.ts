@@ -8,7 +8,7 @@ import { listAgents } from '../../crews/agents.ts'
 import { personNamed } from '../../crews/directory/people.ts'
 import { projectRow } from '../../projects/projects.ts'
 import { openSignals } from '../../signals/signals.ts'
-import { toFlag } from '../../store/query.ts'
+import { fromJson, toFlag, toJson } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
 import { restate } from '../delivery/outcome.ts'
 import { descendants, inOrder } from '../format/graph.ts'
@@ -58,7 +58,7 @@ export function editTask(services: PlanServices, edit: TaskEdit): void {
   // An added task that the user wires up by hand becomes part of the plan.
   for (const other of graph) if (rewired.includes(other.key)) updateTask(store, other, { addedBy: null })
   const changed = rewired.length > 0 || (instructions ?? task.instructions) !== task.instructions
-  if (changed || [title, gate, model, reuse].some((value) => value !== undefined))
+  if (changed || [title, gate, model].some((value) => value !== undefined))
     ungroup(store, graph, [task.key, ...rewired])
 
   setDependencies(store, task, dependsOn)
@@ -66,10 +66,7 @@ export function editTask(services: PlanServices, edit: TaskEdit): void {
   const decision = gate === undefined || gate === task.gate ? undefined : null
   if (decision === null && task.status === 'done') dropAttempt(services, task)
   if (model && model !== task.model && task.status !== 'done') dropAttempt(services, task)
-  if (reuse !== undefined && toFlag(reuse) !== task.reuse) {
-    if (task.status !== 'done') dropAttempt(services, task)
-    updateTask(store, task, { reuse: toFlag(reuse) })
-  }
+  if (reuse !== undefined) setReuse(services, graph, task, reuse)
   updateTask(store, task, { title, instructions, gate, model, decision })
   if (assignee !== undefined) assign(services, task, assignee)
   if (output !== undefined && output !== task.output) {
@@ -87,6 +84,16 @@ export function editTask(services: PlanServices, edit: TaskEdit): void {
     else if (status === 'cancelled') moveTask(store, task, 'cancel')
   }
   afterEdit(services, projectId, changed && !(moved && status === 'done') ? [task.key] : [])
+}
+
+/** It holds for all copies of an `each` task, so that they stay one task that the next run's files fill again. */
+function setReuse(services: PlanServices, graph: GraphTask[], task: GraphTask, reuse: boolean): void {
+  const template = fromJson(task.template)
+  for (const copy of template ? graph.filter((other) => other.template === task.template) : [task]) {
+    if (copy.reuse === toFlag(reuse)) continue
+    if (copy.status !== 'done') dropAttempt(services, copy)
+    updateTask(services.store, copy, { reuse: toFlag(reuse), template: template && toJson({ ...template, reuse }) })
+  }
 }
 
 /**

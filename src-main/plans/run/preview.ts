@@ -53,7 +53,7 @@ export async function forecast(
   services: PlanServices,
   projectId: string,
   tasks: ForecastTask[],
-  instead: { model?: ModelChoice; fastModel?: ModelChoice; files?: { bytes: number }[] } = {},
+  instead: { model?: ModelChoice; fastModel?: ModelChoice | null; files?: { bytes: number }[] } = {},
 ): Promise<Pick<RunPreview, 'cost' | 'models'>> {
   const { store, models, workspace } = services
   const project = projectRow(store, projectId)

@@ -40,6 +40,7 @@ export function Properties({ task }: { task: TaskSummary }): ReactNode {
         <AssigneeSelect task={task} />
       </Property>
       {task.person === null && <ModelProperty task={task} />}
+      {task.person === null && <ReuseProperty task={task} />}
       <Property name="Waits for">
         <Dependencies task={task} />
       </Property>
@@ -94,6 +95,30 @@ function ModelProperty({ task }: { task: TaskSummary }): ReactNode {
         ]}
         value={task.model}
         onChange={(next) => changeTask(projectId, task.key, { model: next })}
+      />
+    </Property>
+  )
+}
+
+function ReuseProperty({ task }: { task: TaskSummary }): ReactNode {
+  const { projectId, readOnly } = useScope()
+  return (
+    <Property name="Next run">
+      <Select
+        quiet
+        label="Next run"
+        className="text-ink!"
+        disabled={readOnly}
+        options={[
+          { value: 'run', label: 'Do it again' },
+          {
+            value: 'reuse',
+            label: 'Reuse if unchanged',
+            hint: 'It works from files alone, without the date or the web',
+          },
+        ]}
+        value={task.reuse ? 'reuse' : 'run'}
+        onChange={(next) => changeTask(projectId, task.key, { reuse: next === 'reuse' })}
       />
     </Property>
   )

@@ -16,6 +16,7 @@ import { Textarea } from '../../ui/field.tsx'
 import { takeFocus } from '../../ui/focus.ts'
 import { ErrorNotice } from '../../ui/states.tsx'
 import { Tooltip } from '../../ui/tooltip.tsx'
+import { AgainOffer } from '../again/again-offer.tsx'
 import type { Choosing } from './choices.ts'
 import { Controls } from './controls.tsx'
 
@@ -32,6 +33,11 @@ export function BriefBox({ choosing, settings }: { choosing: Choosing; settings:
   const focus = (): void => takeFocus(box.current)
   useEffect(focus, [])
 
+  function clear(): void {
+    setBrief('')
+    reset()
+  }
+
   async function create(): Promise<void> {
     if (brief.length > BRIEF_LIMIT) {
       const cause = `A brief has at most ${count(BRIEF_LIMIT, 'character')}.`
@@ -40,8 +46,7 @@ export function BriefBox({ choosing, settings }: { choosing: Choosing; settings:
     if (!brief.trim()) return focus()
     assertUploaded()
     const project = await call('projects.create', { ...input, brief })
-    setBrief('')
-    reset()
+    clear()
     openProject(project.id)
   }
 
@@ -77,6 +82,7 @@ export function BriefBox({ choosing, settings }: { choosing: Choosing; settings:
         </div>
       </div>
       {error && <ErrorNotice error={error} />}
+      {brief && <AgainOffer brief={brief} attachments={choices.attachments} onStarted={clear} />}
       {isFirst && !brief && (
         <button
           type="button"

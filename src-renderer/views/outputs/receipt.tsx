@@ -6,7 +6,7 @@ import type { Project } from '../../../src-main/contract/projects.ts'
 import { hrefOf, selectTask } from '../../app/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
-import { formatCost } from '../../ui/format.ts'
+import { formatCost, formatDay } from '../../ui/format.ts'
 import { ExternalLink } from '../../ui/markdown.tsx'
 import { Section } from '../../ui/page.tsx'
 import { Status } from '../../ui/status.tsx'
@@ -140,7 +140,7 @@ export function ReceiptView({ receipt, project }: ReceiptProps): ReactNode {
           )}
         </Lines>
         <Lines title="Work and cost" hint={`${count(tasks.length, 'task')} · ${cost(receipt.costUsd)}`} items={tasks}>
-          {({ key, title, by, models, costUsd }) => (
+          {({ key, title, by, models, costUsd, reusedAt }) => (
             <button
               type="button"
               onClick={() => selectTask(key)}
@@ -148,7 +148,9 @@ export function ReceiptView({ receipt, project }: ReceiptProps): ReactNode {
             >
               <span className="grow truncate">{title}</span>
               <span className="truncate text-muted @max-md:hidden">{[personName(by), ...models].join(' · ')}</span>
-              <span className="min-w-16 shrink-0 text-right tabular-nums">{models.length > 0 && cost(costUsd)}</span>
+              <span className="min-w-16 shrink-0 text-right tabular-nums">
+                {reusedAt === null ? models.length > 0 && cost(costUsd) : `Reused from ${formatDay(reusedAt)}`}
+              </span>
             </button>
           )}
         </Lines>

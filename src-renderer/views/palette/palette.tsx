@@ -21,11 +21,21 @@ interface Group {
   items: Result[]
 }
 
-function Line({ icon: Icon, label, detail }: { icon: LucideIcon; label: string; detail: ReactNode }): ReactNode {
+interface LineProps {
+  icon: LucideIcon
+  label: string
+  excerpt?: string
+  detail: ReactNode
+}
+
+function Line({ icon: Icon, label, excerpt, detail }: LineProps): ReactNode {
   return (
     <>
       <Icon className="mx-px size-3.5 text-faint" />
-      <span className="grow truncate">{label}</span>
+      <span className="grow truncate">
+        {label}
+        {excerpt && <span className="ml-2 text-sm text-muted">{excerpt}</span>}
+      </span>
       <span className="max-w-48 shrink-0 truncate text-xs text-muted">{detail}</span>
     </>
   )
@@ -70,9 +80,9 @@ function useResults(search: string): Group[] {
     },
     {
       name: 'Outputs',
-      items: outputs.map(({ projectId, projectTitle, path }) => ({
+      items: outputs.map(({ projectId, projectTitle, path, excerpt }) => ({
         id: `${projectId}/${path}`,
-        content: <Line icon={FileText} label={path} detail={projectTitle} />,
+        content: <Line icon={FileText} label={path} excerpt={excerpt} detail={projectTitle} />,
         run: () => openProject(projectId, { tab: 'outputs', at: path }),
       })),
     },

@@ -3,6 +3,7 @@ import {
   BookmarkPlus,
   CircleSlash,
   Coins,
+  History,
   type LucideIcon,
   Pause,
   PenLine,
@@ -12,9 +13,11 @@ import {
 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { type Project, UNDER_WAY } from '../../../src-main/contract/projects.ts'
+import { openAgain, openRuns } from '../../app/again.ts'
 import { call } from '../../app/client.ts'
 import { useCommand } from '../../app/commands.ts'
-import { copyItems, deleteItem } from '../../app/project-actions.ts'
+import { canRunAgain, copyItems, deleteItem } from '../../app/project-actions.ts'
+import { useSeries } from '../../app/projects.ts'
 import { attempt, useAction } from '../../app/toast.ts'
 import { Button } from '../../ui/button.tsx'
 import { formatCompact, formatCost, formatLimit } from '../../ui/format.ts'
@@ -63,6 +66,7 @@ export function Header({ project }: { project: Project }): ReactNode {
         )}
         {due && <Due worded day={due} met={project.status === 'done' && project.tasksDone === project.tasksTotal} />}
       </div>
+      <RunNumber projectId={projectId} />
       <MainAction project={project} open={open} />
       {!trashed && <ProjectMenu project={project} open={open} />}
       {dialog === 'change' && <ChangeDialog onClose={close} />}
@@ -70,6 +74,18 @@ export function Header({ project }: { project: Project }): ReactNode {
       {dialog === 'settings' && <SettingsDialog onClose={close} />}
       {dialog === 'spend' && <SpendDialog budgetUsd={project.budgetUsd} onClose={close} />}
     </header>
+  )
+}
+
+function RunNumber({ projectId }: { projectId: string }): ReactNode {
+  const runs = useSeries()?.find((ids) => ids.includes(projectId)) ?? []
+  if (runs.length < 2) return null
+  return (
+    <Button variant="ghost" icon={History} title="Show all runs" onClick={() => openRuns(projectId)}>
+      <span className="tabular-nums @max-2xl:sr-only">
+        Run {runs.length - runs.indexOf(projectId)} of {runs.length}
+      </span>
+    </Button>
   )
 }
 
@@ -151,6 +167,7 @@ function ProjectMenu({ project, open }: PartProps): ReactNode {
   const canAsk = project.tasksDone > 0 && (!underWay || project.hold !== null)
   const ask = (): void => open('change')
   useCommand({ id: 'project.revise', label: 'Change the whole project', run: ask }, canAsk)
+  useCommand({ id: 'project.again', label: 'Run again', run: () => openAgain({ projectId }) }, canRunAgain(project))
   useCommand({ id: 'project.cancel', ...cancel }, underWay)
   return (
     <Menu

@@ -1,4 +1,4 @@
-import { CalendarDays, History } from 'lucide-react'
+import { CalendarDays, History, Recycle } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { TaskSummary } from '../../../src-main/contract/plans.ts'
 import type { Signal } from '../../../src-main/contract/signals.ts'
@@ -9,14 +9,17 @@ import { type State, STATES } from '../../ui/status.tsx'
 import { useScope } from './scope.tsx'
 
 const STALE: State = { word: 'Out of date', tone: 'need', icon: History }
+const REUSED: State = { word: 'Reused', tone: 'done', icon: Recycle }
 
 export function taskState(task: TaskSummary, signals: readonly Signal[]): State {
   if (signals.some((signal) => signal.taskKey === task.key)) return STATES.signal
-  return task.stale ? STALE : STATES[task.status]
+  if (task.stale) return STALE
+  return task.status === 'done' && task.reusedAt !== null ? REUSED : STATES[task.status]
 }
 
-/** Nothing until the task has cost something. */
-export function taskCost({ costUsd, costEstimated }: TaskSummary): string {
+/** Nothing until the task has cost something. A reused result gives its day in place of a cost. */
+export function taskCost({ costUsd, costEstimated, reusedAt }: TaskSummary): string {
+  if (reusedAt !== null) return `from ${formatDay(reusedAt)}`
   return costUsd === 0 ? '' : formatCost(costUsd, costEstimated)
 }
 

@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react'
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
 import { projectOf, useNavigation } from '../../app/navigation.ts'
-import { loadProjects, useProjects } from '../../app/projects.ts'
+import { loadProjects, useProjects, useSeries } from '../../app/projects.ts'
 import { ErrorState } from '../../ui/states.tsx'
 import { ProjectRow } from './project-row.tsx'
 
@@ -9,19 +9,19 @@ const ROW_HEIGHT = 29
 
 /** One stop for Tab, however many projects there are. The arrows move within it. */
 export function ProjectList(): ReactNode {
-  const ids = useProjects((projects) => projects.ids)
+  const rows = useSeries()
   const error = useProjects((projects) => projects.error)
   const openId = useNavigation(({ route }) => projectOf(route))
   const list = useRef<VirtuosoHandle>(null)
-  const openIndex = ids?.indexOf(openId ?? '') ?? -1
+  const openIndex = rows?.findIndex((runs) => runs.includes(openId ?? '')) ?? -1
 
   useEffect(() => {
     if (openIndex >= 0) list.current?.scrollIntoView({ index: openIndex })
   }, [openIndex])
 
   if (error) return <ErrorState error={error} retry={() => void loadProjects()} />
-  if (!ids?.length) return <p className="grow px-4 py-1 text-muted">{ids && 'None yet'}</p>
-  const last = ids.length - 1
+  if (!rows?.length) return <p className="grow px-4 py-1 text-muted">{rows && 'None yet'}</p>
+  const last = rows.length - 1
 
   function move({ key, target, currentTarget }: KeyboardEvent<HTMLElement>): boolean {
     const row = target instanceof HTMLAnchorElement ? target.closest<HTMLElement>('[data-index]') : null
@@ -41,11 +41,11 @@ export function ProjectList(): ReactNode {
       <Virtuoso
         ref={list}
         className="-outline-offset-2"
-        data={ids}
+        data={rows}
         fixedItemHeight={ROW_HEIGHT}
         increaseViewportBy={4 * ROW_HEIGHT}
-        computeItemKey={(_, id) => id}
-        itemContent={(_, id) => <ProjectRow projectId={id} current={id === openId} />}
+        computeItemKey={(_, [id = '']) => id}
+        itemContent={(index, runs) => <ProjectRow runs={runs} current={index === openIndex} />}
         onKeyDown={(event) => move(event) && event.preventDefault()}
       />
     </section>

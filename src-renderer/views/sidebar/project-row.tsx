@@ -1,5 +1,6 @@
-import { Ellipsis, Pencil } from 'lucide-react'
+import { Ellipsis, Pencil, Repeat } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { seriesTitle } from '../../../src-main/contract/again.ts'
 import type { ProjectSummary } from '../../../src-main/contract/projects.ts'
 import { call } from '../../app/client.ts'
 import { copyItems, deleteItem, deleteProject } from '../../app/project-actions.ts'
@@ -13,12 +14,20 @@ import { projectState, WithStatus } from '../../ui/status.tsx'
 import { TeamDropZone } from '../presets/team-drop-zone.tsx'
 import { NavLink } from './nav-link.tsx'
 
-export function ProjectRow({ projectId, current }: { projectId: string; current: boolean }): ReactNode {
+/** A series has one row, which stands for its latest run. */
+export function ProjectRow({ runs, current }: { runs: string[]; current: boolean }): ReactNode {
+  const [projectId = ''] = runs
   const project = useProjectSummary(projectId)
   const [renaming, setRenaming] = useState(false)
   if (!project) return null
+  const isSeries = runs.length > 1
   const rename = { label: 'Rename', icon: Pencil, keys: 'F2', run: () => setRenaming(true) }
-  const items: MenuItem[] = [rename, ...copyItems(project), 'separator', deleteItem(project)]
+  const items: MenuItem[] = [
+    rename,
+    ...copyItems(project),
+    'separator',
+    deleteItem(project, isSeries ? 'Delete the latest run' : undefined),
+  ]
 
   return (
     <div className="px-2 pb-px">
@@ -36,7 +45,16 @@ export function ProjectRow({ projectId, current }: { projectId: string; current:
                 if (key === 'Delete') attempt(() => deleteProject(project))
               }}
             >
-              <WithStatus state={projectState(project)}>{project.title}</WithStatus>
+              <WithStatus state={projectState(project)}>
+                {isSeries ? seriesTitle(project.title) : project.title}
+              </WithStatus>
+              {isSeries && (
+                <span className="ml-auto flex shrink-0 items-center gap-1 text-xs text-muted tabular-nums">
+                  <Repeat className="size-3" />
+                  {runs.length}
+                  <span className="sr-only"> runs</span>
+                </span>
+              )}
             </NavLink>
             <div className="invisible absolute top-0.5 right-0.5 flex group-focus-within:visible group-hover:visible has-data-popup-open:visible">
               <Menu

@@ -4,10 +4,11 @@ import { MusterError, toErrorShape } from '../../../contract/errors.ts'
 import { oneLine } from '../../../contract/format.ts'
 import { type Project, UNDER_WAY } from '../../../contract/projects.ts'
 import { isBusy } from '../../../contract/teams.ts'
+import { assertClear, previewLines, runLines } from '../again-lines.ts'
 import { type ChatReply, lastReplies } from '../chat-replies.ts'
 import { findProject } from '../find.ts'
 import { keepModelFlags, modelsOverride, type ProjectModels, requireModel, withRunConnection } from '../model.ts'
-import { eachPair, eachPath, numberFrom, path } from '../options.ts'
+import { eachPair, eachPath, eachText, numberFrom, path } from '../options.ts'
 import { checkOutFolder, copyOutputs, keepOutFolder } from '../out-folder.ts'
 import { followProgress } from '../progress.ts'
 import { exitStatus, printProject } from '../project-report.ts'
@@ -17,6 +18,7 @@ import { bold, dim, printError, styled } from '../terminal.ts'
 
 interface RunOptions {
   attach?: string[]
+  outputsOf?: string[]
   plan?: string
   input?: Record<string, string>
   concurrency?: number
@@ -25,6 +27,17 @@ interface RunOptions {
   planOnly?: boolean
   repo?: string
   test?: string
+  out?: string
+}
+
+interface AgainOptions {
+  attach?: string[]
+  add?: string[]
+  replace?: Record<string, string>
+  remove?: string[]
+  note?: string
+  fresh?: boolean
+  dryRun?: boolean
   out?: string
 }
 
@@ -41,6 +54,7 @@ export function addRunCommands(program: Command): void {
     .description('plan a brief, staff it and run it, with live progress')
     .argument('[brief]', 'what you want done')
     .option('--attach <path>', 'a file or folder for the agents to read; repeat for more', eachPath)
+    .option('--outputs-of <id>', "attach an earlier project's outputs; repeat for more", eachText)
     .option('--plan <file>', 'run this plan file, YAML or JSON', path)
     .option('--input <key=value>', "one of the plan's inputs; repeat for more", eachPair)
     .option('--concurrency <n>', 'how many tasks run at once', numberFrom(1, 64, 'whole number'))
@@ -51,6 +65,28 @@ export function addRunCommands(program: Command): void {
     .option('--test <command>', "the repository's tests, which Muster runs after each change")
     .option('--out <dir>', OUT_HELP, path)
     .action(action('own', run))
+  program
+    .command('again')
+    .description('run a project again, with its files read anew, and pay only for what has changed')
+    .argument('<id>', "the project's id, or its start")
+    .option(
+      '--attach <path>',
+      'a new file or folder, in place of the input that it resembles; repeat for more',
+      eachPath,
+    )
+    .option('--replace <input=path>', 'put a file or folder in the place of this input', eachPair)
+    .option('--add <path>', 'one more file or folder', eachPath)
+    .option('--remove <input>', 'leave this input out', eachText)
+    .option('--note <text>', 'what is different this time')
+    .option('--fresh', 'reuse no result of an earlier run')
+    .option('--dry-run', 'only show what would be reused, and what it should cost')
+    .option('--out <dir>', OUT_HELP, path)
+    .action(withRunConnection(again))
+  program
+    .command('runs')
+    .description("list the runs of a project's series, with their cost and what changed in their outputs")
+    .argument('<id>', "a run's id, or its start")
+    .action(action('none', listRuns))
   program
     .command('continue')
     .description('go on with a project from where it stopped')
@@ -82,11 +118,17 @@ async function run(session: Session, brief: string | undefined, options: RunOpti
   if (needsPlanner || !planOnly) await requireModel(session)
   if (out) await checkOutFolder(out)
 
+  const attachments = options.attach ?? []
+  const earlier = await earlierOutputs(session, options.outputsOf ?? [])
+  const meant = needsPlanner && (await call('projects.meant', { brief, attachments }))
+  if (meant) session.report(`To repeat "${oneLine(meant.title)}" with its plan, use: muster again ${meant.id}`)
+
   const { id: projectId, title } = await call('projects.create', {
     brief,
     planFile: plan,
     inputs: options.input,
-    attachments: options.attach,
+    attachments: [...attachments, ...earlier.paths],
+    localOnly: earlier.localOnly,
     repo: options.repo,
     team,
     concurrency: options.concurrency,
@@ -94,6 +136,55 @@ async function run(session: Session, brief: string | undefined, options: RunOpti
     start: !planOnly,
   })
   if (test) await call('repo.setTest', { projectId, command: test })
+  return followNew(session, { id: projectId, title }, out)
+}
+
+/** Work that builds on a local-only project's outputs is local only too. */
+async function earlierOutputs(session: Session, ids: string[]): Promise<{ paths: string[]; localOnly: boolean }> {
+  const earlier = { paths: [] as string[], localOnly: false }
+  for (const id of ids) {
+    const projectId = await findProject(session, id)
+    earlier.paths.push(...(await session.call('outputs.locate', { projectId })))
+    earlier.localOnly ||= (await session.call('projects.get', { projectId })).localOnly
+  }
+  return earlier
+}
+
+async function again(session: Session, id: string, options: AgainOptions): Promise<ExitStatus> {
+  const { call, flags } = session
+  const { attach: attachments, replace = {}, dryRun, out, ...changes } = options
+  const { project, models } = await takeUp(session, id, undefined)
+  if (out) await checkOutFolder(out)
+  const request = {
+    ...changes,
+    ...models,
+    projectId: project.id,
+    attachments,
+    replace: Object.fromEntries(Object.entries(replace).map(([input, file]) => [input, path(file)])),
+    budgetUsd: flags.budget,
+  }
+  const preview = await call('projects.previewAgain', request)
+  if (preview.problem) throw new MusterError('invalid', preview.problem)
+  assertClear(preview)
+  if (dryRun) {
+    session.print(preview, () => previewLines(preview))
+    return EXIT.done
+  }
+  session.report(...previewLines(preview))
+  return followNew(session, await call('projects.again', request), out)
+}
+
+async function listRuns(session: Session, id: string): Promise<void> {
+  const runs = await session.call('series.runs', { projectId: await findProject(session, id) })
+  session.print(runs, () => runs.flatMap(runLines))
+}
+
+async function followNew(
+  session: Session,
+  { id: projectId, title }: Pick<Project, 'id' | 'title'>,
+  out: string | undefined,
+): Promise<ExitStatus> {
+  const { call } = session
   session.report([bold(oneLine(title)), '  ', dim(projectId)])
   const stopProgress = await followProgress(session, projectId, { fromStart: true })
   // The run is moving already, so Ctrl-C is listened for before anything else is waited on.

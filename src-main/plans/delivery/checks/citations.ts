@@ -46,7 +46,7 @@ export async function checkCitations(text: string, evidence: Evidence): Promise<
 export function checkCalculations(text: string, { told }: Evidence): CheckResult[] {
   const findings = calculationsIn([...footnotesOf(text).values()].join('\n')).map((number) => ({
     cited: `calculation ${number}`,
-    fault: told().calculations[number - 1] ? undefined : 'No task ran a calculation with that number.',
+    fault: told().calculations.has(number) ? undefined : 'No task ran a calculation with that number.',
   }))
   return report(findings, 'calculation', 'cited, with code and result on the receipt')
 }

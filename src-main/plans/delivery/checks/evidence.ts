@@ -21,8 +21,8 @@ export interface Evidence {
   inputs: () => Promise<{ byName: Map<string, string[]>; findCitations: (text: string) => Citation[] }>
   /** The web pages that were fetched or stand in the brief, and the names of the documents among them. */
   web: () => { pages: Set<string>; names: Set<string>; wasUsed: boolean }
-  /** The user's own words, and the calculations in the order of their numbers. */
-  told: () => { brief: string; directions: string[]; calculations: Calculation[] }
+  /** The user's own words, and the calculations by their numbers. */
+  told: () => { brief: string; directions: string[]; calculations: Map<number, Calculation> }
   /** The attachments that were read and what other tools brought in, as far as `MOST_TEXT` reaches. */
   readTexts: () => AsyncGenerator<string>
   /** The web pages that the attachments mention. */
@@ -51,7 +51,11 @@ export function gatherEvidence(
   const told = once(() => {
     const { brief, instructions } = readBrief(store, projectId)
     const directions = listDirections(store, projectId).map(({ text }) => text)
-    return { brief: `${brief}\n${instructions}`, directions, calculations: listCalculations(store, projectId) }
+    return {
+      brief: `${brief}\n${instructions}`,
+      directions,
+      calculations: new Map(listCalculations(store, projectId).map((made) => [made.number, made])),
+    }
   })
   const inputPaths = once(async () => (await workspace.list(projectId, 'inputs')).map(({ path }) => path))
   const reads = once(() => Map.groupBy(workspace.sources(projectId), ({ source }) => source))

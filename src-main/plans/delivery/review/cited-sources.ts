@@ -24,7 +24,7 @@ export async function citationsOf(
   const { byName, findCitations } = await evidence.inputs()
   const known = evidence.told().calculations
   const calculationsOf = (text: string): Receipt['calculations'] =>
-    calculationsIn(text).flatMap((number) => known[number - 1] ?? [])
+    calculationsIn(text).flatMap((number) => known.get(number) ?? [])
   const quotesOf = (text: string): CitedQuote[] =>
     findCitations(text).flatMap(({ name, locator, quote }) => {
       const [source] = byName.get(name.toLowerCase()) ?? []

@@ -19,7 +19,7 @@ const grounds = new WeakMap<Evidence, ReturnType<typeof sharedGrounds>>()
 export async function figuresOf(markdown: string, evidence: Evidence): Promise<CheckedFigure[]> {
   if (!/\d/.test(markdown)) return []
   const { byName, findCitations } = await evidence.inputs()
-  if (byName.size === 0 && !evidence.web().wasUsed && evidence.told().calculations.length === 0) return []
+  if (byName.size === 0 && !evidence.web().wasUsed && evidence.told().calculations.size === 0) return []
   const cites = (text: string): boolean => findCitations(text).length > 0 || calculationsIn(text).length > 0
   const claims = findClaims(withoutUrls(markdown), cites)
   const proofs = new Map<string, Proof[]>()

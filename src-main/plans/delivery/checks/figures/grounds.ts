@@ -30,7 +30,7 @@ export async function sharedGrounds({ told, readTexts }: Evidence): Promise<Omit
     read.push(findFigures(text))
     await nextTurn()
   }
-  const computed = calculations.flatMap(({ result }) => figuresOfResult(result))
+  const computed = [...calculations.values()].flatMap(({ result }) => figuresOfResult(result))
   const bins = Map.groupBy([...read.flat(), ...computed], binOf)
   return {
     directions: directions.flatMap((text) => findFigures(text)),
@@ -44,7 +44,7 @@ export async function proofsIn(note: string, evidence: Evidence): Promise<Proof[
   const { workspace, projectId, told } = evidence
   const { byName, findCitations } = await evidence.inputs()
   const computed = calculationsIn(note).flatMap((number): Proof | [] => {
-    const calculation = told().calculations[number - 1]
+    const calculation = told().calculations.get(number)
     if (!calculation) return []
     const [figures, nearby] = [figuresOfResult(calculation.result), figuresOfResult(calculation.code)]
     return { kind: 'calculation', text: `calculation ${number}`, figures, beside: [], nearby }
