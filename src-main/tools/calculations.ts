@@ -49,6 +49,7 @@ function record(store: Store, projectId: string, { inputs, ...calculation }: Omi
 export function citable(store: Store, tool: Tool): Tool {
   return {
     ...tool,
+    reading: tool.reading && { ...tool.reading, tool: citable(store, tool.reading.tool) },
     async run(input, context) {
       const reply = await tool.run(input, context)
       if (typeof reply === 'function' || reply.failed || !reply.calculation || !/\d/.test(reply.text)) return reply
