@@ -23,6 +23,16 @@ export type Preview =
   | { kind: 'image'; dataUrl: string }
   | { kind: 'none'; cause: string }
 
+/** A stretch of text on a page. Its box and its font size are shares of the page's width and height. */
+export interface TextRun {
+  text: string
+  x: number
+  y: number
+  width: number
+  height: number
+  size: number
+}
+
 export interface DiffPart {
   change: 'same' | 'added' | 'removed'
   text: string
@@ -45,7 +55,9 @@ export const fileMethods = {
     versionId: z.int().optional(),
     from: z.int().min(1).default(1),
     count: z.int().min(0).max(12).default(1),
-  }).returns<{ total: number; pictures: string[] }>(),
+    /** Also gives where the text of each PDF or Word page stands. */
+    runs: z.boolean().default(false),
+  }).returns<{ total: number; pictures: string[]; runs?: TextRun[][] }>(),
   /** An .xlsx file in Base64, or null for any other file and for one above 10 MB. */
   'files.workbook': method({ ...file, versionId: z.int().optional() }).returns<string | null>(),
   /** The text that an edit starts from: the file's own, or a document's Markdown. Null where there is none. */

@@ -1,3 +1,4 @@
+import type { TextRun } from '../contract/files.ts'
 import type { Preview } from '../contract/files.ts'
 import type { Materials } from './materials.ts'
 import type { SharedText } from './shared-text.ts'
@@ -124,11 +125,13 @@ export interface PageRequest {
   pages?: number[]
   /** Of each picture, in pixels. */
   width?: number
+  /** Also gives where each page's text stands. */
+  runs?: boolean
 }
 
 export interface Pages {
   count: number
-  pictures: { page: number; png: Uint8Array }[]
+  pictures: { page: number; png: Uint8Array; runs?: TextRun[] }[]
 }
 
 /** A picture for a model, in any format and of any size. */
@@ -164,6 +167,10 @@ export interface Fitted {
 /** A file that is laid out. `draw` takes page numbers in rising order. */
 export interface Opened {
   count: number
-  draw: (pages: number[], width: number) => AsyncIterable<[page: number, png: Uint8Array]>
+  draw: (
+    pages: number[],
+    width: number,
+    withRuns?: boolean,
+  ) => AsyncIterable<[page: number, png: Uint8Array, runs?: TextRun[]]>
   close: () => Promise<void>
 }

@@ -76,11 +76,11 @@ export function workspaceFeature(
           if (error instanceof MusterError && error.code === 'limit') return { kind: 'none', cause: error.message }
           throw error
         }),
-      async 'files.pages'({ from, count, ...version }) {
-        const request = { pages: Array.from({ length: count }, (_, index) => from + index), width: PAGE_PIXELS }
+      async 'files.pages'({ from, count, runs, ...version }) {
+        const request = { pages: Array.from({ length: count }, (_, index) => from + index), width: PAGE_PIXELS, runs }
         const drawn = await withVersion(version, (file, name) => renderPages(file, name, request))
         const pictures = drawn.pictures.map(({ png }) => dataUrl(png))
-        return { total: drawn.count, pictures }
+        return { total: drawn.count, pictures, ...(runs && { runs: drawn.pictures.map((page) => page.runs ?? []) }) }
       },
       'files.workbook': async (version) => withVersion(version, readWorkbookBase64),
       async 'files.text'(file) {

@@ -1,5 +1,5 @@
 import type { Nodes } from 'mdast'
-import { type ComponentProps, memo, type ReactNode, Suspense } from 'react'
+import { type ComponentProps, createContext, memo, type ReactNode, Suspense, use } from 'react'
 import ReactMarkdown, { type Components, type ExtraProps, type Options } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
 import { preloaded } from '../app/preloaded.tsx'
@@ -14,6 +14,20 @@ export function ExternalLink({ href, children }: { href?: string; children?: Rea
     <a href={href} title={href} target="_blank" rel="noreferrer" className="link">
       {children}
     </a>
+  )
+}
+
+/** What a click on a footnote's mark does, by the footnote's label in small letters. */
+export const FootnoteOpeners = createContext<ReadonlyMap<string, () => void>>(new Map())
+
+function Link({ href, children }: ComponentProps<'a'>): ReactNode {
+  const [, isBack, label = ''] = /^#user-content-fn(ref)?-(.*)/.exec(href ?? '') ?? []
+  const open = use(FootnoteOpeners).get(label)
+  if (!open) return !isBack && <ExternalLink href={href}>{children}</ExternalLink>
+  return (
+    <button type="button" title="Show the source" onClick={open} className="link px-0.5">
+      {isBack ? 'Show the source' : children}
+    </button>
   )
 }
 
@@ -38,7 +52,7 @@ function breakLines(node: Nodes): void {
 // A single tilde means "about" far more often than it strikes out.
 const PLUGINS: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], () => breakLines]
 const COMPONENTS: Components = {
-  a: ExternalLink,
+  a: Link,
   pre: CodeBlock,
   // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- a wide table scrolls, also by keyboard
   table: ({ children }) => <table tabIndex={0}>{children}</table>,

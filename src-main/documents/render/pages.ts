@@ -12,7 +12,7 @@ const openers: Record<PagedFormat, (bytes: Uint8Array, name: string) => Promise<
 export async function drawPages(
   bytes: Uint8Array,
   name: string,
-  { pages = [], width = 1200 }: PageRequest = {},
+  { pages = [], width = 1200, runs: withRuns }: PageRequest = {},
 ): Promise<Pages> {
   const format = pagedFormatOf(name)
   if (!format) throw new MusterError('invalid', `${name} has no pages.`, 'Only PDF, Word and PowerPoint files have.')
@@ -20,7 +20,8 @@ export async function drawPages(
   try {
     const wanted = [...new Set(pages)].filter((page) => page >= 1 && page <= count).sort((a, b) => a - b)
     const pictures: Pages['pictures'] = []
-    if (wanted.length > 0) for await (const [page, png] of draw(wanted, width)) pictures.push({ page, png })
+    if (wanted.length > 0)
+      for await (const [page, png, runs] of draw(wanted, width, withRuns)) pictures.push({ page, png, runs })
     return { count, pictures }
   } finally {
     await close()

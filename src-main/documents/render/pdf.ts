@@ -1,4 +1,5 @@
 import { getDocumentProxy, renderPageAsImage } from 'unpdf'
+import type { TextRun } from '../../contract/files.ts'
 import { passwordProtected } from '../read/office.ts'
 import type { Opened } from '../types.ts'
 
@@ -13,14 +14,35 @@ export function loadPdf(
   })
 }
 
+/** How far letters reach below their baseline, as a share of the font size. */
+const DESCENT = 0.25
+
+async function runsOf(pdf: Awaited<ReturnType<typeof loadPdf>>, number: number): Promise<TextRun[]> {
+  const page = await pdf.getPage(number)
+  const view = page.getViewport({ scale: 1 })
+  return (await page.getTextContent()).items.flatMap((item) => {
+    if (!('str' in item) || !item.str.trim()) return []
+    const [x = 0, baseline = 0] = view.convertToViewportPoint(item.transform[4], item.transform[5]) as number[]
+    const size = item.height / view.height
+    return {
+      text: item.str,
+      x: x / view.width,
+      y: baseline / view.height - size,
+      width: item.width / view.width,
+      height: size * (1 + DESCENT),
+      size,
+    }
+  })
+}
+
 export async function openPdf(bytes: Uint8Array, name: string): Promise<Opened> {
   const pdf = await loadPdf(bytes, name)
   return {
     count: pdf.numPages,
-    async *draw(pages, width) {
+    async *draw(pages, width, withRuns) {
       for (const page of pages) {
         const png = await renderPageAsImage(pdf, page, { width, canvasImport: () => import('@napi-rs/canvas') })
-        yield [page, new Uint8Array(png)]
+        yield [page, new Uint8Array(png), withRuns ? await runsOf(pdf, page) : undefined]
       }
     },
     close: () => pdf.loadingTask.destroy(),

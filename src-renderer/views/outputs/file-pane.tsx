@@ -15,6 +15,7 @@ import { STATES, Status } from '../../ui/status.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
 import { Ago } from '../../ui/time.tsx'
 import { AskForChanges } from './ask-for-changes.tsx'
+import { CitationScope } from './citations/citations.tsx'
 import { DetachDialog, type Detachment } from './detach-dialog.tsx'
 import { dragOut, fileActions } from './file-actions.ts'
 import type { ListedFile } from './file-groups.ts'
@@ -125,7 +126,11 @@ export function FilePane({ project, file: { path, entry, output }, picker }: Pan
       {tab === 'preview' && receipt.data && (
         <ReceiptSummary receipt={receipt.data} project={project} onOpen={() => setChosen('receipt')} />
       )}
-      {tab === 'preview' && entry && <FilePreview file={file} note={output?.unchanged ?? output?.note} />}
+      {tab === 'preview' && entry && (
+        <CitationScope projectId={project.id} receipt={receipt.data}>
+          <FilePreview file={file} note={output?.unchanged ?? output?.note} />
+        </CitationScope>
+      )}
       {tab === 'preview' && !entry && (
         <Empty icon={FileX} title="This file is no longer in the project's folder">
           {versions.length > 0 && 'You can restore it under Versions.'}

@@ -8,6 +8,7 @@ import { Markdown } from '../../ui/markdown.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { Empty, Loaded, Loading } from '../../ui/states.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
+import { CitationList, CitedFootnotes } from './citations/citations.tsx'
 import type { FileAt } from './file-actions.ts'
 import { BATCH, PagesPreview } from './pages-preview.tsx'
 import { Paper } from './paper.tsx'
@@ -51,7 +52,7 @@ export function FilePreview({ file, note, compact }: PreviewProps): ReactNode {
 function RealFile({ file, noun, compact }: PreviewProps & { noun: string }): ReactNode {
   const [view, setView] = useState<'real' | 'text'>('real')
   const isWorkbook = noun === 'Sheet'
-  const pages = useQuery('files.pages', isWorkbook ? null : { ...file, from: 1, count: BATCH }, ['files'])
+  const pages = useQuery('files.pages', isWorkbook ? null : { ...file, from: 1, count: BATCH, runs: true }, ['files'])
   const workbook = useQuery('files.workbook', isWorkbook ? file : null, ['files'])
   const contents = <Contents file={file} compact={compact} />
   if (pages.error || workbook.error || workbook.data === null) return contents
@@ -74,6 +75,9 @@ function RealFile({ file, noun, compact }: PreviewProps & { noun: string }): Rea
       {!compact && (
         <div className="flex h-10 shrink-0 items-center justify-between border-t px-3">
           <Tabs label="Show as" value={view} onChange={setView} tabs={views} />
+          <span className="ml-auto px-2">
+            <CitationList />
+          </span>
           {pages.data && (
             <p className="text-sm text-muted tabular-nums">{count(pages.data.total, noun.toLowerCase())}</p>
           )}
@@ -96,7 +100,9 @@ function Content({ preview, path, compact }: { preview: Preview; path: string; c
     case 'markdown':
       return (
         <Paper label="Preview" compact={compact}>
-          <Markdown text={preview.text} compact={compact} />
+          <CitedFootnotes text={preview.text}>
+            <Markdown text={preview.text} compact={compact} />
+          </CitedFootnotes>
           {cut}
         </Paper>
       )

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { useQuery } from '../../app/query.ts'
 import { cx } from '../../ui/cx.ts'
 import { ErrorNotice } from '../../ui/states.tsx'
+import { CitationSpots } from './citations/citations.tsx'
 import type { FileAt } from './file-actions.ts'
 import { Scroll } from './paper.tsx'
 
@@ -42,7 +43,9 @@ function Batch({ file, noun, total, from, compact }: PagesProps & { from: number
     if (element.current) observer.observe(element.current)
     return () => observer.disconnect()
   }, [])
-  const { data, error, reload } = useQuery('files.pages', near ? { ...file, from, count: BATCH } : null, ['files'])
+  const { data, error, reload } = useQuery('files.pages', near ? { ...file, from, count: BATCH, runs: true } : null, [
+    'files',
+  ])
   const pages = Array.from({ length: Math.min(BATCH, total - from + 1) }, (_, index) => from + index)
   return (
     <div ref={element} className={cx('mx-auto', compact ? 'max-w-96' : 'max-w-208')}>
@@ -50,7 +53,10 @@ function Batch({ file, noun, total, from, compact }: PagesProps & { from: number
       {pages.map((page, index) => (
         <figure key={page} className="pb-3">
           {data?.pictures[index] ? (
-            <img src={data.pictures[index]} alt={`${noun} ${page}`} className="card w-full rounded-sm" />
+            <div className="relative">
+              <img src={data.pictures[index]} alt={`${noun} ${page}`} className="card w-full rounded-sm" />
+              {data.runs?.[index] && <CitationSpots runs={data.runs[index]} />}
+            </div>
           ) : (
             <div className={cx('card rounded-sm', noun === 'Slide' ? 'aspect-video' : 'aspect-[1/1.414]')} />
           )}

@@ -1,4 +1,4 @@
-import { Check, ChevronRight, CircleAlert, EyeOff, FileText, Globe, type LucideIcon } from 'lucide-react'
+import { Check, ChevronRight, CircleAlert, CircleHelp, EyeOff, FileText, Globe, type LucideIcon } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
 import type { CheckResult, Receipt } from '../../../src-main/contract/outputs.ts'
@@ -11,13 +11,16 @@ import { ExternalLink } from '../../ui/markdown.tsx'
 import { Section } from '../../ui/page.tsx'
 import { Status } from '../../ui/status.tsx'
 import { personName } from '../project/task-parts.tsx'
+import { CalculationView } from './citations/source-dialog.tsx'
 import { outputState } from './output-state.ts'
 import { Scroll } from './paper.tsx'
 
 const FIRST_SHOWN = 8
 
-/** What was read has sections of its own, so it is not listed among the checks. */
-const checksOf = ({ checks }: Receipt): CheckResult[] => checks.filter(({ kind }) => kind !== 'reading')
+/** What was read and the figures without a source have sections of their own, so they are not listed among the checks. */
+const checksOf = ({ checks }: Receipt): CheckResult[] =>
+  checks.filter(({ kind }) => kind !== 'reading' && kind !== 'unsourced')
+const unsourcedOf = ({ checks }: Receipt): CheckResult | undefined => checks.find(({ kind }) => kind === 'unsourced')
 
 interface ReceiptProps {
   receipt: Receipt
@@ -39,6 +42,7 @@ export function ReceiptSummary({ receipt, project, onOpen }: ReceiptProps & { on
       <Status state={outputState(receipt, project)} className="font-medium" />
       {failed > 0 && <span className="text-need">{count(failed, 'check')} failed</span>}
       {failed === 0 && checks.length > 0 && <span>{count(checks.length, 'check')} passed</span>}
+      {unsourcedOf(receipt) && <span className="text-need">{unsourcedOf(receipt)?.label}</span>}
       {missed > 0 && <span className="text-need">{count(missed, 'file')} not read</span>}
       {receipt.sources.length > 0 && (
         <span>
@@ -105,6 +109,30 @@ export function ReceiptView({ receipt, project }: ReceiptProps): ReactNode {
               <span className="sr-only">{passed ? 'Passed: ' : 'Failed: '}</span>
               {label}
             </Line>
+          )}
+        </Lines>
+        <Lines
+          title="Figures without a source"
+          hint="Code found these in no source or calculation. They may be proposals or estimates."
+          items={unsourcedOf(receipt)?.detail?.split('\n') ?? []}
+        >
+          {(line) => (
+            <Line icon={CircleHelp} tone="text-need">
+              {line}
+            </Line>
+          )}
+        </Lines>
+        <Lines title="Calculations" hint="The code behind the figures that cite one." items={receipt.calculations}>
+          {(calculation) => (
+            <details>
+              <summary className="cursor-pointer truncate px-3 py-1.5 -outline-offset-2 hover:bg-hover">
+                Calculation {calculation.number}{' '}
+                <span className="text-muted">· {calculation.result.slice(0, 200)}</span>
+              </summary>
+              <div className="px-3 pb-3">
+                <CalculationView calculation={calculation} />
+              </div>
+            </details>
           )}
         </Lines>
         <Lines title="Not read" hint="Nothing in the output can rest on these." items={missed}>
