@@ -13,7 +13,7 @@ import { joinSections, listSome, section } from './sections.ts'
 import { tableTotals } from './small-models.ts'
 
 /** More than this is better read on demand, even where the context would hold it. */
-export const MOST_SHOWN_CHARS = 80_000
+const MOST_SHOWN_CHARS = 80_000
 /** Among more files than this, showing the few that fit would suggest that they are the ones that matter. */
 const MOST_SHOWN_FILES = 30
 const MOST_NAMED_FILES = 200

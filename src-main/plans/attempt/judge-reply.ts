@@ -96,7 +96,8 @@ function mayOnlyTellOf({ task, reply: { text, mark }, own, isFirstTry }: Attempt
   if (isTooLittle && (speaksOfItself || (isOfficeFile && tellsOfWork(text)))) return true
   if (!isFirstTry) return false
   if (speaksOfItself || (!mayNameItself && speaksOfFile(text, own))) return true
-  return isTooLittle && (isOfficeFile || tellsOfWork(text))
+  // A short answer that gives a figure is content. A remark that the work is done, in whatever language, has none.
+  return isTooLittle && ((isOfficeFile && !/\p{Nd}/u.test(text)) || tellsOfWork(text))
 }
 
 /** The plan names no file, so the reply is saved beside those that were written unless it only tells of them. */

@@ -45,6 +45,12 @@ test.each(['Der Bericht ist fertig und liegt im Ordner.', 'The report is ready f
   },
 )
 
+test('a short answer with a figure becomes the Word file at once', async () => {
+  const { run, server } = await testEngine(() => 'East sold most, with 19,450.')
+  expect((await run({ plan: planOf({ a: { output: 'a.docx' } }) })).outcome).toBe('done')
+  expect(server.calls).toHaveLength(1)
+})
+
 test.each([
   ['a.md', 'I am sorry that your parcel is late. It arrives on Monday.', ''],
   ['a.docx', 'The office is closed on Monday.', ''],
