@@ -21,6 +21,8 @@ export const PAGE_FORMS = {
   steps: '::: steps\n1. **Stop** at once.\n2. **Look** around.\n:::',
   questions: '1. Why is that?\n[lines: 2]\n2. Which one?\n   - [ ] This\n   - [x] That',
   form: fence('form', 'Full name {60%} | Born\nAddress [lines: 2]\nReach me by: [ ] Phone [ ] Mail'),
+  practice: fence('questions', '1. How far? [lines: 2] Answer: ________ km\n2. Which way?\n- [ ] Up\n- [ ] Down'),
+  scale: fence('scale', '0-10 | None | Worst imaginable\nToday'),
   signature: 'Signature: ____________________ Date: ______________',
   code: `${fence('js', 'const a = 1')}\n\n> A saying.\n\n---`,
   wide: `|Line|${months((month) => `M${month}`)}|\n|-|${months(() => '-')}|\n|Revenue|${months((month) => `$1,204,5${month + 10}`)}|`,

@@ -1,7 +1,7 @@
 /** How to write a Word or PDF file. An agent reads it only when it has one to write. */
 export const PAGES_GUIDE = `# Writing a .docx or .pdf
 
-Write Markdown, and Muster typesets it in the user's look or template. Write it with files_write: the answer gives the page count. A page holds about 500 words of prose, or 300 among tables and panels. If the count is not what was asked for, change the text with files_edit.
+Write Markdown, and Muster typesets it in the user's look or template. Write it with files_write: the answer gives the page count and the room left on each page, and if you can see pictures, the pages come with it, so do not call files_look as well. A page holds about 500 words of prose, or 300 among tables and panels. Where a length is asked for, fill it: a page with more than a third left needs more substance, more room to write or a larger fontsize. Make all changes in one files_edit call.
 
 ## Front matter
 It stands between two \`---\` lines at the very top, and every key is optional.
@@ -15,12 +15,12 @@ It stands between two \`---\` lines at the very top, and every key is optional.
 Sections are \`##\`, and their parts \`###\`. A new line is a line break, as in an address. Lines that each start with \`**Label:**\` are aligned. \`\\hfill\` pushes the rest of a line to the right margin. \`\\newpage\` on its own line starts a page: use it only for a part that must stand alone, such as an answer key. Equations are LaTeX in \`$…$\` or \`$$…$$\`; x<sup>2</sup>, H<sub>2</sub>O and <br> also work. No other HTML does. Use no emoji.
 
 ## Exhibits
-A table is fitted to the page, and a very wide one gets a landscape page. \`Table: <caption>\` goes above it, and \`Source: <source>\` below. A last row all in bold is a total. With an empty header it is a list of labels and values.
+A table is fitted to the page, and a very wide one gets a landscape page. \`Table: <caption>\` goes above it, and \`Source: <source>\` below. \`{width=40%}\` in a header cell sets that column's width. A last row all in bold is a total. With an empty header it is a list of labels and values.
 
 > [!NOTE] <title>
 > <text>
 
-The tones are NOTE, TIP, IMPORTANT, WARNING and CAUTION.
+The tones are NOTE, IMPORTANT, TIP (green), WARNING (amber) and CAUTION (red, for danger).
 
 \`\`\`kpi
 <value> | <label> | <comparison>
@@ -32,9 +32,10 @@ The types are bar (also "stacked" or "horizontal": true), line, pie, doughnut an
 \`\`\`mermaid
 flowchart TD
 A([<start>]) --> B{<question>}
-B -->|Yes| C[<step>]
+B -->|Yes| C[<step>] --> D[<result>]:::done
+B -->|No| E[<what to do instead>]:::stop
 \`\`\`
-Keep a diagram to 10 short boxes. LR suits a chain of up to 5. A picture is \`![<caption>](inputs/a.png){width=60%}\`.
+The main path runs straight down, with each way out beside its step. :::stop is red and :::done is green. Keep a diagram to 12 boxes. LR suits a chain of up to 5. A picture is \`![<caption>](inputs/a.png){width=60%}\`.
 
 A line \`::: <name>\` and a line \`:::\` enclose: cards or columns (each \`###\` or a line \`---\` starts one), steps (a numbered list), timeline (a list of \`**<date>** <event>\`), keep (on one page), small, center, right or landscape.
 
@@ -44,7 +45,17 @@ These can be filled in on paper and on screen.
 - \`________\` is a blank, and \`Signature: ______________________ Date: ______________\` fills its line.
 - \`[ ]\` is a tick box, in a line, a table cell or a list (\`- [ ] <choice>\`, indented under its question).
 - A table with an empty column or empty rows gets room to write.
-- A form block is a grid of labelled boxes, a row a line:
+- A questions block frames each practice or test question with its room for working and its answer line:
+\`\`\`questions
+1. <question> [lines: 3] Answer: __________ <unit>
+2. <question> [ ] <choice> [ ] <choice>
+\`\`\`
+- A scale block rates each statement. Its first line is a range with the meaning of its ends, or the points in words (\`Never | Sometimes | Often\`):
+\`\`\`scale
+0-10 | <lowest> | <highest>
+<statement>
+\`\`\`
+- A form block is a grid of labelled boxes, a row a line. What follows a colon stands in the box:
 \`\`\`form
 <label> {60%} | <label>
 <label> [lines: 3]
@@ -52,9 +63,11 @@ These can be filled in on paper and on screen.
 \`\`\`
 
 ## What readers expect
+The file is used as it is, so give all that a practitioner would: the exceptions, the next step, and who to ask. Address its readers, and keep your own notes, private source files and doubts out of it: they belong in your reply.
 - Report or proposal: the conclusion first, with 3 or 4 key figures and the decision in a call-out. Headings state findings. Each comparison is a table or chart, and the argument is prose.
-- Handout or worksheet: a banner, short sections, a worked example, a diagram or steps for each procedure, and at most two call-outs a page.
-- Form: narrow margins, a line on how to fill it in and return it, numbered sections of form blocks, then the declaration and signature.
+- Handout or worksheet: a banner, short sections, a sentence on what it is for, a worked example as a table of steps, a diagram or steps for each procedure, and at most two call-outs a page. Practice has a Name and Date line, an instruction and a questions block, and its key stands on a page of its own.
+- Form: narrow margins, a line on how to fill it in and return it, numbered sections of form blocks, scales and Yes/No tables, then the declaration and signature.
+- Proposal or quote to a client: addressed to them by name, with the offer and price first, and a sign-off before the acceptance.
 - Memo: \`label: Memo\` and the subject as title, then To, From and Date as labelled lines, then the point.
 - Letter: the sender as title and their address as author, then date, recipient, bold subject line, prose and sign-off. No panels.
 - CV: the name as title, the role as subtitle, contacts as author, narrow margins, and \`### <role>, <employer> \\hfill <dates>\` above results in bullets.`

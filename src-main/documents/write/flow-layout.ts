@@ -1,10 +1,11 @@
 import type { ELK, ElkNode } from 'elkjs/lib/elk.bundled.js'
 import { mix } from '../../contract/color.ts'
 import { measureText } from '../render/canvas.ts'
+import { alongSpine } from './flow-spine.ts'
 import type { Theme } from './look.ts'
 import type { Flow, FlowNode } from './markdown/flow.ts'
 
-interface Point {
+export interface Point {
   x: number
   y: number
 }
@@ -16,6 +17,7 @@ export interface FlowBox extends Point {
   lines: string[]
   /** A label stands on an arrow. */
   shape: FlowNode['shape'] | 'label'
+  tone?: FlowNode['tone']
 }
 
 /** In points. Arrows are drawn first, so that labels cover them. */
@@ -38,7 +40,7 @@ interface Room {
 /** Keeps a stroke at the edge inside the diagram. */
 const MARGIN = 2
 /** The width at which a box's text wraps, in ems: as it is best, and where room is short. */
-const TEXT_WIDTHS = { right: [9, 5.5], down: [17, 10] } as const
+const TEXT_WIDTHS = { right: [9, 5.5], down: [21, 10] } as const
 let elk: ELK | undefined
 
 /** Fits a diagram into the room: by narrower boxes, then by running the other way, and only then by shrinking. */
@@ -54,8 +56,10 @@ export async function layoutFlow(flow: Flow, room: Room): Promise<FlowLayout> {
   return larger(asked, await fitted(flow.direction === 'down' ? 'right' : 'down'))
 }
 
-/** Starts and ends are dark, steps are pale, and decisions stand out in the second colour. */
-export function flowColors(shape: FlowBox['shape'], theme: Theme): { fill: string; line?: string; text: string } {
+/** Starts and ends are dark, steps are pale, and decisions stand out in the second colour. A tone comes before the shape. */
+export function flowColors({ shape, tone }: FlowBox, theme: Theme): { fill: string; line?: string; text: string } {
+  const toned = tone && theme.tones[tone === 'stop' ? 'caution' : 'tip']
+  if (toned) return { fill: mix(toned, '#ffffff', 0.9), line: toned, text: toned }
   const second = theme.series[1] ?? theme.accent
   return {
     box: { fill: theme.tint, line: theme.heading, text: theme.ink },
@@ -64,6 +68,8 @@ export function flowColors(shape: FlowBox['shape'], theme: Theme): { fill: strin
     label: { fill: '#ffffff', text: theme.muted },
   }[shape]
 }
+
+export const isBold = ({ shape, tone }: FlowBox): boolean => shape === 'round' || shape === 'label' || !!tone
 
 /** The steps in words, for those who cannot see the diagram. */
 export function describeFlow({ nodes, edges }: Flow): string {
@@ -74,8 +80,9 @@ export function describeFlow({ nodes, edges }: Flow): string {
 
 async function arrange({ direction, nodes, edges }: Flow, room: Room, textWidth: number): Promise<FlowLayout> {
   const em = room.fontSize
-  const sized = (text: string, shape: FlowBox['shape']): FlowBox => {
-    const lines = wrap(text, shape === 'box' || shape === 'round' ? textWidth : Math.min(textWidth, 10 * em), room)
+  const sized = (text: string, shape: FlowBox['shape'], tone?: FlowNode['tone']): FlowBox => {
+    const ems = shape === 'label' ? 10 : shape === 'decision' || tone === 'stop' ? 13 : Infinity
+    const lines = wrap(text, Math.min(textWidth, ems * em), room)
     const width = Math.max(...lines.map((line) => measureText(line, { font: room.font, size: em, bold: true })))
     const height = lines.length * em * 1.22
     const sizes = {
@@ -84,15 +91,18 @@ async function arrange({ direction, nodes, edges }: Flow, room: Room, textWidth:
       round: { width: width + 2.2 * em, height: height + 1.3 * em },
       box: { width: width + 1.5 * em, height: height + 1.3 * em },
     }
-    return { x: 0, y: 0, lines, shape, ...sizes[shape] }
+    return { x: 0, y: 0, lines, shape, tone, ...sizes[shape] }
   }
-  const boxes = new Map(nodes.map(({ id, text, shape }) => [id, sized(text, shape)]))
+  const boxes = new Map(nodes.map(({ id, text, shape, tone }) => [id, sized(text, shape, tone)]))
+  const labels = edges.map(({ label }) => (label ? sized(label, 'label') : undefined))
+  const straight =
+    direction === 'down' && alongSpine({ direction, nodes, edges }, boxes, labels, { em, margin: MARGIN })
+  if (straight) return straight
   // Steps of one size look orderly.
   const steps = [...boxes.values()].filter(({ shape }) => shape !== 'decision')
   const side = direction === 'down' ? 'width' : 'height'
   const most = Math.max(...steps.map((box) => box[side]))
   for (const box of steps) box[side] = most
-  const labels = edges.map(({ label }) => (label ? sized(label, 'label') : undefined))
   elk ??= new (await import('elkjs/lib/elk.bundled.js')).default()
   const graph: ElkNode = await elk.layout({
     id: '',

@@ -25,6 +25,8 @@ export interface TableBlock {
   /** The first is the header, whose cells may all be empty. All are equally long. */
   rows: Inline[][][]
   columns: { align: Align; /** Of the table's width. */ share: number }[]
+  /** The author has set the shares. */
+  sized?: boolean
   caption: Inline[]
   /** Whether the last row sums up the others. */
   total: boolean
@@ -37,6 +39,12 @@ export interface FormField {
   lines: number
   /** Of the row's width. */
   share: number
+}
+
+export interface Scale {
+  points: string[]
+  /** What the lowest and the highest number mean, or nothing. */
+  ends: string[]
 }
 
 export type Block =
@@ -54,7 +62,8 @@ export type Block =
   | { kind: 'chart'; chart: Chart }
   | { kind: 'flow'; flow: Flow }
   | { kind: 'math'; tex: string }
-  | { kind: 'form'; rows: FormField[][] }
+  /** With `numbers` each row is a question, and with `scale` a statement to rate. */
+  | { kind: 'form'; rows: FormField[][]; numbers?: string[]; scale?: Scale }
   | { kind: 'lines'; count: number }
   | { kind: 'rule' }
   | { kind: 'break' }

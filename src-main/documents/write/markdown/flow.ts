@@ -5,6 +5,8 @@ export interface FlowNode {
   id: string
   text: string
   shape: 'box' | 'round' | 'decision'
+  /** An end that warns, or one that was hoped for. */
+  tone?: 'stop' | 'done'
 }
 
 export interface Flow {
@@ -18,14 +20,14 @@ const MOST_EDGES = 80
 const LONGEST_LINE = 2000
 const LABEL = String.raw`(?:"[^"]*"|[^"])*?`
 const NODE = new RegExp(
-  String.raw`^\s*([\p{L}\d_]+(?:-[\p{L}\d_]+)*)\s*(?:(\(\[|\(\(|\[\[|\[\(|\[/|\{\{|[[({])(${LABEL})(?:/?\]+\)?|\)+\]?|\}+)(?=\s*(?:$|[-=&;]|<[-=]|:::)))?(?::::\w+)?\s*`,
+  String.raw`^\s*([\p{L}\d_]+(?:-[\p{L}\d_]+)*)\s*(?:(\(\[|\(\(|\[\[|\[\(|\[/|\{\{|[[({])(${LABEL})(?:/?\]+\)?|\)+\]?|\}+)(?=\s*(?:$|[-=&;]|<[-=]|:::)))?(?::::(\w+))?\s*`,
   'u',
 )
 const ARROW =
   /^(?:(?:--|==|-\.)\s*([^-=.>|\s][^>]*?)\s*(?:-{2,}|={2,}|\.-)>|<?(?:-{2,}|={2,}|-\.+-)>?)\s*(?:\|([^|]*)\|)?/
 const STYLING = /^(?:%%|(?:style|classDef|class|linkStyle|click|subgraph|direction)\s|end$|$)/
 
-/** Reads a Mermaid flowchart. Its styling and subgraphs are passed over, since the look decides. */
+/** Reads a Mermaid flowchart. The look decides its styling, but for the classes `stop` and `done`. Subgraphs are passed over. */
 export function parseFlow(source: string): Flow {
   const [head = '', ...lines] = source
     .replace(/^(\s*\w+ \w\w);/, '$1\n')
@@ -43,10 +45,12 @@ export function parseFlow(source: string): Flow {
       return match
     }
     const takeNodes = (): string[] => {
-      const [, id, open = '', text] = take(NODE) ?? []
+      const [, id, open = '', text, name] = take(NODE) ?? []
       if (id === undefined) throw refusal(`the line "${clip(line, 60)}" was not understood`)
       const shape = open.startsWith('{') ? 'decision' : /^\(./.test(open) ? 'round' : 'box'
-      if (text !== undefined || !nodes.has(id)) nodes.set(id, { id, text: cleanLabel(text ?? id), shape })
+      if (text !== undefined || !nodes.has(id))
+        nodes.set(id, { ...nodes.get(id), id, text: cleanLabel(text ?? id), shape })
+      if (name === 'stop' || name === 'done') Object.assign(nodes.get(id) ?? {}, { tone: name })
       return take(/^&/) ? [id, ...takeNodes()] : [id]
     }
     while (rest) {

@@ -1,14 +1,18 @@
 import type { PhrasingContent, Table } from 'mdast'
 import { textWidth } from '../../../contract/chart.ts'
-import { type Inline, plainText, type TableBlock } from './blocks.ts'
+import { fillShares, type Inline, plainText, shareIn, type TableBlock } from './blocks.ts'
 
 const SIDES = { left: 'start', center: 'center', right: 'end' } as const
 const FIGURE = /^[-−+~≈(]?(?:\p{Sc}|[A-Z]{3} )?[-−]?\d[\d.,'’\s]*(?:%|\p{Sc}|[kKmMx×]|bn|pp|pts?|[A-Z]{3})?\)?$/u
+const WIDTH = / *\{width=[\d.]+%\}/
 
 export function readTable({ children, align }: Table, spans: (cell: PhrasingContent[]) => Inline[]): TableBlock {
   // Markdown drops the cells past the header's last, and their text would be lost.
   const header = Array.from({ length: children.reduce((most, row) => Math.max(most, row.children.length), 0) })
   const rows = children.map((row) => header.map((_, index) => spans(row.children[index]?.children ?? [])))
+  const given = (rows[0] ?? []).map((cell) => shareIn(WIDTH.exec(plainText(cell))?.[0] ?? ''))
+  for (const span of rows[0]?.flat() ?? []) span.text = span.text.replace(WIDTH, '')
+  const shares = given.some(Boolean) ? fillShares(given) : undefined
   const measured = header.map((_, index) => {
     const texts = rows.slice(0, 200).map((row) => plainText(row[index] ?? []))
     const values = texts.slice(1).filter((text) => /[\p{L}\d]/u.test(text))
@@ -27,7 +31,8 @@ export function readTable({ children, align }: Table, spans: (cell: PhrasingCont
   return {
     kind: 'table',
     rows,
-    columns: measured.map((column) => ({ align: column.align, share: column.weight / sum })),
+    columns: measured.map(({ align, weight }, at) => ({ align, share: shares?.[at] ?? weight / sum })),
+    ...(shares && { sized: true }),
     caption: [],
     total: rows.length > 2 && isBoldRow(rows.at(-1)) && !isBoldRow(rows.at(-2)),
   }

@@ -7,11 +7,14 @@ import { isRightToLeft } from '../scripts.ts'
 import { type Element, type List, type Room, text, type Text } from './elements.ts'
 import { fitBlanks, heightOf } from './measure.ts'
 import * as panels from './panels.ts'
+import { question, ratingScale } from './questions.ts'
 import { HEADINGS, type StyleName } from './styles.ts'
 import { tableElements } from './tables.ts'
 
 /** How far a list's text stands from its marker's start. */
 export const HANG = 18
+/** In characters. A longer paragraph can stand under its heading without the exhibit that follows. */
+const LONGEST_LEAD_IN = 250
 
 export interface Context extends Room {
   pictures: Map<string, Picture>
@@ -33,10 +36,15 @@ export function arrange(blocks: Block[], context: Context): Element[] {
     const elements = elementsOf(block, context, last).map((one) => ({ rtl: isRightToLeft(block), ...one }))
     // A signature is not left alone on a page.
     if (next?.kind === 'paragraph' && next.spans[0]?.blank) return changeLast(elements, { keep: true })
+    if (block.kind === 'lines' && isAnswer(next)) return changeLast(elements, { after: 0, keep: true })
+    if (last?.kind === 'lines' && isAnswer(block)) return changeLast(elements, { after: 16 })
     if (isSourceLine(block) && isExhibit(last)) return elements.map((one) => ({ ...one, style: 'Small' }))
     if (isExhibit(block) && isSourceLine(next)) return changeLast(elements, { after: 4, keep: true })
     if (next?.kind === 'lines') return changeLast(elements, { after: 0, keep: true })
-    const isLeadIn = block.kind === 'paragraph' && (/[:?]$/.test(plainText(block.spans)) || isAllBold(block.spans))
+    const words = block.kind === 'paragraph' ? plainText(block.spans) : ''
+    const introduces =
+      last?.kind === 'heading' && words.length < LONGEST_LEAD_IN && (isExhibit(next) || next?.kind === 'form')
+    const isLeadIn = block.kind === 'paragraph' && (/[:?]$/.test(words) || isAllBold(block.spans) || introduces)
     const hasEntryLine = block.kind === 'paragraph' && block.spans.some(({ push }) => push)
     if (next?.kind === 'list' && (isLeadIn || hasEntryLine)) return changeLast(elements, { after: 3, keep: true })
     return isLeadIn && next && next.kind !== 'heading' ? changeLast(elements, { keep: true }) : elements
@@ -47,6 +55,10 @@ const isExhibit = (block: Block | undefined): boolean =>
   /^(?:table|chart|picture|flow|figures)$/.test(block?.kind ?? '')
 const isSourceLine = (block: Block | undefined): boolean =>
   block?.kind === 'paragraph' && /^(?:Sources?|Notes?):/.test(plainText(block.spans))
+const isAnswer = (block: Block | undefined): boolean =>
+  block?.kind === 'paragraph' &&
+  block.spans.some(({ blank }) => blank) &&
+  plainText(block.spans).replaceAll('_', '').length < 40
 const isAllBold = (spans: Inline[]): boolean => spans.every(({ bold }) => bold)
 
 function changeLast(elements: Element[], change: Pick<Element, 'after' | 'keep'>): Element[] {
@@ -89,7 +101,7 @@ function elementsOf(block: Block, context: Context, last: Block | undefined): El
     case 'code':
       return [panels.code(block.text, context)]
     case 'form':
-      return block.rows.length > 0 ? [panels.form(block.rows, context)] : []
+      return form(block, context)
     case 'lines':
       return [panels.answerLines(block.count, last && 'spans' in last ? plainText(last.spans) : '', context)]
     case 'rule':
@@ -145,11 +157,26 @@ function elementsOf(block: Block, context: Context, last: Block | undefined): El
   }
 }
 
+function form({ rows, numbers, scale }: Extract<Block, { kind: 'form' }>, room: Room): Element[] {
+  const fields = rows.flat()
+  if (numbers) return fields.map((field, at) => question(field, numbers[at] ?? '', room))
+  if (scale)
+    return [
+      ratingScale(
+        scale,
+        fields.map(({ label }) => label),
+        room,
+      ),
+    ]
+  return rows.length > 0 ? [panels.form(rows, room)] : []
+}
+
 function paragraph(name: StyleName, spans: Inline[], { styles, theme, width }: Room): Text {
   const lines = splitLines(panels.spaceChoices(spans)).map((line) => {
     const push = line.findIndex((span) => span.push)
     const fitted = fitBlanks(line, styles[name], width)
-    const isAside = (at: number): boolean => push !== -1 && at > push
+    const isToFillIn = line.some(({ blank, tick }) => blank ?? tick !== undefined)
+    const isAside = (at: number): boolean => push !== -1 && at > push && !isToFillIn
     return fitted.map((span, at) => (isAside(at) ? { ...span, bold: span.bold ?? false, color: theme.muted } : span))
   })
   const isSignedOn = spans[0]?.blank || /^Sign(?:ed|ature)/.test(plainText(spans))

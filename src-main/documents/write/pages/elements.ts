@@ -10,6 +10,8 @@ export interface Run extends Inline {
   color?: string
   /** A blank that reaches to the end of its line. */
   fills?: boolean
+  /** Of a tick box's field, where the words beside it do not name it. */
+  name?: string
 }
 
 export interface Placement {

@@ -12,7 +12,9 @@ import { schemaFaults } from '../../../../tests/support/office-schema.ts'
 import { convert, NO_LIBREOFFICE } from '../../../../tests/support/office.ts'
 import { type Materials, NO_MATERIALS } from '../../materials.ts'
 import { writeDocx } from '../docx.ts'
+import { layoutFlow } from '../flow-layout.ts'
 import { paperOf } from '../look.ts'
+import { parseFlow } from '../markdown/flow.ts'
 import { openPackage } from '../office/package.ts'
 import { writePdf } from '../pdf.ts'
 import { writePptx } from '../slides/pptx.ts'
@@ -60,7 +62,17 @@ test('a PDF holds every form, turns the page for a wide table, and can be filled
   expect(turned).toEqual([pageWith(texts, '$1,204,511')])
   const fields = file.getForm().getFields()
   expect(fields.map((field) => field.getName())).toEqual(
-    expect.arrayContaining(['Why is that?', 'This', 'Full name', 'Address', 'Phone', 'Signature', 'Date']),
+    expect.arrayContaining([
+      'Why is that?',
+      'This',
+      'Full name',
+      'Address',
+      'Reach me by Phone',
+      'Today 10',
+      'How far?',
+      'Signature',
+      'Date',
+    ]),
   )
 })
 
@@ -145,6 +157,26 @@ test('a template gives its styles, page, header and colour, and none of its text
   expect(all.join('')).toContain('Acme Ltd')
   expect(all.join('')).not.toMatch(/Hidden|Old/)
   expect(bodyOf(bytes)).toMatch(/w:val="berschrift1".*<w:numId w:val="4"\/>.*w:fill="7A2E3B".*w:h="20160"/)
+})
+
+test('a procedure runs straight down, with its ways out beside it', async () => {
+  const flow = parseFlow('flowchart TD\nA --> B\nB -->|No| S[Ask]:::stop\nB -->|Yes| C\nC -->|No| S\nC --> D:::done')
+  const { boxes, arrows } = await layoutFlow(flow, { width: 480, height: 600, font: 'Calibri', fontSize: 10 })
+  const steps = boxes.filter(({ shape, tone }) => shape === 'box' && tone !== 'stop')
+  expect(steps.map(({ x, tone }) => [x, tone])).toEqual([
+    [2, undefined],
+    [2, undefined],
+    [2, undefined],
+    [2, 'done'],
+  ])
+  expect(arrows.map(({ points }) => points.length)).toEqual([2, 2, 2, 2, 2])
+})
+
+test('a column has the width that its header gives', async () => {
+  const body = bodyOf((await word('| A {width=75%} | B |\n|-|-|\n| a | b |')).bytes)
+  const [first, second] = Array.from(body.matchAll(/gridCol w:w="(\d+)/g), ([, width]) => Number(width))
+  expect(first! / second!).toBeCloseTo(3, 1)
+  expect(body).not.toContain('width=')
 })
 
 test('an equation that is not LaTeX is refused by name, and none can run code', async () => {

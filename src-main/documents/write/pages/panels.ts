@@ -5,15 +5,17 @@ import { type Border, type Cell, type Element, type Grid, type Room, type Run, s
 import { heightOf, widthOf } from './measure.ts'
 
 const GAP = 9
+/** A card with less room for its text gets smaller type. */
+const NARROW_CARD = 190
 const PADDING = 10
 /** Enough for handwriting. */
-const WRITING_HEIGHT = 22
+export const WRITING_HEIGHT = 22
 
 /** Arranges the blocks inside a panel, at this width. */
 export type Inside = (blocks: Block[], width: number) => Element[]
 type BlockOf<Kind> = Extract<Block, { kind: Kind }>
 
-export const writingLine = (theme: Theme): Border => ({ color: mix(theme.muted, '#ffffff', 0.45), width: 0.5 })
+export const writingLine = (theme: Theme): Border => ({ color: mix(theme.muted, '#ffffff', 0.3), width: 0.5 })
 
 export const spaceAround = ({ styles }: Room): number => styles.Normal.after + 3
 
@@ -82,7 +84,8 @@ export function columns(block: BlockOf<'columns'>, room: Room, inside: Inside): 
       inside(blocks, width).map((one) => {
         if (one.kind !== 'text') return one
         const isHeading = room.styles[one.style].level
-        return isHeading ? { ...one, style: 'Panel Title' } : { ...one, size: room.styles['Table Text'].size }
+        if (isHeading) return { ...one, style: 'Panel Title' }
+        return width < NARROW_CARD ? { ...one, size: room.styles['Table Text'].size } : one
       }),
     )
   }
@@ -114,7 +117,9 @@ export function form(rows: FormField[][], room: Room): Grid {
       const height = WRITING_HEIGHT * lines - 4
       const input: Element = { kind: 'input', width: share * room.width - 12, height, description: plainText(label) }
       const filled =
-        content.length > 0 ? [text('Table Text', spaceChoices(content), { before: 2, after: 2, line: 1.15 })] : []
+        content.length > 0
+          ? [text('Table Text', named(spaceChoices(content), label), { before: 2, after: 2, line: 1.15 })]
+          : []
       return {
         elements: [
           ...(label.length > 0 ? [text('Field Label', label)] : []),
@@ -130,6 +135,12 @@ export function form(rows: FormField[][], room: Room): Grid {
   const widths = edges.slice(1).map((edge, at) => ((edge - (edges[at] ?? 0)) * room.width) / 100)
   return { ...panel(widths, cells, room), splits: false, before: 2 }
 }
+
+/** Names each box by its question too, since a form has many a "Yes". */
+const named = (spans: Run[], label: Inline[]): Run[] =>
+  spans.map((span, at) =>
+    span.tick === undefined ? span : { ...span, name: `${plainText(label)} ${spans[at + 1]?.text ?? ''}` },
+  )
 
 /** Sets the choices of a line apart, and keeps each box with its words. */
 export function spaceChoices(spans: Run[]): Run[] {

@@ -1,6 +1,6 @@
 import { drawChart } from '../../../contract/chart-drawing.ts'
 import type { Chart } from '../../../contract/chart.ts'
-import { type FlowBox, flowColors, type FlowLayout } from '../flow-layout.ts'
+import { type FlowBox, flowColors, type FlowLayout, isBold } from '../flow-layout.ts'
 import type { Theme } from '../look.ts'
 import { type Content, type Xml, xml } from '../office/xml.ts'
 import { LINE_HEIGHT } from './measure.ts'
@@ -22,7 +22,9 @@ export function chartSvg(chart: Chart, points: number, theme: Theme, fonts: stri
 export function flowSvg(layout: FlowLayout, theme: Theme, fonts: string[]): string {
   const { arrows, boxes, fontSize } = layout
   const shapes = [arrows.map((one) => arrow(one, theme.muted)), boxes.map((one) => box(one, fontSize, theme))]
-  return svg(layout, shapes, theme, fonts)
+  // On a clear ground, LibreOffice draws a grey edge around each label.
+  const ground = xml`<rect width="${layout.width}" height="${layout.height}" fill="#ffffff"/>`
+  return svg(layout, [ground, shapes], theme, fonts)
 }
 
 export const cornerRadius = ({ shape, height }: FlowBox): number => Math.min(shape === 'round' ? 14 : 3, height / 2)
@@ -48,13 +50,13 @@ function arrow({ points, dashed }: FlowLayout['arrows'][number], color: string):
 
 function box(one: FlowBox, size: number, theme: Theme): Xml {
   const { x, y, width, height, shape, lines } = one
-  const colors = flowColors(shape, theme)
+  const colors = flowColors(one, theme)
   const [across, down] = [x + width / 2, y + height / 2]
   const outline =
     shape === 'decision'
       ? xml`path d="M${across} ${y}L${x + width} ${down}L${across} ${y + height}L${x} ${down}z"`
       : xml`rect x="${x}" y="${y}" width="${width}" height="${height}" rx="${cornerRadius(one)}"`
-  const weight = shape === 'round' || shape === 'label' ? 'bold' : 'normal'
+  const weight = isBold(one) ? 'bold' : 'normal'
   const texts = lines.map((line, index) => {
     const baseline = down + size * (0.32 + LINE_HEIGHT * (index - (lines.length - 1) / 2))
     return xml`<text x="${across}" y="${baseline}" text-anchor="middle" font-size="${size}" font-weight="${weight}" fill="${colors.text}">${line}</text>`

@@ -20,6 +20,7 @@ interface Need {
 }
 
 const paddingAt = (size: number): number => (size < 9 ? 3 : 6)
+const isTick = (cell: Inline[] = []): boolean => cell.length === 1 && cell[0]?.tick !== undefined
 const isEmpty = (cell: Inline[]): boolean => cell.every(({ blank }) => blank)
 const leastWidth = (needs: Need[], size: number): number =>
   sum(needs.map(({ least }) => least * size + 2 * paddingAt(size)))
@@ -89,10 +90,20 @@ function gridOf(table: TableBlock, needs: Need[], room: Room): Grid {
   const { theme, styles, width } = room
   let size = styles['Table Text'].size
   while (size > SMALLEST && leastWidth(needs, size) > width * (size > 9 ? 0.75 : 1)) size -= 0.5
-  const widths = widthsOf(needs, size, width)
   const [header = [], ...body] = table.rows
+  const ticks = table.columns.map((_, at) => isTick(body[0]?.[at]))
+  const tickWidth = Math.max(3, ...needs.filter((_, at) => ticks[at]).map(({ least }) => least))
+  // The author's widths give way only to keep words whole. Columns of tick boxes are equal, and leave the rest to words.
+  const wanted = needs.map(({ least, most }, at): Need => {
+    const asked = ((table.columns[at]?.share ?? 0) * width - 2 * paddingAt(size)) / size
+    if (table.sized) return { least, most: Math.max(least, asked) }
+    return ticks[at] ? { least, most: tickWidth } : { least, most: ticks.includes(true) && at === 0 ? 60 : most }
+  })
+  const widths = widthsOf(wanted, size, width)
   const hasHeader = !header.every(isEmpty) || body.length === 0
   const isToFillIn = table.columns.some((_, at) => body.length > 0 && body.every((row) => isEmpty(row[at] ?? [])))
+  // A table to write in is printed, so its header takes little ink.
+  const isLight = isToFillIn || ticks.includes(true)
   const rtl = isRightToLeft(table)
   const line = isToFillIn ? writingLine(theme) : { color: theme.rule, width: 0.5 }
   const [across, down] = [paddingAt(size), size * 0.36]
@@ -101,9 +112,12 @@ function gridOf(table: TableBlock, needs: Need[], room: Room): Grid {
     const isTotal = table.total && row === body.length - 1
     const isLabel = !hasHeader && at === 0
     const isStriped = row !== 'header' && row % 2 === 1 && hasHeader && body.length > 4 && !isToFillIn
-    const isTick = spans.length === 1 && spans[0]?.tick !== undefined
-    const isTickColumn = body[0]?.[at]?.length === 1 && body[0][at][0]?.tick !== undefined
-    const shown = row === 'header' || isLabel ? spans.map((span) => ({ ...span, bold: true })) : spans
+    const name = row === 'header' ? '' : `${plainText(body[row]?.[0] ?? [])} ${plainText(header[at] ?? [])}`
+    const shown = spans.map((span) => ({
+      ...span,
+      ...((row === 'header' || isLabel) && { bold: true }),
+      ...(isTick(spans) && { name }),
+    }))
     const content: Element =
       isToFillIn && row !== 'header' && isEmpty(spans)
         ? {
@@ -116,8 +130,12 @@ function gridOf(table: TableBlock, needs: Need[], room: Room): Grid {
             size,
             rtl,
             align:
-              isTick || (row === 'header' && isTickColumn) ? 'center' : hasHeader ? table.columns[at]?.align : 'start',
-            color: row === 'header' ? '#ffffff' : undefined,
+              isTick(spans) || (row === 'header' && ticks[at])
+                ? 'center'
+                : hasHeader
+                  ? table.columns[at]?.align
+                  : 'start',
+            color: row === 'header' ? (isLight ? theme.heading : '#ffffff') : undefined,
           })
     const top = isTotal ? { color: theme.heading, width: 1 } : line
     const bottom = table.total && row === body.length - 2 ? { color: theme.heading, width: 1 } : line
@@ -126,14 +144,14 @@ function gridOf(table: TableBlock, needs: Need[], room: Room): Grid {
       padding: [down, across, down, across],
       middle: row === 'header' || isToFillIn,
       fill:
-        row === 'header'
+        row === 'header' && !isLight
           ? theme.heading
-          : isTotal || isLabel
+          : row === 'header' || isTotal || isLabel
             ? theme.tint
             : isStriped
               ? mix(theme.tint, '#ffffff', 0.4)
               : undefined,
-      borders: row === 'header' ? {} : { top, bottom, ...(isToFillIn && { start: line, end: line }) },
+      borders: row === 'header' && !isLight ? {} : { top, bottom, ...(isToFillIn && { start: line, end: line }) },
     }
   }
 

@@ -31,7 +31,7 @@ export const TEMPLATE = `
   [#metadata((kind: kind, name: name, page: page, x: x.pt(), y: y.pt(), width: size.width.pt(), height: size.height.pt()))<field>]
 }))
 
-#let tick-box(ticked, name) = box(width: 0.85em, height: 0.85em, baseline: 0.1em, radius: 1pt, stroke: 0.7pt + rgb(theme.muted), {
+#let tick-box(ticked, name) = box(width: 0.92em, height: 0.92em, baseline: 0.14em, radius: 1pt, stroke: 0.7pt + rgb(theme.ink), {
   if not ticked { field("tick", name) } else {
     place(curve(stroke: 1.3pt + rgb(theme.heading), curve.move((20%, 52%)), curve.line((42%, 76%)), curve.line((82%, 24%))))
   }
@@ -46,7 +46,7 @@ export const TEMPLATE = `
   if has(span, "note") {
     let name = label("note-" + str(span.note))
     if has(span, "again") { footnote(name) } else [#footnote(h(3pt) + inline(notes.at(span.note - 1)))#name]
-  } else if "tick" in span { tick-box(span.tick, get(spans.at(at + 1, default: (:)), "text", default: "")) + h(0.12em)
+  } else if "tick" in span { tick-box(span.tick, get(span, "name", default: get(spans.at(at + 1, default: (:)), "text", default: ""))) + h(0.12em)
   } else if has(span, "blank") { blank(span, if at > 0 { spans.at(at - 1).text } else { "" })
   } else if has(span, "push") { h(1fr)
   } else if has(span, "math") { equation(span.math)

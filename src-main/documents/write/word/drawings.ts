@@ -1,4 +1,4 @@
-import { type FlowBox, flowColors, type FlowLayout } from '../flow-layout.ts'
+import { type FlowBox, flowColors, type FlowLayout, isBold } from '../flow-layout.ts'
 import { addChart } from '../office/chart.ts'
 import { type Content, emu, type Xml, xml } from '../office/xml.ts'
 import type { Element } from '../pages/elements.ts'
@@ -77,11 +77,11 @@ function arrow({ points, dashed }: FlowLayout['arrows'][number], part: Part): Co
 }
 
 function box(one: FlowBox, size: number, part: Part): Content {
-  const colors = flowColors(one.shape, part.theme)
+  const colors = flowColors(one, part.theme)
   const radius = cornerRadius(one) / Math.min(one.width, one.height)
   const look = (geometry: Xml): Xml =>
     xml`${geometry}${fill(colors.fill)}<a:ln w="${emu(0.75)}">${fill(colors.line)}</a:ln>`
-  const style = xml`<w:rPr>${toggle('b', one.shape === 'round' || one.shape === 'label')}${setting('color', hex(colors.text))}${fontSize(Math.floor(size * 2) / 2)}</w:rPr>`
+  const style = xml`<w:rPr>${toggle('b', isBold(one))}${setting('color', hex(colors.text))}${fontSize(Math.floor(size * 2) / 2)}</w:rPr>`
   const lines = one.lines.map((line, index) => xml`${index > 0 && xml`<w:br/>`}<w:t>${line}</w:t>`)
   const text = xml`<w:p><w:pPr>${spacing({ before: 0, after: 0, line: 1 })}${setting('jc', 'center')}${style}</w:pPr><w:r>${style}${lines}</w:r></w:p>`
   if (one.shape !== 'decision') {

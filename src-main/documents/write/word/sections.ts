@@ -11,6 +11,16 @@ import { runs, TAB } from './runs.ts'
 
 const DISTANCES = [28, 28]
 
+/** Adds the page number below a template's footers, unless the template numbers its pages itself. */
+function numberFooters(part: Part): void {
+  const { file } = part
+  const [headers = [], footers = []] = ['header', 'footer'].map((kind) => file.links(DOCUMENT, kind))
+  if ([...headers, ...footers].some(({ target }) => /(?:instr="|instrText[^>]*>)\s*PAGE\b/.test(file.text(target))))
+    return
+  const { markup } = paragraph({ style: 'Small', align: 'end', after: 0 }, field('PAGE', 1), part)
+  for (const { target } of footers) file.put(target, { markup: file.text(target).replace('</w:ftr>', `${markup}$&`) })
+}
+
 /** The page, header and footer of a section. Those of a template come before the document's own. */
 export function sectionProperties(
   page: Page,
@@ -43,6 +53,7 @@ export function sectionProperties(
     return xml`<w:${kind}Reference w:type="${type}" r:id="${file.link(DOCUMENT, kind, part.path)}"/>`
   }
 
+  if (pages > 1 && given.footer.length > 0) numberFooters(document)
   const references = (['header', 'footer'] as const).map((kind) =>
     given[kind].length > 0 ? given[kind] : [reference(kind, 'default'), firstDiffers && reference(kind, 'first')],
   )
