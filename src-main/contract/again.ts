@@ -64,6 +64,7 @@ const againRequest = {
   budgetUsd: budgetUsd.optional(),
   model: modelChoice.optional(),
   fastModel: modelChoice.nullish(),
+  reviewModel: modelChoice.nullish(),
 }
 
 export const againMethods = {

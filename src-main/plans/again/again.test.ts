@@ -11,13 +11,9 @@ import type { MethodInput } from '../../contract/methods.ts'
 
 const digest = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 12)
 
-/** Its reply depends on every word of its prompt but the date and the last run's outputs. */
-function deterministic({ task, prompt }: ModelCall) {
-  const material = prompt.replace(/^Today is .*|# Attached files.*(?=# Results of the tasks)/gs, (part) =>
-    part.startsWith('Today') ? part.slice(part.indexOf('# Results of the tasks')) : '',
-  )
-  return `${task}: ${digest(material)}`
-}
+/** Its reply depends on every word of its prompt but the date and the sentence on the last run's outputs. */
+const deterministic = ({ task, prompt }: ModelCall) =>
+  `${task}: ${digest(prompt.replaceAll(/^(Today is|The outputs of this job's last run) .*\n\n/gm, ''))}`
 
 async function setUp(script: Script = deterministic, routes = {}) {
   const engine = await testEngine(script, { routes })
@@ -230,6 +226,32 @@ test("a person's new hand-in keeps the plain name", async () => {
   expect([readdirSync(join(second.folder, 'inputs')), second.read('inputs/figures.csv')]).toEqual([
     ['figures.csv', 'last-run'],
     'new',
+  ])
+
+  await call('tasks.update', { projectId: second.id, key: 'figures', status: 'pending' })
+  await call('projects.continue', { projectId: second.id })
+  const mended = await handIn(await settled(second.id), 'mended')
+  expect([mended.read('inputs/figures.csv'), mended.read('work/handed-in/figures-1/figures.csv')]).toEqual([
+    'mended',
+    'new',
+  ])
+  expect(mended.tasks.read!.stale || mended.tasks.read!.attempts > 1).toBe(true)
+  expect(readdirSync(join((await again(second.id)).folder, 'inputs'))).toEqual(['last-run'])
+})
+
+test('the reuse of one copy of an `each` task is set for all, and an imported run is in no series', async () => {
+  const { run, call, again } = await setUp()
+  const docs = join(writeFiles(tempFolder(), { 'docs/a.txt': 'A', 'docs/b.txt': 'B' }), 'docs')
+  const first = await run({ plan: EXTRACTION, attachments: [docs] })
+  await call('tasks.update', { projectId: first.id, key: 'read:docs/a.txt', reuse: false })
+  const second = await again(first.id)
+  expect(second.paid).toEqual(['read: docs/a.txt', 'read: docs/b.txt', 'report'])
+  const path = join(tempFolder(), 'second.muster')
+  await call('projects.export', { projectId: second.id, path })
+  const imported = await call('projects.import', { path })
+  expect([imported.seriesId, (await again(imported.id)).tasks.merge!.reusedAt]).toEqual([
+    null,
+    second.tasks.merge!.reusedAt,
   ])
 })
 

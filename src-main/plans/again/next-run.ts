@@ -118,7 +118,7 @@ function copyProject(
 ): Promise<Project> {
   const { store, toolbox, lifecycle, home } = services
   const from = getProject(services, request.projectId)
-  const { id: fromId, mode, tokenCap, concurrency, review, reviewModel, localOnly, allowAgentManagement } = from
+  const { id: fromId, mode, tokenCap, concurrency, review, localOnly, allowAgentManagement } = from
 
   return gatherProject(services, toolbox.repo(fromId)?.origin, async (toId) => {
     const inheritance = await inherit(services, request, toId)
@@ -132,13 +132,13 @@ function copyProject(
         tokenCap,
         concurrency,
         review,
-        reviewModel,
         localOnly,
         allowAgentManagement,
         brief: rename(from.brief),
         budgetUsd: request.budgetUsd ?? from.budgetUsd,
         model: request.model ?? from.model ?? undefined,
         fastModel: request.fastModel === undefined ? from.fastModel : request.fastModel,
+        reviewModel: request.reviewModel === undefined ? from.reviewModel : request.reviewModel,
         title: isNextRun ? datedTitle(title) : `${clip(title, 190)} (copy)`,
         ...(isNextRun && { autoStart: true }),
       },

@@ -77,7 +77,7 @@ export async function openAttempt(services: PlanServices, attempt: Attempt): Pro
       task,
       brief,
       directions,
-      files,
+      files: joinSections(files, attached.hint),
       results: { wanted: results.reduce((sum, { title }) => sum + each + title.length + HEADING_CHARS, 0), show },
       resultRoom: isLeaf(task) ? Infinity : roomForOwnResult(store, task, await mainContext(services, attempt)),
       mustCite:

@@ -12,6 +12,7 @@ import type { PlanServices } from '../services.ts'
 import type { TaskRow } from '../tables.ts'
 import { getTask, isLeaf, updateTask } from '../tasks.ts'
 import { finishRun } from './ending.ts'
+import { takePlainNames } from './hand-ins.ts'
 import { passOn, reopen, setOutput, settleAtCommit, stopDependants } from './progress.ts'
 import { moveTask } from './transitions.ts'
 
@@ -54,12 +55,13 @@ function decide(services: PlanServices, task: TaskRow, { action, note, output }:
   return `You ${edited ? 'edited and approved' : 'approved'} "${task.title}".`
 }
 
-function finishStep(services: PlanServices, task: TaskRow, { action, note, files = [] }: Answer): string {
+function finishStep(services: PlanServices, task: TaskRow, { action, note, files: given = [] }: Answer): string {
   if (action === 'reject') {
     moveTask(services.store, task, 'cancel', { finishedAt: Date.now() })
     stopDependants(services, task, 'cancel')
     return `"${task.title}" was declined.`
   }
+  const files = takePlainNames(services, task, given)
   const handedIn = files.length > 0 && `Files handed in:\n${listSome(files, files.length)}`
   setOutput(services, task, joinSections(note, handedIn), {
     files: [],

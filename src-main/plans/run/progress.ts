@@ -80,7 +80,9 @@ export function setOutput(
   const { store } = services
   // A task that was marked done by hand has no output, but others may have built on it all the same.
   const wasFinished = task.output !== null || task.status === 'done'
-  if (wasFinished && task.output !== output) for (const later of builtOn(services, task)) outdate(services, later)
+  // A person's new files can have the names of their old ones.
+  const isNew = task.output !== output || handover.handedIn !== undefined
+  if (wasFinished && isNew) for (const later of builtOn(services, task)) outdate(services, later)
   updateTask(store, task, {
     output,
     handover: toJson(handover),

@@ -28,12 +28,12 @@ const wantedTask = z.object({
   model: z.enum(['fast']).optional(),
 })
 
-/** The copies of an `each` are parts of a job that has been split already. */
+/** The copies of an `each` are parts of a job that has been split already, and a reused result brings no tasks with it. */
 export function mayAddTasks(store: Store, task: TaskRow): boolean {
   let depth = 0
   for (let at: TaskRow | undefined = task; at?.addedBy && depth < DEEPEST; depth++)
     at = findTask(store, { projectId: task.projectId, key: at.addedBy })
-  return task.template === null && depth < DEEPEST
+  return task.template === null && !task.reuse && depth < DEEPEST
 }
 
 /**
