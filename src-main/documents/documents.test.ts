@@ -174,7 +174,7 @@ test('raised figures and the lines of a cell do not run together', async () => {
   const html =
     '<p>10<sup>6</sup> on the 2<sup>nd</sup></p><table><tr><th>A<th>B<tr><td><p>10<p>20<td><ul><li>x<li>y</ul><table><tr><td>1<td>2</table></table>'
   expect((await readDocument(save('a.html', html))).text).toBe(
-    '10^6 on the 2nd\n\n| A | B |\n| - | - |\n| 10 20 | • x • y 1 / 2 |\n',
+    '10^6 on the 2nd\n\n| A | B |\n| - | - |\n| 10 <br> 20 | • x • y <br> 1 / 2 |\n',
   )
 })
 

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { zipSync } from 'fflate'
@@ -8,7 +8,8 @@ import { testEngine } from '../../tests/support/engine.ts'
 import { useTool } from '../../tests/support/model-server.ts'
 import { scannedPdf } from '../../tests/support/scan.ts'
 import { testServer, testTools } from '../../tests/support/tools.ts'
-import { privateFolder } from './folder.ts'
+import { place, privateFolder } from './folder.ts'
+import { recognisedFolder, scanSettings } from './inputs/recognition.ts'
 
 test('the figures of a skewed scan reach a report with a checked citation', async () => {
   const scan = join(tempFolder(), 'offer.pdf')
@@ -34,6 +35,22 @@ test('the figures of a skewed scan reach a report with a checked citation', asyn
   expect(JSON.stringify(receipt)).toContain('page 1 is a scan')
   await expect.poll(() => pages).toEqual([0, 1])
 }, 60_000)
+
+test('recognition stops when its project is cancelled, and keeps nothing of a deleted file', async () => {
+  const { services, store, put, home, projectId } = await testTools()
+  put({ 'inputs/a.pdf': 'Scan' })
+  const at = place(home, projectId, 'inputs/a.pdf')
+  const { onProgress } = scanSettings(services, at)()
+  const nextPage = () => onProgress!({ done: 1, total: 9 })
+  mkdirSync(recognisedFolder(home, projectId), { recursive: true })
+  nextPage()
+  store.sqlite.exec("update projects set status = 'cancelled'")
+  expect(nextPage).toThrow('was stopped')
+  expect(existsSync(recognisedFolder(home, projectId))).toBe(true)
+  rmSync(at.file)
+  expect(nextPage).toThrow('was stopped')
+  expect(existsSync(recognisedFolder(home, projectId))).toBe(false)
+})
 
 test('a recognised page is kept, marked to the agent, and searched', async () => {
   const { run, put, home, projectId } = await testTools()

@@ -216,7 +216,7 @@ async function form() {
 
 test("a form's fields are shown with their labels, and filled in after the original's bytes", async () => {
   const blank = await form()
-  expect(await read(blank, 'a.pdf')).toContain('(Form field f1_01 ["Full name"]: empty)')
+  expect(await read(blank, 'a.pdf')).toContain('does not show: f1_01 ["Full name"]')
   const values = Object.entries({
     f1_01: 'Łucja Żak',
     City: 'Santa Cruz de la Sierra',
@@ -227,7 +227,7 @@ test("a form's fields are shown with their labels, and filled in after the origi
   const revision = { values: values.map(([at, value]) => ({ at, value })) }
   const { bytes, remarks } = await reviseBytes(blank, 'a.pdf', revision, NO_MATERIALS)
   expect(await read(bytes, 'a.pdf')).toMatch(
-    /: Łucja Żak\).*"I agree".*☑.*Monthly.*☐.*Yearly.*☑.*one of Small \/ Large\]: Large/s,
+    /I agree +☑\nMonthly +☐\nYearly +☑.*: Łucja Żak\).*one of Small \/ Large\]: Large/s,
   )
   expect(remarks).toEqual([expect.stringContaining('too long for "City"')])
   expect(blank.equals(bytes.subarray(0, blank.length))).toBe(true)

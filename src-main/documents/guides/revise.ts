@@ -18,4 +18,4 @@ To edit, review, update or fill in the user's own file, or an output that they h
 
 ## PDF form (.pdf): "values"
 
-Reading the form shows each field as (Form field NAME [what it is for]: value). "values":[{"at":"NAME","value":"Ana Ruiz"},{"at":"Agree","value":true}] fills them in. Leave empty what you do not know, never sign for anyone, and list in your note what is left to fill in. A PDF's other text cannot be changed.`
+Reading the form lists each page's fields as NAME [what it is for], the filled ones with their values. "values":[{"at":"NAME","value":"Ana Ruiz"},{"at":"Agree","value":true}] fills them in. Leave empty what you do not know, never sign for anyone, and list in your note what is left to fill in. A PDF's other text cannot be changed.`

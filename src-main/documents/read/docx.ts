@@ -1,7 +1,7 @@
 import type { Parsed, Span } from '../types.ts'
 import { createNumbering } from './docx-numbering.ts'
 import { spansOf, type Surroundings } from './docx-text.ts'
-import { joinBlocks, writeSpans, writeTable } from './markdown.ts'
+import { aside, joinBlocks, writeSpans, writeTable } from './markdown.ts'
 import { type OfficePart, openOffice } from './office.ts'
 import { all, child, type Element, isTrue, textIn, valueAt } from './xml.ts'
 
@@ -43,11 +43,7 @@ export function readDocx(bytes: Buffer, name: string): Parsed {
     ({ type, id }, at) => `[^${at + 1}]: ${read(noteParts[type], notes[type].get(id)).join(' ')}`,
   )
   const margins = ['header', 'footer'].flatMap((type) =>
-    main.related(type).map((part) => {
-      const text = read(part, part.tree()).join(' ')
-      // A short number by itself is the page's.
-      return /\p{L}|\d{4}/u.test(text) ? `(Page ${type}: ${text.replaceAll(/\s+/g, ' ')})` : ''
-    }),
+    main.related(type).map((part) => aside(`Page ${type}`, read(part, part.tree()).join(' '))),
   )
   return { text: `${joinBlocks([...blocks, ...footnotes, ...new Set(margins)])}\n`, parts: [] }
 }

@@ -33,6 +33,31 @@ test.for(['doc', 'odt', 'rtf', 'epub', 'pdf'])(
   },
 )
 
+test.for(['doc', 'odt', 'rtf'])(
+  'a .%s file keeps deletions, comments, margins and lines of a cell apart',
+  async (type) => {
+    const text = await textOf(`reviewed.${type}`)
+    expect(text).toMatch(/The rent is (~~900~~)?700 euros/)
+    expect(text).toMatch(/^Fee is agreed\.$[^]*^\(Comment: (Bo: )?No, it is 650\)$/m)
+    expect(text).toContain('| 720 min <br> 1,000 mL | 12 <br> 500 |')
+    expect(text).toContain('(Page header: DRAFT – not binding, Müller GmbH)\n\n(Page footer: Prices exclude 19% VAT')
+    // LibreOffice leaves this text box out of an RTF file.
+    if (type !== 'rtf') expect(text).toContain('Deposit 2,100')
+  },
+)
+
+test('a text box in an RTF file stands apart', async () => {
+  const rtf = String.raw`{\rtf1\ansi Rent{\shp{\*\shpinst{\sp{\sn a}{\sv 1}}{\shptxt \pard Caf\'e9 \{2\}\par}}}due\par}`
+  expect(await textOf('a.rtf', rtf)).toMatch(/^Rent\s+Café \{2\}\s+due/)
+})
+
+test('a form shows its ticks where they stand, and its empty fields on one line', async () => {
+  const text = await textOf('ticks.pdf')
+  expect(text).toContain('☐ Asthma ☑ Stroke\n☐ Cancer ☐ Epilepsy\n')
+  expect(text).toContain('Pain Low Mid High\nToday ☐ ☑ ☐\n')
+  expect(text.match(/form field/gi)).toHaveLength(3)
+})
+
 test('a PDF table is the same without rules and with centred cells, and columns of prose stay apart', async () => {
   const text = await textOf('tables.pdf')
   expect(
@@ -145,6 +170,15 @@ test('an Outlook message is read with its attachment', async () => {
   expect(await textOf('a.msg', CFB.write(file, { type: 'buffer' }))).toBe(
     'Subject: Größe\nAttachments: note.txt\n\nHello\n\n[Attachment note.txt]\nInside\n\n',
   )
+})
+
+test('an Outlook message whose text is stored only as RTF is read', async () => {
+  const [file, rtf, head] = [CFB.utils.cfb_new(), String.raw`{\rtf1\ansi Pay {\strike 900} 700\par}`, Buffer.alloc(16)]
+  head.writeUInt32LE(rtf.length + 12)
+  head.writeUInt32LE(rtf.length, 4)
+  head.write('MELA', 8)
+  CFB.utils.cfb_add(file, '/__substg1.0_10090102', Buffer.concat([head, Buffer.from(rtf)]))
+  expect(await textOf('a.msg', CFB.write(file, { type: 'buffer' }))).toContain('Pay ~~900~~ 700')
 })
 
 test('no name in an archive leads out of its folder', async () => {

@@ -1,5 +1,6 @@
 // Markdown for an agent to read, quote and search, so it escapes as little as it can.
 import { oneLine } from '../../contract/format.ts'
+import { inOneLine } from '../tables/cells.ts'
 import type { Span } from '../types.ts'
 
 const MARKS = [
@@ -79,6 +80,11 @@ export const hiddenText = (text: string): string => wrap(text, MARKS[0][1], MARK
 
 export const picture = (description = ''): string => (description ? `(Picture: ${description})` : '(Picture)')
 
+/** Text that stands outside the flow, such as a page's header. There, a short number by itself is the page's. */
+export function aside(label: string, text: string): string {
+  return (label.startsWith('Page') ? /\p{L}|\d{4}/u : /\S/).test(text) ? `(${label}: ${oneLine(text)})` : ''
+}
+
 /** Each cell is a list of blocks. The first row is the header. */
 export function writeTable(rows: string[][][]): string {
   const width = rows.reduce((most, row) => Math.max(most, row.length), 0)
@@ -96,7 +102,7 @@ function writeCell(blocks: string[]): string {
     const rows = block.replace(RULE, '').replaceAll(/^\| ?| \|$/gm, '')
     return rows.replaceAll(/\\?\|/g, '/').replaceAll(/\n+/g, '; ')
   })
-  const text = oneLine(flat.join(' ')).replaceAll('|', '\\|')
+  const text = oneLine(inOneLine(flat.join('\n').trim())).replaceAll('|', '\\|')
   return text ? ` ${text} |` : ' |'
 }
 

@@ -211,7 +211,7 @@ describe('Excel', () => {
 
   test.for<[string, string, string[]]>([
     ['text that is also a value', '<row><c t="inlineStr"><v>a</v><is><t>a</t></is></c></row>', ['1: a']],
-    ['an escape in small letters', `<row>${text('A1', 'a_x000d_b')}</row>`, ['1: a b']],
+    ['an escape in small letters', `<row>${text('A1', 'a_x000d_b')}</row>`, ['1: a <br> b']],
     ['a row without its number', `<row>${text('A7', 'a')}</row>`, ['7: a']],
     [
       'a value under a merged label',

@@ -9,19 +9,23 @@ export function columnIndex(letters: string): number {
   return index - 1
 }
 
+/** Without a mark for its line breaks, a cell's 12 above 500 would read as 12 500. A bullet is such a mark too. */
+export const inOneLine = (cell: string): string =>
+  cell.replaceAll(/[\r\n]\s*(•)?/g, (_, bullet) => (bullet ? ' •' : ' <br> '))
+
 /** One row of a sheet's text: `7: North | 1250`. */
 export function writeRow(number: number, cells: string[]): string {
   const used = cells.slice(0, cells.findLastIndex(Boolean) + 1)
-  return `${number}: ${used.map((cell) => cell.replaceAll('|', '¦').replaceAll(/[\r\n]+/g, ' ')).join(' | ')}`
+  return `${number}: ${used.map((cell) => inOneLine(cell.replaceAll('|', '¦'))).join(' | ')}`
 }
 
-/** Starts the text of a table that stands beside another on its sheet. */
-export const SIDE_TABLE = '\nBeside it, a table of its own: '
+/** Starts the text of a table that stands beside or below another on its sheet. */
+export const NEXT_TABLE = '\nA table of its own: '
 
 /** The cells of the rows `from` to `to` in a sheet's text. */
 export function readRows(sheet: string, from: number, to: number): string[][] {
   const rows = new Map<number, string[]>()
-  for (const table of sheet.split(SIDE_TABLE)) {
+  for (const table of sheet.split(NEXT_TABLE)) {
     const start = Math.max(0, table.indexOf(`\n${from}: `))
     for (const [, digits, text = ''] of table.slice(start).matchAll(/^(\d+): ([^\n]*)/gm)) {
       const number = Number(digits)

@@ -50,8 +50,11 @@ export function findLayout(grid: Cell[][], sums = new Set<number>()): Layout {
   const last = rows[end - 1]
   const isTotal = last && (TOTAL.test(String(filled(last)[0])) || isUnlabelledSum(last, rows.slice(from, end - 1)))
   if (isTotal && end - 1 > from) end--
-  const { body = [], below = [] } = Object.groupBy(rows.slice(from), ({ number }, at) =>
-    from + at >= end || sums.has(number) ? 'below' : 'body',
+  // A header comes again on each printed page, and where files were joined.
+  const repeatsHeader = ({ cells }: Row): boolean =>
+    width > 1 && !!header?.cells.every((cell, at) => cell === (cells[at] ?? null))
+  const { body = [], below = [] } = Object.groupBy(rows.slice(from), (row, at) =>
+    from + at >= end || sums.has(row.number) || repeatsHeader(row) ? 'below' : 'body',
   )
   return { above: [...rows.slice(0, start), ...units], header, body, below }
 }
@@ -104,12 +107,14 @@ function startsTable(row: Row, [next, third]: Row[], width: number): boolean {
 
 /** A first row is data when it has its figures where the next row has them. Years are usual in a header. */
 function isData(first: Row, second: Row): boolean {
-  const figures = first.cells.filter((cell) => isValue(cell) && !/^(?:19|20)\d\d$/.test(String(cell)))
+  const figures = first.cells.filter((cell) => isValue(cell) && !isYear(cell))
   const kind = (cell: Cell = null): string => `${isValue(cell)} ${isDate(cell)}`
   return figures.length > 0 && first.cells.every((cell, index) => kind(cell) === kind(second.cells[index]))
 }
 
-function isValue(cell: Cell): boolean {
+export const isYear = (cell: Cell): boolean => /^(?:19|20)\d\d$/.test(String(cell))
+
+export function isValue(cell: Cell): boolean {
   if (typeof cell !== 'string') return typeof cell === 'number'
   return isDate(cell) || !!(readNumber(cell, '.') ?? readNumber(cell, ','))
 }

@@ -22,7 +22,7 @@ const DIGITS: Record<DecimalMark, RegExp> = {
 /** Reads `1.234,50 €`, `(1,200)` or `12%`. A leading zero or more than 15 digits makes it a code, not a number. */
 export function readNumber(text: string, mark: DecimalMark): WrittenNumber | undefined {
   if (mark === '.' && PLAIN.test(text)) return { digits: text, unit: '' }
-  const amount = text.length <= 40 && AMOUNT.exec(text)
+  const amount = text.length <= 40 && !text.includes('\n') && AMOUNT.exec(text)
   if (!amount) return undefined
   const [, open = '', before, minus, body = '', exponent = '', after, close] = amount
   const parts = DIGITS[mark].exec(body)

@@ -158,3 +158,28 @@ test('a header of two rows gives each column its whole name', () => {
     '2031 Sales',
   ])
 })
+
+test('tables below each other are read apart, and the main one comes first', () => {
+  const tables = (text: string): Table[] => JSON.parse(unshare(read(text).tablesJson!))
+  expect(tables('Region,Sum\nN,1\nS,2\n\nCosts\nItem,Cost\nRent,50\nPower,7\nWater,3')).toMatchObject([
+    {
+      rows: [
+        ['N', 1],
+        ['S', 2],
+      ],
+      notes: [expect.stringContaining('"(from row 5)"')],
+    },
+    { name: '(from row 5)', columns: ['Item', 'Cost'], rows: { length: 3 } },
+  ])
+  expect(tables('Name,Value\nRate,5\nYears,9\n\nItem,2030,2031\nRent,1,2\nPower,3,4')).toMatchObject([
+    { columns: ['Item', '2030', '2031'] },
+    { name: '(from row 1)', columns: ['Name', 'Value'] },
+  ])
+  // Neither a repeated header nor a row without figures starts a table.
+  expect(tables('Region,Sum\nN,1\nS,2\n\nRegion,Sum\nE,3\n\nW,n/a\nX,4')).toMatchObject([{ rows: { length: 5 } }])
+})
+
+test('figures on two lines of a cell do not become one number', () => {
+  expect(column(['12\n500', '3']).rows[0]).toEqual(['x', '12\n500'])
+  expect(read('a,b\nx,"12\n500"').text).toContain('x | 12 <br> 500')
+})

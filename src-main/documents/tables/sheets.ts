@@ -2,16 +2,18 @@ import { clip, count } from '../../contract/format.ts'
 import { checkCells } from '../limits.ts'
 import { joinParts } from '../read/parts.ts'
 import type { Cell, Parsed, Table } from '../types.ts'
-import { columnLetters, SIDE_TABLE, writeRow } from './cells.ts'
+import { columnLetters, NEXT_TABLE, writeRow } from './cells.ts'
 import { readColumns } from './columns.ts'
 import { filled, findLayout, mayBeTotal, type Row } from './layout.ts'
 import { asideNote, doubtsAbout, isLongerThan, shiftedNote, totalsNote, unitNotes } from './notes.ts'
 import type { DecimalMark } from './numbers.ts'
 import { packTables } from './packed.ts'
 import { findTables, keepColumns } from './side-tables.ts'
+import { findStacked } from './stacked-tables.ts'
 
 const PREVIEW_ROWS = 200
 const PREVIEW_CELLS = 5000
+const MOST_STACKED = 50
 
 export interface Sheet {
   /** Empty for a CSV file. */
@@ -34,7 +36,7 @@ export function parseSheets(sheets: Sheet[]): Parsed {
   const read = bySheet.flat()
   const texts = bySheet.map((tables) => ({
     name: tables[0]?.name ?? '',
-    text: tables.map(({ text }) => text).join(SIDE_TABLE),
+    text: tables.map(({ text }) => text).join(NEXT_TABLE),
   }))
   const csv = texts.find(({ name }) => name === '')
   return {
@@ -51,15 +53,33 @@ interface ReadSheet {
   preview?: { name: string; rows: string[][]; totalRows: number }
 }
 
-/** A table beside the first is named by its first column, as in "Sales (from G)". */
+/**
+ * The main table on the left of a sheet has the sheet's name. Each other is named by where it
+ * starts, as in "Sales (from G)" or "Sales (from row 12)".
+ */
 function readTables(sheet: Sheet): ReadSheet[] {
-  const tables = findTables(sheet.grid)
-  return tables.flatMap(([from, to], at) => {
-    const name = at === 0 ? sheet.name : `${sheet.name} (from ${columnLetters(from)})`.trim()
-    const grid = tables.length > 1 ? keepColumns(sheet.grid, [from, to]) : sheet.grid
-    const sums = sheet.sums?.filter(({ column }) => column >= from && column < to)
-    return readSheet({ ...sheet, name, grid, sums, ...(at > 0 && { cautions: [], remarks: [] }) }) ?? []
+  const sides = findTables(sheet.grid)
+  const tables = sides.flatMap(([left, right], side) => {
+    const columns = sides.length > 1 ? keepColumns(sheet.grid, [left, right]) : sheet.grid
+    const stacked = findStacked(columns)
+    // Each table costs a pass over the rows.
+    return (stacked.length > MOST_STACKED ? [{ from: 0, to: Infinity }] : stacked).map(({ from, to }, at) => {
+      const start = [side > 0 && columnLetters(left), at > 0 && `row ${from + 1}`].filter(Boolean).join(', ')
+      return {
+        name: start ? `${sheet.name} (from ${start})`.trim() : sheet.name,
+        grid: columns.map((cells, row) => (row >= from && row < to ? cells : [])),
+        sums: sheet.sums?.filter(({ row, column }) => column >= left && column < right && row >= from && row < to),
+      }
+    })
   })
+  const others = tables.slice(1).map(({ name }) => `"${name}"`)
+  const cautions = [
+    ...(sheet.cautions ?? []),
+    ...(others.length > 0 ? [`Further tables here, which are read by their own names: ${others.join(', ')}.`] : []),
+  ]
+  return tables.flatMap(
+    (table, at) => readSheet({ ...sheet, ...table, ...(at > 0 ? { cautions: [], remarks: [] } : { cautions }) }) ?? [],
+  )
 }
 
 function readSheet({

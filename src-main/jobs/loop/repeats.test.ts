@@ -36,7 +36,8 @@ test("a task's next attempt gets the recorded result, and is asked about if it i
   const { run, call, settled, server, made } = await withMail(() => replies.shift()!)
   const { projectId, signals } = await run({ plan: planOf({ a: { skills } }) })
   expect(server.calls[4]!.last).toMatch(/^Number 1\n\n\[An earlier attempt made this very call/)
-  expect(made).toEqual(['ann', 'look', 'bob', 'look'])
+  // A call that only reads is made anew, since what it found may have changed.
+  expect(made).toEqual(['ann', 'look', 'bob', 'look', 'look'])
   expect(signals).toMatchObject([{ question: expect.stringContaining('already made this call: Use send of mail') }])
   await call('signals.answer', { signalId: signals[0]!.id, action: 'approve' })
   expect([(await settled(projectId)).status, made.at(-1)]).toEqual(['done', 'ann'])

@@ -39,22 +39,20 @@ function identicalCalls(journal: Stored[], call: ToolCall): PastCall[] {
 
 /**
  * How to treat an outside call that an earlier attempt has made too. The first time, the job gets the recorded result.
- * If it insists, or there is no result, the user is asked. A `harmless` call needs no question, and runs anew after an
- * attempt that succeeded, because that work is then being done again on purpose.
+ * If it insists, or there is no result, the user is asked.
  */
 export function checkRepeat(
   store: Store,
   attempts: EarlierAttempt[],
   journal: Stored[],
-  { call, harmless }: { call: ToolCall; harmless: boolean },
+  call: ToolCall,
 ): ToolReply | 'ask' | undefined {
   const earlier = attempts
-    .filter(({ status }) => !harmless || status !== 'completed')
     .flatMap(({ id }) => identicalCalls(readJournal(store, id), call))
     .findLast(({ started }) => started)
   if (!earlier) return undefined
   const insists = identicalCalls(journal, call).some(({ result }) => result)
-  if (insists || !earlier.result) return harmless ? undefined : 'ask'
+  if (insists || !earlier.result) return 'ask'
   const note =
     'An earlier attempt made this very call, so it was not made again, and above is its result from then. ' +
     'Call it once more only if it must really run anew.'

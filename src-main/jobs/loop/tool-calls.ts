@@ -138,10 +138,9 @@ async function runToolCall(
 
   try {
     const intent = asIntent(tool.describe(input))
-    const attempts =
-      tool.effect === 'outside' && starts === 0 ? (setup.earlierAttempts?.() ?? earlierJobsOfTask(store, job)) : []
-    const harmless = tool.harmlessTwice?.(input, context) ?? false
-    const repeat = checkRepeat(store, attempts, conversation.journal, { call, harmless })
+    const mayRepeat = tool.effect === 'outside' && starts === 0 && !tool.harmlessTwice?.(input, context)
+    const attempts = mayRepeat ? (setup.earlierAttempts?.() ?? earlierJobsOfTask(store, job)) : []
+    const repeat = checkRepeat(store, attempts, conversation.journal, call)
     if (typeof repeat === 'object') return keep(() => answer({ ...repeat, summary: `Not repeated: ${intent}` }))
     const request =
       starts > 0

@@ -4,7 +4,7 @@ import { OverLimit } from '../../limits.ts'
 import type { Parsed, Span } from '../../types.ts'
 import { spell } from '../docx-numbering.ts'
 import { readHtml } from '../html.ts'
-import { joinBlocks, picture, writeSpans, writeTable } from '../markdown.ts'
+import { aside, joinBlocks, picture, writeSpans, writeTable } from '../markdown.ts'
 import { passwordProtected } from '../office.ts'
 import { joinSlides, type Slide } from '../parts.ts'
 import { HIDDEN_SLIDE, NEW_SLIDE, prepare } from './prepare.ts'
@@ -18,13 +18,18 @@ export async function readConverted(bytes: Buffer, name: string): Promise<Parsed
       if (error.code === 'resourceLimit') throw new OverLimit('is too large or too deeply nested to read')
       throw error.code === 'encrypted' ? passwordProtected(name) : error
     })
-  const { plain, marked } = prepare(bytes, name, String(format))
+  const { plain, marked, asides = [] } = prepare(bytes, name, String(format))
   const document = await parse(plain)
   const signs = marked ? textsOf(await parse(marked)) : []
   const write = createWriter(document, signs)
   if (String(format) === 'odp') return joinSlides(slidesOf(document.blocks, write))
   const notes = document.notes.map(({ blocks }, at) => `[^${at + 1}]: ${write(blocks).join(' ')}`)
-  return { text: `${joinBlocks([...write(document.blocks), ...notes])}\n`, parts: [] }
+  const remarks = new Set<string>()
+  for (const { label, content } of asides) {
+    const inner = typeof content === 'string' ? content : await parse(content)
+    remarks.add(aside(label, typeof inner === 'string' ? inner : createWriter(inner, [])(inner.blocks).join(' ')))
+  }
+  return { text: `${joinBlocks([...write(document.blocks), ...notes, ...remarks])}\n`, parts: [] }
 }
 
 /** Every run of text, in the order of the document. */

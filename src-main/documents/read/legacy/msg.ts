@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module'
+import { decompressRTF } from '@kenjiuno/decompressrtf'
 import type { default as Outlook, FieldsData } from '@kenjiuno/msgreader'
 import type { Parsed, Reading } from '../../types.ts'
 import { htmlAsMarkdown } from '../html.ts'
@@ -30,7 +31,9 @@ export async function readMsg(bytes: Buffer, name: string, reading: Reading): Pr
     Subject: mail.subject,
   }
   const html = mail.bodyHtml ?? (mail.html && decodeText(mail.html, name))
-  const body = html ? htmlAsMarkdown(html) : (mail.body ?? '(Its text is stored only as rich text, which is not read.)')
+  const richText = async (packed: Uint8Array): Promise<string> =>
+    (await reading.readEnclosed(Buffer.from(decompressRTF([...packed])), `${name}.rtf`)).text
+  const body = html ? htmlAsMarkdown(html) : mail.body || (mail.compressedRtf ? await richText(mail.compressedRtf) : '')
   const attachments = (mail.attachments ?? []).map((attachment) => {
     const { fileName, content } = reader.getAttachment(attachment)
     return { name: fileName || 'attachment', bytes: Buffer.from(content) }

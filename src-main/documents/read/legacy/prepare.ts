@@ -1,8 +1,9 @@
-// The library knows nothing of slides, hidden text or exponents, so it is given copies that spell them out.
+// The library knows nothing of slides, hidden or deleted text or exponents, so it is given copies that spell them out.
 import { CFB } from '@e965/xlsx'
 import { zipSync } from 'fflate'
 import { all, parseXml } from '../xml.ts'
 import { unzip } from '../zip.ts'
+import { type Aside, asidesInDoc, asidesInOpenDocument, asidesInRtf, ODF_COMMENT } from './asides.ts'
 
 export const NEW_SLIDE = '⟦slide⟧'
 export const HIDDEN_SLIDE = '⟦hidden slide⟧'
@@ -11,24 +12,29 @@ interface Copies {
   plain: Uint8Array
   /** The same text, with what is hidden struck and what is raised in italics. Missing where there is neither. */
   marked?: Uint8Array
+  asides?: Aside[]
 }
 
 export function prepare(bytes: Buffer, name: string, format: string): Copies {
   if (format === 'rtf') return prepareRtf(bytes)
   if (format === 'doc') return prepareDoc(bytes)
-  return ['odt', 'odp'].includes(format) ? prepareOpenDocument(bytes, name) : { plain: bytes }
+  return ['odt', 'odp'].includes(format) ? prepareOpenDocument(bytes, name, format) : { plain: bytes }
 }
 
 function prepareRtf(bytes: Buffer): Copies {
-  const signs: Record<string, string> = { v: 'strike', super: 'i', nosupersub: 'i0' }
-  const rtf = bytes.toString('latin1')
-  const marked = rtf.replaceAll(/\\\\|\\(v|super|nosupersub)(?![a-z])/g, (all, word?: string) =>
-    word ? `\\${signs[word]}` : all,
-  )
-  return { plain: bytes, marked: marked === rtf ? undefined : Buffer.from(marked, 'latin1') }
+  const respell = (rtf: string, words: Record<string, string>): string =>
+    rtf.replaceAll(/\\(?:\\|([a-z]+))/g, (all, word = '') => (Object.hasOwn(words, word) ? `\\${words[word]}` : all))
+  // A text box would run into the word before it.
+  const plain = respell(bytes.toString('latin1'), { deleted: 'strike', shptxt: 'shptxt\\line' })
+  const marked = respell(plain, { v: 'strike', super: 'i', nosupersub: 'i0' })
+  return {
+    plain: Buffer.from(plain, 'latin1'),
+    marked: marked === plain ? undefined : Buffer.from(marked, 'latin1'),
+    asides: asidesInRtf(plain),
+  }
 }
 
-function prepareOpenDocument(bytes: Buffer, name: string): Copies {
+function prepareOpenDocument(bytes: Buffer, name: string, format: string): Copies {
   const files = new Map(unzip(bytes, name).map((file) => [file.name, file.bytes]))
   const original = files.get('content.xml')?.toString() ?? ''
   if (files.get('META-INF/manifest.xml')?.includes('encryption-data')) return { plain: bytes }
@@ -39,6 +45,7 @@ function prepareOpenDocument(bytes: Buffer, name: string): Copies {
     .filter(({ children }) => children.some(({ attributes }) => attributes.visibility === 'hidden'))
     .map(({ attributes }) => attributes.name)
   const content = original
+    .replaceAll(ODF_COMMENT, '')
     .replaceAll(/<draw:page\s[^>]*>/g, (page) => {
       const mark = hiddenStyles.includes(/draw:style-name="(.*?)"/.exec(page)?.[1]) ? HIDDEN_SLIDE : NEW_SLIDE
       return `<draw:page><draw:frame><draw:text-box><text:p>${mark}</text:p></draw:text-box></draw:frame></draw:page>${page}`
@@ -69,29 +76,31 @@ function prepareOpenDocument(bytes: Buffer, name: string): Copies {
       if (tag.includes('text:display="none"')) return set('style:text-line-through-style', 'solid')
       return /style:text-position="(?:super|[1-9])/.test(tag) ? set('fo:font-style', 'italic') : tag
     })
-  return { plain: pack(String), marked: pack(mark) }
+  return {
+    plain: pack(String),
+    marked: pack(mark),
+    asides: asidesInOpenDocument(original, format === 'odt' ? styles : ''),
+  }
 }
 
 /** The codes of a character's properties in a Word 97 file. */
-const [ITALIC, STRUCK, HIDDEN, POSITION, STRUCK_TWICE] = [0x0836, 0x0837, 0x083c, 0x2a48, 0x2a53]
+const [DELETED, ITALIC, STRUCK, HIDDEN, POSITION, STRUCK_TWICE] = [0x0800, 0x0836, 0x0837, 0x083c, 0x2a48, 0x2a53]
 /** By the top three bits of a code. A value of no fixed length starts with its length. */
 const VALUE_LENGTHS = [1, 1, 2, 4, 2, 2, undefined, 3]
 const PAGE_BYTES = 512
 
 function prepareDoc(bytes: Buffer): Copies {
+  const file = CFB.read(bytes, { type: 'buffer' })
+  const text = Buffer.from(CFB.find(file, 'WordDocument').content)
+  const flags = text.readUInt16LE(10)
+  const isEncrypted = (flags & 0x100) !== 0
+  const stream = CFB.find(file, flags & 0x200 ? '1Table' : '0Table')
+  if (isEncrypted || !stream) return { plain: bytes }
+  const table = Buffer.from(stream.content)
   const recode = (change: (code: number, value: number) => number): Uint8Array => {
-    const [file, copy] = [CFB.read(bytes, { type: 'buffer' }), Buffer.from(bytes)]
-    const text = Buffer.from(CFB.find(file, 'WordDocument').content)
-    const flags = text.readUInt16LE(10)
-    const isEncrypted = (flags & 0x100) !== 0
-    const stream = CFB.find(file, flags & 0x200 ? '1Table' : '0Table')
-    if (isEncrypted || !stream) return bytes
+    const copy = Buffer.from(bytes)
     // The header names a list of the pages that hold the properties of runs.
-    const [table, start, pages] = [
-      Buffer.from(stream.content),
-      text.readUInt32LE(0xfa),
-      (text.readUInt32LE(0xfe) - 4) / 8,
-    ]
+    const [start, pages] = [text.readUInt32LE(0xfa), (text.readUInt32LE(0xfe) - 4) / 8]
     for (let index = 0; index < pages; index++) {
       const from = (table.readUInt32LE(start + 4 * (pages + 1 + index)) & 0x3fffff) * PAGE_BYTES
       const original = text.subarray(from, from + PAGE_BYTES)
@@ -110,9 +119,11 @@ function prepareDoc(bytes: Buffer): Copies {
     }
     return copy
   }
-  const plain = (code: number, value: number): number => (code === STRUCK_TWICE && value === 1 ? STRUCK : code)
+  const plain = (code: number, value: number): number =>
+    (code === STRUCK_TWICE || code === DELETED) && value ? STRUCK : code
   return {
     plain: recode(plain),
+    asides: asidesInDoc(text, table),
     marked: recode((code, value) =>
       code === HIDDEN && value ? STRUCK : code === POSITION && value === 1 ? ITALIC : plain(code, value),
     ),

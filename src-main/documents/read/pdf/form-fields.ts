@@ -21,12 +21,49 @@ export interface Widget {
 /** In points. Words further from a field than this are not its label. */
 const FARTHEST_LABEL = 250
 
-/** A field's name and value, and what an agent needs to know to fill it in. */
-export function describeField(widget: Widget, box: Box, words: Stretch[]): string[] {
-  const { fieldName = '', alternativeText, checkBox, radioButton, options, maxLen } = widget
-  const value = [widget.fieldValue ?? []].flat().join(', ')
-  if (widget.pushButton || ((widget.readOnly || widget.hidden) && !value)) return []
-  const choice = checkBox || radioButton ? (widget.buttonValue ?? widget.exportValue ?? '') : undefined
+export interface Field extends Widget {
+  box: Box
+}
+
+const choiceOf = ({ checkBox, radioButton, buttonValue, exportValue }: Widget): string | undefined =>
+  checkBox || radioButton ? (buttonValue ?? exportValue ?? '') : undefined
+
+/** Empty for a field that is not filled in or ticked. */
+function valueOf(widget: Widget): string {
+  const [value, choice] = [[widget.fieldValue ?? []].flat().join(', '), choiceOf(widget)]
+  return choice === undefined ? value : value === choice ? '☑' : ''
+}
+
+/** The page's words with its tick boxes where they stand, since in a grid only its place says what a tick means. */
+export function withTicks(words: Stretch[], fields: Field[]): Stretch[] {
+  const all = [...words]
+  for (const field of fields.filter((one) => choiceOf(one) !== undefined && !one.hidden)) {
+    const { left, right, top, bottom } = field.box
+    const mark = valueOf(field) || '☐'
+    const line = all.filter((word) => word.y > top && word.y - word.size < bottom)
+    const label = line.find((word) => word.left > left && word.left - right < 1.5 * word.size)
+    const before = line.findLast((word) => word.left < left)
+    if (label) all[all.indexOf(label)] = { ...label, left, text: `${mark} ${label.text}` }
+    else if (before) all.splice(all.indexOf(before) + 1, 0, { ...before, left, right, text: mark })
+  }
+  return all
+}
+
+/** A line for each field that is filled in, and one for all the others. */
+export function describeFields(fields: Field[], words: Stretch[]): string[] {
+  const filled = fields.filter((field) => !field.pushButton && valueOf(field))
+  const empty = fields.filter((field) => !(field.pushButton || field.readOnly || field.hidden || valueOf(field)))
+  const names = empty.map((field) => nameOf(field, words)).join('; ')
+  return [
+    ...filled.map((field) => `(Form field ${nameOf(field, words)}: ${valueOf(field)})`),
+    ...(names ? [`(Empty form fields, by names that the page does not show: ${names})`] : []),
+  ]
+}
+
+/** A field's name, and what an agent needs to know to fill it in. */
+function nameOf(field: Field, words: Stretch[]): string {
+  const { fieldName = '', alternativeText, radioButton, options, maxLen, box } = field
+  const choice = choiceOf(field)
   // Many forms name their fields f1_01, so only the words beside one say what it is for.
   const label = oneLine(alternativeText || labelNear(box, words, choice !== undefined))
   const facts = [
@@ -35,8 +72,7 @@ export function describeField(widget: Widget, box: Box, words: Stretch[]): strin
     options?.length && `one of ${clip(options.map(({ displayValue }) => displayValue).join(' / '), 600)}`,
     maxLen && `at most ${maxLen} characters`,
   ].filter(Boolean)
-  const shown = choice === undefined ? value || 'empty' : value === choice ? '☑' : '☐'
-  return [`(Form field ${fieldName}${facts.length > 0 ? ` [${facts.join('; ')}]` : ''}: ${shown})`]
+  return `${fieldName}${facts.length > 0 ? ` [${facts.join('; ')}]` : ''}`
 }
 
 /** A label stands before its field or above it, and that of a tick box often after it. */

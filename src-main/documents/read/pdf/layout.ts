@@ -13,6 +13,8 @@ const ROW_STEP = 3.5
 /** Lines longer than this, in stacks taller than that, are the columns of an article. */
 const PROSE_CHARS = 25
 const PROSE_LINES = 6
+/** A lone line in type this much larger than a table's ends that table. */
+const HEADING_SIZE = 1.15
 const WIDEST_PADDING = 60
 
 const overlap = (a: Extent, b: Extent): number => Math.min(a.right, b.right) - Math.max(a.left, b.left)
@@ -39,6 +41,7 @@ export function layOut(stretches: Stretch[], rules: Box[]): string {
     overlap(upper, lower) > 0 &&
     !(isFigure(upper) && isFigure(lower)) &&
     !(/\d$/.test(upper.text) && /^\d/.test(lower.text)) &&
+    !/^[☐☑☒]/.test(lower.text) &&
     !isRuledOff(upper, lower)
   // A table can also be drawn column by column, so that each seems to be one tall cell.
   const isColumn = (cell: Cell): boolean => cell.some((line, at) => at > 0 && !wraps(cell[at - 1] ?? line, line))
@@ -115,7 +118,8 @@ function blocksOf(rows: Row[]): Row[][] {
     const under = (first && full?.filter((cell) => touches(cell, first))) ?? []
     const isIndented = first && full?.some((cell) => lastOf(cell).right < first.left) && !isLong(first)
     const isCell = under.length <= 1 && (isIndented || rows.slice(at + 1, at + 4).some(({ length }) => length > 1))
-    if (isNear && (row.length > 1 || isCell)) block.push(row)
+    const isHeading = first && full?.flat().every(({ size }) => first.size > HEADING_SIZE * size)
+    if (isNear && (row.length > 1 || (isCell && !isHeading))) block.push(row)
     else blocks.push([row])
   }
   return blocks

@@ -4,9 +4,9 @@ import type { Parsed, Reading } from '../../types.ts'
 import { picture } from '../markdown.ts'
 import { joinParts, type PartBody } from '../parts.ts'
 import { RECOGNISED, withRecognised } from '../scans/scanned-page.ts'
-import { describeField, type Widget } from './form-fields.ts'
+import { describeFields, type Widget, withTicks } from './form-fields.ts'
 import { layOut } from './layout.ts'
-import { type Box, type Stretch, stretchesOf } from './lines.ts'
+import { type Box, stretchesOf } from './lines.ts'
 import { holds, type Marks, marksOf, type PdfPage } from './marks.ts'
 
 interface Annotation extends Widget {
@@ -67,8 +67,9 @@ async function readPage(page: PdfPage): Promise<Omit<PartBody, 'name'> & { scanW
   for (const annotation of annotations) markText(annotation, marks)
   const { pieces, rules, pictures, shapes, hasTextLayer } = marks
   const words = stretchesOf(pieces, rules)
-  const asides = annotations.flatMap((annotation) => annotationText(annotation, marks, words))
-  const text = [layOut(words, rules), ...asides].filter(Boolean).join('\n')
+  const fields = annotations.flatMap((one) => (one.subtype === 'Widget' ? { ...one, box: marks.boxOf(one.rect) } : []))
+  const asides = [...describeFields(fields, words), ...annotations.flatMap(commentText)]
+  const text = [layOut(withTicks(words, fields), rules), ...asides].filter(Boolean).join('\n')
   if (hasTextLayer) return { text: `${RECOGNISED}\n${text}`, recognised: true }
 
   const areaOf = ({ left, right, top, bottom }: Box): number => (right - left) * (bottom - top)
@@ -101,10 +102,7 @@ function markText({ subtype, url, rect, quadPoints = [] }: Annotation, { pieces,
     if (boxes.some((box) => holds(box, piece))) Object.assign(piece, url ? { link: url } : { strike: true })
 }
 
-/** A form's fields, and comments. Neither is part of the page's own text. */
-function annotationText(annotation: Annotation, { boxOf }: Marks, words: Stretch[]): string[] {
-  const { subtype, rect, titleObj, contentsObj } = annotation
-  if (subtype === 'Widget') return describeField(annotation, boxOf(rect), words)
-  if (!contentsObj?.str || subtype === 'Popup' || subtype === 'Link') return []
+function commentText({ subtype, titleObj, contentsObj }: Annotation): string[] {
+  if (!contentsObj?.str || ['Widget', 'Popup', 'Link'].includes(subtype)) return []
   return [`(Comment${titleObj?.str ? ` by ${titleObj.str}` : ''}: ${oneLine(contentsObj.str)})`]
 }
