@@ -35,7 +35,8 @@ function reply({ kind, task, turn, prompt, results, body }: ModelCall): Scripted
     const tasks = ['x', 'y'].map((title) => ({ title, instructions: `Do ${title}.` }))
     return [
       useTool('add_tasks', { tasks }),
-      { text: 'Too early.' },
+      // After a kill, the note is there before this turn is asked for again.
+      notes > 0 ? useTool('files_list', {}) : { text: 'Too early.' },
       { text: `b of ${notes} note: ${results[0]?.match(/^\w of .*/gm)?.join(' + ')}` },
     ][turn]!
   }

@@ -1,12 +1,12 @@
-import { Hand, PanelRight } from 'lucide-react'
+import { Hand, MessageSquare, PanelRight } from 'lucide-react'
 import { memo, type ReactNode, Suspense, useMemo, useState } from 'react'
-import type { Project } from '../../../src-main/contract/projects.ts'
+import { type Project, UNDER_WAY } from '../../../src-main/contract/projects.ts'
 import { useProject } from '../../app/data.ts'
 import { openProject, type ProjectTab, useNavigation } from '../../app/navigation.ts'
 import { preloaded } from '../../app/preloaded.tsx'
 import { useQuery } from '../../app/query.ts'
 import { Badge } from '../../ui/badge.tsx'
-import { IconButton } from '../../ui/button.tsx'
+import { Button, IconButton } from '../../ui/button.tsx'
 import { ErrorBoundary } from '../../ui/error-boundary.tsx'
 import { Loaded, Loading } from '../../ui/states.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
@@ -74,6 +74,11 @@ function Body({ project }: { project: Project }): ReactNode {
           onChange={(next) => openProject(projectId, { tab: next })}
         />
         <span className="grow" />
+        {!overview.open && UNDER_WAY.includes(project.status) && !project.trashed && (
+          <Button size="sm" variant="ghost" icon={MessageSquare} onClick={() => overview.show(true)}>
+            <span className="@max-2xl:sr-only">Send a note</span>
+          </Button>
+        )}
         {!overview.open && !allInSight && (
           <button
             type="button"

@@ -3,7 +3,7 @@ import type { Figure } from './find-figures.ts'
 /** Three months pass for 90 days, and with more slack for 12 weeks. */
 const [CALENDAR_SLACK, WEEKS_SLACK] = [0.02, 0.09]
 /** Amounts per week, month, quarter and day are restated per year, and back. */
-const PERIODS = [12, 52, 4, 365, 52 / 12]
+const PERIODS = [12, 52, 4, 3, 365, 52 / 12]
 /** With this many digits, a figure seldom equals an unrelated one by chance. */
 export const TELLING_DIGITS = 3
 

@@ -121,8 +121,9 @@ function isWorkedOut(
     0,
     FEW_OPERANDS,
   )
+  const namesPeriod = PERIOD.test(`${claim.text} ${claim.table?.row[0] ?? ''}`) || (claim.table && !conflict)
   const starts = conflict?.proof.kind === 'quote' ? conflict.unused : close
-  if (follows(figure, starts, close) || (PERIOD.test(claim.text) && isPerPeriod(figure, starts))) return true
+  if (follows(figure, starts, close) || (namesPeriod && isPerPeriod(figure, starts))) return true
   if (figure.digits < TELLING_DIGITS || (conflict && isSlipOf(figure, conflict.rival))) return false
   const computed = proofs.flatMap((proof) => (proof.kind === 'calculation' ? proof.figures : []))
   if (follows(figure, own, computed.slice(0, FEW_OPERANDS))) return true
