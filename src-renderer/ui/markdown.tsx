@@ -25,7 +25,7 @@ function Link({ href, children }: ComponentProps<'a'>): ReactNode {
   const open = use(FootnoteOpeners).get(label)
   if (!open) return !isBack && <ExternalLink href={href}>{children}</ExternalLink>
   return (
-    <button type="button" title="Show the source" onClick={open} className="link px-0.5">
+    <button type="button" title="Show the source" onClick={open} className="link px-0.5 leading-none">
       {isBack ? 'Show the source' : children}
     </button>
   )

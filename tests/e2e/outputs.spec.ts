@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import type { Page } from 'playwright'
-import { readDocument } from '../../src-main/documents/documents.ts'
+import { readDocument, renderDocument } from '../../src-main/documents/documents.ts'
 import { expectAccessible } from '../support/axe.ts'
 import { expect, test } from '../support/e2e.ts'
 import { onLoopback } from '../support/loopback.ts'
@@ -113,4 +113,48 @@ test('the preview shows real pages, slides and sheets', async ({ openApp }) => {
     await expect(shown).toBeVisible()
   }
   await expect(page.getByRole('region', { name: 'Preview' }).locator('canvas').first()).toBeVisible()
+})
+
+test('a note reaches a running task, and a click on a citation opens its source or its calculation', async ({
+  openApp,
+}) => {
+  const noted = Promise.withResolvers<void>()
+  const report = `# Cleaning\n\nHolidays cost 9% more.[^a] Three years cost £153,000.[^b] Rivals ask £777.\n\n[^a]: terms.pdf, p. 1: "carries a surcharge of 9%"\n[^b]: Calculation 1: 36 monthly fees`
+  const { page, call, server } = await openApp({
+    script: async ({ turn }) =>
+      turn === 0 ? noted.promise.then(() => useTool('run_js', { code: '4250 * 36' })) : report,
+  })
+  const terms = test.info().outputPath('terms.pdf')
+  const clauses =
+    '# Terms\n\nThe fee is £4,250 a month. Work on public holidays carries a surcharge of 9%. VAT is extra.'
+  writeFileSync(terms, (await renderDocument('terms.pdf', clauses)).bytes)
+  const plan = { tasks: [{ key: 'write', instructions: 'Write.', output: 'report.docx' }] }
+  const { id } = await call('projects.create', { plan, attachments: [terms], start: true, review: false })
+  await expect.poll(() => server.calls.length).toBe(1)
+  await page.evaluate(`location.hash = '#/project/${id}'`)
+  await page.getByRole('button', { name: 'Send a note' }).click()
+  await page.getByRole('textbox', { name: 'Send a note to the whole run' }).fill('Use pounds.')
+  await page.getByRole('button', { name: 'Send note' }).click()
+  await expect(page.getByText('Note to the whole run', { exact: true })).toBeVisible()
+  noted.resolve()
+  await expect.poll(() => server.calls[1]?.last).toContain('Use pounds.')
+
+  await showOutputs(page, id)
+  // The footnote's mark in the text comes before its number at the foot of the page.
+  const mark = page
+    .getByTitle(/^terms\.pdf, p\. 1/)
+    .locator('span')
+    .nth(-2)
+  await mark.click()
+  const dialog = page.getByRole('dialog')
+  await expect(dialog.getByRole('img', { name: 'Page 1 of terms.pdf' })).toBeVisible()
+  await expect(dialog.locator('mark').first()).toBeVisible()
+  await expectAccessible(page)
+  await page.keyboard.press('Escape')
+  await page.getByRole('tab', { name: 'Text' }).click()
+  await page.getByRole('button', { name: '2', exact: true }).click()
+  await expect(dialog).toContainText('4250 * 36')
+  await page.keyboard.press('Escape')
+  await page.getByRole('button', { name: /1 figure without a source/ }).click()
+  await expect(page.getByText('£777 in "Rivals ask £777."')).toBeVisible()
 })

@@ -28,6 +28,7 @@ import { addTasksTool, mayAddTasks } from '../steering/add-tasks-tool.ts'
 import type { TaskRow } from '../tables.ts'
 import { taskOf, watchesTask } from '../task-of.ts'
 import { getTask, isLeaf, updateTask } from '../tasks.ts'
+import { citingFaults } from './check-citing.ts'
 import { judgeReply } from './judge-reply.ts'
 import { openAttempt } from './opening.ts'
 import { modelOfTask } from './other-models.ts'
@@ -135,6 +136,8 @@ async function accept(services: PlanServices, job: Job, task: TaskRow, ending: E
   const { store, workspace } = services
   const result = await judgeReply(services, task, job.id, ending)
   if ('again' in result) return { kind: 'again', message: result.again }
+  const faults = isLeaf(task) && ending.isFirstTry && (await citingFaults(services, task, result))
+  if (faults) return { kind: 'again', message: faults }
   const { output, handover } = result
   const path = isLeaf(task) && handover.result === 'file' ? replyFileName(task, handover) : undefined
   let recordOutputs: (() => void) | undefined

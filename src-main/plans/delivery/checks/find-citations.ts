@@ -60,7 +60,7 @@ export function citationFinder(attached: string[]): (text: string) => Citation[]
           const ofPicture = rest === afterLocator ? undefined : true
           const inFootnote = /^\s*\[\^[^\]]+\]:/.test(line)
           const quote = quoted((inFootnote ? QUOTE_ANYWHERE : QUOTE_AFTER).exec(rest) ?? QUOTE_BEFORE.exec(before))
-          const setApart = inFootnote || /(?:[([]|\bsource: )(?:inputs\/)?$/i.test(before)
+          const setApart = inFootnote || /[([](?:inputs\/)?$/i.test(before)
           return locator || quote || (known && setApart) ? [{ name, locator, quote, ofPicture }] : []
         })
       })

@@ -5,6 +5,10 @@ import type { Citation } from '../../../../src-main/contract/outputs.ts'
 /** A footnote's mark is set at most this high, as a share of the text before it. */
 const RAISED_SIZE = 0.85
 
+const ruler = new OffscreenCanvas(1, 1).getContext('2d')
+/** The page's own font is not at hand, but the letters of most fonts have about the same proportions. */
+const widthOf = (text: string): number => ruler?.measureText(text).width ?? text.length
+
 /** The parts of a page's runs that hold a text, and all that the page says before it. */
 export function locate(runs: TextRun[], text: string): { boxes: TextRun[]; before: string } | undefined {
   const page = runs.map((run) => run.text).join(' ')
@@ -15,10 +19,9 @@ export function locate(runs: TextRun[], text: string): { boxes: TextRun[]; befor
     const { length } = run.text
     const [from, to] = [Math.max(start - offset, 0), Math.min(end - offset, length)]
     offset += length + 1
-    // Letters differ in width, so a cut inside a run is only near its place.
-    return from < to
-      ? { ...run, x: run.x + (run.width * from) / length, width: (run.width * (to - from)) / length }
-      : []
+    if (from >= to) return []
+    const reach = (letters: number): number => (run.width * widthOf(run.text.slice(0, letters))) / widthOf(run.text)
+    return { ...run, x: run.x + reach(from), width: reach(to) - reach(from) }
   })
   return { boxes, before: page.slice(0, start) }
 }

@@ -56,18 +56,19 @@ test('a wrong figure goes back to its task, and the receipt shows the calculatio
   writeFileSync(terms, 'Holidays carry a surcharge of 9%. VAT is 19%.\n\nThe fee is 4250 a month.')
   const code = 'Number(/fee is (\\d+)/.exec(readFile("inputs/terms.txt"))[1]) * 36 * 1.043'
   const report = (rate: number, total: string) =>
-    `# Terms\n\nThere is a ${rate}% surcharge.[^1] The total is about $${total}.[^2] Rivals ask $777.\n\n[^1]: terms.txt: "a surcharge of 9%"\n[^2]: Calculation 1: three years`
+    `# Terms\n\nThere is a ${rate}% surcharge.[^1] The total is about $${total}.[^2] Rivals ask $777.\n\nSource: terms.txt\n\n[^1]: terms.txt: "a surcharge of 9%"\n[^2]: Calculation 1: three years`
   const { run, call, server } = await testEngine(({ kind, turn, prompt }) => {
     if (kind === 'review') return PASSED
     if (turn === 0) return useTool('run_js', { code })
     return prompt.includes('The review found') ? report(9, '160,000') : report(19, '190,000')
   })
   const { projectId, verdict } = await run({ plan: planOf({ a: [] }), attachments: [terms], review: true })
-  expect(server.calls[3]!.last).toMatch(/\[Calculation 1\]$/)
-  expect(server.calls[2]!.prompt).toMatch(
+  expect(server.calls[2]!.last).toMatch(/^Some citations do not hold[^]*19% does not match/)
+  expect(server.calls[4]!.last).toMatch(/\[Calculation 1\]$/)
+  expect(server.calls[3]!.prompt).toMatch(
     /19% does not match.*"a surcharge of 9%" gives 9%[^]*190,000 does not match.*calculation 1 gives 159579/,
   )
-  expect(server.calls[4]).toMatchObject({
+  expect(server.calls[5]).toMatchObject({
     kind: 'review',
     prompt: expect.stringContaining('$777 in "Rivals ask $777."'),
   })

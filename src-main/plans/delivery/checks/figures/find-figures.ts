@@ -37,7 +37,7 @@ const NUMBER = new RegExp(`${IN_DIGITS}|${IN_WORDS}`, 'gi')
 const MONTHS = String.raw`(?:Jan|Feb|M[aä]r|Apr|Ma[yi]|Ju[nl]|Aug|Sep|O[ck]t|Nov|De[cz])(?:uary?|ruary?|ch|z|il|[eiy]|ust|t|tember|ober|ember)?\b\.?`
 const DAY = String.raw`\d{1,2}(?:st|nd|rd|th|\.)?`
 const LABELS =
-  'clauses?|sections?|articles?|art|paragraphs?|para|schedule|annex|appendix|exhibit|pages?|pp?|slides?|tables?|figures?|fig|chapter|steps?|phases?|options?|items?|rows?|lines?|notes?|no|nr|version|year|month|week|day|tier|level|room|iso|calculation|abs|ziffer|seite'
+  'clauses?|sections?|articles?|art|paragraphs?|para|schedule|annex|appendix|exhibit|pages?|pp?|slides?|tables?|figures?|fig|chapter|steps?|phases?|options?|items?|rows?|lines?|notes?|no|nr|version|years?|months?|weeks?|day|tier|level|room|iso|calculation|abs|ziffer|seite'
 /** Dates, times of day, and numbers that name something. */
 const NO_FIGURE = new RegExp(
   [

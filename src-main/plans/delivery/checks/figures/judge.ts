@@ -59,7 +59,8 @@ export function* judgeFigures(claims: Claim[], grounds: Grounds): Generator<Find
       const context = { ...grounds, proven, earlier, inTable: tableOperands(reading.claim, figure, mark) }
       const finding = judge(figure, reading, context)
       if (finding.verdict === 'cited' || finding.verdict === 'supported') earlier.push(figure)
-      const isCount = !figure.unit && Number.isInteger(figure.value) && figure.value <= LARGEST_COUNT
+      const isSmall = !figure.unit && Number.isInteger(figure.value) && figure.value <= LARGEST_COUNT
+      const isCount = isSmall || !/\d/.test(figure.text)
       const leavesOne = reading.proofs.some(
         (proof) => proof.kind === 'quote' && !proof.figures.every((one) => states(reading, one)),
       )
