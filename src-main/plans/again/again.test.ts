@@ -211,6 +211,14 @@ test("a replaced file takes the old one's place in the brief and in every task",
   await expect(again(first.id, { remove: ['none.csv'] })).rejects.toThrow('has no input none.csv')
   await expect(again(first.id, { replace: { notes: at('none') } })).rejects.toThrow('There is no file')
   expect(readdirSync(join(home, 'workspace/projects'))).toHaveLength(4)
+  const { problem } = await call('projects.previewAgain', { projectId: first.id, remove: ['notes'] })
+  expect(problem).toContain('matches no attached file')
+
+  writeFiles(from, { 'later/budget.csv': 'b\n2' })
+  const twins = await again(
+    (await run({ plan: planOf({ a: [] }), attachments: [at('budget.csv'), at('later/budget.csv')] })).id,
+  )
+  expect([twins.read('inputs/budget.csv'), twins.read('inputs/budget (2).csv')]).toEqual(['b\n1', 'b\n2'])
 })
 
 test("a person's new hand-in keeps the plain name", async () => {

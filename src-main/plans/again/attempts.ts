@@ -70,18 +70,20 @@ export async function takeEarlierResult(
   task: TaskRow,
   main: ModelChoice,
 ): Promise<Reused | undefined> {
-  const { store } = services
+  const { store, workspace } = services
   const { projectId, key: taskKey, agentId } = task
   const run = projectRow(store, projectId)
   // A task that has a result is running again because somebody wants a new one.
   if (run.seriesId === null || run.fresh || task.output !== null) return undefined
   const basis = await basisOf(services, task, main)
   const earlier = await findReusable(services, { run, key: taskKey, basis, folderId: projectId })
-  if (!earlier) return undefined
+  const wrote = Object.entries(earlier?.made.wrote ?? {})
+  // Another task of this run may have taken the name of one of its files.
+  if (!earlier || wrote.some(([path, hash]) => ![hash, ''].includes(workspace.hash(projectId, path)))) return undefined
 
   const author = { jobId: job.id, taskKey }
-  for (const path of Object.keys(earlier.made.wrote))
-    await copyAcross(services, earlier.projectId, { projectId, path, author, once: `${job.id}:${path}` })
+  for (const [path] of wrote)
+    await copyAcross(services, earlier.projectId, { projectId, path, author, force: true, once: `${job.id}:${path}` })
   const { result, saveAs, files, note } = handoverOf(services, earlier)
   const reusedAt = earlier.reusedAt ?? earlier.finishedAt ?? Date.now()
   return {

@@ -133,8 +133,10 @@ export async function copyInputs(
   const sourceOf = ({ path, from }: Input): string => resolve(from ?? join(earlier, path))
   const { tops = [], inner = [] } = Object.groupBy(inputs, ({ path }) => (path === topOf(path) ? 'tops' : 'inner'))
   const wanted = tops.filter(({ change }) => change !== 'removed')
-  // The kept inputs come first, so that no new one takes their names.
-  const ordered = wanted.toSorted((a, b) => Number(b.change === 'same') - Number(a.change === 'same'))
+  // The kept inputs come first, and among them those that had to take no number, so that each gets its name again.
+  const claim = (input: Input): number =>
+    Number(input.change === 'same') * 2 + Number(nameOf(sourceOf(input)) === nameOf(input.path))
+  const ordered = wanted.toSorted((a, b) => claim(b) - claim(a))
   const copies = await workspace.attach(toId, ordered.map(sourceOf), localOnly)
   const bySource = new Map(copies.map((copy) => [copy.original, copy]))
   const moved = new Map<string, string>()
