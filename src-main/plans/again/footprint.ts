@@ -19,7 +19,7 @@ const MOST_REMEMBERED = 50_000
 /** Many tasks may depend on the same files, which are hashed once while their stamps stay the same. */
 const hashes = new Map<string, string>()
 
-export function fileHash(workspace: Workspace, projectId: string, path: string): string {
+function fileHash(workspace: Workspace, projectId: string, path: string): string {
   const key = `${projectId} ${workspace.stamp(projectId, path)} ${path}`
   if (hashes.size > MOST_REMEMBERED) hashes.clear()
   if (!hashes.has(key)) hashes.set(key, workspace.hash(projectId, path))
