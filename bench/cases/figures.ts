@@ -28,7 +28,9 @@ function slip(number: string): string {
   const slips = [head + other + tail, head + other + tail, head + tail.replace(/^\d?/, `$&${digit}`), other + number]
   const wrong = [...slips, number.slice(1)][Math.floor(random() * 5)]!
   const isWellFormed = /^(?:0(?=[.,])|[1-9]\d{0,2})(?:[.,]\d+)*$|^[1-9]\d*$/.test(wrong)
-  return wrong !== number && isWellFormed ? wrong : slip(number.replace(/^\d{4,}(?=[.,])|^0(?=\d)/, '1'))
+  return wrong !== number && isWellFormed && !/^0,\d{3}/.test(wrong)
+    ? wrong
+    : slip(number.replace(/^\d{4,}(?=[.,])|^0(?=\d)/, '1'))
 }
 
 function* plantings(text: string): Generator<{ text: string; right: string; wrong: string; line: string }> {
