@@ -82,7 +82,7 @@ const operations = {
   },
 
   async render(name: string, { text, materials }: { text: string; materials: Materials }): Promise<Written> {
-    return withPages(name, await write(name, text, materials))
+    return withRoom(name, await withPages(name, await write(name, text, materials)))
   },
 
   async renderData(name: string, { data, materials }: { data: FileData; materials: Materials }): Promise<Written> {
@@ -113,6 +113,12 @@ async function write(name: string, text: string, materials: Materials): Promise<
   const { writer } = factsOf(formatOf(name))
   const made = writer ? await (await WRITERS[writer]())(text, name, materials) : Buffer.from(text)
   return made instanceof Uint8Array ? { bytes: made, remarks: [] } : made
+}
+
+async function withRoom(name: string, written: Written): Promise<Written> {
+  if (!written.pages || pagedFormatOf(name) === 'pptx') return written
+  const { roomLeft } = await import('./render/room.ts')
+  return { ...written, room: await roomLeft(written.bytes, name, written.pages).catch(() => undefined) }
 }
 
 async function withPages(name: string, written: Written): Promise<Written> {

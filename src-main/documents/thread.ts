@@ -7,6 +7,8 @@ import type { Progress } from './types.ts'
 
 const TIME_LIMIT_MINUTES = 3
 const HEAP_LIMIT_MB = 2048
+/** Laying out pages makes many short-lived objects, which a small young heap would copy again and again. */
+const YOUNG_HEAP_MB = 192
 /** The parsers hold on to a lot of memory, which only ending their thread gives back. */
 const IDLE_MS = 30_000
 
@@ -75,7 +77,7 @@ function createThread(): Ask {
 
   function start(): Worker {
     const thread = new Worker(new URL(`./documents.worker${extname(import.meta.url)}`, import.meta.url), {
-      resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB },
+      resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
     })
     // A parser can throw after it has answered. That ends its thread and must not end the app.
     return thread.on('error', () => {

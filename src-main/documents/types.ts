@@ -107,6 +107,8 @@ export type FileData = { bytes: Uint8Array } | { tablesJson: string }
 export interface WriteReport {
   /** The pages or slides of the real file. */
   pages?: number
+  /** How much of each page is empty, in percent. */
+  room?: number[]
   /** Sentences on what overflows or needs mending. The file is written all the same. */
   remarks: string[]
   /** Something did not fit where its author put it, and the remarks say what. */

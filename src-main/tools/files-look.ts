@@ -71,12 +71,14 @@ export function filesLook(workspace: Workspace): Tool {
     async run(request, context) {
       const path = cleanPath(request.path)
       const { has, pages, pictures } = await find(context.projectId, { ...request, path })
+      // A part has a label of its own, since a newer picture takes the place of one with the same label.
+      const part = request.zoom ? ` (zoom ${Object.values(request.zoom).join(' ')})` : ''
       const size = has && `${path} has ${has}.`
       if (pictures.length === 0) throw new MusterError('not_found', `There is nothing to show. ${size}`)
       if (context.sight === 'sees') noteSeen(workspace, context.projectId, path, authorOf(context), pages)
       return {
         text: [size || `This is ${path}.`, path.startsWith('inputs/') && CITING_PICTURES].filter(Boolean).join('\n'),
-        pictures: pictures.map((picture) => ({ ...picture, zoom: request.zoom })),
+        pictures: pictures.map((picture) => ({ ...picture, zoom: request.zoom, label: picture.label + part })),
         summary: pages && `Looked at ${path}, ${pageNoun(path)}${pages.length > 1 ? 's' : ''} ${pages.join(', ')}`,
       }
     },

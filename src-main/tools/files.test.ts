@@ -40,6 +40,9 @@ test('an edit is exact, and keeps the BOM and line endings', async () => {
   expect((await edit({ old: 'three', new: '3' })).text).toContain('not in the file')
   await edit({ old: 'one\ntwo', new: '$&\n2' })
   expect(read('a.txt')).toBe('\uFEFF$&\r\n2\r\ntwo\r\n')
+  expect((await edit({ old: '2', new: '3', more: [{ old: 'nine', new: '9' }] })).text).toContain('"nine"')
+  await edit({ old: '2', new: '3', more: [{ old: 'two', new: '4' }] })
+  expect(read('a.txt')).toBe('\uFEFF$&\r\n3\r\n4\r\n')
 })
 
 test('reads and failures to read are recorded for receipts', async () => {

@@ -12,12 +12,13 @@ import type { Origin, Workspace } from '../workspace/types.ts'
 import { filesLook } from './files-look.ts'
 import { filesSearch } from './files-search.ts'
 import { page, pageEnd, pageOffset } from './page.ts'
-import { replaceText } from './replace.ts'
+import { replaceEach } from './replace.ts'
 import { editScript } from './run-js/edit-script.ts'
 import { authorOf, defineTool, type Tool } from './tool.ts'
 import { afterWrite, target } from './writing.ts'
 
 const path = z.string().min(1).max(4000)
+const replacement = z.object({ old: z.string().min(1), new: z.string(), all: z.boolean().optional() })
 const FLAT_LIST_LIMIT = 200
 const READ_BACK: Partial<Record<Origin, string>> = {
   markdown: '[This is the file as it opens. For the Markdown that files_edit changes, read it with source: true.]\n',
@@ -102,18 +103,19 @@ export function fileTools(workspace: Workspace): Tool[] {
     defineTool({
       name: 'files_edit',
       description:
-        'Replace the exact text `old`, which must occur once unless `all` is true, with `new`. In a document written here it edits the Markdown or the script that made it.',
-      input: z.object({ path, old: z.string().min(1), new: z.string(), all: z.boolean().optional() }),
+        'Replace the exact text `old`, which must occur once unless `all` is true, with `new`. Put further edits in `more`. In a document written here it edits the Markdown or the script that made it.',
+      input: z.object({ path, ...replacement.shape, more: z.array(replacement).max(100).optional() }),
       effect: 'write',
       describe: ({ path }) => `Edited ${path}`,
-      async run({ path, ...edit }, context) {
+      async run({ path, more = [], ...edit }, context) {
+        const edits = [edit, ...more]
         const to = target(path, context)
         const origin = workspace.originOf(to.projectId, path)
-        const rerun = origin === 'script' && (await editScript(workspace, path, edit, context))
+        const rerun = origin === 'script' && (await editScript(workspace, path, edits, context))
         if (rerun) return rerun
         const report = await (origin === 'bytes'
-          ? workspace.revise(to, { edits: [edit] })
-          : workspace.edit(to, (text) => replaceText(text, edit)))
+          ? workspace.revise(to, { edits })
+          : workspace.edit(to, (text) => replaceEach(text, edits)))
         return { text: afterWrite(`Edited ${cleanPath(path)}.`, path, report) }
       },
     }),

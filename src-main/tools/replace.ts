@@ -1,4 +1,5 @@
 import { MusterError } from '../contract/errors.ts'
+import { clip, oneLine } from '../contract/format.ts'
 
 export interface Replacement {
   old: string
@@ -6,8 +7,21 @@ export interface Replacement {
   all?: boolean
 }
 
+/** Makes the replacements in turn. If one fails, the error says which, and the caller is left with no new text. */
+export function replaceEach(text: string, edits: Replacement[]): string {
+  return edits.reduce((edited, edit) => {
+    try {
+      return replaceText(edited, edit)
+    } catch (error) {
+      if (edits.length === 1 || !(error instanceof MusterError)) throw error
+      const message = `Nothing was changed. "${clip(oneLine(edit.old), 60)}": ${error.message}`
+      throw new MusterError(error.code, message, 'Mend that edit, and send them all again.')
+    }
+  }, text)
+}
+
 /** Replaces exact text. Models write bare line feeds, so those also match the CRLF of a file, which keeps its endings. */
-export function replaceText(text: string, edit: Replacement): string {
+function replaceText(text: string, edit: Replacement): string {
   const crlf =
     text.includes('\r\n') && !(edit.old.includes('\n') && !edit.old.includes('\r') && text.includes(edit.old))
   const inStyle = (part: string): string => (crlf ? part.replaceAll(/\r?\n/g, '\r\n') : part)

@@ -11,7 +11,8 @@ export function target(path: string, context: ToolContext): Omit<FileWrite, 'con
 }
 
 /** Tells the author how long the real file is, and what in it needs mending. */
-export function afterWrite(done: string, path: string, { pages, remarks }: WriteReport): string {
+export function afterWrite(done: string, path: string, { pages, room, remarks }: WriteReport): string {
   const length = pages === undefined ? '' : ` It has ${count(pages, pageNoun(path))}.`
-  return [done + length, ...remarks].join('\n')
+  const left = room ? ` Room left on each: ${room.map((percent) => `${percent}%`).join(', ')}.` : ''
+  return [done + length + left, ...remarks].join('\n')
 }

@@ -5,7 +5,7 @@ Write Markdown, and Muster typesets it in the user's look or template. Write it 
 
 ## Front matter
 It stands between two \`---\` lines at the very top, and every key is optional.
-- label (small, above the title), title, subtitle, author and date make the title block. Do not repeat the title as a heading.
+- label (small, above the title), title, subtitle, author and date (only if you were given them) make the title block. Do not repeat the title as a heading.
 - \`banner: true\` sets the title on a band of colour. \`cover: true\` gives it a page, and \`toc: true\` adds a contents list: use both only from about 6 pages.
 - header, footer: text on every page. Page numbers are added by themselves.
 - lang (such as en-GB), paper (a4, letter, a5, a3, legal), \`orientation: landscape\`, margins (narrow, wide), fontsize (9 to 14, or more for large print). Paper follows the user's region, so set it only if the brief shows where the readers are.
@@ -63,11 +63,10 @@ These can be filled in on paper and on screen.
 \`\`\`
 
 ## What readers expect
-The file is used as it is, so give all that a practitioner would: the exceptions, the next step, and who to ask. Address its readers, and keep your own notes, private source files and doubts out of it: they belong in your reply.
-- Report or proposal: the conclusion first, with 3 or 4 key figures and the decision in a call-out. Headings state findings. Each comparison is a table or chart, and the argument is prose.
-- Handout or worksheet: a banner, short sections, a sentence on what it is for, a worked example as a table of steps, a diagram or steps for each procedure, and at most two call-outs a page. Practice has a Name and Date line, an instruction and a questions block, and its key stands on a page of its own.
-- Form: narrow margins, a line on how to fill it in and return it, numbered sections of form blocks, scales and Yes/No tables, then the declaration and signature.
-- Proposal or quote to a client: addressed to them by name, with the offer and price first, and a sign-off before the acceptance.
+- Report or proposal: the conclusion first, with 3 or 4 key figures and the decision in a call-out. Headings state findings. Each main comparison is a chart, exact figures are a table, and the argument is prose. The first page holds only the summary and what is asked of the reader.
+- Handout or worksheet: a banner, short sections, a sentence on what it is for, a worked example as a table of steps, a diagram for each procedure with what to do where a check fails, and at most two call-outs a page. Practice has a Name and Date line, an instruction and a questions block with more lines than the model answer takes. Its key shows the working, on a page of its own.
+- Form: narrow margins, a blank for the issuer's name if it is unknown, a line on how to fill it in and return it, every field that the office will need, numbered sections of form blocks, scales and Yes/No tables, then the declaration and signature.
+- Proposal or quote to a client: a letter to them, with a salutation, the offer and price first, what they get at each stage, the terms, and a sign-off before the acceptance.
 - Memo: \`label: Memo\` and the subject as title, then To, From and Date as labelled lines, then the point.
 - Letter: the sender as title and their address as author, then date, recipient, bold subject line, prose and sign-off. No panels.
 - CV: the name as title, the role as subtitle, contacts as author, narrow margins, and \`### <role>, <employer> \\hfill <dates>\` above results in bullets.`

@@ -29,6 +29,14 @@ test.each(['pdf', 'docx', 'pptx'])('the pages of a real .%s file are counted and
   await expect(renderPages(file)).rejects.toThrow(`a.${extension} is damaged`)
 })
 
+test.each(['pdf', 'docx'])('a written .%s file says how much of each page is empty', async (extension) => {
+  const { room } = await renderDocument(
+    `a.${extension}`,
+    '---\nfontsize: 11\n---\nWhy?\n[lines: 14]\n\\newpage\nThe end',
+  )
+  expect(room).toEqual([50, 100])
+})
+
 test('a write reports its slides and what overflows, the check counts them, and the window gets them', async () => {
   const content = `# Deck\n\n## Points\n\n${'- A point that takes up a good part of a line on the slide\n'.repeat(30)}`
   const results: string[] = []

@@ -40,12 +40,12 @@ export async function writeDocx(markdown: string, _name: string, materials: Mate
     const layout = await layOut(document, { ...given, isTight })
     const draft = { document, layout, eastAsia, fallbacks: await drawFallbacks(layout, document.theme) }
     // The contents list and the footer name pages, which are known only once the file has been laid out.
-    const first = assemble(draft, { pages: 1, headings: [] })
+    const first = assemble(draft, { pages: 2, headings: [] })
     // The file is sound even where it cannot be laid out here.
-    const paging = await import('../render/office.ts')
-      .then(({ outlineDocx }) => outlineDocx(first))
+    const paged = await import('../render/office.ts')
+      .then(({ paginateDocx }) => paginateDocx(first, (paging) => assemble(draft, paging)))
       .catch(() => undefined)
-    return { bytes: paging ? assemble(draft, paging) : first, pages: paging?.pages, remarks: layout.remarks }
+    return { bytes: first, ...paged, remarks: layout.remarks }
   })
 }
 

@@ -58,9 +58,9 @@ test('a picture is scaled, stored once, and left out of old turns', async () => 
     return turn < 6 ? useTool('run_js', { code: `${turn}` }) : 'A bar.'
   }, SEES)
   const { projectId } = await run({ plan, attachments: attach({ 'album.odt': zipSync({ 'a.png': png(4000, 1000) }) }) })
-  expect(server.calls.map(({ pictures }) => pictures.length)).toEqual([0, 1, 2, 2, 2, 1, 0])
+  expect(server.calls.map(({ pictures }) => pictures.length)).toEqual([0, 1, 1, 1, 1, 1, 0])
   expect(sizes(server.calls[1]!)).toEqual(['1568x392'])
-  expect(server.calls[6]!.results[0]).toContain('[Left out to save room: picture 1 in inputs/album.odt (a.png).')
+  expect(server.calls[6]!.results[1]).toContain('[Left out to save room: picture 1 in inputs/album.odt (a.png).')
   expect(readdirSync(picturesFolder(home, projectId))).toHaveLength(1)
 })
 
@@ -109,7 +109,7 @@ test('a damaged picture is named, and a zoom shows a part', async () => {
   await run({ plan, attachments: attach({ 'album.odt': zipSync({ 'a.png': png(), 'b.png': Buffer.from('no') }) }) })
   expect(sizes(server.calls[1]!)).toEqual(['100x50'])
   expect(server.calls[2]!.results).toEqual([
-    expect.stringContaining('[Not shown: picture 2 in inputs/album.odt (b.png) is damaged.]'),
+    expect.stringContaining('[Not shown: picture 2 in inputs/album.odt (b.png) (zoom 50 0 100 50) is damaged.]'),
     expect.stringContaining('has 2 pictures'),
   ])
 })

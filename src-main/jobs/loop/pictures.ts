@@ -56,9 +56,17 @@ export async function keepPictures(
   return { text: lines.join('\n'), pictures }
 }
 
-/** The entries with only the newest pictures that fit in `tokens`. Those of the job's opening do not grow old. */
+/**
+ * The entries with only the newest pictures that fit in `tokens`, and none that a later turn has shown anew. Those of
+ * the job's opening do not grow old.
+ */
 export function withRecentPictures(entries: Stored[], opening: Stored, tokens: number): Stored[] {
   let [replies, left, places] = [0, tokens, MOST_PICTURES]
+  const lastShown = new Map<string, number>()
+  function isCurrent({ label }: KeptPicture): boolean {
+    if (!lastShown.has(label)) lastShown.set(label, replies)
+    return lastShown.get(label) === replies
+  }
   function fits(picture: KeptPicture): boolean {
     left -= likelyPictureTokens(picture)
     return left >= 0 && places-- > 0
@@ -66,9 +74,11 @@ export function withRecentPictures(entries: Stored[], opening: Stored, tokens: n
   const newestFirst = entries.toReversed().map((entry) => {
     if (entry.role === 'assistant') replies++
     if (!('pictures' in entry) || !entry.pictures) return entry
-    const pictures = replies < REPLIES_IN_VIEW || entry.at === opening.at ? entry.pictures.filter(fits) : []
-    const gone = entry.pictures.slice(pictures.length)
-    return gone.length > 0 ? { ...entry, pictures, text: `${entry.text}\n${leftOut(gone)}` } : entry
+    const isOpening = entry.at === opening.at
+    const current = isOpening ? entry.pictures : entry.pictures.filter(isCurrent)
+    const pictures = replies < REPLIES_IN_VIEW || isOpening ? current.filter(fits) : []
+    const gone = current.slice(pictures.length)
+    return { ...entry, pictures, text: gone.length > 0 ? `${entry.text}\n${leftOut(gone)}` : entry.text }
   })
   return newestFirst.reverse()
 }

@@ -12,7 +12,7 @@ import type { TaskRow } from '../tables.ts'
 /** An agent that polishes on and on pays for each look. */
 const MOST_LOOKS = 6
 const WHAT_TO_LOOK_FOR =
-  'Look at them as the reader will: for text that is cut off, overlaps or is too small, a page that is nearly empty, a heading or question parted from what follows it, an unclear chart, and stray markup.'
+  'Look at the pages as the reader will: for text that is cut off, overlaps or is too small, a large gap or a few stray lines on a last page, a heading or question parted from what follows it, an unclear chart, and stray markup.'
 
 function changedFiles(services: PlanServices, task: TaskRow, jobId: number): string[] {
   const since = { taskKey: task.key, jobId: jobId - 1 }

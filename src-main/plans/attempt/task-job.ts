@@ -11,7 +11,7 @@ import { endsCutOff } from '../../jobs/loop/journal.ts'
 import type { Ending, Job, JobKind, Judgement } from '../../jobs/types.ts'
 import { projectRow, readBrief } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
-import { DOCUMENT_GUIDE } from '../../prompts/guides.ts'
+import { CRAFT_GUIDE, DOCUMENT_GUIDE } from '../../prompts/guides.ts'
 import { joinSections, section } from '../../prompts/sections.ts'
 import { PLAIN_RESULT_RULES } from '../../prompts/small-models.ts'
 import { fromJson } from '../../store/query.ts'
@@ -86,6 +86,7 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
           section("The project's instructions", instructions),
           agentProfile(hasVoice ? agent : withoutSoul(agent)),
           isPlainWork ? PLAIN_RESULT_RULES : task.fileName !== null && RESULT_RULES,
+          !limits.isSmall && task.fileName !== null && guideFor(task.fileName) !== undefined && CRAFT_GUIDE,
           !limits.isSmall &&
             task.fileName !== null &&
             (!isRevision || kindOf(task.fileName) === 'table') &&

@@ -3,6 +3,7 @@ import type { Checks } from '../../contract/plan-file.ts'
 import type { Direction } from '../../contract/projects.ts'
 import { isWrittenAsProse } from '../../documents/formats.ts'
 import { REVISE_GUIDE } from '../../documents/guides/revise.ts'
+import { pageNoun } from '../../documents/render/paged.ts'
 import type { Opening } from '../../jobs/types.ts'
 import { directionsSection } from '../../prompts/directions.ts'
 import { fairShares } from '../../prompts/fair-share.ts'
@@ -14,7 +15,7 @@ import type { ChangeRequest, TaskRow } from '../tables.ts'
 /** Caches take no short prefix, and little is saved by waiting for one. */
 const LEAST_SHARED_CHARS = 8000
 
-export const TASK_RULES = `You are one member of a team that works through a plan of tasks for a user. Do your own task, completely, and nothing else.
+export const TASK_RULES = `You are one member of a team that works through a plan of tasks for a user. Do your own task, completely, and no one else's.
 
 - Your last reply, the one that calls no tool, is your task's result. Give the work itself: no greeting, no account of your steps, no offer of more.
 - Invent no facts, figures or sources. Say what you could not find or do. Never claim a file that you did not write.
@@ -91,7 +92,7 @@ function handBack({ task, ownFiles, revises, checks, mustCite, resultRoom }: Tas
     return joinSections(
       REVISE_GUIDE,
       `The user gets ${ownFiles.join(', ') || name}. ${how} with files_revise.`,
-      rules(checks),
+      rules(checks, name),
     )
   }
   if (ownFiles.length > 0) {
@@ -99,23 +100,24 @@ function handBack({ task, ownFiles, revises, checks, mustCite, resultRoom }: Tas
       'Read what is there (files_read with source: true), and change only the parts concerned with files_edit.'
     return joinSections(
       `The user gets ${ownFiles.join(', ')}. ${how} Then reply with a short note on what you did.`,
-      rules(checks),
+      rules(checks, name),
       mustCite && CITING_GUIDE,
     )
   }
   // At the mention of a Markdown file, a small model copies its prompt into one. So only the plan's own name is given.
   return joinSections(
     task.outputName !== null && `Your reply goes to the user as it stands, saved as ${name}.`,
-    rules(checks),
+    rules(checks, name),
     mustCite && isWrittenAsProse(name) && CITING_GUIDE,
   )
 }
 
-function rules(checks: Checks | null): string {
+function rules(checks: Checks | null, name: string): string {
   const { words, pages, headings, phrases, columns, schema } = checks ?? {}
   const list = [
     words && `between ${words[0]} and ${words[1]} words`,
-    pages && `between ${pages[0]} and ${pages[1]} pages or slides in all`,
+    pages &&
+      `${pages[0] === pages[1] ? 'exactly' : `between ${pages[0]} and`} ${count(pages[1], pageNoun(name))} in all`,
     headings && `the headings ${JSON.stringify(headings)}`,
     phrases && `the phrases ${JSON.stringify(phrases)}`,
     columns && `the columns ${JSON.stringify(columns)}`,

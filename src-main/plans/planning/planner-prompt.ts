@@ -20,7 +20,7 @@ A task has:
 - "key": a short unique id, in lower case
 - "title": a few words
 - "role": who does it, such as researcher, analyst, writer, editor or engineer. Tasks with the same role share one agent
-- "instructions": what to do and what to hand back. The agent sees the brief, these instructions and the results of its dependencies, nothing else
+- "instructions": what to do and what to hand back. The agent sees the brief, these instructions and the results of its dependencies, nothing else. It is an expert and has a guide to its format, so name the goal and the reader, and leave the outline, the design and the depth to it. Add no limit, date or fact that the brief does not give
 - "dependsOn": the keys of the tasks whose results it needs
 
 and, only where needed:
@@ -33,7 +33,7 @@ and, only where needed:
 - "model": "fast" on a task that only reads, extracts or summarises for a later task, so that a cheaper model can do it
 - "reuse": true on every task that only extracts from, or summarises, attached files or earlier results for a later task. When the job is run again, its result is then kept if those are unchanged. It is not told today's date, and takes no "skills"
 
-Where the brief asks to edit, review, update or fill in an attached .docx, .pptx, .xlsx or PDF form, the user wants that very file back with its design intact. Give the task an output of the same format and no "checks", and say in its instructions to change a copy of the file with files_revise. That tool makes tracked changes and comments in Word, changes a deck's text, sets cells and adds sheets, and fills in form fields.
+Where the brief asks to edit, review, update or fill in an attached .docx, .pptx, .xlsx or PDF form, the user wants that very file back with its design intact. Give the task an output of the same format and no "checks", and say in its instructions to change a copy of the file with files_revise. That tool makes tracked changes and comments in Word, changes a deck's text, sets cells and adds sheets, and fills in form fields. A letterhead or template for a new document is another case: say to name it as the template in the front matter.
 
 Make the plan as small as the job allows. Every task costs money and time, and passes on only a summary, so a job whose files fit in one task is one task that reads, calculates and writes. Split only what does not fit, or long parts that can run side by side. Tasks that do not need each other's results must not depend on each other, so that they run in parallel. End in one task per deliverable. Add no task to review or proofread: every output is reviewed anyway.${mayAsk ? ASKING : ''}`
 

@@ -2,7 +2,7 @@ import { MusterError } from '../../contract/errors.ts'
 import { factsOf, formatOf } from '../../documents/formats.ts'
 import { cleanPath } from '../../workspace/paths.ts'
 import type { Workspace } from '../../workspace/types.ts'
-import { type Replacement, replaceText } from '../replace.ts'
+import { type Replacement, replaceEach } from '../replace.ts'
 import type { ToolContext, ToolReply } from '../tool.ts'
 import { target } from '../writing.ts'
 import { runScript } from './script.ts'
@@ -11,19 +11,19 @@ import { runScript } from './script.ts'
 export async function editScript(
   workspace: Workspace,
   path: string,
-  edit: Replacement,
+  edits: Replacement[],
   context: ToolContext,
 ): Promise<ToolReply | undefined> {
   const to = target(path, context)
   const { text: kept } = await workspace.read(to.projectId, path, null, { source: true })
   // After a crash the kept script is already the edited one, and may have other files left to write.
   const isRepeat = workspace.hasWritten(to)
-  if (!isRepeat && !kept.includes(edit.old)) {
+  if (!isRepeat && !edits.some(({ old }) => kept.includes(old))) {
     if (!factsOf(formatOf(path)).binary) return undefined
     const message = `A script wrote ${cleanPath(path)}, and the old text is not in that script.`
     throw new MusterError('not_found', message, 'Read it with source: true, and copy the text exactly.')
   }
-  const code = isRepeat ? kept : replaceText(kept, edit)
+  const code = isRepeat ? kept : replaceEach(kept, edits)
   const reply = await runScript(workspace, { code, mayWrite: true, isRerun: true }, context)
   if (workspace.hasWritten(to)) return reply
   return {

@@ -27,8 +27,8 @@ const SIGNS: Record<string, string> = { tab: '\t', ptab: '\t', br: '\n', cr: '\n
 const BOLD = /(?<![\p{L}\p{N}*\\])\*\*(?=\S)(.+?)(?<=\S)\*\*/gsu
 /** A figure, a character of a script that has no spaces, a word, or any other sign. */
 const TOKEN = /\d+(?:[.,]\d+)+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{M}\p{N}]+|\s+|./gsu
-/** Two changes with no more than this between them read better as one. */
-const SHORT_GAP = 3
+/** Two changes with no more than this between them, such as " the ", read better as one. */
+const SHORT_GAP = 5
 
 /** The runs that show, with tracked changes taken as accepted. In a deck, a line break is a run of its own. */
 export const runsOf = (parent: Node): Node[] =>
@@ -96,7 +96,10 @@ export function setText(dialect: Dialect, paragraph: Node, marked: string, model
     const old = runsBetween(dialect, paragraph, from, to)
     const before = runsBetween(dialect, paragraph, 0, from).at(-1)
     const after = runsBetween(dialect, paragraph, to, Infinity)[0]
-    const like = model ?? old.find((run) => textOfRun(run).trim()) ?? old[0] ?? before ?? after
+    const worded = old.filter((run) => textOfRun(run).trim())
+    const near = (worded.length > 0 ? worded : [...old, before, after]).filter((run) => run !== undefined)
+    // The bold of a defined term does not spread to the words beside it.
+    const like = model ?? near.find((run) => !childAt(run, 'rPr', 'b')) ?? near[0]
     let offset = 0
     const runs = stretches.flatMap((stretch, index) => {
       const text = stretch.slice(Math.max(start - offset, 0), Math.max(end - offset, 0))

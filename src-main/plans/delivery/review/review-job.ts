@@ -5,6 +5,7 @@ import type { JobKind, JobRun, Outcome } from '../../../jobs/types.ts'
 import { listDirections } from '../../../projects/directions.ts'
 import { projectRow, readBrief } from '../../../projects/projects.ts'
 import { trace } from '../../../projects/trace.ts'
+import { attachmentsSection } from '../../../prompts/attachments.ts'
 import { verdictGrammar } from '../../../prompts/small-models.ts'
 import type { Store } from '../../../store/store.ts'
 import { overviewOf } from '../../../workspace/sights.ts'
@@ -26,6 +27,8 @@ import { type Reviewed, REVIEWER_SYSTEM, reviewOpening } from './review-prompt.t
 import { canSendBack, rework, upstreamOf } from './rework.ts'
 import { type Judged, readVerdicts, verdictSchema } from './verdict.ts'
 
+/** Small attachments cost less in the prompt than the call that would read them. */
+const ATTACHED_CHARS = 12_000
 const FOUND = {
   passed: 'passed review',
   changes: 'needs changes',
@@ -93,8 +96,15 @@ async function askReviewer(services: PlanServices, { job, loop }: JobRun, output
       }
       const paths = outputs.map(({ path }) => path)
       const pages = sight === 'sees' ? await overviewOf(workspace, projectId, paths) : undefined
+      const files = await attachmentsSection(workspace, {
+        projectId,
+        reader: { jobId: job.id, taskKey: null },
+        files: await workspace.list(projectId, 'inputs'),
+        room: Math.min(room / 8, ATTACHED_CHARS),
+        isSmallModel: false,
+      })
       const text = reviewOpening(
-        { ...readBrief(store, projectId), directions: listDirections(store, projectId) },
+        { ...readBrief(store, projectId), directions: listDirections(store, projectId), files },
         reviewed,
         room,
         pages?.text,
