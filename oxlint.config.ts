@@ -17,6 +17,7 @@ const LAYERS = [
   'plans',
   'teams',
   'presets',
+  'routines',
   'work',
   'data',
 ]

@@ -18,6 +18,7 @@ import { jobModels } from './0016-job-models.ts'
 import { scripts } from './0017-scripts.ts'
 import { steering } from './0018-steering.ts'
 import { again } from './0019-again.ts'
+import { routines } from './0020-routines.ts'
 
 /** In order. A database's `user_version` is how many of these it has had. */
 export const migrations: readonly Migration[] = [
@@ -40,4 +41,5 @@ export const migrations: readonly Migration[] = [
   scripts,
   steering,
   again,
+  routines,
 ]

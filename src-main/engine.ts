@@ -19,6 +19,7 @@ import { presetsFeature } from './presets/feature.ts'
 import { projectsFeature } from './projects/feature.ts'
 import { projectRow, toSummary } from './projects/projects.ts'
 import { traceEvent } from './projects/trace.ts'
+import { routinesFeature } from './routines/feature.ts'
 import { signalsFeature } from './signals/feature.ts'
 import { type Core, createLifecycle, type Feature, type Moments } from './store/core.ts'
 import { Feed } from './store/feed.ts'
@@ -63,6 +64,8 @@ export async function openEngine({ env, runs, ...options }: EngineOptions): Prom
   const scheduler = createScheduler(jobServices, runs)
   const services = { ...jobServices, workspace, jobs: scheduler.jobs, settings: models.settings }
 
+  const routines = routinesFeature({ ...services, call: dispatch as Call }, runs === 'all')
+
   // In the order of the layers, which is the order in which they hear of a moment.
   const features = [
     projectsFeature(services),
@@ -80,6 +83,7 @@ export async function openEngine({ env, runs, ...options }: EngineOptions): Prom
     plansFeature(services),
     teamsFeature(services),
     presetsFeature(services),
+    routines,
     workFeature(services),
     dataFeature({ ...services, idle: scheduler.idle }),
     { handlers: { 'log.read': () => readLog(home) } },
@@ -126,7 +130,11 @@ export async function openEngine({ env, runs, ...options }: EngineOptions): Prom
       feed.flush()
     },
     onBusy: scheduler.onBusy,
-    close: ({ graceMs = 0 } = {}) => closed ?? scheduler.stop(graceMs).finally(() => (closed ??= release())),
+    close({ graceMs = 0 } = {}) {
+      // The routines stop first, or they would continue the runs that closing pauses.
+      routines.stop()
+      return closed ?? scheduler.stop(graceMs).finally(() => (closed ??= release()))
+    },
   }
 }
 

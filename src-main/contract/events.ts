@@ -18,6 +18,7 @@ export type Topic =
   | 'handoffs'
   | 'presets'
   | 'generators'
+  | 'routines'
   | 'drafts'
   | 'settings'
   | 'connections'

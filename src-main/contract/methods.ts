@@ -11,6 +11,7 @@ import { outputMethods } from './outputs.ts'
 import { planMethods } from './plans.ts'
 import { presetMethods } from './presets.ts'
 import { projectMethods } from './projects.ts'
+import { routineMethods } from './routines.ts'
 import { logMethods, settingsMethods } from './settings.ts'
 import { signalMethods } from './signals.ts'
 import { teamMethods } from './teams.ts'
@@ -34,6 +35,7 @@ export const methods = {
   ...outputMethods,
   ...teamMethods,
   ...presetMethods,
+  ...routineMethods,
   ...workMethods,
   ...dataMethods,
 }

@@ -59,7 +59,12 @@ export async function gatherProject(
   return getProject(services, created)
 }
 
-export async function createProject(services: PlanServices, request: Request): Promise<Project> {
+/** `alongside` runs in the transaction that creates the project. */
+export async function createProject(
+  services: PlanServices,
+  request: Request,
+  alongside?: (projectId: string) => void,
+): Promise<Project> {
   const { store, models } = services
   const {
     brief: typed,
@@ -95,6 +100,7 @@ export async function createProject(services: PlanServices, request: Request): P
     attachments,
     repo,
     populate(projectId, tasks) {
+      alongside?.(projectId)
       if (team) addTeam(store, projectId, fillTeam(team.agents, values))
       if (crewId) bindCrew(store, projectId, crewId, includeDescendants)
       // The user has handed over this plan, so its addresses are their own.

@@ -19,6 +19,8 @@ export interface Moments {
   restore: [projectId: string]
   /** Its holder has lost its claim. The jobs that it was running are `interrupted` once the listeners are through. */
   reap: [projectId: string, holder: 'ended' | 'hung']
+  /** Its run is paused because its process is closing or cannot store anything, and not by the user. */
+  suspend: [projectId: string]
   /** An attachment, which these tasks have read, is being removed or replaced. A listener may refuse by throwing. */
   detach: [projectId: string, taskKeys: string[]]
   /** Its repository's tests have run. */

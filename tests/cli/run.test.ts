@@ -95,7 +95,7 @@ test('bad usage and bad input exit with 2, name the cause and create nothing', a
     [muster('run'), 'nothing to run'],
     [muster('run', 'Brief', '--price', '3'), 'price'],
     [muster('run', 'Brief', '--attach', 'missing.txt'), 'missing.txt'],
-    [muster('run', 'Brief', '--out', 'plan.json/below'), '--out needs a folder'],
+    [muster('run', 'Brief', '--out', 'plan.json/below'), 'The outputs need a folder'],
     [start(['run', 'Brief'], NO_MODEL).ended, 'No model is set up'],
     [muster('lsit'), 'Did you mean list?'],
     [muster('show', 'nothing'), 'There is no project "nothing"'],

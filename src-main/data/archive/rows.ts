@@ -8,6 +8,8 @@ const NOT_EXPORTED = [
   // These are permissions.
   'grants',
   'knownUrls',
+  'routines',
+  'routineRuns',
   // These name a process, a crew or a repository of that computer.
   'claims',
   'bindings',

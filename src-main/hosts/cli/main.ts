@@ -9,6 +9,7 @@ import { addMcpCommand } from './commands/mcp.ts'
 import { addOpenCommand } from './commands/open.ts'
 import { addPresetCommands } from './commands/presets.ts'
 import { addProjectCommands } from './commands/projects.ts'
+import { addRoutineCommands } from './commands/routines.ts'
 import { addRunCommands } from './commands/run.ts'
 import { addServeCommand } from './commands/serve.ts'
 import { addTeamCommands } from './commands/teams.ts'
@@ -65,6 +66,7 @@ function createProgram(): Command {
     .exitOverride()
   addRunCommands(program)
   addProjectCommands(program)
+  addRoutineCommands(program)
   addDataCommands(program)
   addWorkCommands(program)
   addLookCommand(program)

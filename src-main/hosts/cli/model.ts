@@ -5,8 +5,8 @@ import type { Project, ProjectOptions } from '../../contract/projects.ts'
 import { DEFAULT_SETTINGS } from '../../contract/settings.ts'
 import { ENV_PREFIX, withEnvironment } from '../../models/connections/environment.ts'
 import { hashOf } from '../../workspace/history/history.ts'
+import { addNotes, readNotes } from '../../workspace/run-notes.ts'
 import { findProject } from './find.ts'
-import { addNotes, readNotes } from './run-notes.ts'
 import { environmentOf, type ExitStatus, modelFlags, type Session, withSession } from './session.ts'
 
 /** Refuses, in the command line's own terms, when a new project would have no model. */

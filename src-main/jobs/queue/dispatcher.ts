@@ -97,9 +97,12 @@ export class Dispatcher {
 
   /** Pauses a run that is moving. One that waits for the user anyway goes on as soon as they answer. */
   pauseRun(projectId: string): void {
-    const { store } = this.#services
+    const { store, lifecycle } = this.#services
     const { status, hold } = projectRow(store, projectId)
-    if (UNDER_WAY.includes(status) && hold === null) updateProject(store, projectId, { paused: 1 })
+    if (UNDER_WAY.includes(status) && hold === null) {
+      updateProject(store, projectId, { paused: 1 })
+      lifecycle.emit('suspend', projectId)
+    }
     this.#advanceAtCommit(projectId)
   }
 

@@ -68,7 +68,7 @@ export function directionsFor(store: Store, { projectId, forget, note }: AgainRe
 }
 
 /** Tells the runs of one plan apart. The time is there for two on one day. */
-const datedTitle = (title: string): string => `${clip(seriesTitle(title), 180)} (${formatMinute(Date.now())})`
+export const datedTitle = (title: string): string => `${clip(seriesTitle(title), 180)} (${formatMinute(Date.now())})`
 
 /** The next run of a project's series, started. `alongside` runs in the transaction that creates it. */
 export async function runAgain(

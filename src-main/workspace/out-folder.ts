@@ -2,28 +2,28 @@ import { hash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { lstat, mkdir, readFile, stat, writeFile } from 'node:fs/promises'
 import { dirname, join, parse } from 'node:path'
-import { explain, isLocked, MusterError } from '../../contract/errors.ts'
+import { explain, isLocked, MusterError } from '../contract/errors.ts'
+import type { Call } from '../contract/methods.ts'
 import { addNotes, type OutFolder, readNotes } from './run-notes.ts'
-import type { Session } from './session.ts'
 
 const digest = (bytes: Buffer): string => hash('sha256', bytes)
 
-/** Refuses an `--out` that can never be a folder, before anything is paid for. */
+/** Refuses a place for outputs that can never be a folder, before anything is paid for. */
 export async function checkOutFolder(folder: string): Promise<void> {
   const found = await stat(folder).catch(() => undefined)
   if (!found && dirname(folder) !== folder) return checkOutFolder(dirname(folder))
-  if (!found?.isDirectory()) throw new MusterError('invalid', `--out needs a folder, and ${folder} is not one.`)
+  if (!found?.isDirectory()) throw new MusterError('invalid', `The outputs need a folder, and ${folder} is not one.`)
 }
 
-/** Notes a new `--out`, for this command and for `continue`. */
-export async function keepOutFolder({ home }: Session, projectId: string, folder: string): Promise<void> {
+/** Notes where the project's outputs are copied to, from now on. */
+export async function keepOutFolder({ home }: { home: string }, projectId: string, folder: string): Promise<void> {
   const { out } = await readNotes(home, projectId)
   await addNotes(home, projectId, { out: { folder, copies: out?.copies ?? {} } })
 }
 
-/** Copies the project's outputs, if it has an `--out`. Gives the copies' paths, and a sentence for each output left out. */
+/** Copies the project's outputs, if it has a folder for them. Gives the copies' paths, and a sentence for each output left out. */
 export async function copyOutputs(
-  { call, home }: Session,
+  { call, home }: { call: Call; home: string },
   projectId: string,
 ): Promise<{ copied?: string[]; problems: string[] }> {
   const { out } = await readNotes(home, projectId)

@@ -1,8 +1,8 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { runNotesFile } from '../../workspace/folder.ts'
+import { runNotesFile } from './folder.ts'
 
-/** The options of a run that only the command line knows, kept for `continue`. */
+/** The options of a run that the command line or a routine has given, kept for `continue`. */
 export interface RunNotes {
   out?: OutFolder
   /** The variables that a flag stood in for, with a hash of their values then, since an address can hold a secret. */
