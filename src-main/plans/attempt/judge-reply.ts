@@ -93,7 +93,7 @@ function mayOnlyTellOf({ task, reply: { text, mark }, own, isFirstTry }: Attempt
   const isOfficeFile = Boolean(factsOf(formatOf(name)).binary)
   // Where the plan names no file, a remark on the work may be all that there is to deliver.
   const isTooLittle = task.outputName !== null && isRemark(text)
-  if (isTooLittle && (speaksOfItself || (isOfficeFile && tellsOfWork(text)))) return true
+  if (isTooLittle && (mark !== undefined || (isOfficeFile && (speaksOfItself || tellsOfWork(text))))) return true
   if (!isFirstTry) return false
   if (speaksOfItself || (!mayNameItself && speaksOfFile(text, own))) return true
   // A short answer that gives a figure is content. A remark that the work is done, in whatever language, has none.
