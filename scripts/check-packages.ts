@@ -25,8 +25,19 @@ interface Manifest {
   optionalDependencies?: Record<string, string>
 }
 
-/** It needs the database, a worker thread, WebAssembly, the fonts and both document writers. */
-const PLAN = { tasks: ['pdf', 'docx'].map((key) => ({ key, instructions: 'Calculate.', output: `answer.${key}` })) }
+const FORMATS = ['csv', 'docx', 'pdf', 'pptx', 'xlsx']
+/** The writers load their formula engine and their chart code only for a text that needs them. */
+const ANSWER = `## Answer
+
+| Result | Twice |
+|---|---|
+| 42 | \`=A2*2\` |
+
+\`\`\`chart
+{"type":"bar","title":"Result","labels":["Answer"],"series":[{"values":[42]}]}
+\`\`\``
+/** It needs the database, a worker thread, WebAssembly, the fonts and every document writer. */
+const PLAN = { tasks: FORMATS.map((key) => ({ key, instructions: 'Calculate.', output: `answer.${key}` })) }
 const LIBRARIES = ['pptxgenjs', 'docx', 'docx/charts', 'exceljs', 'xlsx', 'pdf-lib', 'fontkit', 'fonts', 'buffer']
 /** Between them, the files need each native reader, the formula engine and text recognition. */
 const CODE = `${JSON.stringify(LIBRARIES)}.forEach(require);
@@ -45,7 +56,9 @@ const USER_ENV: Env = {
 
 const readJson = <Value>(file: string): Value => JSON.parse(readFileSync(file, 'utf8')) as Value
 const scratch = mkdtempSync(join(tmpdir(), 'muster-packages-'))
-const server = await startModelServer(({ turn, last }) => (turn === 0 ? useTool('run_js', { code: CODE }) : last))
+const server = await startModelServer(({ turn, last }) =>
+  turn === 0 ? useTool('run_js', { code: CODE }) : /\b42\b/.test(last) ? ANSWER : last,
+)
 
 async function run(command: string[], cwd: string, env: Env): Promise<string> {
   const { status, stdout, stderr } = await startProcess(command, env, { cwd }).ended
@@ -61,7 +74,10 @@ async function runPlan(muster: string[], folder: string): Promise<void> {
   const env = { ...USER_ENV, ...modelEnv(server.url), MUSTER_HOME: join(folder, 'home') }
   const printed = await run([...muster, 'run', '--plan', 'plan.json', ...attach, '--no-review', '--json'], folder, env)
   const { outputs, tasks } = JSON.parse(printed) as { outputs: string[]; tasks: { output: string }[] }
-  assert.deepEqual(outputs.toSorted(), ['answer.docx', 'answer.pdf'])
+  assert.deepEqual(
+    outputs.toSorted(),
+    PLAN.tasks.map(({ output }) => output),
+  )
   for (const { output } of tasks) assert.match(output, /\b42\b/)
   const presets = JSON.parse(await run([...muster, 'preset', 'list', '--json'], folder, env)) as unknown[]
   assert.notEqual(presets.length, 0, 'The built-in presets are missing.')

@@ -16,6 +16,13 @@ test('bars are as long as their values, upright or on their side', () => {
   }
 })
 
+test('the label of a negative bar stands at its end, and printed values need no scale', () => {
+  const { shapes } = draw('bar', [20, -7])
+  const { y, height } = shapes.findLast(({ tag }) => tag === 'rect')!.attributes
+  expect(shapes.find(({ text }) => text === '−7')!.attributes.y).toBeGreaterThan(Number(y) + Number(height))
+  expect(shapes.flatMap(({ text }) => text ?? [])).toEqual(['A', 'A', '20', '−7'])
+})
+
 test('a pie names each share, and refuses a negative one', () => {
   expect(draw('pie', [1, 3]).shapes.map(({ text }) => text)).toEqual(expect.arrayContaining(['25%', '75%']))
   expect(() => draw('pie', [1, -3])).toThrow('none negative')

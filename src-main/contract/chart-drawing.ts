@@ -7,6 +7,7 @@ import {
   isRound,
   isSideways,
   isStacked,
+  seriesColor,
   showsValues,
   textWidth,
   valueStyle,
@@ -36,6 +37,12 @@ const percent = new Intl.NumberFormat('en-US', { style: 'percent', maximumFracti
 export function drawChart(chart: Chart, colors?: string[], room = 640): Drawing {
   if (isRound(chart)) return drawPie(chart, colors, room)
   const plot = isSideways(chart) ? drawSideways(chart, colors, room) : drawUpright(chart, colors, room)
+  if (chart.axis) {
+    plot.shapes.push(
+      text(isSideways(chart) ? 0 : room / 2, plot.height + 4, chart.axis, isSideways(chart) ? 'start' : 'middle'),
+    )
+    plot.height += 18
+  }
   if (chart.series.length === 1) return plot
   let x = 0
   let y = plot.height + 10
@@ -43,30 +50,35 @@ export function drawChart(chart: Chart, colors?: string[], room = 640): Drawing 
     const shown = clip(name, 40)
     const width = textWidth(shown) * LETTER + 36
     if (x + width > room) [x, y] = [0, y + 20]
-    plot.shapes.push(...legendEntry(x, y, chartColor(index, colors), shown))
+    plot.shapes.push(...legendEntry(x, y, seriesColor(chart, index, colors), shown))
     x += width
   }
   return { ...plot, height: y + 12 }
 }
 
+/** Where each value is printed, the scale and its grid would only repeat them. */
+const needsScale = (chart: Chart): boolean => !showsValues(chart) || isStacked(chart)
+/** Whether the bar's label stands at its negative end. */
+const hangs = (chart: Chart, { value, isChange }: Bar): boolean => !needsScale(chart) && value < 0 && !isChange
+
 function drawUpright(chart: Chart, colors: string[] | undefined, room: number): Drawing {
   const bars = barsOf(chart, colors)
   const { ticks, share, format, label } = valueScale(chart, bars)
   const [top, bottom] = [20, Math.min(240, Math.max(170, room * 0.37))]
-  const left = Math.max(...ticks.map((tick) => format(tick).length)) * LETTER + 12
+  const left = needsScale(chart) ? Math.max(...ticks.map((tick) => format(tick).length)) * LETTER + 12 : 0
+  // The label of a negative bar hangs below it.
+  const floor = bottom - (bars.some((bar) => hangs(chart, bar)) ? 16 : 0)
   const band = (room - left) / chart.labels.length
   const xOf = (index: number): number => left + band * (index + 0.5)
-  const yOf = (value: number): number => bottom - share(value) * (bottom - top)
+  const yOf = (value: number): number => floor - share(value) * (floor - top)
   const labels = chart.labels.map((name) => clip(name, 24))
   const every = Math.ceil((Math.max(...labels.map(textWidth)) * LETTER + 4) / band)
   const fits = (name: string, index: number): boolean =>
     Math.min(xOf(index), room - xOf(index)) >= (textWidth(name) * LETTER) / 2
 
   const shapes = [
-    ...ticks.flatMap((tick) => [
-      rule(`M${left} ${yOf(tick)}H${room}`, tick),
-      text(left - 8, yOf(tick), format(tick), 'end'),
-    ]),
+    ...(needsScale(chart) ? ticks : [0]).map((tick) => rule(`M${left} ${yOf(tick)}H${room}`, tick)),
+    ...(needsScale(chart) ? ticks : []).map((tick) => text(left - 8, yOf(tick), format(tick), 'end')),
     ...labels.flatMap((name, index) =>
       index % every === 0 && fits(name, index) ? text(xOf(index), bottom + 16, name, 'middle') : [],
     ),
@@ -78,11 +90,12 @@ function drawUpright(chart: Chart, colors: string[] | undefined, room: number): 
     const [from, to] = [yOf(bar.from), yOf(bar.to)]
     shapes.push(box(x, Math.min(from, to), width * 0.94, Math.abs(to - from), bar.color))
     if (!showsValues(chart)) continue
-    if (!isStacked(chart)) shapes.push(text(x + width * 0.47, Math.min(from, to) - 9, label(bar), 'middle'))
+    if (!isStacked(chart))
+      shapes.push(text(x + width * 0.47, hangs(chart, bar) ? to + 9 : Math.min(from, to) - 9, label(bar), 'middle'))
     else if (Math.abs(to - from) > 14) shapes.push(inBar(x + width * 0.47, (from + to) / 2, label(bar), bar.color))
   }
   for (const [series, { values }] of chart.type === 'line' ? chart.series.entries() : []) {
-    const fill = chartColor(series, colors)
+    const fill = seriesColor(chart, series, colors)
     let line = ''
     for (const [index, value] of values.entries()) {
       if (value === null) continue
@@ -105,13 +118,14 @@ function drawSideways(chart: Chart, colors: string[] | undefined, room: number):
   const band = Math.min(12 + 16 * lanes, 640 / labels.length)
   const height = (band * 0.72) / lanes
   const bottom = band * labels.length
-  const xOf = (value: number): number => left + share(value) * (room - 56 - left)
+  const start =
+    left +
+    Math.max(0, ...bars.map((bar) => (hangs(chart, bar) ? Math.min(label(bar).length * LETTER + 6, room / 5) : 0)))
+  const xOf = (value: number): number => start + share(value) * (room - 56 - start)
 
   const shapes = [
-    ...ticks.flatMap((tick) => [
-      rule(`M${xOf(tick)} 0V${bottom}`, tick),
-      text(xOf(tick), bottom + 14, format(tick), 'middle'),
-    ]),
+    ...(needsScale(chart) ? ticks : [0]).map((tick) => rule(`M${xOf(tick)} 0V${bottom}`, tick)),
+    ...(needsScale(chart) ? ticks : []).map((tick) => text(xOf(tick), bottom + 14, format(tick), 'middle')),
     ...labels.map((name, index) => text(left - 8, band * (index + 0.5), name, 'end')),
   ]
   for (const bar of bars) {
@@ -119,11 +133,12 @@ function drawSideways(chart: Chart, colors: string[] | undefined, room: number):
     const [from, to] = [xOf(Math.min(bar.from, bar.to)), xOf(Math.max(bar.from, bar.to))]
     shapes.push(box(from, y, to - from, height * 0.94, bar.color))
     if (!showsValues(chart)) continue
-    if (!isStacked(chart)) shapes.push(text(to + 6, y + height / 2, label(bar), 'start'))
+    if (hangs(chart, bar)) shapes.push(text(from - 6, y + height / 2, label(bar), 'end'))
+    else if (!isStacked(chart)) shapes.push(text(to + 6, y + height / 2, label(bar), 'start'))
     else if (to - from > label(bar).length * LETTER)
       shapes.push(inBar((from + to) / 2, y + height / 2, label(bar), bar.color))
   }
-  return { width: room, height: bottom + 28, shapes }
+  return { width: room, height: bottom + (needsScale(chart) ? 28 : 8), shapes }
 }
 
 function drawPie({ type, labels, series }: Chart, colors: string[] | undefined, room: number): Drawing {
@@ -193,7 +208,7 @@ function box(x: number, y: number, width: number, height: number, fill: string):
 }
 
 function rule(d: string, tick: number): Shape {
-  return { tag: 'path', attributes: { d, stroke: 'currentColor', opacity: tick === 0 ? 0.45 : 0.12 } }
+  return { tag: 'path', attributes: { d, stroke: 'currentColor', opacity: tick === 0 ? 0.7 : 0.12 } }
 }
 
 function text(x: number, y: number, content: string, textAnchor: 'start' | 'middle' | 'end'): Shape {

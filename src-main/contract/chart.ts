@@ -3,6 +3,13 @@ import { describeIssues, MusterError } from './errors.ts'
 
 const label = z.union([z.string(), z.number()]).transform(String)
 
+const [GREY, RISE, FALL] = ['#b9c1cd', '#2e9470', '#cf4f4a']
+const NAMED: Record<string, string> = { red: FALL, amber: '#e08a2e', green: RISE, grey: GREY, gray: GREY }
+const color = z
+  .string()
+  .transform((name) => NAMED[name.toLowerCase()] ?? name)
+  .pipe(z.string().regex(/^#[\da-f]{6}$/i, 'must be red, amber, green, grey or #rrggbb'))
+
 const chartBlock = z
   .object({
     type: z.enum(['bar', 'line', 'pie', 'doughnut', 'waterfall']),
@@ -10,9 +17,17 @@ const chartBlock = z
     unit: z.string().max(60).default(''),
     labels: z.array(label).min(1).max(500),
     series: z
-      .array(z.object({ name: label.default(''), values: z.array(z.number().min(-1e18).max(1e18).nullable()) }))
+      .array(
+        z.object({
+          name: label.default(''),
+          values: z.array(z.number().min(-1e18).max(1e18).nullable()),
+          color: color.optional(),
+        }),
+      )
       .min(1)
       .max(8),
+    /** What the labels are, such as "Year". */
+    axis: z.string().max(60).optional(),
     stacked: z.boolean().optional(),
     horizontal: z.boolean().optional(),
     /** The labels whose bars stand out. The other bars of a single series turn grey. */
@@ -71,12 +86,14 @@ function faultInBridge(chart: Chart): string {
 const COLORS = '#3b6fd4 #e8913a #2f9e8f #c9566b #8467c9 #7a8699 #b3a125 #45a9d6 #96603f #6aa84f #d67fb8 #2c4a85'.split(
   ' ',
 )
-const [GREY, RISE, FALL] = ['#b9c1cd', '#2e9470', '#cf4f4a']
 
 /** Mid tones, which read on white paper and on a dark window. */
 export function chartColor(index: number, colors = COLORS): string {
   return colors[index % colors.length] ?? GREY
 }
+
+export const seriesColor = ({ series }: Chart, index: number, colors?: string[]): string =>
+  series[index]?.color ?? chartColor(index, colors)
 
 export const isRound = ({ type }: Chart): boolean => type === 'pie' || type === 'doughnut'
 export const isStacked = ({ type, stacked, series }: Chart): boolean => type === 'bar' && !!stacked && series.length > 1
@@ -107,7 +124,7 @@ export function barsOf(chart: Chart, colors?: string[]): Bar[] {
       const stack = value < 0 ? below : above
       const from = isChange ? level : isStacked(chart) ? (stack[index] ?? 0) : 0
       level = stack[index] = from + value
-      const usual = stressed.length > 0 && !stressed.includes(name) ? GREY : chartColor(series, colors)
+      const usual = stressed.length > 0 && !stressed.includes(name) ? GREY : seriesColor(chart, series, colors)
       return { series, index, value, from, to: level, isChange, color: isChange ? (value < 0 ? FALL : RISE) : usual }
     }),
   )

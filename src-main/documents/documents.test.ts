@@ -127,7 +127,7 @@ test('a Word file has real styles, a table, a chart, footnotes and page numbers'
 
 test('a PDF has its table, chart and footnotes, and text stays text', async () => {
   const { text } = await roundTrip('a.pdf', REPORT)
-  for (const kept of ['Ελλάδα', '#read("x")', 'Sweden 215,300', 'A & B', '<C>', 'q3.pdf, p. 4'])
+  for (const kept of ['Ελλάδα', '#read("x")', 'Sweden | 215,300', 'A & B', '<C>', 'q3.pdf, p. 4'])
     expect(text.replaceAll(/ +/g, ' ')).toContain(kept)
 })
 

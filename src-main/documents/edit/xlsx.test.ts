@@ -1,6 +1,7 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate'
 import { expect, test } from 'vitest'
 import { schemaFaults } from '../../../tests/support/office-schema.ts'
+import { testTools } from '../../../tests/support/tools.ts'
 import { MODEL, partOf, storedValues } from '../../../tests/support/workbook.ts'
 import { NO_MATERIALS } from '../materials.ts'
 import type { Cell } from '../types.ts'
@@ -118,4 +119,27 @@ test("a script's workbook gets its values, unless it reaches outside", async () 
     edit(zipSync(await foreign(`<row><c><f>${formula}</f><v>0</v></c></row>`)), {})
   expect(storedValues((await made('1+2')).bytes)).toEqual({ 'S!A1': 3 })
   await expect(made('[1]Other!A1')).rejects.toThrow('reaches outside')
+})
+
+test("a sheet with a chart is added to the user's workbook, and reads back with its cells", async () => {
+  const { run, put } = await testTools()
+  const { bytes } = await writeXlsx('## Sales\n|Shop|Sold|\n|-|-|\n|North|$20|\n|South|$30|', 'a.xlsx', NO_MATERIALS)
+  put({ 'inputs/sales.xlsx': Buffer.from(bytes) })
+  const sheets = `## Summary
+### Sales by shop
+\`="Sold: "&SUM(Sales!B2:B3)\`
+
+| Figure | Value |
+|-|-|
+| Best | \`=MAX(Sales!B2:B3)\` {green=">0"} |
+
+\`\`\`chart
+{"type":"bar","title":"Sold","labels":"Sales!A2:A3","series":[{"name":"Sold","values":"Sales!B2:B3"}]}
+\`\`\``
+  const values = [{ at: 'Sales!B3', value: 45 }]
+  const revised = await run('files_revise', { from: 'inputs/sales.xlsx', path: 'sales.xlsx', sheets, values })
+  expect(revised.text).toMatch(/Added sheets: Summary.*Sold: 65.*Best \| \$45/s)
+  const { text } = await run('files_read', { path: 'sales.xlsx' })
+  expect(text).toContain('(Coloured by their values: B5)')
+  expect(text).toMatch(/\(Chart: Sold\) Sold as bar: '?Sales'?!\$B\$2:\$B\$3 by/)
 })

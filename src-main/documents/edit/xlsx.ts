@@ -102,10 +102,10 @@ function describe(book: OwnWorkbook, set: SetCell[], { changed, open }: Recalcul
   type Located = Pick<SetCell, 'sheet' | 'cell'>
   const address = ({ sheet, cell }: Located): string => `${sheet.name}!${addressOf(cell)}`
   const shown = ({ cell }: Located, value: Cell): string =>
-    clip(shownAs(value, book.formats[cell.style ?? 0]), 60) || 'empty'
+    clip(shownAs(value, book.formats[cell.style ?? 0]), 200) || 'empty'
   const result = (one: Recalculated['changed'][number]): string => {
     const label = one.sheet.grid[one.cell.row]?.find(
-      (cell) => typeof cell?.value === 'string' && cell !== one.cell,
+      (cell) => typeof cell?.value === 'string' && cell.column < one.cell.column && cell.formula === undefined,
     )?.value
     return `${address(one)}${label ? ` (${clip(String(label), 30)})` : ''} is ${shown(one, one.cell.value)}${one.before === null ? '' : `, was ${shown(one, one.before)}`}`
   }

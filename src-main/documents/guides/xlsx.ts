@@ -26,7 +26,7 @@ Settings go in braces at the end of a cell, of a header for its column, or of a 
 - \`options="Open, Done"\`: a drop-down. For a list in a table, put \`=Rates[Name]\` in backticks as the value
 - \`red="<0"\`, \`amber=">=Target"\`, \`green="Paid, Done"\`: live highlights. A formula in backticks also works, and on the table's heading it colours whole rows
 - \`bars\`, \`scale\`: data bars or a colour scale. \`width=30\`: in characters, on a header
-On a table's heading: \`rows=50\` adds empty rows up to that number, and \`filter\` adds filters. On a sheet's: \`landscape\`, and \`protect\`, which locks all but the inputs.
+On a table's heading: \`rows=50\` adds empty rows up to that number, and \`filter\` adds filters. On a sheet's: \`protect\` locks all but the inputs. Leave widths and the page's orientation to Muster, which measures them.
 
 ## Example
 ## Quote
@@ -52,10 +52,13 @@ On a table's heading: \`rows=50\` adds empty rows up to that number, and \`filte
 {"type":"bar","title":"<title>","labels":"Items[Item]","series":[{"name":"<name>","values":"Items[Amount]"}]}
 \`\`\`
 
-Charts follow their cells. The types are bar (with "stacked" or "horizontal"), line, pie and doughnut. For a row, write \`Plan[[#Headers],[Jan]:[Dec]]\` and \`Plan[[Profit],[Jan]:[Dec]]\`. Chart only rows that are filled.
+Charts follow their cells. The types are bar (with "stacked" or "horizontal"), line, pie and doughnut. For a row, write \`Plan[[#Headers],[Jan]:[Dec]]\` and \`Plan[[Profit],[Jan]:[Dec]]\`. Chart only rows that are filled. "axis":"Year" says what the labels are, and a series takes "color" (grey for a budget or last year, red, amber, green).
 
 ## What makes a good workbook
-- The first sheet answers the question: a title, a line on how to use it, 3 or 4 key figures, the inputs, the result and a chart. Aim at one printed page.
+- The first sheet answers the question: a title, a line on how to use it, the verdict, 3 or 4 key figures, the inputs, the result and a chart or two. A reader must find the overall position there without scrolling, so put it above the detail and the charts, and repeat nothing. Keep the sheet to 45 rows, which print on one page, by setting blocks side by side. Group many inputs under section bands.
+- The first paragraph that is a formula, above the tables, is set as a banner: make it the verdict, in one sentence with its figures.
+- Chart the question itself, such as the two lines that cross at break-even. Where the answer rests on guesses, add a live grid of it against the two that matter most. Highlight the row that decides, not whole columns.
+- Build what an expert in the trade would expect beyond the literal request: its usual ratios, cumulative figures, and a variance in money and in % with amber and red thresholds that are inputs. Give each measure one definition. Keep all inputs together, on the first sheet where they fit.
 - Every assumption is a marked input with its unit and source, and no formula holds a typed rate. Show the working in labelled steps. Round money where it is paid.
 - Tables on one sheet share column widths, so give them alike columns, with notes last. A long log or schedule gets its own sheet, spare rows, drop-downs and highlights, and its totals go on the first sheet.
 - Formulas must survive empty rows, zeros and changed inputs. Add a check that shows OK, and a verdict in words, such as \`=IF(…,"Over by "&TEXT(…),"Within budget")\`. A paragraph can be a formula too.

@@ -68,7 +68,11 @@ function frameText(content: Element | undefined, part: OfficePart): string {
   if (content?.name === 'chart') return chartAsTable(part.byId(content.attributes.id)?.tree())
   if (content?.name === 'relIds') return `(Diagram: ${wordsIn(part.byId(content.attributes.dm)?.tree())})`
   if (content?.name !== 'tbl') return '(An embedded object, which is not read.)'
-  return writeTable(all(content, 'tr').map((row) => all(row, 'tc').map((cell) => linesOf(cell, part, false))))
+  const cellOf = (cell: Element): string[] => {
+    const [lines, span] = [linesOf(cell, part, false), Number(cell.attributes.gridSpan)]
+    return span > 1 && lines.length > 0 ? [...lines, `(across ${span} columns)`] : lines
+  }
+  return writeTable(all(content, 'tr').map((row) => all(row, 'tc').map(cellOf)))
 }
 
 /** `isList` says whether a paragraph has a bullet unless it turns it off. */

@@ -5,7 +5,7 @@ import { checkCells, checkUnpacked } from '../limits.ts'
 import { columnIndex, columnLetters } from '../tables/cells.ts'
 import { parseSheets, type Sheet } from '../tables/sheets.ts'
 import type { Cell, Parsed } from '../types.ts'
-import { chartName, wordsIn } from './drawings.ts'
+import { chartOfCells, wordsIn } from './drawings.ts'
 import { builtInFormat, type Formatted, readFormat } from './number-formats.ts'
 import { type OfficePart, openOffice } from './office.ts'
 import { filledTo, isTotal, listFormulas } from './xlsx-formulas.ts'
@@ -179,6 +179,7 @@ function readCells(part: OfficePart, workbook: Workbook): Cells {
   const shown: string[][] = []
   const remarks: string[] = []
   const hidden: number[] = []
+  const [highlighted, dropDowns] = [new Set<string | undefined>(), new Set<string | undefined>()]
   let [row, column, hasFormula] = [-1, -1, false]
   let [room, characters] = [0, 0]
   let cell: Record<string, string> = {}
@@ -213,6 +214,8 @@ function readCells(part: OfficePart, workbook: Workbook): Cells {
       ;[row, column] = cell.r ? placeOf(cell.r) : [row, column + 1]
       hasFormula = false
     } else if (name === 'f') [hasFormula, sharedAs] = [true, attributes().si]
+    else if (name === 'conditionalFormatting') highlighted.add(attributes().sqref)
+    else if (name === 'dataValidation' && attributes().type === 'list') dropDowns.add(attributes().sqref)
     else if (name === 'col') {
       const { min, max, hidden: isHidden } = attributes()
       if (isTrue(isHidden)) hiddenColumns.push([Number(min) - 1, Number(max)])
@@ -233,6 +236,13 @@ function readCells(part: OfficePart, workbook: Workbook): Cells {
       if (address) remarks.push(`Link in ${link.get('ref')}: ${address}`)
     }
   })
+  for (const [lead, ranges] of [
+    ['Coloured by their values', highlighted],
+    ['Drop-downs', dropDowns],
+  ] as const) {
+    const list = [...ranges].filter(Boolean).join(', ')
+    if (list) remarks.push(`(${lead}: ${clip(list, 200)})`)
+  }
   const unseen = hidden.filter((at) => grid[at]).map((at) => at + 1)
   const caution = `Excel hides or filters out ${count(unseen.length, 'row')}, read here like the others: ${clip(unseen.join(', '), 200)}.`
   const width = grid.reduce((most, { length }) => Math.max(most, length), 0)
@@ -274,7 +284,7 @@ function besideCells(sheet: OfficePart): string[] {
         .map(wordsIn)
         .filter(Boolean)
         .map((words) => `Text box: ${words}`),
-      ...part.related('chart').map((chart) => chartName(chart.tree())),
+      ...part.related('chart').map((chart) => chartOfCells(chart.tree())),
       ...(pictures > 0 ? [`(${count(pictures, 'picture')})`] : []),
     ]
   })

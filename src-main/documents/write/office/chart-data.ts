@@ -5,9 +5,10 @@ import { type Xml, xml } from './xml.ts'
 
 export const SHEET = 'http://schemas.openxmlformats.org/spreadsheetml/2006/main'
 
-/** A `base` is an unseen bar that lifts the next one. `tops` is an unseen line that carries the labels above a stack. */
+/** A `base` is an unseen bar that lifts the next one. `tops` is an unseen line that carries the labels above a stack.
+ * A `link` is a thin line from one bar of a waterfall to the next. */
 export interface Series {
-  role: 'values' | 'base' | 'tops'
+  role: 'values' | 'base' | 'tops' | 'link'
   name: string
   values: (number | null)[]
   /** For a chart on a sheet, the ranges that it follows. */
@@ -33,10 +34,23 @@ export function seriesOf(chart: Chart): Series[] {
       column('values', 'Above zero', (low, high) => Math.max(high, 0) - Math.max(low, 0)),
       column('values', 'Below zero', (low, high) => Math.min(low, 0) - Math.min(high, 0)),
       tops,
+      ...linksOf(chart),
     ]
   }
   const adds = own.every(({ values }) => values.every((value) => (value ?? 0) >= 0))
   return isStacked(chart) && adds && showsValues(chart) && !isSideways(chart) ? [...own, tops] : own
+}
+
+/** A line needs a gap between two links, so three lines take turns. */
+function linksOf(chart: Chart): Series[] {
+  const bars = barsOf(chart)
+  return [0, 1, 2].map((turn) => {
+    const values: Series['values'] = chart.labels.map(() => null)
+    for (const [at, { index, to }] of bars.entries())
+      if (index % 3 === turn && bars[at + 1]?.index === index + 1)
+        values.fill(Number(to.toPrecision(12)), index, index + 2)
+    return { role: 'link', name: `Link ${turn + 1}`, values }
+  })
 }
 
 /** Where a series' name, labels and values lie in the workbook, each with a copy for programs that do not open it. */

@@ -6,6 +6,7 @@ import {
   isRound,
   isSideways,
   isStacked,
+  seriesColor,
   showsValues,
   valueStyle,
 } from '../../../contract/chart.ts'
@@ -24,6 +25,8 @@ export interface ChartStyle {
   font?: string
   /** Of the values, where cells give them one. */
   format?: string
+  /** Of a chart on a sheet, which is small and whose values change, so that its labels may collide. */
+  width?: number
 }
 
 const AXES = xml`<c:axId val="1"/><c:axId val="2"/>`
@@ -43,8 +46,12 @@ export function run(tag: string, { size, font }: ChartStyle, color: string, bold
     ${fill(color)}${font && xml`<a:latin typeface="${font}"/>`}</a:${tag}>`
 }
 
-export function showsEveryValue(chart: Chart): boolean {
-  return chart.type === 'line' ? chart.series.length === 1 && chart.labels.length <= 12 : showsValues(chart)
+export function showsEveryValue(chart: Chart, { width = Infinity, size }: ChartStyle): boolean {
+  const { type, series, labels } = chart
+  const digits = Math.max(...series.flatMap(({ values }) => values.map((value) => (value ?? 0).toFixed(0).length)))
+  const abreast = isSideways(chart) || type === 'waterfall' ? 0 : labels.length * (isStacked(chart) ? 1 : series.length)
+  if (abreast * (digits + 2) * size * 0.6 > width) return false
+  return type === 'line' ? series.length === 1 && labels.length <= 12 : showsValues(chart)
 }
 
 /** The bars, lines or slices. */
@@ -55,11 +62,11 @@ export function plotOf(chart: Chart, series: Series[], style: ChartStyle): Xml {
       const { name, data } = references(chart.labels, one, index)
       return xml`<c:ser><c:idx val="${index}"/><c:order val="${index}"/>${name}${looks(one, index)}${data}${end}</c:ser>`
     })
-  const lines = (role: Series['role'], looks: (one: Series, index: number) => Xml): Xml =>
+  const lines = (roles: Series['role'][], looks: (one: Series, index: number) => Xml): Xml =>
     xml`<c:lineChart><c:grouping val="standard"/><c:varyColors val="0"/>
-      ${written([role], looks, xml`<c:smooth val="0"/>`)}<c:marker val="1"/>${AXES}</c:lineChart>`
+      ${written(roles, looks, xml`<c:smooth val="0"/>`)}<c:marker val="1"/>${AXES}</c:lineChart>`
 
-  if (chart.type === 'line') return lines('values', (one, index) => lineLooks(chart, one, index, style))
+  if (chart.type === 'line') return lines(['values'], (one, index) => lineLooks(chart, one, index, style))
   if (isRound(chart)) {
     return xml`<c:${chart.type}Chart><c:varyColors val="1"/>${written(['values'], (one) => sliceLooks(chart, one, style))}
       <c:firstSliceAng val="0"/>${chart.type === 'doughnut' && xml`<c:holeSize val="55"/>`}</c:${chart.type}Chart>`
@@ -69,14 +76,14 @@ export function plotOf(chart: Chart, series: Series[], style: ChartStyle): Xml {
       <c:grouping val="${stacked ? 'stacked' : 'clustered'}"/><c:varyColors val="0"/>
       ${written(['base', 'values'], (one, index) => barLooks(chart, one, index, style))}
       <c:gapWidth val="${chart.labels.length <= 3 ? 90 : 55}"/><c:overlap val="${stacked ? 100 : -6}"/>${AXES}</c:barChart>
-    ${series.some(({ role }) => role === 'tops') && lines('tops', () => topLooks(chart, style))}`
+    ${series.some(({ role }) => role === 'tops') && lines(['tops', 'link'], ({ role }) => (role === 'tops' ? topLooks(chart, style) : linkLooks(style)))}`
 }
 
 function barLooks(chart: Chart, { role, values }: Series, index: number, style: ChartStyle): Xml {
   const upright = xml`<c:invertIfNegative val="0"/>`
   if (role === 'base') return xml`<c:spPr><a:noFill/>${NO_LINE}</c:spPr>${upright}`
   const isWaterfall = chart.type === 'waterfall'
-  const color = chartColor(isWaterfall ? 0 : index, style.colors)
+  const color = seriesColor(chart, isWaterfall ? 0 : index, style.colors)
   const bars = barsOf(chart, style.colors)
   const points = bars
     .filter((bar) => (isWaterfall || bar.series === index) && bar.color !== color)
@@ -89,24 +96,26 @@ function barLooks(chart: Chart, { role, values }: Series, index: number, style: 
         tooSmall(values, Math.max(...bars.map(({ to }) => Math.abs(to)))),
       )
     : labels(numberFormat(chart, style), font(style, style.ink, chart.series.length === 1), 'outEnd')
-  return xml`<c:spPr>${fill(color)}</c:spPr>${upright}${points}${!isWaterfall && showsValues(chart) && printed}`
+  return xml`<c:spPr>${fill(color)}</c:spPr>${upright}${points}${!isWaterfall && showsEveryValue(chart, style) && printed}`
 }
 
 function lineLooks(chart: Chart, { values }: Series, index: number, style: ChartStyle): Xml {
-  const color = chartColor(index, style.colors)
+  const color = seriesColor(chart, index, style.colors)
   const marker =
-    values.length <= 24
+    values.length <= 12
       ? xml`<c:symbol val="circle"/><c:size val="6"/><c:spPr>${fill(color)}<a:ln>${fill(color)}</a:ln></c:spPr>`
       : xml`<c:symbol val="none"/>`
   const text = font(style, style.ink, true)
   // Where not every value has room, each line's last one says where it ends.
-  const last = xml`<c:dLbls><c:dLbl><c:idx val="${Math.max(
+  const end = Math.max(
     0,
     values.findLastIndex((value) => value !== null),
-  )}"/>
-    ${numberFormat(chart, style)}${text}<c:dLblPos val="t"/>${shown('Val')}</c:dLbl>${shown()}</c:dLbls>`
+  )
+  const isHighest = chart.series.every((other) => (other.values[end] ?? -Infinity) <= (values[end] ?? 0))
+  const last = xml`<c:dLbls><c:dLbl><c:idx val="${end}"/>
+    ${numberFormat(chart, style)}${text}<c:dLblPos val="${isHighest ? 't' : 'b'}"/>${shown('Val')}</c:dLbl>${shown()}</c:dLbls>`
   return xml`<c:spPr><a:ln w="31750" cap="rnd">${fill(color)}<a:round/></a:ln></c:spPr><c:marker>${marker}</c:marker>
-    ${showsEveryValue(chart) ? labels(numberFormat(chart, style), text, 't') : chart.series.length <= 4 && last}`
+    ${showsEveryValue(chart, style) ? labels(numberFormat(chart, style), text, 't') : chart.series.length <= 4 && !style.width && last}`
 }
 
 function sliceLooks(chart: Chart, { values }: Series, style: ChartStyle): Xml {
@@ -142,6 +151,9 @@ function topLooks(chart: Chart, style: ChartStyle): Xml {
     ${showsValues(chart) && labels(numberFormat(chart, style), font(style, style.ink, true), 't', steps)}`
 }
 
+const linkLooks = ({ muted }: ChartStyle): Xml =>
+  xml`<c:spPr><a:ln w="6350">${fill(muted)}</a:ln></c:spPr><c:marker><c:symbol val="none"/></c:marker>`
+
 function labels(format: Xml, text: Xml, position: string, exceptions: Xml[] = []): Xml {
   return xml`<c:dLbls>${exceptions}${format}<c:spPr><a:noFill/></c:spPr>${text}
     <c:dLblPos val="${position}"/>${shown('Val')}</c:dLbls>`
@@ -162,5 +174,6 @@ function shown(...what: string[]): Xml[] {
 function numberFormat(chart: Chart, { format }: ChartStyle): Xml {
   const { prefix, suffix, decimals } = valueStyle(chart)
   const code = `${prefix && `"${prefix}"`}#,##0${decimals > 0 ? `.${'0'.repeat(decimals)}` : ''}${suffix && `"${suffix}"`}`
-  return xml`<c:numFmt formatCode="${format ?? code}" sourceLinked="0"/>`
+  const hasLosses = chart.series.some(({ values }) => values.some((value) => (value ?? 0) < 0))
+  return xml`<c:numFmt formatCode="${format ?? (hasLosses ? `${code};"−"${code}` : code)}" sourceLinked="0"/>`
 }

@@ -1,4 +1,4 @@
-import { type Chart, isRound, isSideways } from '../../../contract/chart.ts'
+import { type Chart, isRound, isSideways, isStacked } from '../../../contract/chart.ts'
 import { dataWorkbook, type Series, seriesOf } from './chart-data.ts'
 import { type ChartStyle, fill, font, plotOf, run, showsEveryValue } from './chart-plot.ts'
 import { DRAWING, OFFICE, type OfficePackage, RELATIONSHIPS } from './package.ts'
@@ -56,7 +56,7 @@ export function addChart(
 /** Where each value is printed, the scale and its grid would only repeat them. */
 function axes(chart: Chart, style: ChartStyle, mayChange: boolean): Xml {
   const sideways = isSideways(chart)
-  const labelled = showsEveryValue(chart)
+  const labelled = showsEveryValue(chart, style)
   const values = chart.series.flatMap((one) => one.values.filter((value) => value !== null))
   // Left alone, Office cuts the bars' axis short when the values are close, which exaggerates their differences.
   // A fixed start would hide a cell that turns negative, so a chart on a sheet has one only where it must.
@@ -64,14 +64,21 @@ function axes(chart: Chart, style: ChartStyle, mayChange: boolean): Xml {
     chart.type === 'bar' &&
     values.every((value) => value >= 0) &&
     !(mayChange && Math.min(...values) <= Math.max(...values) / 2)
+  // The label at the end of a negative bar needs room, or it runs into the bar's name.
+  const [low, high] = [Math.min(...values), Math.max(0, ...values)]
+  const hangs = chart.type === 'bar' && !isStacked(chart) && labelled && !mayChange && low < 0
+  const least = fromZero ? 0 : hangs ? low - (high - low) * (sideways ? 0.2 : 0.1) : undefined
+  const title =
+    chart.axis &&
+    xml`<c:title><c:tx><c:rich><a:bodyPr/><a:p><a:r>${run('rPr', style, style.muted, false)}<a:t>${chart.axis}</a:t></a:r></a:p></c:rich></c:tx><c:overlay val="0"/></c:title>`
   const large = values.some((value) => Math.abs(value) >= 1000)
   const format = `${/^\p{Sc}$/u.test(chart.unit) ? `"${chart.unit}"` : ''}${large ? '#,##0' : 'General'}${chart.unit === '%' ? '"%"' : ''}`
   const rule = (color: string): Xml => xml`<c:spPr><a:ln w="9525">${fill(color)}</a:ln></c:spPr>`
   const noTicks = xml`<c:majorTickMark val="none"/><c:minorTickMark val="none"/>`
   return xml`<c:catAx><c:axId val="1"/><c:scaling><c:orientation val="${sideways ? 'maxMin' : 'minMax'}"/></c:scaling>
-      <c:delete val="0"/><c:axPos val="${sideways ? 'l' : 'b'}"/>${noTicks}<c:tickLblPos val="low"/>
+      <c:delete val="0"/><c:axPos val="${sideways ? 'l' : 'b'}"/>${title}${noTicks}<c:tickLblPos val="low"/>
       ${rule(style.muted)}${font(style)}<c:crossAx val="2"/><c:crosses val="autoZero"/></c:catAx>
-    <c:valAx><c:axId val="2"/><c:scaling><c:orientation val="minMax"/>${fromZero && xml`<c:min val="0"/>`}</c:scaling>
+    <c:valAx><c:axId val="2"/><c:scaling><c:orientation val="minMax"/>${least !== undefined && xml`<c:min val="${least}"/>`}</c:scaling>
       <c:delete val="${Number(labelled && chart.type !== 'line')}"/><c:axPos val="${sideways ? 'b' : 'l'}"/>
       ${(!labelled || chart.type === 'line') && xml`<c:majorGridlines>${rule(style.rule)}</c:majorGridlines>`}
       <c:numFmt formatCode="${style.format ?? format}" sourceLinked="0"/>${noTicks}<c:tickLblPos val="nextTo"/>

@@ -48,11 +48,11 @@ export function finishSheets(
 ): WriteReport {
   const { binder } = workshop
   const grids = createGrids(sheets)
-  inferFormats(sheets, grids, binder.names)
   const read: CellReader = (sheet, area) =>
     readOthers && !grids.has(sheet)
       ? readOthers(sheet, area)
       : placesIn(area).map((place) => grids.within(sheet, areaAt(place))[0] ?? { value: null })
+  inferFormats(sheets, read, binder.names)
   const figures = drawCharts(sheets, binder, read, new Set(binder.sheets.map((name) => name.toLowerCase())))
   appendSheets([...sheets, ...figures], names, workshop)
   binder.finish()

@@ -90,6 +90,7 @@ function link(
     binder.fault(from, 'The chart', 'needs as many values in each series as labels')
   const series = ranges.map(({ address, cells }, index) => ({
     role: 'values' as const,
+    color: shape.series[index]?.color,
     name: shape.series[index]?.name || shape.title,
     values: cells.map(({ value }) => (typeof value === 'number' ? value : null)),
     cells: { labels: labels.address, values: address },

@@ -4,8 +4,8 @@ import { type Names, withoutNames } from '../../formulas/calculate.ts'
 import { addressOf, areaOf, type Expression } from '../../formulas/syntax.ts'
 import { readFormat } from '../../read/number-formats.ts'
 import type { Cell } from '../../types.ts'
+import type { CellReader } from './charts.ts'
 import { isDateFormat, isPercentFormat } from './draft/values.ts'
-import type { Grids } from './grids.ts'
 import { cellsOf, type Sheet, type SheetCell } from './types.ts'
 
 type Format = string | undefined
@@ -54,8 +54,8 @@ function formatOfLookup([, range, index]: Expression[], ofCells: Parameters<type
   return ofCells({ ...range, text: addressOf({ row: top, column: left + Number(index.text) - 1 }) })
 }
 
-/** The results must be known. */
-export function inferFormats(sheets: Sheet[], grids: Grids, names: Names): void {
+/** The results must be known. `read` also reaches the sheets that the workbook had before. */
+export function inferFormats(sheets: Sheet[], read: CellReader, names: Names): void {
   const open = sheets.flatMap((sheet) =>
     [
       ...Map.groupBy(
@@ -71,7 +71,7 @@ export function inferFormats(sheets: Sheet[], grids: Grids, names: Names): void 
       if (!first?.expression || first.format) continue
       const format = formatOf(withoutNames(first.expression, names), (node) => {
         const { top, left, bottom } = areaOf(node.text)
-        const near = grids.within(node.sheet ?? sheet.name, {
+        const near = read(node.sheet ?? sheet.name, {
           top,
           left,
           right: left,

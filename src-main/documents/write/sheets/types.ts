@@ -9,6 +9,7 @@ import type { Settings } from './draft/settings.ts'
 export type Role =
   | 'title'
   | 'lead'
+  | 'verdict'
   | 'heading'
   | 'text'
   | 'header'

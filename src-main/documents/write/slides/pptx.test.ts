@@ -71,6 +71,29 @@ test('a chart is native, keeps its decimals and its figures, and stands beside i
   expect(slides[0]!.text).toContain('1. Before tax.')
 })
 
+test('a roadmap has equal periods, and it and a waterfall read back as they are seen', async () => {
+  const { slides, bytes, file } = await write(`## Plan
+
+| Work | Jan | Feb | Mar | Apr |
+|-|-|-|-|-|
+| Build | == Design | == Pilot in two stores | == | |
+| Sell | | == | == | ◆ The board decides on the launch |
+
+## Bridge
+
+\`\`\`chart
+{"type":"waterfall","axis":"Step","labels":["Was","Rent","Is"],"series":[{"values":[9,-2,7],"color":"amber"}]}
+\`\`\``)
+  const periods = all(slides[0]!.tree, 'gridCol').slice(1)
+  expect(new Set(periods.map(({ attributes }) => attributes.w)).size).toBe(1)
+  expect(file.text('/ppt/charts/chart1.xml')).toMatch(/E08A2E.*Link 1.*<a:t>Step</s)
+  const path = join(tempFolder(), 'deck.pptx')
+  writeFileSync(path, bytes)
+  const { text } = await readDocument(path)
+  expect(text).toMatch(/Pilot in two stores.*across 2 columns.*Feb – Mar.*◆.*Rent \| −2/s)
+  expect(text).not.toContain('Above zero')
+})
+
 test('a picture keeps its shape, and the look gives colours, font and logo', async () => {
   const png = createCanvas(400, 100).toBuffer('image/png')
   const { slides, file } = await write('## Site\n\n![The yard](yard.png)', {

@@ -82,8 +82,15 @@ export function layOut(name: string, heading: Inline[], blocks: Block[], remarks
       const { spans, settings } = splitSettings(block.spans)
       moveTo(settings)
       const [first, second] = pieces
-      if (spans.length > 0)
-        line(block.spans, first?.kind === 'text' && first.cell.role === 'title' && !second ? 'lead' : 'text')
+      const isTitled = first?.kind === 'text' && first.cell.role === 'title'
+      // The first sentence that is calculated, above all tables, is the sheet's answer.
+      const isVerdict =
+        isTitled &&
+        spans.length === 1 &&
+        !!spans[0]?.code &&
+        spans[0].text.startsWith('=') &&
+        pieces.every((piece) => piece.kind === 'figures' || (piece.kind === 'text' && !piece.cell.source))
+      if (spans.length > 0) line(block.spans, isVerdict ? 'verdict' : isTitled && !second ? 'lead' : 'text')
       else pending.settings = { ...pending.settings, ...settings }
     } else if (block.kind === 'table') {
       if (block.caption.length > 0) place({ kind: 'heading', level: 3, spans: block.caption })

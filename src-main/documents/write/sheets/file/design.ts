@@ -49,11 +49,21 @@ export function createDesign(theme: Theme): (cell: SheetCell) => Style {
         return { ...base, font: theme.headingFont, size: 13, bold: true, color: theme.heading, vertical: 'bottom' }
       case 'lead':
         return { ...base, color: theme.muted, vertical: 'top' }
+      case 'verdict':
+        return {
+          ...base,
+          size: 13,
+          bold: true,
+          color: theme.heading,
+          fill: band,
+          indent: 1,
+          borders: { left: ['thick', theme.heading] },
+        }
       case 'text':
         return tone
           ? {
               ...base,
-              indent: true,
+              indent: 1,
               fill: mix(theme.tones[tone], WHITE, 0.92),
               borders: { left: ['thick', theme.tones[tone]] },
             }
@@ -85,9 +95,13 @@ export function createDesign(theme: Theme): (cell: SheetCell) => Style {
       Object.assign(style, { underline: true, color: cell.role === 'header' ? WHITE : theme.link })
     if (table) {
       if (!aligns.has(table)) aligns.set(table, alignsOf(table))
-      style.align = SIDES[aligns.get(table)?.[cell.column - table.whole.left] ?? 'start']
+      const [sides = [], at] = [aligns.get(table), cell.column - table.whole.left]
+      style.align = SIDES[sides[at] ?? 'start']
       // LibreOffice drops an indent on the right in some cells and not in others.
-      style.indent = style.align === 'left'
+      if (style.align === 'left') style.indent = sides[at - 1] === 'end' ? 2 : 1
+      // Remarks after the figures step back, so that the figures stand out.
+      if (style.indent === 2 && at === sides.length - 1 && cell.role === 'body' && !cell.source)
+        style.color = theme.muted
     }
     if (!isInput(cell)) return style
     const edge = line(INPUT.line)

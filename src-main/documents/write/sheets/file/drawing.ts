@@ -39,7 +39,7 @@ export function drawingOf(
         file,
         path,
         chart,
-        { ...theme, colors: theme.series, size: 9, format },
+        { ...theme, colors: theme.series, size: 10, format, width: step },
         { series, title: chartHeading(chart) },
       )
       const id = anchors.length + 2

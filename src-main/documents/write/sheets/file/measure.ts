@@ -7,20 +7,25 @@ import { cellsOf, type Piece, type Role, type Sheet, type SheetCell, type SheetT
 import { hasFilter } from './print.ts'
 import type { Style } from './styles.ts'
 
-export const ROW = 20
+export const ROW = 18
 const [GAP, GUTTER, PADDING, NARROWEST, WIDEST] = [11, 16, 20, 62, 280]
 const [PROSE, CARD, CHART, FILTER_BUTTON, LETTER] = [470, 118, 330, 12, 5.5]
 const LEAST_HEIGHTS: Partial<Record<Role, number>> = {
   title: 34,
+  verdict: 32,
   heading: 24,
-  header: 24,
-  total: 22,
+  header: 22,
+  total: 20,
   text: 17,
   label: 22,
   figure: 30,
   note: 8,
 }
 const TALLEST = 409
+/** A table with more columns than this wraps its headers sooner, so that it prints larger. */
+const MANY_COLUMNS = 9
+/** How much wider a sheet may become to make its key figures equally wide. */
+const EVENING = 0.2
 
 export interface Sizes {
   widths: number[]
@@ -49,6 +54,9 @@ function widest({ value, format = '' }: SheetCell): string {
 
 const widthOf = (text: string, style: Style): number => measureText(text, style) * 1.06
 
+/** Each step of an indent takes room from the text. */
+const paddingOf = (style?: Style): number => PADDING + ((style?.indent ?? 0) - 1) * 8
+
 function columnWidth(table: SheetTable, cells: SheetCell[], design: Design): number {
   const [first] = cells
   const given = Number(first?.settings.width)
@@ -63,17 +71,22 @@ function columnWidth(table: SheetTable, cells: SheetCell[], design: Design): num
   const choices = options.map((option) => textWidth(option) * LETTER)
   // A column that is still to be filled in needs room for what will be typed.
   const toFill = longest[0]?.text === '' ? (cells.at(-1)?.format ? 60 : 110) : 0
+  const isWide = table.aligns.length > MANY_COLUMNS
   let title = 0
   if (first?.role === 'header') {
     const [text, style] = [widest(first), design(first)]
     const whole = widthOf(text, style)
-    title = Math.max(whole > 95 ? whole * 0.6 : whole, ...text.split(/\s/).map((word) => widthOf(word, style)))
+    title = Math.max(
+      whole > (isWide ? 50 : 95) ? whole * 0.6 : whole,
+      ...text.split(/\s/).map((word) => widthOf(word, style)),
+    )
   }
   return Math.min(
     WIDEST,
     Math.max(
-      NARROWEST,
-      PADDING + Math.max(title + (hasFilter(table) ? FILTER_BUTTON : 0), toFill, ...body, ...choices),
+      isWide ? 0 : NARROWEST,
+      paddingOf(first && design(first)) +
+        Math.max(title + (hasFilter(table) ? FILTER_BUTTON : 0), toFill, ...body, ...choices),
     ),
   )
 }
@@ -115,20 +128,23 @@ export function measure(sheet: Sheet, design: Design, logo: number): Sizes {
   for (const piece of sheet.pieces) if (piece.kind === 'figures') spreadCards(piece, widths, design)
 
   const heights = Array<number>(sheet.pieces.reduce((most, { area }) => Math.max(most, area.bottom + 1), 0)).fill(GAP)
-  for (const { kind, area } of sheet.pieces) if (kind === 'charts') heights.fill(ROW - 3, area.top, area.bottom + 1)
+  for (const { kind, area } of sheet.pieces) if (kind === 'charts') heights.fill(ROW - 1, area.top, area.bottom + 1)
   const wrapped = new Set<SheetCell>()
   const cells = cellsOf(sheet)
   for (const { row, role } of cells) if (role === 'note') heights[row] = 0
   for (const cell of cells) {
     const { value, row, column, right = column, role } = cell
     let height = LEAST_HEIGHTS[role] ?? ROW
-    const room = sumOf(widths, column, right) - (cell.table || cell.tone ? PADDING - 2 : 6)
+    const room = sumOf(widths, column, right) - (cell.table || cell.tone || role === 'verdict' ? PADDING - 2 : 6)
     if (typeof value === 'string' && (!cell.table || textWidth(value) * 8 > room || value.includes('\n'))) {
       const style = design(cell)
-      const lines = linesOf(value, style, room)
+      const lines = linesOf(value, style, room + (cell.table ? PADDING - paddingOf(style) : 0))
       // A formula's text may grow when an input changes.
       if (lines > 1 || cell.source) wrapped.add(cell)
-      height = Math.max(height, lines * style.size * 1.33 + (cell.tone ? 14 : role === 'text' ? 3 : 6))
+      height = Math.max(
+        height,
+        lines * style.size * 1.33 + (cell.tone || role === 'verdict' ? 14 : role === 'text' || lines === 1 ? 3 : 6),
+      )
     }
     heights[row] = Math.min(TALLEST, Math.max(heights[row] ?? 0, Math.ceil(height)))
   }
@@ -167,4 +183,11 @@ function spreadCards({ area, cards }: Piece & { kind: 'figures' }, widths: numbe
     widths[to] = (widths[to] ?? 0) + Math.max(0, Math.max(...needed) - sumOf(widths, from, to))
     from = to + 1
   }
+  const spans = cards
+    .flatMap((card) => card.slice(0, 1))
+    .map(({ column, right = column }) => ({ column, right, width: sumOf(widths, column, right) }))
+  const [most, whole] = [Math.max(...spans.map(({ width }) => width)), sumOf(widths, area.left, area.right)]
+  const granted = Math.min(1, (whole * EVENING) / Math.max(1, most * spans.length - whole))
+  for (const { column, right, width } of spans)
+    for (let at = column; at <= right; at++) widths[at] = (widths[at] ?? 0) * (1 + (most / width - 1) * granted)
 }

@@ -13,6 +13,8 @@ const PAPERS: Record<Paper, [code: number, short: number, long: number]> = {
 const [SIDE_MARGINS, END_MARGINS] = [72, 94]
 /** Print is still easy to read at this scale. */
 const LEAST_SCALE = 0.72
+/** A sheet with charts is read at a glance, so it is shrunk further to stay on one page. */
+const LEAST_FOR_CHARTS = 0.52
 const LONG_TABLE = 20
 
 const lengthOf = ({ rows }: SheetTable): number => rows.length
@@ -49,7 +51,8 @@ export function printSetup(sheet: Sheet, width: number, heights: number[], paper
   const isLandscape = !sheet.settings.portrait && (!!sheet.settings.landscape || isWide)
   const [across, down] = isLandscape ? [long, short] : [short, long]
   const scale = Math.min(1, (across - SIDE_MARGINS) / width)
-  const isOnePage = scaleOn(across, down) >= Math.min(scale, LEAST_SCALE - 0.07)
+  const least = sheet.pieces.some(({ kind }) => kind === 'charts') ? LEAST_FOR_CHARTS : LEAST_SCALE - 0.07
+  const isOnePage = scaleOn(across, down) >= Math.min(scale, least)
   // A hundred columns on one page could not be read.
   const pagesAcross = Math.ceil(0.4 / scale)
   const breaks = isOnePage ? [] : pageBreaks(sheet, heights, (0.95 * (down - END_MARGINS)) / scale)

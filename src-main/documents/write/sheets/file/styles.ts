@@ -18,7 +18,7 @@ export interface Style {
   format?: string
   align?: 'left' | 'center' | 'right'
   vertical?: 'top' | 'center' | 'bottom'
-  indent?: boolean
+  indent?: number
   wrap?: boolean
   unlocked?: boolean
 }
@@ -83,7 +83,7 @@ export function openStyles(source: string): Styles {
       return numberOf(
         'cellXfs',
         xml`<xf ${ids} applyNumberFormat="1" applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1" applyProtection="1">
-          <alignment horizontal="${align ?? 'left'}" vertical="${vertical}" wrapText="${Number(!!wrap)}" indent="${Number(!!indent)}"/>
+          <alignment horizontal="${align ?? 'left'}" vertical="${vertical}" wrapText="${Number(!!wrap)}" indent="${indent ?? 0}"/>
           <protection locked="${Number(!unlocked)}"/></xf>`,
       )
     },

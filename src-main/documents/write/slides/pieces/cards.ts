@@ -31,7 +31,7 @@ export function panel(blocks: Block[], place: Scene, nested: Nested, anchor: 't'
       paragraphsOf(blocks, scene).map(asFigure),
       scene,
       { ...shape, padding: [padding, padding - 2] },
-      0.8,
+      0.5,
     )
   }
   const inner = nested(blocks, { ...scene, alone: false, width: scene.width - 2 * padding })
@@ -108,17 +108,23 @@ export function figures({ items }: Extract<Block, { kind: 'figures' }>, scene: S
   })
   const widest = Math.max(...items.map((item) => widthsOf(value(item.value, 1), design).line))
   const large = Math.max(size, Math.floor(Math.min(size * (alone ? 3.1 : 2.2), (width - 2 * PADDING - 4) / widest)))
+  // A label that only just wraps would leave an empty line in every other card.
+  const longest = Math.max(
+    ...items.map(({ label }) => widthsOf({ spans: plain(label), size: 1, bold: true }, design).line),
+  )
+  const [usual, fitting] = [Math.max(13, size - (alone ? 0 : 1)), Math.floor((width - 2 * PADDING) / longest)]
+  const labelSize = fitting >= Math.max(13, usual - 3) ? Math.min(usual, fitting) : usual
   const texts = items.map((item) =>
     [
       value(item.value, large),
-      { spans: plain(item.label), size: size - (alone ? 0 : 1), bold: true, color: palette.ink },
-      { spans: plain(item.note), size: Math.max(11, size - 3), color: palette.muted, before: 3 },
+      { spans: plain(item.label), size: labelSize, bold: true, color: palette.ink },
+      { spans: plain(item.note), size: Math.max(12, labelSize - 2), color: palette.muted, before: 3 },
     ].filter(({ spans }) => spans.length > 0),
   )
   const tallest = Math.max(...texts.map((text) => heightOf(text, width - 2 * PADDING, design)))
   const cells = texts.map((text): Piece => ({
     least: tallest + 24,
-    most: tallest + (alone || (across === 1 && items.length > 1) ? 140 : 48),
+    most: tallest + (alone || (across === 1 && items.length > 1) ? 140 : 36),
     draw(stage, box) {
       // The same space above each, so that the figures of a row stand on one line.
       stage.shape({

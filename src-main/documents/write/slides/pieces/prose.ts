@@ -17,7 +17,7 @@ export function paragraphsOf(blocks: Block[], scene: Scene, depth = 0): Paragrap
   const { palette } = scene.design
   const size = depth > 1 ? Math.max(scene.size - 2, 11) : scene.size
   const usual = { size, depth, color: palette.ink, before: size * (depth > 1 ? 0.25 : 0.55) }
-  return blocks.flatMap((block): Paragraph | Paragraph[] => {
+  return blocks.flatMap((block, at): Paragraph | Paragraph[] => {
     switch (block.kind) {
       case 'heading':
         return { ...usual, spans: block.spans, size: size + 1, bold: true, color: palette.strong, before: size }
@@ -39,7 +39,11 @@ export function paragraphsOf(blocks: Block[], scene: Scene, depth = 0): Paragrap
           .map(({ label, content }) => ({ ...usual, spans: [...label, ...plain(': '), ...content] }))
       default: {
         const spans = spansIn(block)
-        return [...(spans.length > 0 ? [{ ...usual, spans }] : []), ...paragraphsOf(childrenOf(block), scene, depth)]
+        const before = blocks[at - 1]?.kind === 'heading' ? size * 0.15 : usual.before
+        return [
+          ...(spans.length > 0 ? [{ ...usual, spans, before }] : []),
+          ...paragraphsOf(childrenOf(block), scene, depth),
+        ]
       }
     }
   })

@@ -1,39 +1,57 @@
-import { mix, textOn } from '../../../../contract/color.ts'
+import { textOn } from '../../../../contract/color.ts'
 import { plainText, type TableBlock } from '../../markdown/blocks.ts'
 import { type Xml, xml } from '../../office/xml.ts'
 import type { Stage } from '../stage.ts'
-import { heightOf, plain, sum, widthsOf } from '../text.ts'
+import { heightOf, plain, SMALLEST, sum, widthsOf } from '../text.ts'
 import type { Paragraph, Piece, Scene } from '../types.ts'
 import { stack } from './layout.ts'
 import { type Led, paragraphsOf, textPiece } from './prose.ts'
+import { isRoadmap, roadmap, ROADMAP_PADDING } from './roadmap.ts'
 
 interface Border {
   color: string
   weight: number
 }
 
-interface Cell {
+export interface Cell {
   text: Paragraph[]
   fill?: string
   /** More room on its left, to part its text from the figures before it. */
   indent?: number
+  /** How many columns it covers. It is 0 where the cell before covers it. */
+  span?: number
 }
 
-interface Row {
+export interface Row {
   cells: Cell[]
   below?: Border
   isHeader?: boolean
 }
 
 const [ACROSS, DOWN] = [10, 4]
-/** A cell that holds only this is painted, which makes a table a Gantt chart. */
-const BAR = /^(?:[█■▇]+|={2,})$/
 
-export function table({ rows, columns, caption, total }: TableBlock, scene: Scene): Piece {
+export function table(block: TableBlock, scene: Scene): Piece {
+  const body = isRoadmap(block.rows) ? roadmapTable(block, scene) : plainTable(block, scene)
+  const heading = {
+    spans: block.caption,
+    size: Math.min(scene.size + 1, 15),
+    bold: true,
+    color: scene.design.palette.ink,
+  }
+  return block.caption.length > 0 ? stack([textPiece([heading], scene), body], 8) : body
+}
+
+function roadmapTable(block: TableBlock, scene: Scene): Piece {
+  const { rows, widths } = roadmap(block.rows, scene)
+  const even = tablePiece(rows, widths, scene, 36, ROADMAP_PADDING)
+  // In the smallest type, a word that is wider than its period gets a wider column and is not broken.
+  const isStuck = even.least === Infinity && scene.size === SMALLEST
+  return isStuck ? tablePiece(rows, columnWidths(rows, scene), scene, 36, ROADMAP_PADDING) : even
+}
+
+function plainTable({ rows, columns, total }: TableBlock, scene: Scene): Piece {
   const { palette } = scene.design
   const size = Math.max(11, Math.min(scene.size - 1, 17))
-  const isBar = (spans: TableBlock['caption']): boolean => BAR.test(plainText(spans).trim())
-  const isPlan = rows.some((row) => row.some(isBar))
   const hasLabels = columns.length > 2 && rows.every(([first = []]) => plainText(first).length <= 32)
   const set = rows.flatMap((row, index): Row | Row[] => {
     const isHeader = index === 0
@@ -45,24 +63,19 @@ export function table({ rows, columns, caption, total }: TableBlock, scene: Scen
     const cells = row.map((spans, at): Cell => {
       const bold = isHeader || (at === 0 && hasLabels && !total)
       const color = isHeader ? textOn(palette.strong) : palette.ink
-      const align = isPlan && at > 0 && isHeader ? 'center' : columns[at]?.align
-      const bar = !isHeader && isBar(spans) && mix(palette.series[0] ?? palette.strong, palette.paper, 0.12)
-      const fill = isHeader ? palette.strong : bar || (stressed || isPlan ? palette.tint : undefined)
+      const align = columns[at]?.align
+      const fill = isHeader ? palette.strong : stressed ? palette.tint : undefined
       return {
         fill,
         indent: align === 'start' && columns[at - 1]?.align === 'end' ? 18 : 0,
-        text: [{ spans: bar ? [] : spans, size, bold, color, align }],
+        text: [{ spans, size, bold, color, align }],
       }
     })
     const sums = total && index === rows.length - 2
-    const below = isPlan
-      ? { color: palette.paper, weight: 6 }
-      : { color: sums ? palette.strong : palette.rule, weight: sums ? 1.5 : 0.75 }
+    const below = { color: sums ? palette.strong : palette.rule, weight: sums ? 1.5 : 0.75 }
     return { cells, isHeader, below }
   })
-  const body = tablePiece(set, columnWidths(set, scene), scene, 40)
-  const heading = { spans: caption, size: Math.min(scene.size + 1, 15), bold: true, color: palette.ink }
-  return caption.length > 0 ? stack([textPiece([heading], scene), body], 8) : body
+  return tablePiece(set, columnWidths(set, scene), scene, 40)
 }
 
 /** A list as rows across the slide: its number, its lead, and what it says. */
@@ -134,7 +147,8 @@ function tablePiece(
   const heights = rows.map(({ cells }) =>
     Math.max(
       ...cells.map(
-        ({ text, indent = 0 }, at) => heightOf(text, (widths[at] ?? 0) - 2 * across - indent, design) + 2 * down,
+        ({ text, indent = 0, span = 1 }, at) =>
+          heightOf(text, sum(widths.slice(at, at + span)) - 2 * across - indent, design) + 2 * down,
       ),
     ),
   )
@@ -143,14 +157,15 @@ function tablePiece(
 
   function cellXml(
     stage: Stage,
-    { text, fill, indent = 0 }: Cell,
+    { text, fill, indent = 0, span = 1 }: Cell,
     above: Border | undefined,
     below: Border | undefined,
   ): Xml {
     const border = (side: string, line?: Border): Xml =>
       xml`<a:ln${side} w="${stage.length(line?.weight ?? 0)}">${stage.fill(line?.color)}</a:ln${side}>`
     const [x, y] = [stage.length(across), stage.length(down)]
-    return xml`<a:tc><a:txBody><a:bodyPr/><a:lstStyle/>${text.length > 0 ? stage.paragraphs(text) : xml`<a:p/>`}</a:txBody>
+    const merged = span === 0 ? xml` hMerge="1"` : span > 1 && xml` gridSpan="${span}"`
+    return xml`<a:tc${merged}><a:txBody><a:bodyPr/><a:lstStyle/>${text.length > 0 ? stage.paragraphs(text) : xml`<a:p/>`}</a:txBody>
       <a:tcPr marL="${stage.length(across + indent)}" marR="${x}" marT="${y}" marB="${y}" anchor="ctr">
       ${border('L')}${border('R')}${border('T', above)}${border('B', below)}${stage.fill(fill)}</a:tcPr></a:tc>`
   }

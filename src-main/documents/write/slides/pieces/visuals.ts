@@ -23,7 +23,7 @@ export function chart(chart: Chart, scene: Scene): Piece {
   // A unit that is a single sign is printed with the values.
   const spans = plain(chartHeading({ ...chart, unit: /^[%\p{Sc}]$/u.test(unit) && !isRound(chart) ? '' : unit }))
   const heading = [{ spans, size: Math.min(scene.size + 1, 15), bold: true, color: ink }]
-  return spans.length > 0 ? stack([textPiece(heading, scene, { name: 'Chart heading' }, 0), plot], 4) : plot
+  return spans.length > 0 ? stack([textPiece(heading, scene, { name: 'Chart heading' }, 0), plot], 10) : plot
 }
 
 /** Whole and undistorted, as large as its room allows. */
