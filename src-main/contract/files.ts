@@ -48,6 +48,8 @@ export const fileMethods = {
   'files.detach': method({ ...file, replacement: z.string().optional() }).returns<string | null>(),
   /** The files that are gone from the folder and still have versions. */
   'files.deleted': method({ projectId: id }).returns<string[]>(),
+  /** The files that have an earlier version. */
+  'files.replaced': method({ projectId: id }).returns<string[]>(),
   'files.preview': method({ ...file, versionId: z.int().optional() }).returns<Preview>(),
   /** How many pages a PDF, Word or PowerPoint file has, and `count` of them as PNG data URLs. */
   'files.pages': method({

@@ -3,6 +3,7 @@ import type { fileMethods, Preview } from '../contract/files.ts'
 import type { lookMethods } from '../contract/look.ts'
 import type { Handlers } from '../contract/method.ts'
 import { previewDocument, previewSource, readWorkbookBase64, renderPages } from '../documents/documents.ts'
+import { formatOf, kindOf } from '../documents/formats.ts'
 import { liveProjectRow, projectRow } from '../projects/projects.ts'
 import type { Core, Feature } from '../store/core.ts'
 import { existingFile, type Place, place } from './folder.ts'
@@ -17,7 +18,8 @@ import { exactText, keptSource, versionText } from './text.ts'
 import type { Workspace } from './types.ts'
 import { createWatchers } from './watcher.ts'
 
-const PROSE = /\.(md|markdown|txt|docx|pdf)$/i
+const isProse = (path: string): boolean => kindOf(path) === 'prose' && formatOf(path) !== 'html'
+
 /** Sharp on a dense screen, at the width of the preview. */
 const PAGE_PIXELS = 1500
 
@@ -38,7 +40,7 @@ export function workspaceFeature(
     versionContent(store, at, id).source ?? versionText(services, at, id)
 
   async function preview(at: Place, versionId?: number): Promise<Preview> {
-    const prose = PROSE.test(at.path)
+    const prose = isProse(at.path)
     if (versionId === undefined) {
       existingFile(at)
       const source = prose ? keptSource(store, at) : undefined
@@ -71,6 +73,7 @@ export function workspaceFeature(
         detach(services, placeOf({ projectId: liveProjectRow(store, projectId).id, path }), replacement),
       'files.deleted': ({ projectId }) =>
         pathsWithVersions(store, projectRow(store, projectId).id).filter((path) => !workspace.stamp(projectId, path)),
+      'files.replaced': ({ projectId }) => pathsWithVersions(store, projectRow(store, projectId).id, 2),
       'files.preview': (file) =>
         preview(placeOf(file), file.versionId).catch((error: unknown) => {
           if (error instanceof MusterError && error.code === 'limit') return { kind: 'none', cause: error.message }
@@ -99,7 +102,7 @@ export function workspaceFeature(
       },
       async 'files.compare'({ from, to, ...file }) {
         const at = placeOf(file)
-        return compareTexts(await comparable(at, from), await comparable(at, to), PROSE.test(at.path))
+        return compareTexts(await comparable(at, from), await comparable(at, to), isProse(at.path))
       },
       'files.restore'({ versionId, ...file }) {
         const at = placeOf(file)

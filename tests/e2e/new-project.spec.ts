@@ -142,6 +142,24 @@ test('a brief keeps its text, files and choices over a reload, and makes the pro
   await expect(page.getByRole('button', { name: 'Budget: $5' })).toBeVisible()
 })
 
+test("a draft's uploaded file is still there after a restart", async ({ openApp }, { outputDir }) => {
+  const home = join(outputDir, 'home')
+  const first = await openApp({ home })
+  writeFileSync(join(first.scratch, 'venues.txt'), 'Lisbon')
+  await expect(first.page.getByRole('textbox', { name: 'Brief' })).toBeVisible()
+  const session = await first.page.context().newCDPSession(first.page)
+  const data = { items: [], files: [join(first.scratch, 'venues.txt')], dragOperationsMask: 1 }
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await session.send('Input.dispatchDragEvent', { type, x: 700, y: 250, data })
+  await expect(first.page.getByRole('button', { name: 'Remove venues.txt' })).toBeVisible()
+  const { attachments } = JSON.parse(await first.page.evaluate(() => localStorage.getItem('new-project')!))
+  await first.close()
+
+  const { call } = await openApp({ home })
+  const { folder } = await call('projects.create', { plan: PLAN, attachments })
+  expect(readFileSync(join(folder, 'inputs/venues.txt'), 'utf8')).toBe('Lisbon')
+})
+
 test('a project also starts from a plan file, as a team or as a chat', async ({ openApp }) => {
   const { page, call, scratch } = await openApp()
   async function openPlan(text: string) {

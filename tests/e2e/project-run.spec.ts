@@ -31,6 +31,31 @@ test("a budget hold, a gate and a person's step are answered in place", async ({
   expect(server.calls.at(-1)?.prompt).toContain('They love it.')
 })
 
+test("text typed into a person's step outlives Delete and Undo, and a plan revision", async ({ openApp }) => {
+  const plan = planOf({ quote: { assignee: 'me' }, other: { assignee: 'me', dependsOn: ['quote'] } })
+  const tasks = [...plan.tasks, { key: 'extra', instructions: 'Add it.', dependsOn: ['quote'] }].map((task) => ({
+    ...task,
+    title: task.key,
+  }))
+  const app = await openApp({ script: ({ kind }) => (kind === 'plan' ? JSON.stringify({ ...plan, tasks }) : 'Text') })
+  const { overview } = await openProjectScreen(app, { plan, start: true })
+  const { id: projectId } = (await app.call('projects.list', {}))[0]!
+  const answer = overview.getByRole('article').getByRole('textbox')
+  await answer.fill('They love it.')
+
+  await app.call('projects.delete', { projectId })
+  await expect(answer).toBeHidden()
+  await app.call('projects.restore', { projectId })
+  await app.call('projects.continue', { projectId })
+  await expect(answer).toHaveValue('They love it.')
+
+  await app.call('plans.revise', { projectId, request: 'Add a task.' })
+  await app.settled(projectId)
+  await app.call('projects.start', { projectId })
+  await expect(app.page.getByRole('main')).toContainText('extra')
+  await expect(answer).toHaveValue('They love it.')
+})
+
 test('Continue raises a token cap that holds the project', async ({ openApp }) => {
   const app = await openApp({ env: { MUSTER_PRICE: '' } })
   const { button, header } = await openProjectScreen(app, { plan: planOf({ a: [] }), tokenCap: 1000, start: true })

@@ -53,4 +53,6 @@ test('the starter team fixes a failing test, and Apply makes a branch', async ({
     'main',
     'my unsaved idea',
   ])
+  await page.getByRole('list', { name: 'Code with versions' }).getByText('sum.js').click()
+  await expect(page.getByRole('main')).toContainText('Versions')
 })

@@ -155,6 +155,7 @@ test('a mail is read with its attachments, and names the one that is damaged', a
   const mail = `Subject: =?iso-8859-1?Q?Gr=F6=DFe?=\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nHello\n${attach('p.csv', 'a,b\nx,2')}${attach('q.pdf', 'no')}--b--`
   const { text, parts } = await parse('a.eml', mail)
   expect(text).toMatch(/^Subject: Größe\nAttachments: p.csv, q.pdf\n\nHello\n\n\[Attachment p.csv\].*2: x \| 2/s)
+  expect((await parse('a.eml', mail.replaceAll('\n', '\r'))).text).toBe(text)
   expect(parts[1]?.unreadable).toContain('q.pdf is damaged')
   expect(await tablesOf('a.eml', mail)).toMatchObject([{ name: 'p.csv', rows: [['x', 2]] }])
 })

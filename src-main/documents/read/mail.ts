@@ -20,7 +20,9 @@ export function joinMail({ headers, body, attachments }: Mail, reading: Reading)
 }
 
 export async function readEml(bytes: Buffer, _name: string, reading: Reading): Promise<Parsed> {
-  const mail = await PostalMime.parse(bytes, { forceRfc822Attachments: true })
+  // An old Mac ends its lines with a carriage return alone.
+  const lines = bytes.includes(10) ? bytes : bytes.map((byte) => (byte === 13 ? 10 : byte))
+  const mail = await PostalMime.parse(lines, { forceRfc822Attachments: true })
   if (!mail.from && !mail.subject && !mail.to) throw new Error('The mail has no headers.')
   const list = (people: Address[] = []): string =>
     people

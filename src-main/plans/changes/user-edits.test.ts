@@ -22,10 +22,12 @@ vi.mock('node:fs', async (original) => {
 const REPORT = '# Report\n\nSales rose.\n\nCosts fell.\n'
 const plan = planOf({ report: { output: 'report.md' } })
 
-test.each([
+const CHANGES = [
   [useTool('files_edit', { path: 'report.md', old: 'Costs fell', new: 'Costs rose' }), null],
   [useTool('files_write', { path: 'report.md', content: '# New\n' }), '1 output in which your edit was replaced.'],
-])("a rerun is told of the user's edit, and says so if it replaces it", async (change, problem) => {
+] as const
+
+test.each(CHANGES)("a rerun is told of the user's edit, and says so if it replaces it", async (change, problem) => {
   let reruns = false
   const { run, call, settled, server } = await testEngine(({ turn }) =>
     reruns ? ([useTool('files_read', { path: 'report.md' }), change][turn] ?? 'NOTE: Changed.') : REPORT,
@@ -42,6 +44,26 @@ test.each([
   expect(server.calls.at(-1)!.prompt).toContain('Put in: Sales rose by 12%')
   expect([after.problem, after.read('report.md').includes('12%')]).toEqual([problem, problem === null])
 })
+
+test.each(CHANGES)(
+  'a rework is told of an edit made during the review, and says so if it replaces it',
+  async (change, problem) => {
+    let [folder, reviews] = ['', 0]
+    const { call, settled, server } = await testEngine(({ kind, turn }) => {
+      if (kind !== 'review')
+        return reviews ? ([useTool('files_read', { path: 'report.md' }), change][turn] ?? 'NOTE: Changed.') : REPORT
+      if (reviews++) return PASSED
+      writeFiles(folder, { 'report.md': REPORT.replace('Sales rose', 'Sales rose by 12%') })
+      return JSON.stringify({ outputs: [{ path: 'report.md', verdict: 'changes', reasons: ['Costs rose.'] }] })
+    })
+    const project = await call('projects.create', { plan, start: false })
+    folder = project.folder
+    await call('projects.start', { projectId: project.id })
+    const after = await settled(project.id)
+    expect(server.calls.findLast(({ kind }) => kind === 'task')!.prompt).toContain('Put in: Sales rose by 12%')
+    expect([after.problem, after.read('report.md').includes('12%')]).toEqual([problem, problem === null])
+  },
+)
 
 test('an output that is renamed, in the folder or in the plan, is not paid for again', async () => {
   let output = ''

@@ -66,8 +66,13 @@ export function moveVersions(store: Store, { projectId, path }: Key, to: string)
   store.run(db.updateTable('versions').set({ path: to }).where('projectId', '=', projectId).where('path', '=', path))
 }
 
-export function pathsWithVersions(store: Store, projectId: string): string[] {
-  const paths = db.selectFrom('versions').select('path').distinct().where('projectId', '=', projectId)
+export function pathsWithVersions(store: Store, projectId: string, atLeast = 1): string[] {
+  const paths = db
+    .selectFrom('versions')
+    .select('path')
+    .where('projectId', '=', projectId)
+    .groupBy('path')
+    .having(({ fn }) => fn.countAll(), '>=', atLeast)
   return store.all(paths.orderBy('path')).map(({ path }) => path)
 }
 

@@ -14,14 +14,14 @@ export interface ListedFile {
 }
 
 export interface FileGroup {
-  title: 'Outputs' | 'Working files' | 'Inputs' | 'Deleted files'
+  title: 'Outputs' | 'Working files' | 'Inputs' | 'Deleted files' | 'Code with versions'
   files: ListedFile[]
 }
 
 const byName = new Intl.Collator(undefined, { numeric: true })
 
 /** Outputs come first, in the plan's order. Files beside them, such as those written in a chat, count among them. */
-export function groupFiles(outputs: Output[], files: FileEntry[], deleted: string[]): FileGroup[] {
+export function groupFiles(outputs: Output[], files: FileEntry[], deleted: string[], replaced: string[]): FileGroup[] {
   const entries = new Map(files.map((entry) => [entry.path, entry]))
   const delivered = outputs.map((output) => ({
     path: output.path,
@@ -42,5 +42,6 @@ export function groupFiles(outputs: Output[], files: FileEntry[], deleted: strin
     { title: 'Working files', files: under('work/') },
     { title: 'Inputs', files: under('inputs/') },
     { title: 'Deleted files', files: gone.map((path) => ({ path, name: path })) },
+    { title: 'Code with versions', files: under(REPO).filter(({ path }) => replaced.includes(path)) },
   ]
 }

@@ -1,5 +1,17 @@
-import { File, FileCode, FileImage, FileSpreadsheet, FileText, GitBranch, type LucideIcon, Plus } from 'lucide-react'
+import {
+  File,
+  FileArchive,
+  FileImage,
+  FileSpreadsheet,
+  FileText,
+  GitBranch,
+  type LucideIcon,
+  Mail,
+  Plus,
+  Presentation,
+} from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
+import { FORMATS, type Kind } from '../../../src-main/contract/formats.ts'
 import type { Project } from '../../../src-main/contract/projects.ts'
 import { useProgress } from '../../app/live.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
@@ -16,13 +28,21 @@ import { outputState } from './output-state.ts'
 const FIRST_SHOWN = 50
 const MORE_SHOWN = 500
 
-const ICONS: [RegExp, LucideIcon][] = [
-  [/^repo\/$/, GitBranch],
-  [/\.(md|markdown|txt|docx|pdf)$/i, FileText],
-  [/\.(xlsx|xlsm|csv|tsv)$/i, FileSpreadsheet],
-  [/\.(png|jpe?g|gif|webp|svg)$/i, FileImage],
-  [/\.(html?|json|ya?ml|xml|css|[jt]sx?|py|sh|sql)$/i, FileCode],
-]
+const ICONS: Record<Kind, LucideIcon> = {
+  prose: FileText,
+  table: FileSpreadsheet,
+  slides: Presentation,
+  picture: FileImage,
+  mail: Mail,
+  archive: FileArchive,
+  other: File,
+}
+
+function iconOf(path: string): LucideIcon {
+  if (path === REPO) return GitBranch
+  const isNamed = (extension: string): boolean => path.toLowerCase().endsWith(extension)
+  return ICONS[Object.values(FORMATS).find(({ extensions }) => extensions.some(isNamed))?.kind ?? 'other']
+}
 
 interface ListProps {
   project: Project
@@ -41,7 +61,7 @@ export function FileList({
     <nav aria-label="Files" className="hidden w-60 shrink-0 flex-col border-r @2xl:flex">
       <div className="relative flex grow flex-col gap-3 overflow-y-auto p-2">
         {groups.map((group) => {
-          if (['Working files', 'Deleted files'].includes(group.title) && group.files.length === 0) return null
+          if (!['Outputs', 'Inputs'].includes(group.title) && group.files.length === 0) return null
           const add = group.title === 'Inputs' && !trashed
           return (
             <Group key={group.title} group={group} {...list}>
@@ -98,7 +118,7 @@ function Group({
 }
 
 function Row({ file: { path, name, output }, project, current, onShow }: ListProps & { file: ListedFile }): ReactNode {
-  const Icon = ICONS.find(([pattern]) => pattern.test(path))?.[1] ?? File
+  const Icon = iconOf(path)
   const file = { projectId: project.id, path }
   const row = (
     <button

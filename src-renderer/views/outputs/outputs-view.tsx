@@ -48,7 +48,8 @@ const focusPicker = (box: HTMLElement | null): void => void asCentre(box?.queryS
 function Files({ project, outputs, files }: { project: Project; outputs: Output[]; files: FileEntry[] }): ReactNode {
   const projectId = project.id
   const deleted = useQuery('files.deleted', { projectId }, ['files']).data ?? []
-  const groups = groupFiles(outputs, files, deleted)
+  const replaced = useQuery('files.replaced', { projectId }, ['files']).data ?? []
+  const groups = groupFiles(outputs, files, deleted, replaced)
   const at = useNavigation(({ route }) => route.at)
   const listed = groups.flatMap((group) => group.files)
   const selected = useSelection()
