@@ -1,5 +1,9 @@
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`
+  // The first use of a locale loads its data, which takes a tenth of a command's start.
+  const figure = Number.isInteger(amount)
+    ? String(amount).replaceAll(/\B(?=(\d{3})+$)/g, ',')
+    : amount.toLocaleString('en-US')
+  return `${figure} ${amount === 1 ? noun : plural}`
 }
 
 /** Four decimals below a dollar, and never $0.0000 for something that was paid for. */

@@ -25,7 +25,15 @@ export type ResultOf<M> = M extends Method<z.ZodType, infer Result> ? Result : n
 export function method<Shape extends z.ZodRawShape>(
   shape: Shape,
 ): { returns: <Result = void>() => Method<z.ZodObject<Shape, z.core.$strict>, Result> } {
-  return { returns: () => ({ input: z.strictObject(shape) }) }
+  // A command calls few of the methods, so each schema is built on first use.
+  let input: z.ZodObject<Shape, z.core.$strict> | undefined
+  return {
+    returns: () => ({
+      get input() {
+        return (input ??= z.strictObject(shape))
+      },
+    }),
+  }
 }
 
 export const id = z.string().min(1).max(500)

@@ -28,7 +28,8 @@ import { outputState } from './output-state.ts'
 const FIRST_SHOWN = 50
 const MORE_SHOWN = 500
 
-const ICONS: Record<Kind, LucideIcon> = {
+const ICONS: Record<Kind | 'repo', LucideIcon> = {
+  repo: GitBranch,
   prose: FileText,
   table: FileSpreadsheet,
   slides: Presentation,
@@ -38,10 +39,10 @@ const ICONS: Record<Kind, LucideIcon> = {
   other: File,
 }
 
-function iconOf(path: string): LucideIcon {
-  if (path === REPO) return GitBranch
+function kindOf(path: string): Kind | 'repo' {
+  if (path === REPO) return 'repo'
   const isNamed = (extension: string): boolean => path.toLowerCase().endsWith(extension)
-  return ICONS[Object.values(FORMATS).find(({ extensions }) => extensions.some(isNamed))?.kind ?? 'other']
+  return Object.values(FORMATS).find(({ extensions }) => extensions.some(isNamed))?.kind ?? 'other'
 }
 
 interface ListProps {
@@ -118,7 +119,7 @@ function Group({
 }
 
 function Row({ file: { path, name, output }, project, current, onShow }: ListProps & { file: ListedFile }): ReactNode {
-  const Icon = iconOf(path)
+  const Icon = ICONS[kindOf(path)]
   const file = { projectId: project.id, path }
   const row = (
     <button
