@@ -242,3 +242,15 @@ test("a form's fields are shown with their labels, and filled in after the origi
     /no such field.*\n"Size": Give one of Small, Large/,
   )
 })
+
+test('a line break in a cell is edited as it is read', async () => {
+  let bytes: Uint8Array = LEASE
+  for (const [old, fresh, shown] of [
+    ['80', '80 <br> a month', '| Garage | 80 <br> a month |'],
+    ['80 <br> a month', '90 <br> a month', '| Garage | 90 <br> a month |'],
+    ['| Garage | 90 <br> a month |', '| Garage | 95 <br> a year |', '| Garage | 95 <br> a year |'],
+  ] as const) {
+    bytes = await revise(bytes, 'a.docx', { edits: [{ old, new: fresh }] })
+    expect(await accepted(bytes)).toContain(shown)
+  }
+})

@@ -30,6 +30,8 @@ const MARKS: [RegExp, string][] = [
   [/\\([*`\]\\|])/g, '$1'],
 ]
 const withoutMarks = (text: string): string => MARKS.reduce((rest, [mark, kept]) => rest.replaceAll(mark, kept), text)
+/** The reader shows a line break in a cell as `<br>`. Here it is two spaces before the end of a line. */
+const withBreaks = (text: string): string => text.replaceAll(/ *<br ?\/?> */g, '  \n')
 const withoutLabels = (text: string): string =>
   text
     .split('\n')
@@ -57,7 +59,7 @@ export function applyEdits(file: Editable, edits: TextEdit[]): void {
 
 function applyEdit({ dialect, partsFor, comment }: Editable, edit: TextEdit): void {
   if (edit.new === undefined && !edit.comment) throw new RangeError('It has neither `new` nor `comment`.')
-  const { matches, isMarkdown, hasLabels } = search(partsFor(edit), edit.old)
+  const { matches, isMarkdown, hasLabels } = search(partsFor(edit), withBreaks(edit.old))
   // A text box is stored twice, once for older programs, and both must change.
   const shown = matches.filter(({ paragraphs }) => !paragraphs.some((one) => enclosing(one, 'Fallback')))
   if (shown.length === 0) throw new RangeError('The text is not in the file. Copy a short piece of it exactly.')
@@ -66,7 +68,7 @@ function applyEdit({ dialect, partsFor, comment }: Editable, edit: TextEdit): vo
   if (edit.comment) for (const match of shown) comment(match, edit.comment)
   if (edit.new === undefined) return
 
-  const text = isMarkdown ? withoutMarks(edit.new) : edit.new
+  const text = withBreaks(isMarkdown ? withoutMarks(edit.new) : edit.new)
   for (const group of neighbouring(matches)) {
     const [{ rows }] = group
     if (rows) {
@@ -129,7 +131,7 @@ function findText(flow: Node[], text: string): Match[] {
 
 function rowsIn(text: string): string[][] {
   return text
-    .split('\n')
+    .split(/(?<![^|\s] {2})\n/)
     .filter((line) => line.trim() && !/^\s*(?:\| *:?-+:? *)+\|\s*$/.test(line))
     .map((line) =>
       line

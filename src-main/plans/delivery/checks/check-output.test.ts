@@ -119,10 +119,12 @@ test('a quote must stand at the page or cell that is cited', async () => {
     'inputs/sales.xlsx',
     (await renderDocument('a.xlsx', '# By region\n\n|Region|Sum|Share|\n|-|-|-|\n|North|1250.5|12%|')).bytes,
   )
+  put('inputs/dose.html', '<table><tr><td>Drug<td>Dose<tr><td>Saline<td>720 min<br>1,000 mL</table>')
   put('inputs/a/list.csv', 'Name;Sum\nAnn;1,5')
   put('inputs/bad.pdf', 'nothing')
   for (const [text, fault] of [
     ['[^1]: Q3 report.pdf, p. 1: "margins fell … a well known effect"', undefined],
+    ['[^1]: dose.html: "720 min 1,000 mL"', undefined],
     ['“Growth was −2%” (inputs/q3 report.pdf, pages 1–2).', undefined],
     ['[^1]: sales.xlsx, \'By region\'!B2: "1,250.50"; sales.xlsx, cell C2: "12%"', undefined],
     ['(sales.xlsx, By region!A2:B2: "North, 1250.5") and (list.csv, row 2: "Ann")', undefined],

@@ -41,6 +41,7 @@ export function headings(markdown: string): string[] {
 /** What a reader sees: no marks of emphasis, no addresses behind links, no footnote or list numbers. */
 export function visibleText(markdown: string): string {
   return markdown
+    .replaceAll(/ ?<br ?\/?> ?/g, ' ')
     .replaceAll(/\]\([^()\s]*(?:\([^()\s]*\)[^()\s]*)?\)|\[\^[^\]\s]{1,100}\]|^ *\d+[.)] /gm, '')
     .replaceAll(/\\(?=\W)|[*_`[\]]/g, '')
 }
