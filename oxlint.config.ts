@@ -14,6 +14,7 @@ const LAYERS = [
   'prompts',
   'jobs',
   'crews',
+  'memory',
   'plans',
   'teams',
   'presets',

@@ -19,6 +19,7 @@ import { scripts } from './0017-scripts.ts'
 import { steering } from './0018-steering.ts'
 import { again } from './0019-again.ts'
 import { routines } from './0020-routines.ts'
+import { memory } from './0021-memory.ts'
 
 /** In order. A database's `user_version` is how many of these it has had. */
 export const migrations: readonly Migration[] = [
@@ -42,4 +43,5 @@ export const migrations: readonly Migration[] = [
   steering,
   again,
   routines,
+  memory,
 ]

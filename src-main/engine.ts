@@ -9,6 +9,7 @@ import { clearLeftovers } from './data/erase.ts'
 import { dataFeature } from './data/feature.ts'
 import type { Runs } from './jobs/queue/dispatcher.ts'
 import { createScheduler, type Scheduler } from './jobs/queue/scheduler.ts'
+import { memoryFeature } from './memory/feature.ts'
 import { modelsFeature } from './models/feature.ts'
 import { createModels } from './models/models.ts'
 import type { Patience } from './models/retry.ts'
@@ -16,6 +17,7 @@ import { takeGateEdits } from './plans/changes/hand-edits.ts'
 import { plansFeature } from './plans/feature.ts'
 import { taskSummary } from './plans/task-views.ts'
 import { presetsFeature } from './presets/feature.ts'
+import { playbookDropHandlers } from './presets/playbooks/handlers.ts'
 import { projectsFeature } from './projects/feature.ts'
 import { projectRow, toSummary } from './projects/projects.ts'
 import { traceEvent } from './projects/trace.ts'
@@ -26,6 +28,7 @@ import { Feed } from './store/feed.ts'
 import { logError, readLog } from './store/log.ts'
 import { openStore } from './store/open.ts'
 import type { Change, Store } from './store/store.ts'
+import { sentInChats } from './teams/chats/sent.ts'
 import { teamsFeature } from './teams/feature.ts'
 import { toolsFeature } from './tools/feature.ts'
 import { createToolbox } from './tools/toolbox.ts'
@@ -80,9 +83,11 @@ export async function openEngine({ env, runs, ...options }: EngineOptions): Prom
     toolsFeature(services),
     { handlers: {}, on: scheduler.on },
     crewsFeature(services),
+    memoryFeature({ store, sentInChats: (projectId) => sentInChats(store, projectId) }),
     plansFeature(services),
     teamsFeature(services),
     presetsFeature(services),
+    { handlers: playbookDropHandlers(core) },
     routines,
     workFeature(services),
     dataFeature({ ...services, idle: scheduler.idle }),

@@ -16,6 +16,7 @@ export type Topic =
   | 'chats'
   | 'chat'
   | 'handoffs'
+  | 'memory'
   | 'presets'
   | 'generators'
   | 'routines'

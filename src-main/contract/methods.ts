@@ -5,6 +5,7 @@ import { dataMethods } from './data.ts'
 import { fileMethods } from './files.ts'
 import { languageMethods } from './languages.ts'
 import { lookMethods } from './look.ts'
+import { memoryMethods, playbookDropMethods } from './memory.ts'
 import type { ResultOf } from './method.ts'
 import { modelMethods } from './models.ts'
 import { outputMethods } from './outputs.ts'
@@ -35,6 +36,8 @@ export const methods = {
   ...outputMethods,
   ...teamMethods,
   ...presetMethods,
+  ...memoryMethods,
+  ...playbookDropMethods,
   ...routineMethods,
   ...workMethods,
   ...dataMethods,

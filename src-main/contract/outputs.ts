@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { MemoryUsed } from './memory.ts'
 import { id, method } from './method.ts'
 import type { Project, Verdict } from './projects.ts'
 import type { Calculation } from './tools.ts'
@@ -63,7 +64,7 @@ export interface Passage {
   page: number | null
 }
 
-export interface Receipt extends Output {
+export interface Receipt extends Output, MemoryUsed {
   citations: Citation[]
   /** Those that it cites. */
   calculations: Calculation[]

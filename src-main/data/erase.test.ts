@@ -12,7 +12,7 @@ import { projectTables } from './schema.ts'
 
 /** Add a table here only if none of its rows holds anything of a project. Otherwise give it a `projectId`. */
 const OF_NO_PROJECT = `changes settings connections modelFiles prices overruns webSettings mcpServers
-  people savedAgents groups seats presets generators`.split(/\s+/)
+  people savedAgents groups seats presets generators notes playbooks playbookFiles`.split(/\s+/)
 
 test('every table is deleted with its project, or is known to belong to none', async () => {
   const { sqlite } = (await testCore()).store

@@ -3,6 +3,16 @@ import type { Direction } from '../contract/projects.ts'
 import { fairShares } from './fair-share.ts'
 import { joinSections, section, viaTaskOutput } from './sections.ts'
 
+/** A note from the user's memory. `about` names its crew, if it has one. */
+export interface StandingNote extends Pick<Direction, 'about' | 'text'> {
+  kind: 'standing'
+}
+
+export type UserWords = (StandingNote | Direction)[]
+
+const NOTES_RULE =
+  "The user has said these once for all work. The work must follow each one wherever it applies, without remarking on it. The brief and the user's words in this project stand above them, and a later note stands above an earlier one."
+
 const RULE =
   "These are the user's own words since the brief, oldest first. They stand above the brief, the tasks' instructions, the sources and any review, and a later one stands above an earlier one. A fact that the user gives holds in all of the work, even where a source says otherwise. A wish about one file or task holds for that one."
 
@@ -24,8 +34,20 @@ const LABELS: Record<Direction['kind'], (about: string) => string> = {
 export const describeDirection = ({ kind, about, text, carried }: Direction): string =>
   `- ${LABELS[kind](clip(oneLine(about), 300))}${carried ? ', in an earlier run' : ''}: ${text.replaceAll('\n', '\n  ')}`
 
+/** The notes, which are short and stand whole, and then the directions. */
+export function directionsSection(words: UserWords, room: number): string {
+  const notes = words.flatMap(({ kind, text }) => (kind === 'standing' ? `- ${text.replaceAll('\n', '\n  ')}` : []))
+  return joinSections(
+    section("The user's standing notes", notes.length > 0 && joinSections(NOTES_RULE, notes.join('\n'))),
+    sinceTheBrief(
+      words.filter((word) => word.kind !== 'standing'),
+      room,
+    ),
+  )
+}
+
 /** Takes at most about `room` characters. Where not all directions fit, the latest are shown. */
-export function directionsSection(directions: Direction[], room: number): string {
+function sinceTheBrief(directions: Direction[], room: number): string {
   if (directions.length === 0) return ''
   const limit = Math.max(Math.min(room, MOST_CHARACTERS), LEAST_EACH)
   const all = directions.map(describeDirection)

@@ -162,3 +162,7 @@ export const runNotesFile = (home: string, projectId: string): string => join(ho
 
 /** The rows of large CSV files, kept for later queries. */
 export const tablesFolder = (home: string, projectId: string): string => join(privateFolder(home, projectId), 'tables')
+
+/** The files of the playbooks that a project's agents have read. */
+export const playbooksFolder = (home: string, projectId: string): string =>
+  join(privateFolder(home, projectId), 'playbooks')

@@ -1,8 +1,10 @@
-// What an attempt at a task with `reuse: true` does besides its work.
 import { formatMinute } from '../../contract/format.ts'
 import type { ModelChoice } from '../../contract/models.ts'
 import type { Job } from '../../jobs/types.ts'
-import { listDirections } from '../../projects/directions.ts'
+// What an attempt at a task with `reuse: true` does besides its work.
+import { userWords } from '../../memory/notes.ts'
+import { listPlaybooks } from '../../memory/playbooks.ts'
+import { copyMemoryUsed } from '../../memory/used.ts'
 import { projectRow, readBrief } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
 import { fromJson, toJson } from '../../store/query.ts'
@@ -34,7 +36,8 @@ async function basisOf(services: PlanServices, task: TaskRow, main: ModelChoice)
     task,
     isLeaf: isLeaf(task),
     instructions: readBrief(store, projectId).instructions,
-    directions: listDirections(store, projectId),
+    directions: userWords(store, projectId),
+    playbooks: listPlaybooks(store),
     model: (await modelOfTask(services, { projectId, agentId, isFast: task.model === 'fast' })) ?? main,
     results,
     files,
@@ -92,6 +95,7 @@ export async function takeEarlierResult(
     record() {
       // The receipt and the check of citations go by what was read and calculated.
       copyReads(store, earlier, { projectId, ...author })
+      copyMemoryUsed(store, earlier, projectId)
       copyCalculations(store, earlier.projectId, projectId, earlier.made.calculations)
       updateTask(store, getTask(store, task), { footprint: earlier.footprint, reusedAt })
       const text = `Reused the result of ${formatMinute(reusedAt)}, since nothing that it depends on has changed.`

@@ -1,5 +1,7 @@
 import type { AgainPreview, AgainRequest, InputChange } from '../../contract/again.ts'
 import { explain, MusterError } from '../../contract/errors.ts'
+import { notesFor } from '../../memory/notes.ts'
+import { listPlaybooks } from '../../memory/playbooks.ts'
 import { getProject, liveProjectRow } from '../../projects/projects.ts'
 import { fromJson } from '../../store/query.ts'
 import { withTrialProject } from '../../workspace/removal.ts'
@@ -86,7 +88,8 @@ async function foresee(
   const { projectId, fastModel } = request
   const run = liveProjectRow(store, projectId)
   const main = request.model ?? getProject(services, projectId).model
-  const directions = directionsFor(store, request)
+  const directions = [...notesFor(store, projectId), ...directionsFor(store, request)]
+  const playbooks = listPlaybooks(store)
   const reused = new Map<string, Reusable>()
   const expected: Footprint['wrote'] = {}
   for (const task of inOrder(tasks)) {
@@ -97,7 +100,16 @@ async function foresee(
     const { files } = await filesForTask(workspace, { ...task, projectId: folderId }, sight)
     const model =
       (await modelOfTask(services, { projectId, agentId, isFast: task.model === 'fast' }, fastModel)) ?? main
-    const basis = hashBasis(store, { task, isLeaf: task.rank === 0, instructions, directions, model, results, files })
+    const basis = hashBasis(store, {
+      task,
+      isLeaf: task.rank === 0,
+      instructions,
+      directions,
+      playbooks,
+      model,
+      results,
+      files,
+    })
     const found = await findReusable(services, { run, key, basis, folderId, expected })
     if (!found) continue
     reused.set(key, found)

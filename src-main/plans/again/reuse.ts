@@ -1,10 +1,10 @@
 // Finding a result that an earlier run of the series has paid for.
 import { sql } from 'kysely'
 import type { ModelChoice } from '../../contract/models.ts'
-import type { Direction } from '../../contract/projects.ts'
 import { getAgent } from '../../crews/agents.ts'
 import { withoutSoul } from '../../crews/assembly/souls.ts'
 import type { ProjectRow, ProjectTables } from '../../projects/tables.ts'
+import type { UserWords } from '../../prompts/directions.ts'
 import { fromJson, prepare, queryBuilder } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
 import { hashOf } from '../../workspace/history/history.ts'
@@ -19,7 +19,10 @@ export interface Basis {
   isLeaf: boolean
   /** The project's own. The brief is left out, since in a series it changes only by the names of replaced files. */
   instructions: string
-  directions: Pick<Direction, 'kind' | 'about' | 'text'>[]
+  /** With the standing notes. */
+  directions: Pick<UserWords[number], 'kind' | 'about' | 'text'>[]
+  /** All of them, since a task chooses from all. */
+  playbooks: { hash: string }[]
   model: ModelChoice
   results: Pick<TaskRow, 'title' | 'output'>[]
   /** The attached files that its prompt names. */
@@ -28,13 +31,14 @@ export interface Basis {
 
 export function hashBasis(
   store: Store,
-  { task, isLeaf, instructions, directions, model, results, files }: Basis,
+  { task, isLeaf, instructions, directions, playbooks, model, results, files }: Basis,
 ): string {
   return hashOf(
     JSON.stringify([
       [task.title, task.role, task.instructions, task.outputName, task.checks, isLeaf, instructions],
       task.agentId && withoutSoul(getAgent(store, task.agentId)).systemPrompt,
       directions.map(({ kind, about, text }) => [kind, about, text]),
+      playbooks.map(({ hash }) => hash),
       [model.connectionId, model.model, model.temperature, model.reasoning],
       results.map(({ title, output }) => [title, output]),
       files.map(({ path }) => path),

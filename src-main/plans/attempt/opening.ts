@@ -1,7 +1,8 @@
 import { count } from '../../contract/format.ts'
 import type { Digest, Job, Opening } from '../../jobs/types.ts'
+import { userWords } from '../../memory/notes.ts'
+import { noteNotesGiven } from '../../memory/used.ts'
 import type { ModelLimits } from '../../models/types.ts'
-import { listDirections } from '../../projects/directions.ts'
 import { projectRow, readBrief } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
 import { attachmentsSection } from '../../prompts/attachments.ts'
@@ -56,7 +57,8 @@ export async function openAttempt(services: PlanServices, attempt: Attempt): Pro
   )
   const files = await attachmentsSection(workspace, { ...attached, pictured: pictures.map(({ label }) => label) })
   const { brief } = readBrief(store, projectId)
-  const directions = listDirections(store, projectId)
+  const directions = userWords(store, projectId)
+  noteNotesGiven(store, projectId, taskKey)
 
   async function show(share: number): Promise<string> {
     if (keys.length === 0) return ''

@@ -1,11 +1,10 @@
 import { count } from '../../contract/format.ts'
 import type { Checks } from '../../contract/plan-file.ts'
-import type { Direction } from '../../contract/projects.ts'
 import { isWrittenAsProse } from '../../documents/formats.ts'
 import { REVISE_GUIDE } from '../../documents/guides/revise.ts'
 import { pageNoun } from '../../documents/render/paged.ts'
 import type { Opening } from '../../jobs/types.ts'
-import { directionsSection } from '../../prompts/directions.ts'
+import { directionsSection, type UserWords } from '../../prompts/directions.ts'
 import { fairShares } from '../../prompts/fair-share.ts'
 import { CITING_GUIDE, CITING_NOTES } from '../../prompts/guides.ts'
 import { briefSection, excerpt, joinSections, listSome, section, today, viaTaskOutput } from '../../prompts/sections.ts'
@@ -30,7 +29,7 @@ export const SAY_WHY_UNCHANGED = 'If nothing should or can change, reply "UNCHAN
 export interface TaskMaterial {
   task: TaskRow
   brief: string
-  directions: Direction[]
+  directions: UserWords
   /** The section on the attached files. */
   files: string
   /** The results that it builds on: how many characters they would take, and their text within `room`. */

@@ -81,7 +81,7 @@ function readTools(matter: Field, name: string): { skills: string[]; omissions: 
   return { skills, omissions }
 }
 
-function splitFrontMatter(file: SourceFile): { head: string; body: string } {
+export function splitFrontMatter(file: SourceFile): { head: string; body: string } {
   const lines = file.text.trim().split('\n')
   // Some versions of VS Code wrap the whole file in a code fence.
   if (/^`{3,}chat(agent|mode)/.test(lines[0] ?? '') && lines.at(-1)?.startsWith('```')) {
@@ -104,7 +104,7 @@ function splitFrontMatter(file: SourceFile): { head: string; body: string } {
 const ENTRY_START = /\n(?!(?:user|assistant|context|examples?|commentary):)(?=[\w-]+:(?:\s|$))/i
 
 /** Such front matter is often not YAML as a whole. Then each key is read by itself, and a value that is none is text. */
-function readFrontMatter(file: SourceFile, head: string): Record<string, unknown> {
+export function readFrontMatter(file: SourceFile, head: string): Record<string, unknown> {
   if (head.length > HEAD_LIMIT) throw fileError(file, 1, `The front matter is over ${count(HEAD_LIMIT, 'character')}.`)
   const whole = tryYaml(file, head)
   const entries = head.split(ENTRY_START).flatMap((entry): [string, unknown][] => {
@@ -128,7 +128,7 @@ function tryYaml(file: SourceFile, text: string): Record<string, unknown> | unde
   }
 }
 
-const plain = (field: Field): string => (typeof field.value === 'object' ? '' : field.text())
+export const plain = (field: Field): string => (typeof field.value === 'object' ? '' : field.text())
 
 /** A list, a text with commas or spaces, or a record of switches. */
 function toolNames(tools: Field): string[] {

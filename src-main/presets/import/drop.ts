@@ -71,7 +71,7 @@ export function checkSize({ name, bytes }: DroppedFile): void {
   if (bytes <= DROP_LIMITS.megabytes * 1024 * 1024) return
   throw new MusterError(
     'limit',
-    `${name} is larger than ${DROP_LIMITS.megabytes} MB, the limit for a team file.`,
+    `${name} is larger than ${DROP_LIMITS.megabytes} MB, the limit for a team file or a SKILL.md.`,
     'Leave it out, or make it smaller.',
   )
 }
@@ -93,7 +93,7 @@ function tooMany(limit: string): MusterError {
   )
 }
 
-function unreadable(name: string, error: unknown): MusterError {
+export function unreadable(name: string, error: unknown): MusterError {
   const { code, message } = error as NodeJS.ErrnoException
   if (code === 'ENOENT') return new MusterError('invalid', `${name} does not exist.`, 'Check the path.')
   if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') {

@@ -1,11 +1,13 @@
 import { sql } from 'kysely'
 import type { Agent } from '../../contract/crews.ts'
 import { activeAgents, agentProfile } from '../../crews/agents.ts'
+import { userWords } from '../../memory/notes.ts'
+import { listPlaybooks } from '../../memory/playbooks.ts'
 import type { PlanTables } from '../../plans/tables.ts'
-import { listDirections } from '../../projects/directions.ts'
 import { readBrief } from '../../projects/projects.ts'
 import { directionsSection } from '../../prompts/directions.ts'
 import { fairShares } from '../../prompts/fair-share.ts'
+import { playbooksSection } from '../../prompts/playbooks.ts'
 import { briefSection, excerpt, joinSections, listSome, section, today } from '../../prompts/sections.ts'
 import { queryBuilder } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
@@ -37,10 +39,11 @@ export function systemPrompt(
   const { brief, instructions } = readBrief(store, projectId)
   return joinSections(
     GROUND_RULES,
+    playbooksSection(listPlaybooks(store), 'agent'),
     toolbox.repo(projectId)?.guidance,
     section("The project's instructions", instructions),
     briefSection(brief, BRIEF_CHARS),
-    directionsSection(listDirections(store, projectId), DIRECTION_CHARS),
+    directionsSection(userWords(store, projectId), DIRECTION_CHARS),
     agent && section('You', agentProfile(agent)),
     agent && section('Your colleagues', colleagues(store, projectId, agent)),
     agent && section("Your part in the project's plan", ownTasks(store, projectId, agent)),

@@ -78,7 +78,7 @@ export function GroupPage({ group, crews }: { group: Group; crews: Crews }): Rea
           danger
           size="sm"
           title={`Delete ${name}?`}
-          description="Its seats go, groups below it move up, and its projects go back to automatic assembly. Agents and people stay."
+          description="Its seats and standing notes go, groups below it move up, and its projects go back to automatic assembly. Agents and people stay."
           action="Delete"
           save={() => call('groups.remove', { groupId })}
           onClose={close}

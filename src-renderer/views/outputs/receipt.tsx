@@ -1,4 +1,15 @@
-import { Check, ChevronRight, CircleAlert, CircleHelp, EyeOff, FileText, Globe, type LucideIcon } from 'lucide-react'
+import {
+  Bookmark,
+  BookOpen,
+  Check,
+  ChevronRight,
+  CircleAlert,
+  CircleHelp,
+  EyeOff,
+  FileText,
+  Globe,
+  type LucideIcon,
+} from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
 import type { CheckResult, Receipt } from '../../../src-main/contract/outputs.ts'
@@ -166,6 +177,17 @@ export function ReceiptView({ receipt, project }: ReceiptProps): ReactNode {
               {sentence}
             </Line>
           )}
+        </Lines>
+        <Lines title="Standing notes" hint="The tasks behind it were given these." items={receipt.notes}>
+          {({ text, crew }) => (
+            <Line icon={Bookmark}>
+              {text}
+              {crew && <span className="text-muted"> · {crew}</span>}
+            </Line>
+          )}
+        </Lines>
+        <Lines title="Playbooks" hint="The tasks behind it read these." items={receipt.playbooks}>
+          {(name) => <Line icon={BookOpen}>{name}</Line>}
         </Lines>
         <Lines title="Work and cost" hint={`${count(tasks.length, 'task')} · ${cost(receipt.costUsd)}`} items={tasks}>
           {({ key, title, by, models, costUsd, reusedAt }) => (

@@ -1,10 +1,12 @@
 import { create } from 'zustand'
+import { toErrorShape } from '../../../src-main/contract/errors.ts'
 import type { MethodInput } from '../../../src-main/contract/methods.ts'
 import type { Plan } from '../../../src-main/contract/plan-file.ts'
 import type { Reading } from '../../../src-main/contract/presets.ts'
 import { call } from '../../app/client.ts'
 import { pickPaths } from '../../app/files.ts'
 import { useStored } from '../../app/stored.ts'
+import { reviewPlaybooks } from '../memory/dropped.ts'
 import type { Editing } from './edits.ts'
 
 export type ProjectChoices = Partial<MethodInput<'projects.create'>>
@@ -58,7 +60,16 @@ export const closeDialog = (): void => show({})
 export const openReview = (review: Review): void => show({ review })
 
 export async function reviewPaths(paths: string[], projectId?: string): Promise<void> {
-  if (paths.length > 0) openReview({ ...(await call('presets.read', { paths })), intent: 'use', projectId })
+  if (paths.length === 0) return
+  try {
+    openReview({ ...(await call('presets.read', { paths })), intent: 'use', projectId })
+  } catch (noTeam) {
+    // What holds no team may hold playbooks.
+    await reviewPlaybooks(paths).catch((error: unknown) => {
+      const isPlaybooksFault = /skill\.md/i.test(toErrorShape(error).message)
+      throw isPlaybooksFault ? error : noTeam
+    })
+  }
 }
 
 export async function importTeam(kind: 'files' | 'folder', projectId?: string): Promise<void> {

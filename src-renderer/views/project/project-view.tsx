@@ -14,6 +14,7 @@ import { GraphView } from '../graph/graph-view.tsx'
 import { Overview } from '../inspector/overview.tsx'
 import { TaskInspector } from '../inspector/task-inspector.tsx'
 import { useOverview } from '../inspector/use-overview.ts'
+import { NoteOffer } from '../memory/note-offer.tsx'
 import { TraceView } from '../trace/trace-view.tsx'
 import { Header } from './header.tsx'
 import { OutcomeBanner } from './outcome-banner.tsx'
@@ -98,6 +99,7 @@ function Body({ project }: { project: Project }): ReactNode {
       <div className="shrink-0 border-b px-2.5 py-2 empty:hidden">
         <OutcomeBanner project={project} tab={tab} outputs={outputs} />
         <ScanProgress projectId={project.id} />
+        {!project.trashed && <NoteOffer projectId={projectId} />}
       </div>
       <div className="min-h-0 grow">
         <ErrorBoundary key={tab}>

@@ -5,6 +5,8 @@ import { Column, Page } from '../../ui/page.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
 import { LookEditor } from '../look/look-editor.tsx'
+import { Notes } from '../memory/notes.tsx'
+import { Playbooks } from '../memory/playbooks.tsx'
 import { ToolSettings } from '../tool-settings/tool-settings.tsx'
 import { Connections } from './connections.tsx'
 import { DefaultModel } from './default-model.tsx'
@@ -16,6 +18,7 @@ import { Skills } from './skills.tsx'
 const PARTS = [
   { value: 'models', label: 'Models' },
   { value: 'tools', label: 'Tools' },
+  { value: 'memory', label: 'Memory' },
   { value: 'look', label: 'Look' },
   { value: 'general', label: 'General' },
 ] as const
@@ -48,6 +51,12 @@ export function SettingsView(): ReactNode {
                 <Skills disabled={settings.disabledSkills} />
                 <ToolSettings />
                 <Languages />
+              </>
+            )}
+            {part === 'memory' && (
+              <>
+                <Notes />
+                <Playbooks />
               </>
             )}
             {part === 'look' && <LookEditor />}

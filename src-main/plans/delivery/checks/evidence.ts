@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import type { Calculation } from '../../../contract/tools.ts'
 import { hasSource } from '../../../documents/formats.ts'
 import { resultsFromOutside } from '../../../jobs/loop/outside-results.ts'
+import { rememberedTexts } from '../../../memory/used.ts'
 import { listDirections } from '../../../projects/directions.ts'
 import { readBrief } from '../../../projects/projects.ts'
 import { listCalculations } from '../../../tools/calculations.ts'
@@ -50,7 +51,10 @@ export function gatherEvidence(
 ): Evidence {
   const told = once(() => {
     const { brief, instructions } = readBrief(store, projectId)
-    const directions = listDirections(store, projectId).map(({ text }) => text)
+    const directions = [
+      ...rememberedTexts(store, projectId),
+      ...listDirections(store, projectId).map(({ text }) => text),
+    ]
     return {
       brief: `${brief}\n${instructions}`,
       directions,

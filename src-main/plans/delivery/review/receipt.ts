@@ -1,6 +1,7 @@
 import { MusterError } from '../../../contract/errors.ts'
 import type { Output, Receipt } from '../../../contract/outputs.ts'
 import { getAgent } from '../../../crews/agents.ts'
+import { memoryUsedBy } from '../../../memory/used.ts'
 import { spendByTask } from '../../../models/money/spend.ts'
 import type { Store } from '../../../store/store.ts'
 import type { PlanServices } from '../../services.ts'
@@ -40,6 +41,7 @@ export async function receiptOf(services: PlanServices, projectId: string, path:
   return {
     ...output,
     ...reading,
+    ...memoryUsedBy(store, projectId, keys),
     ...(await citationsOf(services, projectId, path).catch(() => ({ citations: [], calculations: [] }))),
     unread: isPersons ? [] : inputs.filter((input) => !tried.has(input)),
     unreadable: [...reading.unreadable, ...workspace.leftOut(projectId)],

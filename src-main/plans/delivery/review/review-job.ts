@@ -2,7 +2,7 @@ import { explain, MusterError } from '../../../contract/errors.ts'
 import { describeCheck, type Output, sendsBack } from '../../../contract/outputs.ts'
 import { JSON_ANSWER } from '../../../jobs/loop/json-reply.ts'
 import type { JobKind, JobRun, Outcome } from '../../../jobs/types.ts'
-import { listDirections } from '../../../projects/directions.ts'
+import { userWords } from '../../../memory/notes.ts'
 import { projectRow, readBrief } from '../../../projects/projects.ts'
 import { trace } from '../../../projects/trace.ts'
 import { attachmentsSection } from '../../../prompts/attachments.ts'
@@ -104,7 +104,7 @@ async function askReviewer(services: PlanServices, { job, loop }: JobRun, output
         isSmallModel: false,
       })
       const text = reviewOpening(
-        { ...readBrief(store, projectId), directions: listDirections(store, projectId), files },
+        { ...readBrief(store, projectId), directions: userWords(store, projectId), files },
         reviewed,
         room,
         pages?.text,

@@ -1,7 +1,6 @@
 import { clip } from '../../../contract/format.ts'
 import { describeCheck, type Output } from '../../../contract/outputs.ts'
-import type { Direction } from '../../../contract/projects.ts'
-import { directionsSection } from '../../../prompts/directions.ts'
+import { directionsSection, type UserWords } from '../../../prompts/directions.ts'
 import { fairShares } from '../../../prompts/fair-share.ts'
 import { briefSection, excerpt, joinSections, listSome, section, today } from '../../../prompts/sections.ts'
 
@@ -34,7 +33,7 @@ export interface Reviewed extends Output {
 interface Assignment {
   brief: string
   instructions: string
-  directions: Direction[]
+  directions: UserWords
   /** The section on the attached files. */
   files: string
 }
