@@ -28,7 +28,7 @@ The tones are NOTE, IMPORTANT, TIP (green), WARNING (amber) and CAUTION (red, fo
 \`\`\`chart
 {"type":"bar","title":"<what is measured>","unit":"<unit>","labels":["<a>","<b>"],"series":[{"name":"<name>","values":[1,2]}]}
 \`\`\`
-The types are bar (also "stacked" or "horizontal": true), line, pie, doughnut and waterfall.
+The types are bar (also "stacked" or "horizontal": true), line, pie, doughnut and waterfall. A series takes "color" (red, amber, green, grey or #rrggbb), so that a colour keeps its meaning from chart to chart. "highlight":["<b>"] marks the bars that the title is about.
 \`\`\`mermaid
 flowchart TD
 A([<start>]) --> B{<question>}

@@ -159,6 +159,23 @@ test('a template gives its styles, page, header and colour, and none of its text
   expect(bodyOf(bytes)).toMatch(/w:val="berschrift1".*<w:numId w:val="4"\/>.*w:fill="7A2E3B".*w:h="20160"/)
 })
 
+test("a letterhead gets page numbers, and its colour in the place of Word's stock blue", async () => {
+  const file = openPackage((await word('---\naccent: 1e5c45\n---\nHi')).bytes)
+  const footers = file.links('/word/document.xml', 'footer').map(({ target }) => target.slice(1))
+  const template = edited(file.zip(), {
+    'word/styles.xml': (xml) => xml.replace(/("Subtitle".*?w:color w:val=)"\w+"/s, '$1"4F81BD" w:themeColor="accent1"'),
+    ...Object.fromEntries(footers.map((path) => [path, (xml: string) => xml.replaceAll('PAGE', 'DATE')])),
+  })
+  const { bytes } = await word('One\n\\newpage\nTwo', { template })
+  expect(schemaFaults(bytes)).toEqual([])
+  expect(openPackage(bytes).text('/word/styles.xml')).not.toContain('4F81BD')
+  expect(
+    openPackage(bytes)
+      .text(`/${footers[0]}`)
+      .match(/\bPAGE\b/g),
+  ).toHaveLength(1)
+})
+
 test('a procedure runs straight down, with its ways out beside it', async () => {
   const flow = parseFlow('flowchart TD\nA --> B\nB -->|No| S[Ask]:::stop\nB -->|Yes| C\nC -->|No| S\nC --> D:::done')
   const { boxes, arrows } = await layoutFlow(flow, { width: 480, height: 600, font: 'Calibri', fontSize: 10 })

@@ -114,8 +114,16 @@ export function form(rows: FormField[][], room: Room): Grid {
   const cells = rows.map((row) => {
     const ends = [0, ...endsOf(row)].map((end) => edges.indexOf(end))
     return row.map(({ label, content, lines, share }, at): Cell => {
-      const height = WRITING_HEIGHT * lines - 4
+      const height = WRITING_HEIGHT - 4
       const input: Element = { kind: 'input', width: share * room.width - 12, height, description: plainText(label) }
+      // Ruled lines guide a hand. The box's own edge is the last of them.
+      const ruled = (): Element => {
+        const one = { ...input, height: WRITING_HEIGHT - 2 }
+        const rows = Array.from({ length: lines }, (_, line): Cell[] => [
+          { elements: [one], borders: line < lines - 1 ? { bottom: { color: room.theme.rule, width: 0.5 } } : {} },
+        ])
+        return { kind: 'grid', widths: [share * room.width - 12], rows }
+      }
       const filled =
         content.length > 0
           ? [text('Table Text', named(spaceChoices(content), label), { before: 2, after: 2, line: 1.15 })]
@@ -124,7 +132,7 @@ export function form(rows: FormField[][], room: Room): Grid {
         elements: [
           ...(label.length > 0 ? [text('Field Label', label)] : []),
           ...filled,
-          ...(filled.length === 0 || lines > 1 ? [input] : []),
+          ...(lines > 1 ? [ruled()] : filled.length === 0 ? [input] : []),
         ],
         span: Math.max(1, (ends[at + 1] ?? 0) - (ends[at] ?? 0)),
         borders: { top: line, start: line, bottom: line, end: line },

@@ -78,7 +78,7 @@ export function ratingScale({ points, ends }: Scale, statements: Inline[][], roo
     cell(text('Table Text', spans), { borders: { bottom: line } }),
     ...points.map((point) => {
       const box = { text: '☐', tick: false, name: `${plainText(spans)} ${point}` }
-      return cell(text('Table Text', [box], { align: 'center', size: styles.Normal.size + 1 }), {
+      return cell(text('Table Text', [box], { align: 'center', size: styles.Normal.size + 4 }), {
         borders: { bottom: line },
       })
     }),

@@ -64,6 +64,8 @@ function needsOf({ rows, columns }: TableBlock, { styles }: Room): Need[] {
       )
     const isFigure = (line: Inline[]): boolean => /^\D{0,4}\d[^\p{L}]*\p{L}{0,4}$/u.test(plainText(line))
     const pieces = [...header.flatMap(words), ...body.flat().flatMap((line) => (isFigure(line) ? [line] : words(line)))]
+    // Where there are few columns, a short header stays on one line.
+    if (columns.length <= 5) pieces.push(...header.filter((line) => plainText(line).length <= 14))
     const least = Math.min(longest(pieces), align === 'end' ? Infinity : LONGEST_WORD)
     const isValue = at === 1 && columns.length === 2 && header.flat().length === 0
     const isToFillIn = body.every((lines) => lines.flat().length === 0)

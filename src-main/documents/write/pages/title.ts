@@ -41,5 +41,7 @@ export function titleElements(title: Inline[] | undefined, meta: FrontMatter, ro
   if (isFilled) return [banner(lines, [15, 18, 15, 18])]
   // A template's own styles say how its title looks.
   const rule = theme.template ? undefined : { color: theme.accent, width: 1.5, space: 8 }
-  return lines.map((line) => (line === lines.at(-1) ? { ...line, rule, after: 14 } : line))
+  // A letterhead often ends right at the top margin.
+  const spaced = lines.map((line, at) => (at === 0 && theme.template ? { ...line, before: 14 } : line))
+  return spaced.map((line) => (line === spaced.at(-1) ? { ...line, rule, after: 14 } : line))
 }

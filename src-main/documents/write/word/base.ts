@@ -4,10 +4,13 @@ import { all, child, type Element, parseXml, valueAt } from '../../read/xml.ts'
 import { OFFICE, type OfficePackage, openPackage } from '../office/package.ts'
 import { type Content, type Xml, xml } from '../office/xml.ts'
 import type { Given } from '../pages/layout.ts'
-import { DOCUMENT, root } from './markup.ts'
+import { DOCUMENT, hex, root } from './markup.ts'
 
 /** What a template keeps. Its text goes, and with it the pictures, comments and notes that belong to the text. */
 const KEPT = /\/(?:styles|numbering|theme|fontTable|header|footer)$/
+
+/** The colours of titles and headings in the default designs of Word 2007 to 2023. */
+const STOCK_BLUES = '4F81BD 365F91 243F60 17365D 5B9BD5 2E74B5 1F4D78 4472C4 2F5496 1F3763 0F4761'.split(' ')
 
 /** The package that a document is written into: an empty one, or the user's template without its text. */
 export interface Base {
@@ -46,6 +49,7 @@ export function openBase(template: Uint8Array | undefined): Base {
   }
   const page = child(last, 'pgSz') && { width: points('pgSz', 'w', 612), height: points('pgSz', 'h', 792), margin }
   const { size, ...style } = styleOf(read('styles'), read('theme'))
+  if (style.accent) recolorStock(file, style.accent)
   return {
     file,
     read,
@@ -82,6 +86,18 @@ function openTemplate(bytes: Uint8Array): OfficePackage {
     // Whatever the cause, the next step is the same.
   }
   throw new MusterError('invalid', 'The template is not a Word file that can be opened.', 'Save it again as .docx.')
+}
+
+/**
+ * A letterhead is often Word's stock design with a colour put on its main headings. The styles that its maker never
+ * used are still in the stock blue, and would clash.
+ */
+function recolorStock(file: OfficePackage, accent: string): void {
+  const path = file.links(DOCUMENT, 'styles')[0]?.target ?? ''
+  const styles = file.text(path)
+  if (!styles || STOCK_BLUES.includes(accent.slice(1).toUpperCase())) return
+  const stock = new RegExp(`(w:(?:val|color))="(?:${STOCK_BLUES.join('|')})"(?: w:theme\\w+="\\w+")*`, 'g')
+  file.put(path, { markup: styles.replaceAll(stock, `$1="${hex(accent)}"`) })
 }
 
 const isOn = (element: Element | undefined): boolean =>
