@@ -31,7 +31,10 @@ export async function measure(): Promise<Figure[]> {
   let calls = 0
   const run: Run = async (name, input) => {
     const job = { projectId, jobId: 1, taskKey: null, agentId: null, callKey: `${++calls}`, pageChars: 10_000 }
-    const context = { ...job, writes: 'scratch', sight: 'blind', abort: new AbortController().signal } as const
+    const search = (): never => {
+      throw new Error('A query does not search the web.')
+    }
+    const context = { ...job, search, writes: 'scratch', sight: 'blind', abort: new AbortController().signal } as const
     const result = await tools.find((tool) => tool.name === name)!.run(input as never, context)
     return (typeof result === 'function' ? (store.write(result) as ToolReply) : result).text
   }

@@ -3,6 +3,7 @@ import type { Failure } from './failures.ts'
 import { LONG_OUTPUT } from './money/allowance.ts'
 import type { PromptSize, Tariff, Usage } from './money/cost.ts'
 import { MOST_PICTURES, sightOf } from './pictures.ts'
+import type { SearchTerms } from './search.ts'
 import type { Throttle } from './throttle.ts'
 import type { ModelLimits, ModelReply, ModelRequest } from './types.ts'
 
@@ -15,6 +16,8 @@ export interface ModelFacts extends ModelLimits {
   contextAdvice?: string
   tariff: Tariff
   priceSource: PriceSource
+  /** Set if its provider has a web search. */
+  search?: SearchTerms
   /** Runs on this computer. */
   local: boolean
   /** How many calls it takes at once. */

@@ -13,6 +13,7 @@ import { USUAL_OUTPUT } from './money/allowance.ts'
 import { type Listing, lookUp } from './money/catalogue.ts'
 import type { Rates, Tariff } from './money/cost.ts'
 import type { Patience } from './retry.ts'
+import { SEARCH_TERMS } from './search.ts'
 import { Throttle } from './throttle.ts'
 import { hiddenOverflow } from './wire/overflow.ts'
 import { adapt, hasPictures, type Quirks, takesCacheMarks } from './wire/quirks.ts'
@@ -118,6 +119,7 @@ export class Server implements Backend {
       mostPictures: Math.min(limits.mostPictures, quirks.mostPictures ?? Infinity),
       contextAdvice: runsItself && !onOllama(found, model) ? found.program && CONTEXT_ADVICE[found.program] : undefined,
       ...(await this.#pricing(choice, free || recognised, size?.rates)),
+      search: SEARCH_TERMS[this.#row.kind],
       local: recognised || (this.#loopback && declaredFree && !found?.program),
       // vLLM exists to batch calls. The others slow down, or split their context between them.
       slots: recognised && found.program !== 'vLLM' ? 1 : Infinity,
@@ -139,7 +141,8 @@ export class Server implements Backend {
     }
     const silenceMs = this.#patience.silenceMs * (this.#loopback ? 4 : 1)
     const sent = await sendRequest({ http: this.#http, endpoint: this.#endpoint, quirks, silenceMs }, exchange)
-    if (exchange.abort.aborted) return sent
+    // The refusal of a search says nothing about the model's other calls.
+    if (exchange.abort.aborted || exchange.searches) return sent
 
     // The server may have been away at the last look, or has only now loaded the model.
     const isBack = sent.reply && !this.#lastReplied

@@ -28,8 +28,16 @@ export type Message<Shown = Picture> =
   | { role: 'assistant'; parts: ReplyPart[] }
   | { role: 'tool'; id: string; name: string; text: string; failed: boolean; pictures?: Shown[] }
 
+/** A page that the provider's search has returned. No model wrote its address. */
+export interface Source {
+  url: string
+  title?: string
+}
+
 export interface ModelReply {
   parts: ReplyPart[]
+  /** Set on the reply to a request that `searches`. */
+  sources?: Source[]
   /** `length` and `filtered` replies are incomplete. */
   finish: 'stop' | 'length' | 'filtered'
   /** As the server reported them. */
@@ -45,6 +53,8 @@ export interface ModelRequest {
   system: string
   messages: Message[]
   tools: LanguageModelV4FunctionTool[]
+  /** Lets the provider run its own web search once, in place of `tools`. */
+  searches?: boolean
   /** Asks for a JSON reply of this shape where the server can hold it to one. The caller still validates. */
   schema?: JSONSchema7
   /** A narrower shape for a small model, with tuples and patterns that providers refuse. */

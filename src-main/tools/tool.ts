@@ -1,8 +1,10 @@
 import type { z } from 'zod'
 import type { Handlers } from '../contract/method.ts'
+import type { ModelChoice } from '../contract/models.ts'
 import type { Calculation, Skill, toolMethods } from '../contract/tools.ts'
 import type { Illustrated } from '../documents/types.ts'
 import type { Keys } from '../models/connections/keys.ts'
+import type { Found } from '../models/search.ts'
 import type { Sight } from '../models/types.ts'
 import type { Http } from '../net/http.ts'
 import type { Core, Feature } from '../store/core.ts'
@@ -26,6 +28,8 @@ export interface ToolContext {
   /** The most text that a result may hold, sized to the model's context. */
   pageChars: number
   sight: Sight
+  /** Searches through the provider of the job's model, as a call that the project pays for once. */
+  search: (query: string) => Promise<Found>
   abort: AbortSignal
 }
 
@@ -90,10 +94,10 @@ export interface TestReport {
 }
 
 export interface Toolbox {
-  /** The skills that really exist and are turned on. */
-  skills: () => Skill[]
+  /** The skills that really exist and are turned on. Without a search service, `model` decides whether there is search. */
+  skills: (model?: ModelChoice | null) => Skill[]
   /** The tools of the default skills and of `skills`, always in the same order. Unknown skills are passed over. */
-  forJob: (projectId: string, skills: readonly string[]) => Promise<Tool[]>
+  forJob: (projectId: string, skills: readonly string[], model?: ModelChoice) => Promise<Tool[]>
   /** Runs after a job has given its last reply. What it returns is added to that job's result. */
   afterJob: (context: ToolContext) => Promise<TestReport | undefined>
   /** Clones a repository into a project's folder, before its row exists. Call the result once it does, in that transaction. */

@@ -1,5 +1,7 @@
+import type { ModelChoice } from '../contract/models.ts'
 import type { Skill } from '../contract/tools.ts'
 import { createKeys } from '../models/connections/keys.ts'
+import { searchUrlOf } from '../models/search.ts'
 import { createHttp } from '../net/http.ts'
 import { readSettings } from '../store/settings.ts'
 import { askUser } from './ask-user.ts'
@@ -21,7 +23,7 @@ import type { Tool, Toolbox, ToolServices } from './tool.ts'
 import { cleanHost } from './web/address.ts'
 import { webFetch } from './web/fetch.ts'
 import { copyKnownUrls } from './web/known-urls.ts'
-import { setSearch, webSearch } from './web/search.ts'
+import { providerSearch, setSearch, webSearch } from './web/search.ts'
 import { readWebSettings, writeWebSettings } from './web/settings.ts'
 
 const FILES: Skill = {
@@ -52,37 +54,42 @@ export function createToolbox(given: Omit<ToolServices, 'keys' | 'http'>): Toolb
   const toolsOfServer = mcpTools(services, pool)
 
   const [ask, fetch, search] = [askUser(store), webFetch(services), webSearch(services)]
-  const canSearch = (): boolean => readWebSettings(store).search !== null
+  /** A service of the user's comes before the provider's search. */
+  function searchFor(model: ModelChoice | null | undefined): Tool[] {
+    if (readWebSettings(store).search) return [search]
+    const url = searchUrlOf(store, model)
+    return url ? [providerSearch(services, url)] : []
+  }
   const [files, compute, commands] = [
     fileTools(workspace),
     [runJs(workspace), runSql(services)],
     [shell(services, sandbox)],
   ]
   const calculators = compute.map((tool) => citable(store, tool))
-  const builtIn: [Skill, () => Tool[]][] = [
+  const builtIn: [Skill, (model?: ModelChoice) => Tool[]][] = [
     [FILES, () => files],
     [COMPUTE, () => calculators],
-    [WEB, () => (canSearch() ? [fetch, search] : [fetch])],
+    [WEB, (model) => [fetch, ...searchFor(model)]],
     [SHELL, () => commands],
   ]
-  const allSkills = (): Skill[] => [
+  const allSkills = (model = readSettings(store).model): Skill[] => [
     FILES,
     COMPUTE,
-    canSearch() ? WEB : WEB_WITHOUT_SEARCH,
+    searchFor(model).length > 0 ? WEB : WEB_WITHOUT_SEARCH,
     SHELL,
     ...serverRows(store).map(mcpSkill),
   ]
 
   return {
-    skills() {
+    skills(model) {
       const { disabledSkills } = readSettings(store)
-      return allSkills().filter(({ name }) => !disabledSkills.includes(name))
+      return allSkills(model).filter(({ name }) => !disabledSkills.includes(name))
     },
-    async forJob(projectId, skills) {
+    async forJob(projectId, skills, model) {
       const { disabledSkills } = readSettings(store)
       const has = ({ name, isDefault }: Skill): boolean =>
         (isDefault || skills.includes(name)) && !disabledSkills.includes(name)
-      const tools = [ask, ...builtIn.flatMap(([skill, toolsOf]) => (has(skill) ? toolsOf() : []))]
+      const tools = [ask, ...builtIn.flatMap(([skill, toolsOf]) => (has(skill) ? toolsOf(model) : []))]
       if (!skills.some((name) => name.startsWith('mcp:'))) return tools
       const servers = serverRows(store).filter((row) => has(mcpSkill(row)))
       return tools.concat(...(await Promise.all(servers.map((row) => toolsOfServer(projectId, row)))))
@@ -98,7 +105,7 @@ export function createToolbox(given: Omit<ToolServices, 'keys' | 'http'>): Toolb
     },
     feature: {
       handlers: {
-        'skills.list': allSkills,
+        'skills.list': () => allSkills(),
         'web.get': () => readWebSettings(store),
         'web.setSearch': (setup) => setSearch(services, setup),
         'web.setAllowedHosts': ({ hosts }) =>

@@ -26,12 +26,16 @@ export interface ModelCall {
   turn: number
   /** The output limit that was sent. */
   limit: number
+  /** How often the request lets the provider's own search run. */
+  mostSearches: number
 }
 
 export interface Scripted {
   thinking?: string
   text?: string
   calls?: { name: string; input: unknown }[]
+  /** What the provider's search finds each time. It stops at the request's limit. */
+  searches?: Answer['searches']
   /** How many deltas the text arrives in. */
   chunks?: number
   chunkDelayMs?: number
@@ -129,7 +133,7 @@ export async function startModelServer(
 function describe(
   body: any,
   headers: IncomingHttpHeaders,
-  { messages, tools, pictures, limit = Infinity }: Asked,
+  { messages, tools, pictures, limit = Infinity, mostSearches = 0 }: Asked,
 ): ModelCall {
   const texts = (role: string) => messages.filter((message) => message.role === role).map(({ text }) => text)
   const [system = ''] = texts('system')
@@ -155,12 +159,13 @@ function describe(
     tools: tools.map(({ name }) => name),
     pictures: pictures.map(({ data }) => Buffer.from(data, 'base64')),
     limit,
+    mostSearches,
     turn: texts('assistant').length,
   }
 }
 
 /** The reply as far as `limit` tokens of four characters reach, thinking first. */
-function toAnswer(reply: Scripted, { turn }: ModelCall, limit: number, response: ServerResponse) {
+function toAnswer(reply: Scripted, { turn, mostSearches }: ModelCall, limit: number, response: ServerResponse) {
   let length = 0
   function fit(whole: string) {
     const kept = whole.slice(0, Math.max(0, limit * 4 - length))
@@ -181,5 +186,6 @@ function toAnswer(reply: Scripted, { turn }: ModelCall, limit: number, response:
     }
   }
   const finish = length > limit * 4 ? 'length' : (reply.finish ?? (calls.length > 0 ? 'tool_calls' : 'stop'))
-  return { thinking, text: pieces(), calls, finish, output: Math.min(limit, Math.ceil((length + 2) / 4)) }
+  const searches = reply.searches?.slice(0, mostSearches) ?? []
+  return { thinking, searches, text: pieces(), calls, finish, output: Math.min(limit, Math.ceil((length + 2) / 4)) }
 }

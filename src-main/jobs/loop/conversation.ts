@@ -1,5 +1,6 @@
 import type { LanguageModelV4FunctionTool } from '@ai-sdk/provider'
 import type { Illustrated } from '../../documents/types.ts'
+import { type Found, searchRequest } from '../../models/search.ts'
 import type { CallOutcome, ModelLimits, ModelReply, ModelRequest, Sight } from '../../models/types.ts'
 import { projectRow } from '../../projects/projects.ts'
 import { trace, type TraceLine } from '../../projects/trace.ts'
@@ -207,6 +208,15 @@ export class Conversation {
       tools: [],
       onText: () => {},
       record: ({ parts }) => record(textOf(parts)),
+    })
+  }
+
+  /** One search by the model's provider. `record` runs in the transaction that settles it. */
+  search(query: string, record: (found: Found) => void): Promise<CallOutcome> {
+    return this.#call({
+      ...searchRequest(this.#setup.model, query),
+      onText: () => {},
+      record: ({ parts, sources = [] }) => record({ summary: textOf(parts), sources }),
     })
   }
 

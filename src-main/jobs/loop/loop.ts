@@ -10,7 +10,7 @@ import { checkConduct } from './conduct.ts'
 import { Conversation } from './conversation.ts'
 import { lastWholeReply } from './cuts/continuation.ts'
 import { afterCut, unfinishedFile } from './cuts/cut-off.ts'
-import { withinToolLimit } from './declare/many-tools.ts'
+import { withFindableTools } from './declare/many-tools.ts'
 import { digestFor, Unanswered } from './digests.ts'
 import { asIntent } from './intent.ts'
 import { callKeyOf, callsOf, type Stored, textOf } from './journal.ts'
@@ -35,19 +35,19 @@ export async function runLoop(services: LoopServices, given: LoopSetup): Promise
     ({ effect, needsSight }) =>
       (given.mode === 'agent' || effect === 'read') && !(needsSight && limits.sight === 'blind'),
   )
-  const setup = { ...given, tools: withinToolLimit(allowed) }
+  const setup = { ...given, tools: withFindableTools(allowed, limits.contextTokens) }
   const conversation = new Conversation(services, setup, limits)
-  const { journal } = conversation
-
-  if (journal.length === 0) {
-    try {
-      await open(services, setup, conversation)
-    } catch (error) {
-      if (error instanceof Unanswered) return withoutReply(services, setup, error.outcome)
-      throw error
-    }
+  try {
+    if (conversation.journal.length === 0) await open(services, setup, conversation)
+    return await takeSteps(services, setup, conversation)
+  } catch (error) {
+    if (error instanceof Unanswered) return withoutReply(services, setup, error.outcome)
+    throw error
   }
+}
 
+async function takeSteps(services: LoopServices, setup: LoopSetup, conversation: Conversation): Promise<Outcome> {
+  const { journal } = conversation
   for (;;) {
     const last = journal.findLast((entry) => entry.role !== 'notes')
     const pending = pendingCalls(journal)

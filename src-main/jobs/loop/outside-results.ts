@@ -3,7 +3,7 @@ import { queryBuilder } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
 import type { JobTables } from '../tables.ts'
 
-/** What web pages, code, commands and servers have told a project's jobs. The other tools only repeat what the project holds. */
+/** What web pages, code, commands and servers have told a project's jobs. The other tools only repeat what the project holds, and a search can hold a model's own words. */
 export function resultsFromOutside(store: Store, projectId: string): string[] {
   const query = queryBuilder<JobTables>()
     .selectFrom('journal')
@@ -12,6 +12,6 @@ export function resultsFromOutside(store: Store, projectId: string): string[] {
     .where('projectId', '=', projectId)
     .where(sql`entry ->> 'role'`, '=', 'tool')
     .where(sql<boolean>`entry ->> 'name' not glob 'files_*'`)
-    .where(sql`entry ->> 'name'`, 'not in', ['task_output', 'add_tasks'])
+    .where(sql`entry ->> 'name'`, 'not in', ['web_search', 'tools_find', 'task_output', 'add_tasks'])
   return store.all(query).map(({ text }) => text)
 }

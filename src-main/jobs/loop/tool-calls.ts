@@ -8,6 +8,7 @@ import type { KeptPicture } from '../tables.ts'
 import type { LoopSetup } from '../types.ts'
 import { approvalFor } from './approvals.ts'
 import type { Conversation } from './conversation.ts'
+import { searchOnce, Unanswered } from './digests.ts'
 import { asIntent } from './intent.ts'
 import type { ToolCall } from './journal.ts'
 import { checkRepeat, earlierJobsOfTask } from './repeats.ts'
@@ -45,10 +46,23 @@ export function toolContext(
   services: LoopServices,
   setup: LoopSetup,
   callKey: string,
-  { pageChars, sight }: Conversation,
+  conversation: Conversation,
 ): ToolContext {
+  const { pageChars, sight } = conversation
+  const search: ToolContext['search'] = (query) => searchOnce(services, conversation, callKey, query)
   const { id: jobId, projectId, taskKey, agentId } = services.job
-  return { projectId, jobId, taskKey, agentId, callKey, pageChars, sight, writes: setup.writes, abort: services.abort }
+  return {
+    projectId,
+    jobId,
+    taskKey,
+    agentId,
+    callKey,
+    pageChars,
+    sight,
+    search,
+    writes: setup.writes,
+    abort: services.abort,
+  }
 }
 
 /** Runs the next call, or the next reading calls side by side. Results are journalled in the order of the calls. */
@@ -170,7 +184,7 @@ async function runToolCall(
       return 'parked'
     })
   } catch (error) {
-    if (services.abort.aborted || isDiskFull(error) || !services.isRunning()) throw error
+    if (error instanceof Unanswered || services.abort.aborted || isDiskFull(error) || !services.isRunning()) throw error
     logError(services.home, 'tool call', error)
     return fail(explain(error))
   }

@@ -2,7 +2,8 @@ import type { Price } from '../../contract/models.ts'
 import { likelyPictureTokens, mostPictureTokens, picturesIn } from '../pictures.ts'
 import type { Message, ModelRequest, Picture } from '../types.ts'
 
-export type Rates = Price & { cacheWrite?: number }
+/** `feeUsd` is charged once for the call, beside its tokens. */
+export type Rates = Price & { cacheWrite?: number; feeUsd?: number }
 
 /** The rates for a prompt of this many tokens, since long ones cost more with some providers. */
 export type Tariff = (inputTokens: number) => Rates
@@ -15,6 +16,8 @@ export interface Usage {
   output: number
   /** The part of `output` that the server counts outside its output limit. */
   uncounted?: number
+  /** How often the provider ran its web search. */
+  searches?: number
   /** What the server says that it billed. */
   costUsd?: number
 }
@@ -25,7 +28,7 @@ export function costOf(price: Rates, { input, cached, cacheWrite = 0, output }: 
     cached * (price.cached ?? price.input) +
     cacheWrite * (price.cacheWrite ?? price.input) +
     output * price.output
-  return millionths / 1e6
+  return millionths / 1e6 + (price.feeUsd ?? 0)
 }
 
 /** The cost if every input token is billed at the dearest rate that it could be. */

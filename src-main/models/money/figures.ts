@@ -14,6 +14,8 @@ export interface Quote extends Pick<ModelRequest, 'payer' | 'model'> {
   overrun: Overrun
   input: Pick<PromptSize, 'likely' | 'atMost'>
   outputLimit: number
+  /** The fee for the one search that it may run. */
+  searchUsd?: number
 }
 
 export type Charge =
@@ -33,7 +35,8 @@ const UNSEEN_TOKENS_PER_MS = 0.3
 /** What a call is shown to have cost, and the most that it can have cost. */
 export function figuresOf(quote: Quote, charge: Charge): Figures {
   const usage = usageOf(quote, charge)
-  const price = quote.tariff(usage.input)
+  const feeUsd = quote.searchUsd && quote.searchUsd * (usage.searches ?? 0)
+  const price = { ...quote.tariff(usage.input), feeUsd }
   const billedUsd = quote.priceSource === 'user' ? undefined : usage.costUsd
   const costUsd = billedUsd ?? costOf(price, usage)
   return {
@@ -50,20 +53,21 @@ export function figuresOf(quote: Quote, charge: Charge): Figures {
   }
 }
 
-function usageOf({ input, outputLimit }: Quote, charge: Charge): Usage {
+function usageOf({ input, outputLimit, searchUsd }: Quote, charge: Charge): Usage {
   if (charge.state === 'reported') return charge.usage
   if (charge.state === 'refused') return { input: 0, cached: 0, output: 0 }
-  return { input: input.likely, cached: 0, output: Math.min(likelyTokens(charge.written), outputLimit) }
+  const output = Math.min(likelyTokens(charge.written), outputLimit)
+  return { input: input.likely, cached: 0, output, searches: searchUsd ? 1 : 0 }
 }
 
 /** The model wrote at most a token for each byte that arrived, and what it had the time to write unseen. */
 function ceilingOf(
-  { tariff, overrun, input, outputLimit }: Quote,
+  { tariff, overrun, input, outputLimit, searchUsd = 0 }: Quote,
   { written, openMs }: Extract<Charge, { state: 'estimated' }>,
 ): Pick<Figures, 'ceilingUsd' | 'ceilingTokens'> {
   const output = Math.min(outputLimit, written + Math.ceil(openMs * UNSEEN_TOKENS_PER_MS)) + overrun.thinkingTokens
   return {
-    ceilingUsd: worstCost(tariff(input.atMost), input.atMost, output) * overrun.markup,
+    ceilingUsd: worstCost(tariff(input.atMost), input.atMost, output) * overrun.markup + searchUsd,
     ceilingTokens: input.atMost + output,
   }
 }

@@ -11,6 +11,9 @@ import { noteProgress, reserve, settle, type Shortfall } from './ledger.ts'
 import { noteOverrun, readOverrun } from './overruns.ts'
 import { recountGuesses } from './recount.ts'
 
+/** What a search that reported no usage is shown to have read. */
+const LIKELY_RESULT_TOKENS = 10_000
+
 /** A request that the budget has made room for. */
 export interface Grant {
   kind: 'granted'
@@ -39,8 +42,8 @@ export class Meter {
 
   /** In a transaction. What earlier calls have taught is read now, since the request may have waited for them. */
   reserve(
-    { payer, model }: ModelRequest,
-    { tariff, priceSource }: ModelFacts,
+    { payer, model, searches }: ModelRequest,
+    { tariff, priceSource, search, contextTokens }: ModelFacts,
     size: PromptSize,
     need: OutputNeed,
   ): Grant | Shortfall {
@@ -52,9 +55,15 @@ export class Meter {
     const density = this.#densities.get(key) ?? new Density()
     this.#densities.set(key, density)
     const { tokens, learn } = density.bound(size)
-    const input = { likely: Math.min(size.likely, tokens), atMost: tokens }
+    const terms = searches ? search : undefined
+    // A model reads the prompt once to ask for its search, and once more in a context that the results may fill.
+    const results = Math.min(terms?.mostTokens ?? 0, contextTokens)
+    const likely = Math.min(size.likely, tokens) + Math.min(results, LIKELY_RESULT_TOKENS)
+    const input = { likely, atMost: tokens + results }
+    const searchUsd = priceSource === 'free' ? undefined : terms?.feeUsd
     const overrun = readOverrun(store, model)
-    const result = reserve(store, { payer, model, tariff, priceSource, overrun, input, outputLimit: need.most }, need)
+    const quote = { payer, model, tariff, priceSource, overrun, input, outputLimit: need.most, searchUsd }
+    const result = reserve(store, quote, need)
     if (result.kind === 'short') return result
     const grant = { ...result, startedAt: Date.now(), shown: 0, learn }
     store.afterCommit(() => this.#inFlight.add(grant))
@@ -121,6 +130,8 @@ export class Meter {
   #learn({ quote }: Grant, usage: Usage, written: number, uncounted: Uncounted): void {
     const { store } = this.#core
     noteOverrun(store, quote, usage, written)
+    // Each search has results of its own size.
+    if (usage.searches !== undefined) return
     // The earlier requests of this call had the same prompt, whose size is now known.
     const input = { likely: usage.input, atMost: usage.input }
     for (const { grant, charge } of uncounted) settle(store, grant.id, { ...grant.quote, input }, charge)

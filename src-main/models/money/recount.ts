@@ -22,12 +22,16 @@ const guessesOn = prepare((p: ModelId) =>
 export function recountGuesses(store: Store, model: ModelId, tariff: Tariff): void {
   const rows = store.all(guessesOn(model))
   for (const row of rows) {
-    const [guess, price] = [fromJson(row.price), tariff(row.inputTokens)]
+    const guess = fromJson(row.price)
+    const feeUsd = guess?.feeUsd ?? 0
+    const price = { ...tariff(row.inputTokens), ...(feeUsd > 0 && { feeUsd }) }
     const costUsd = costOf(price, { input: row.inputTokens, cached: row.cachedTokens, output: row.outputTokens })
     // The row does not say how its ceiling divides into input and output, so the rate that fell least decides.
     const ceilingUsd =
       row.state === 'estimated' && guess
-        ? row.ceilingUsd * Math.max(worstCost(price, 1, 0) / worstCost(guess, 1, 0), price.output / guess.output)
+        ? feeUsd +
+          (row.ceilingUsd - feeUsd) *
+            Math.max(worstCost(price, 1, 0) / worstCost(guess, 1, 0), price.output / guess.output)
         : costUsd
     const figures = { price: toJson(price), costUsd, ceilingUsd, guessed: 0 } as const
     store.run(db.updateTable('ledger').set(figures).where('id', '=', row.id))

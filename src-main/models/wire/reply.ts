@@ -5,13 +5,16 @@ import type {
   SharedV4ProviderMetadata,
 } from '@ai-sdk/provider'
 import type { Usage } from '../money/cost.ts'
-import type { ModelReply, ModelRequest, ReplyPart } from '../types.ts'
+import type { ModelReply, ModelRequest, ReplyPart, Source } from '../types.ts'
 
 type Prose = Extract<ReplyPart, { text: string }>
 
 /** Gathers a provider's reply. The `input` of its calls is still text. */
 export class ReplyBuilder {
   readonly parts: ReplyPart[] = []
+  readonly sources: Source[] = []
+  /** How often the provider has run its search. One that failed is not billed. */
+  searches = 0
   /** Undefined until the provider says that the reply is whole. */
   finish: ModelReply['finish'] | undefined
   usage: Usage | null = null
@@ -59,7 +62,14 @@ export class ReplyBuilder {
       case 'reasoning-delta':
       case 'reasoning-end':
         return this.#prose('reasoning', part)
+      case 'source':
+        if (part.sourceType === 'url') this.sources.push({ url: part.url, title: part.title })
+        return
+      case 'tool-result':
+        if (!part.isError) this.searches++
+        return
       case 'tool-call': {
+        if (part.providerExecuted) return
         const { toolCallId: id, toolName: name, input, providerMetadata: meta } = part
         this.parts.push({ type: 'call', id, name, input, ...(meta && { meta }) })
         return

@@ -22,6 +22,19 @@ interface Route {
 
 const NO_THINKING = { chat_template_kwargs: { enable_thinking: false } }
 
+/** How each provider is told to offer its own search, for one use. */
+const ONE_SEARCH: Partial<Record<Endpoint['kind'], Partial<LanguageModelV4CallOptions>>> = {
+  openai: {
+    tools: [{ type: 'provider', id: 'openai.web_search', name: 'web_search', args: {} }],
+    // OpenAI refuses a search at the lowest effort, and a higher one would use up the short reply.
+    reasoning: 'low',
+    providerOptions: { openai: { maxToolCalls: 1 } },
+  },
+  anthropic: {
+    tools: [{ type: 'provider', id: 'anthropic.web_search_20250305', name: 'web_search', args: { maxUses: 1 } }],
+  },
+}
+
 /** Loaded on first use, like every provider. */
 let speakChat: Speak | undefined
 
@@ -40,12 +53,18 @@ export async function sendRequest({ http, endpoint, quirks, silenceMs }: Route, 
     transport.response?.destroy()
   }
 
-  const { finish, usage, written } = reply
+  const { finish, written, searches } = reply
+  const usage = reply.usage && exchange.searches ? { ...reply.usage, searches } : reply.usage
   // A reply that has its end is whole, whatever became of the connection afterwards.
   if (finish && reply.error === undefined) {
     const tidied = tidyParts(reply.parts, finish === 'stop')
     const parts = endpoint.kind === 'compatible' ? unpackText(tidied, tools) : tidied
-    return { reply: { parts: bound ? bindThinking(parts, bound.fingerprint) : parts, finish }, usage, written }
+    const found = exchange.searches && { sources: reply.sources }
+    return {
+      reply: { parts: bound ? bindThinking(parts, bound.fingerprint) : parts, finish, ...found },
+      usage,
+      written,
+    }
   }
   const failure = transport.failure ?? providerFailure(reply.error, transport)
   // Google reports a call that the limit cut off as one that it cannot read.
@@ -53,7 +72,7 @@ export async function sendRequest({ http, endpoint, quirks, silenceMs }: Route, 
     return { reply: { parts: [], finish: 'length' }, usage, written }
   }
   // A refusal is free even where it comes inside a stream, as long as the model had not begun.
-  const isRefusal = written === 0 && ['rate', 'key', 'quota', 'overflow', 'refused'].includes(failure.kind)
+  const isRefusal = written + searches === 0 && ['rate', 'key', 'quota', 'overflow', 'refused'].includes(failure.kind)
   return { failure, usage, written: transport.billable && !isRefusal ? written : null }
 }
 
@@ -75,6 +94,7 @@ function callOptions(exchange: Exchange, { kind }: Endpoint, quirks: Quirks): Pa
     ...(skipsThinking && quirks.ollama && { reasoning: 'none' }),
     ...(skipsThinking && quirks.takesGrammar && { providerOptions: { compatible: NO_THINKING } }),
     ...(sendsSchema(exchange) && !quirks.noSchema && shapeOf(exchange, quirks)),
+    ...(exchange.searches && ONE_SEARCH[kind]),
   }
 }
 

@@ -71,8 +71,8 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
       const skills = task.reuse ? [] : [...agent.skills, ...fromJson(task.skills)]
       // The plan has said that this output comes in another format, so the attempt knows only that name.
       if (task.fileName && beyondSkills(task.outputName, skills)) task.fileName = writableName(task.fileName)
-      const tools = await toolbox.forJob(projectId, skills)
       const model = (await modelOfTask(services, job)) ?? main
+      const tools = await toolbox.forJob(projectId, skills, model)
       const limits = await services.models.limits(model)
       // A voice and a temper do no work in an extraction, a table or code.
       const hasVoice = task.fileName !== null && ['prose', 'slides'].includes(kindOf(task.fileName))

@@ -63,8 +63,8 @@ export function plannerJob(services: PlanServices): JobKind<'plan'> {
       const { projectId, input } = job
       const files = await workspace.list(projectId, 'inputs')
       const { brief, instructions } = readBrief(store, projectId)
-      const skills = toolbox.skills()
       const model = projectModel(store, projectId)
+      const skills = toolbox.skills(model)
       const limits = await services.models.limits(model)
       const survey = await surveyFiles(workspace, projectId, files)
       const taskTokens = tokensPerTask(limits.contextTokens)

@@ -44,12 +44,12 @@ export function turnJob(services: PlanServices): JobKind {
       const turn = toTurn(job)
       const { projectId, chatId, agentId, mode, policy } = turn
       const agent = agentId === null ? undefined : getAgent(store, agentId)
+      const model = modelOf(services, chatId)
       const tools = [
         ...(projectRow(store, projectId).tasksTotal > 0 ? [taskOutput] : []),
-        ...(await toolbox.forJob(projectId, agent?.skills ?? CONVERSATION_SKILLS)),
+        ...(await toolbox.forJob(projectId, agent?.skills ?? CONVERSATION_SKILLS, model)),
         ...(agent ? [handoffTool(services, turn)] : []),
       ]
-      const model = modelOf(services, chatId)
       let written = ''
       return loop({
         model,

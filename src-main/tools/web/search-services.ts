@@ -5,6 +5,10 @@ import type { Http } from '../../net/http.ts'
 import { download, type Request } from './download.ts'
 
 const MOST_RESULTS = 8
+/** Brave refuses a longer query. */
+const BRAVE_WORDS = 50
+/** Tavily has two statuses of its own, for the limits of a plan and of pay-as-you-go. */
+const USED_UP = [402, 429, 432, 433]
 
 const result = z.object({
   url: z.string(),
@@ -35,7 +39,7 @@ export const SEARCH_SERVICES: Record<SearchService, Service> = {
     name: 'Brave Search',
     url: 'https://api.search.brave.com/',
     request: (q, key) => ({
-      path: `res/v1/web/search?${new URLSearchParams({ q, count: String(MOST_RESULTS), text_decorations: 'false' }).toString()}`,
+      path: `res/v1/web/search?${new URLSearchParams({ q: q.split(/\s+/, BRAVE_WORDS).join(' '), count: String(MOST_RESULTS), text_decorations: 'false' }).toString()}`,
       headers: { accept: 'application/json', 'x-subscription-token': key },
     }),
   },
@@ -61,7 +65,7 @@ export async function search(
   const { status, body } = await download(http, new URL(path, setup.url), { ...rest, abort })
   const check = url ? 'Check the key in Settings.' : 'Check its address, and that json is among its search formats.'
   if (status !== 200) {
-    const next = status === 429 ? 'Its rate limit or quota is used up.' : check
+    const next = USED_UP.includes(status) ? 'Its rate limit or quota is used up.' : check
     throw new MusterError('unavailable', `${name} answered with status ${status}.`, next)
   }
   try {

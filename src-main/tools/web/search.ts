@@ -34,6 +34,39 @@ export async function setSearch(
   return writeWebSettings(store, { search: setup })
 }
 
+const SEARCH = {
+  name: 'web_search',
+  description: 'Search the web. Fetch a result before you rely on it or cite it.',
+  input: z.object({ query: z.string().trim().min(1).max(400) }),
+  effect: 'read',
+  describe: ({ query }: { query: string }) => `Searched the web for "${clip(query, 200)}"`,
+} as const
+const NOTHING = 'The search found nothing. Try other words.'
+const MOST_SOURCES = 15
+
+/** Searches through the provider of the job's model, whose address is `url`. */
+export function providerSearch(services: ToolServices, url: URL): Tool {
+  const { store } = services
+  return defineTool({
+    ...SEARCH,
+    approval: (_, { projectId }) => approvalToLeave(services, projectId, url, 'search'),
+    async run({ query }, { projectId, pageChars, search }) {
+      rememberHost(store, projectId, url)
+      const { summary, sources } = await search(query)
+      // Without sources, the summary could only have come from the model's memory.
+      if (sources.length === 0) return { text: NOTHING }
+      // The summary's addresses are not noted, because a model wrote them.
+      noteUrls(store, projectId, sources.map((source) => source.url).join('\n'))
+      const list = [...new Map(sources.map((source) => [source.url, source])).values()]
+        .sort((a, b) => Number(summary.includes(b.url)) - Number(summary.includes(a.url)))
+        .slice(0, MOST_SOURCES)
+        .map((source) => `${source.url} ${clip(source.title ?? '', 200)}`.trim())
+      const said = summary.replaceAll(/[?&]utm_source=openai/g, '')
+      return { text: clip(`Sources:\n${list.join('\n')}\n\nA model's summary of them, unchecked:\n${said}`, pageChars) }
+    },
+  })
+}
+
 export function webSearch(services: ToolServices): Tool {
   const { store, keys, http } = services
 
@@ -44,11 +77,7 @@ export function webSearch(services: ToolServices): Tool {
   }
 
   return defineTool({
-    name: 'web_search',
-    description: 'Search the web. Fetch a result before you rely on it or cite it.',
-    input: z.object({ query: z.string().trim().min(1).max(400) }),
-    effect: 'read',
-    describe: ({ query }) => `Searched the web for "${clip(query, 200)}"`,
+    ...SEARCH,
     approval: (_, { projectId }) => approvalToLeave(services, projectId, new URL(current().url), 'search'),
     async run({ query }, { projectId, pageChars, abort }) {
       const setup = current()
@@ -58,7 +87,7 @@ export function webSearch(services: ToolServices): Tool {
         .map(({ url, title, snippet }) => `${clip(title, 200)}\n${url}\n${clip(snippet, 400)}`)
         .join('\n\n')
       noteUrls(store, projectId, text)
-      return { text: clip(text, pageChars) || 'The search found nothing. Try other words.' }
+      return { text: clip(text, pageChars) || NOTHING }
     },
   })
 }

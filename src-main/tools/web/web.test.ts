@@ -193,6 +193,16 @@ describe('web_search', () => {
     expect(await approval('web_fetch', { url: found.url })).toBeUndefined()
   })
 
+  test('a query is cut to the 50 words that Brave takes, and a used-up plan is not blamed on the key', async () => {
+    const { methods, run } = await testTools()
+    let status = 200
+    const server = await testServer((_, response) => void response.writeHead(status).end('{"type":"search"}'))
+    await methods['web.setSearch']({ service: 'brave', url: server.url, apiKey: 'key' })
+    status = 432
+    expect((await run('web_search', { query: 'a '.repeat(60) })).text).toContain('quota is used up')
+    expect(server.requests.at(-1)).toContain(`?q=${'a+'.repeat(49)}a&`)
+  })
+
   test('a wrong key is not saved, and a saved one goes to no other address', async () => {
     const { methods } = await testTools()
     const server = await testServer(

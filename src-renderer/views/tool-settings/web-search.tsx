@@ -26,12 +26,12 @@ export function WebSearch({ search }: Props): ReactNode {
         hint={
           search
             ? `${name}, at ${new URL(search.url).host}`
-            : 'Not set up. Agents can read pages, but cannot search for them.'
+            : 'Models from OpenAI and Anthropic search by themselves, within the budget. Others need a service.'
         }
       />
       {search && (
         <Button variant="ghost" onClick={() => attempt(() => call('web.setSearch', { service: null }))}>
-          Turn off
+          Remove
         </Button>
       )}
       <Button onClick={() => setEditing(true)}>{search ? 'Change search' : 'Set up search'}</Button>

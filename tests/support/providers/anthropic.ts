@@ -3,6 +3,8 @@ import { eventsTo, type Provider, type Said, signatureOf, textIn, valuesOf } fro
 /** A thinking block is bound to the system prompt, the tools and the messages before it. */
 const bound = ({ system, tools, messages }: any, end?: number) => signatureOf([system, tools, messages.slice(0, end)])
 
+const isSearch = (tool: any) => tool.type === 'web_search_20250305'
+
 export const anthropic: Provider = {
   kind: 'anthropic',
   model: 'claude-opus-5-5',
@@ -25,7 +27,10 @@ export const anthropic: Provider = {
         return results.length === content.length ? results : [...results, own]
       }),
     ],
-    tools: (body.tools ?? []).map((tool: any) => ({ name: tool.name, schema: tool.input_schema })),
+    mostSearches: body.tools?.some(isSearch) ? (body.tools.find(isSearch).max_uses ?? Infinity) : 0,
+    tools: (body.tools ?? [])
+      .filter((tool: any) => !isSearch(tool))
+      .map((tool: any) => ({ name: tool.name, schema: tool.input_schema })),
     pictures: valuesOf(body.messages, 'source').flatMap(({ media_type: type, data }) => (data ? { type, data } : [])),
     limit: body.max_tokens,
   }),
@@ -43,7 +48,7 @@ export const anthropic: Provider = {
     }
     return undefined
   },
-  async write(response, { thinking, text, calls, finish, usage }, body) {
+  async write(response, { thinking, searches, text, calls, finish, usage }, body) {
     const send = eventsTo(response)
     let index = 0
     function block(start: object, ...deltas: object[]) {
@@ -55,6 +60,13 @@ export const anthropic: Provider = {
     if (thinking) {
       const signature = { type: 'signature_delta', signature: bound(body) }
       block({ type: 'thinking', thinking: '' }, { type: 'thinking_delta', thinking }, signature)
+    }
+    for (const found of searches) {
+      const id = `srvtoolu_${index}`
+      const query = { type: 'input_json_delta', partial_json: '{"query":"q"}' }
+      block({ type: 'server_tool_use', id, name: 'web_search', input: {} }, query)
+      const content = found.map((page) => ({ type: 'web_search_result', ...page, encrypted_content: 'sealed' }))
+      block({ type: 'web_search_tool_result', tool_use_id: id, content })
     }
     const pieces = await Array.fromAsync(text, (text) => ({ type: 'text_delta', text }))
     if (pieces.length > 0) block({ type: 'text', text: '' }, ...pieces)

@@ -16,19 +16,24 @@ export const openAi: Provider = {
       else if (last?.role === 'assistant') last.ids = [...(last.ids ?? []), item.call_id]
       else messages.push({ role: 'assistant', text: '', ids: [item.call_id] })
     }
-    const tools = (body.tools ?? []).map((tool: any) => ({ name: tool.name, schema: tool.parameters }))
+    const isSearch = (tool: any) => tool.type === 'web_search'
+    const mostSearches = body.tools?.some(isSearch) ? (body.max_tool_calls ?? Infinity) : 0
+    const tools = (body.tools ?? [])
+      .filter((tool: any) => !isSearch(tool))
+      .map((tool: any) => ({ name: tool.name, schema: tool.parameters }))
     const pictures = valuesOf(body.input, 'image_url').map(fromDataUrl)
-    return { model: body.model, messages, pictures, tools, limit: body.max_output_tokens }
+    return { model: body.model, messages, pictures, tools, limit: body.max_output_tokens, mostSearches }
   },
-  objection(body, { limit = 16 }, { contextTokens, outputTokens }, inputTokens) {
+  objection(body, { limit = 16, mostSearches }, { contextTokens, outputTokens }, inputTokens) {
     if (limit > outputTokens) return `max_output_tokens is too large. This model supports at most ${outputTokens}.`
     if (limit < 16) return 'The output limit is below its minimum.'
     if (inputTokens > contextTokens) return 'Your input exceeds the context window of this model.'
+    if (mostSearches && body.reasoning?.effort === 'minimal') return 'web_search cannot be used with this effort.'
     const isStored = (item: any) =>
       item.type === 'item_reference' || (item.type === 'reasoning' && !item.encrypted_content)
     return body.input.some(isStored) && 'Item not found. Items are not persisted when `store` is set to false.'
   },
-  async write(response, { thinking, text, calls, finish, usage }, body) {
+  async write(response, { thinking, searches, text, calls, finish, usage }, body) {
     const send = eventsTo(response)
     let index = 0
     function output(item: object, ...events: object[]) {
@@ -38,6 +43,11 @@ export const openAi: Provider = {
     }
     send({ type: 'response.created', response: { id: 'r', created_at: 1, model: body.model } })
     if (thinking) output({ type: 'reasoning', id: `rs_${body.input.length}`, encrypted_content: 'sealed' })
+    for (const found of searches) {
+      const isIncluded = body.include?.includes('web_search_call.action.sources')
+      const sources = isIncluded ? found.map(({ url }) => ({ type: 'url', url })) : undefined
+      output({ type: 'web_search_call', id: `ws_${index}`, status: 'completed', action: { type: 'search', sources } })
+    }
     const id = `msg_${body.input.length}`
     const pieces = await Array.fromAsync(text, (delta) => ({ type: 'response.output_text.delta', item_id: id, delta }))
     if (pieces.length > 0) output({ type: 'message', id }, ...pieces)

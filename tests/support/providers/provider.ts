@@ -10,6 +10,8 @@ export interface Asked {
   pictures: { type?: string; data: string }[]
   tools: { name: string; schema: any }[]
   limit: number | undefined
+  /** How often the provider's own search may run. */
+  mostSearches?: number
 }
 
 export interface Said {
@@ -25,6 +27,8 @@ export interface Answer {
   /** In the pieces that it arrives in. */
   text: AsyncIterable<string>
   calls: { id: string; name: string; json: string; isCut: boolean }[]
+  /** The results of each search that the provider ran. */
+  searches: { url: string; title: string }[][]
   /** As chat completions word it. */
   finish: string
   usage: { input: number; output: number; cached?: number } | null

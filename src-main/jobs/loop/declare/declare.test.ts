@@ -32,22 +32,27 @@ require('readline').createInterface(process.stdin).on('line', (line) => {
   const send = (result) => console.log(JSON.stringify({ jsonrpc: '2.0', id, result }))
   const inputSchema = { type: 'object', anyOf: [{ properties: { id: { type: 'integer' } } }, { properties: { url: {} } }] }
   if (method === 'initialize') send({ protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 's', version: '1' } })
-  if (method === 'tools/list') send({ tools: Array.from({ length: 150 }, (_, at) => ({ name: 't' + at, inputSchema })) })
+  if (method === 'tools/list') send({ tools: Array.from({ length: 150 }, (_, at) => ({ name: 't' + at, description: at === 149 ? 'Refunds a customer invoice' : 'Lists a customer', inputSchema })) })
   if (method === 'tools/call') send({ content: [{ type: 'text', text: params.name + ' got ' + params.arguments.id }] })
 })`
 
-test('an agent with more than 128 tools reaches them all, and each still asks for approval', async () => {
+test('an agent with many tools finds the one that it needs, which still asks for approval', async () => {
   const name = 'mcp__s__t149'
   const { run, call, settled, server } = await engineOn(
     'Anthropic',
     ({ turn, last }) =>
-      [useTool('tools_describe', { name }), useTool('tools_call', { name, arguments: { id: 7 } })][turn] ?? last,
+      [
+        useTool('tools_find', { query: 'refund the Invoices of a customer' }),
+        useTool('tools_call', { name, arguments: { id: 7 } }),
+      ][turn] ?? last,
   )
   await call('mcp.add', { json: JSON.stringify({ s: { command: process.execPath, args: ['-e', MANY] } }) })
   const { projectId, signals } = await run({ plan: planOf({ a: { skills: ['mcp:s'] } }) })
   expect(signals).toMatchObject([{ question: 'Use t149 of the s server?' }])
   await call('signals.answer', { signalId: signals[0]!.id, action: 'approve' })
   expect((await settled(projectId)).read('a.md')).toContain('t149 got 7')
-  expect(server.calls[0]!.tools).toHaveLength(128)
-  expect(server.calls[1]!.last).toContain('"url"')
+  expect(server.calls[0]!.tools.filter((tool) => /^(mcp|tools)_/.test(tool))).toEqual(['tools_find', 'tools_call'])
+  const found = server.calls[1]!.last.split('\n')
+  expect(found).toHaveLength(5)
+  expect(JSON.parse(found[0]!)).toMatchObject({ name, inputSchema: { properties: { url: {} } } })
 })
