@@ -6,6 +6,7 @@ import { addDataCommands } from './commands/data.ts'
 import { addLanguageCommands } from './commands/languages.ts'
 import { addLookCommand } from './commands/look.ts'
 import { addMcpCommand } from './commands/mcp.ts'
+import { addMemoryCommands } from './commands/memory.ts'
 import { addOpenCommand } from './commands/open.ts'
 import { addPresetCommands } from './commands/presets.ts'
 import { addProjectCommands } from './commands/projects.ts'
@@ -72,6 +73,7 @@ function createProgram(): Command {
   addLookCommand(program)
   addTeamCommands(program)
   addPresetCommands(program)
+  addMemoryCommands(program)
   addLanguageCommands(program)
   addCallCommand(program)
   addServeCommand(program)

@@ -37,6 +37,7 @@ export async function printProject(
   const outputs = await call('outputs.list', { projectId })
   const signals = await call('signals.list', { projectId })
   const directions = await call('directions.list', { projectId })
+  const offers = await call('notes.offers', { projectId })
   const repo = await call('repo.get', { projectId }).catch((error: unknown) => printError(explain(error)))
   const texts = flags.json ? await call('tasks.replies', { projectId }) : {}
   const waiting = await Promise.all(signals.map((signal) => signalLinesWithOutput(call, signal)))
@@ -49,6 +50,7 @@ export async function printProject(
     outputs: outputs.map(({ path }) => path),
     signals,
     directions,
+    offers,
     findings: outputs.flatMap((output) => findingsOn(output).map((finding) => ({ path: output.path, finding }))),
     review: project.verdict && { verdict: project.verdict },
     repo,
@@ -75,6 +77,10 @@ export async function printProject(
     ...section(
       'Your directions',
       directions.map((direction) => `  ${clip(oneLine(describeDirection(direction)), 200)}`),
+    ),
+    ...section(
+      'Remember this for all projects?',
+      offers.flatMap(({ id, text }) => [`  ${text}`, dim(`    muster memory accept ${projectId} ${id}`)]),
     ),
     ...section('Repository', repo ? repoLines(repo, projectId) : []),
     ...section('Copied to', copied?.map((path) => `  ${path}`) ?? []),

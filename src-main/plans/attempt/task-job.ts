@@ -9,9 +9,12 @@ import { guideFor } from '../../documents/guides/guides.ts'
 import { pagedFormatOf } from '../../documents/render/paged.ts'
 import { endsCutOff } from '../../jobs/loop/journal.ts'
 import type { Ending, Job, JobKind, Judgement } from '../../jobs/types.ts'
+import { playbookTools } from '../../memory/playbook-tool.ts'
+import { listPlaybooks } from '../../memory/playbooks.ts'
 import { projectRow, readBrief } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
 import { CRAFT_GUIDE, DOCUMENT_GUIDE } from '../../prompts/guides.ts'
+import { playbooksSection } from '../../prompts/playbooks.ts'
 import { joinSections, section } from '../../prompts/sections.ts'
 import { PLAIN_RESULT_RULES } from '../../prompts/small-models.ts'
 import { fromJson } from '../../store/query.ts'
@@ -84,6 +87,7 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
           TASK_RULES,
           repo?.guidance,
           section("The project's instructions", instructions),
+          !isPlainWork && playbooksSection(listPlaybooks(store), 'agent'),
           agentProfile(hasVoice ? agent : withoutSoul(agent)),
           isPlainWork ? PLAIN_RESULT_RULES : task.fileName !== null && RESULT_RULES,
           !limits.isSmall && task.fileName !== null && guideFor(task.fileName) !== undefined && CRAFT_GUIDE,
@@ -93,11 +97,16 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
             (guideFor(task.fileName) ?? DOCUMENT_GUIDE),
         ),
         async opening(room, digest) {
-          const opening = await openAttempt(services, { job, task, limits, tools, isRevision, room, digest })
+          // The basis comes first, so that a note which changes while the opening is gathered spoils it.
           if (task.reuse) await noteBasis(services, task, main)
-          return opening
+          return openAttempt(services, { job, task, limits, tools, isRevision, room, digest })
         },
-        tools: [taskOutput, ...tools, ...(!limits.isSmall && mayAddTasks(store, task) ? [addTasks] : [])],
+        tools: [
+          taskOutput,
+          ...tools,
+          ...playbookTools(services, tools),
+          ...(!limits.isSmall && mayAddTasks(store, task) ? [addTasks] : []),
+        ],
         toolsOnDemand: isPlainWork,
         mode: 'agent',
         policy,

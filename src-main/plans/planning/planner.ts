@@ -9,10 +9,12 @@ import { crewSeats } from '../../crews/directory/groups.ts'
 import { pagedFormatOf } from '../../documents/render/paged.ts'
 import { readJson } from '../../jobs/loop/json-reply.ts'
 import type { Job, JobKind, Judgement } from '../../jobs/types.ts'
-import { listDirections } from '../../projects/directions.ts'
+import { userWords } from '../../memory/notes.ts'
+import { listPlaybooks } from '../../memory/playbooks.ts'
 import { projectRow, readBrief, updateProject } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
 import { directionsSection } from '../../prompts/directions.ts'
+import { playbooksSection } from '../../prompts/playbooks.ts'
 import { joinSections, listSome } from '../../prompts/sections.ts'
 import { planGrammar } from '../../prompts/small-models.ts'
 import { projectModel } from '../attempt/task-job.ts'
@@ -73,12 +75,12 @@ export function plannerJob(services: PlanServices): JobKind<'plan'> {
       const mayAsk = input === null && !limits.isSmall
       return loop({
         model,
-        system: plannerSystem(skills, mayAsk),
+        system: joinSections(plannerSystem(skills, mayAsk), playbooksSection(listPlaybooks(store), 'planner')),
         opening: (room) =>
           plannerOpening(
             {
               brief,
-              instructions: joinSections(instructions, directionsSection(listDirections(store, projectId), room / 4)),
+              instructions: joinSections(instructions, directionsSection(userWords(store, projectId), room / 4)),
               survey,
               contextTokens: limits.contextTokens,
               roles: [

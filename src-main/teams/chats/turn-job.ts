@@ -3,6 +3,8 @@ import { getAgent } from '../../crews/agents.ts'
 import { chatRow, chatSettings } from '../../crews/chats.ts'
 import { appendEntry } from '../../jobs/loop/journal.ts'
 import type { JobKind, Opening } from '../../jobs/types.ts'
+import { playbookTools } from '../../memory/playbook-tool.ts'
+import { noteNotesGiven } from '../../memory/used.ts'
 import { noModel } from '../../plans/attempt/task-job.ts'
 import { taskOutputTool } from '../../plans/attempt/task-output-tool.ts'
 import type { PlanServices } from '../../plans/services.ts'
@@ -45,11 +47,14 @@ export function turnJob(services: PlanServices): JobKind {
       const { projectId, chatId, agentId, mode, policy } = turn
       const agent = agentId === null ? undefined : getAgent(store, agentId)
       const model = modelOf(services, chatId)
+      const ofSkills = await toolbox.forJob(projectId, agent?.skills ?? CONVERSATION_SKILLS, model)
       const tools = [
         ...(projectRow(store, projectId).tasksTotal > 0 ? [taskOutput] : []),
-        ...(await toolbox.forJob(projectId, agent?.skills ?? CONVERSATION_SKILLS, model)),
+        ...ofSkills,
+        ...playbookTools(services, ofSkills),
         ...(agent ? [handoffTool(services, turn)] : []),
       ]
+      noteNotesGiven(store, projectId, null)
       let written = ''
       return loop({
         model,

@@ -3,7 +3,7 @@ import { mkdir } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { clip } from '../../contract/format.ts'
-import { privateFolder } from '../../workspace/folder.ts'
+import { playbooksFolder, privateFolder } from '../../workspace/folder.ts'
 import type { Author } from '../../workspace/types.ts'
 import { createCommandGuard } from '../repo/commands.ts'
 import type { ToolServices } from '../tool.ts'
@@ -72,7 +72,14 @@ export function createSandbox(services: ToolServices): Sandbox {
       filesystem: {
         // The home and data folders are named too, because they may lie inside one of the system's folders.
         denyRead: present(['/', userHome(env), home, ...remounted]),
-        allowRead: present([...SYSTEM_FOLDERS, root, cache, helpers, ...access.folders]),
+        allowRead: present([
+          ...SYSTEM_FOLDERS,
+          root,
+          cache,
+          playbooksFolder(home, projectId),
+          helpers,
+          ...access.folders,
+        ]),
         allowWrite: [cache, ...present(scratch ? [work, repo] : [root])],
         denyWrite: present([inputs, join(repo, '.git', 'hooks'), join(repo, '.git', 'config'), ...SHARED_TEMP]),
       },
