@@ -165,7 +165,7 @@ test('each part of Settings is changed', async ({ openApp }) => {
   await typeInto(page.getByLabel('Allowed private hosts'), 'wiki.internal')
   await page.keyboard.press('Enter')
   await reach(button(page, 'Remove wiki.internal'))
-  await reach(page.getByRole('tab', { name: 'Tools' }), 'ArrowRight')
+  await reach(page.getByRole('tab', { name: 'Tools' }), 'End')
   await typeInto(page.getByLabel('Tasks at once'), '7')
   await pick(page.getByRole('combobox', { name: 'Theme' }), 'Dark')
   await expect
