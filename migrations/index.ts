@@ -20,6 +20,7 @@ import { steering } from './0018-steering.ts'
 import { again } from './0019-again.ts'
 import { routines } from './0020-routines.ts'
 import { memory } from './0021-memory.ts'
+import { clones } from './0022-clones.ts'
 
 /** In order. A database's `user_version` is how many of these it has had. */
 export const migrations: readonly Migration[] = [
@@ -44,4 +45,5 @@ export const migrations: readonly Migration[] = [
   again,
   routines,
   memory,
+  clones,
 ]

@@ -92,6 +92,8 @@ export const planMethods = {
     attachments: z.array(z.string()).max(1000).default([]),
     /** A git repository to work in a clone of. */
     repo: z.string().optional(),
+    /** Includes its uncommitted changes. */
+    uncommitted: z.boolean().optional(),
     /** Agents to start with. Its plan serves when no brief or plan is given. */
     team: preset.optional(),
     ...crewChoice,

@@ -106,6 +106,8 @@ export const teamMethods = {
     ...crewChoice,
     /** A git repository to work in a clone of. */
     repo: z.string().optional(),
+    /** Includes its uncommitted changes. */
+    uncommitted: z.boolean().optional(),
     ...projectOptions.shape,
   }).returns<Project>(),
   /** The active agent with this id, or the only one with this name or role, in any letter case. */

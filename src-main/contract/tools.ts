@@ -61,8 +61,9 @@ export interface Repo {
   origin: string
   /** The commit that the clone started from. */
   base: string
-  /** The original had uncommitted changes then, which the clone lacks. */
+  /** The original had uncommitted changes then. The clone lacks them, unless `withUncommitted`. */
   wasDirty: boolean
+  withUncommitted: boolean
   /** Names the state of the clone that `files` describes. */
   tree: string
   files: ChangedFile[]
@@ -111,6 +112,8 @@ export const toolMethods = {
     tree: z.string().regex(/^[\da-f]{40,64}$/),
     path: z.string().min(1).max(4000),
   }).returns<{ patch: string; cut: boolean }>(),
+  /** The absolute path of a patch with all the changes, or null if there are none. */
+  'repo.patch': method({ projectId: id }).returns<string | null>(),
   /** Adds a branch with the changes to the original. Its working tree, index and HEAD stay as they are. */
   'repo.apply': method({ projectId: id }).returns<{ branch: string }>(),
   /** Approves the command that runs in the clone after each job that changed it. Null removes it. */

@@ -8,6 +8,8 @@ import type { Project } from '../contract/projects.ts'
 import { addTeam } from '../crews/agents.ts'
 import { bindCrew } from '../crews/directory/groups.ts'
 import { getProject, insertProject, type NewProject } from '../projects/projects.ts'
+import { repoSource } from '../tools/repo/clone.ts'
+import type { RepoSource } from '../tools/tool.ts'
 import { noteUrls } from '../tools/web/known-urls.ts'
 import { withNewProject } from '../workspace/removal.ts'
 import type { Attached } from '../workspace/types.ts'
@@ -25,7 +27,7 @@ interface ProjectSetup {
   project: NewProject
   plan: Plan | undefined
   attachments: string[]
-  repo: string | undefined
+  repo: RepoSource | undefined
   /** Runs in the creating transaction, once the row exists. */
   populate: (projectId: string, tasks: NewTask[] | undefined) => void
 }
@@ -40,7 +42,7 @@ export function setUpProject(services: PlanServices, { attachments, repo, ...set
 /** `gather` fills the folder first and the rows come last, in one transaction, so a refusal leaves nothing behind. */
 export async function gatherProject(
   services: PlanServices,
-  repo: string | undefined,
+  repo: RepoSource | undefined,
   gather: (id: string) => Promise<Omit<ProjectSetup, 'attachments' | 'repo'> & { attached: Attached[] }>,
 ): Promise<Project> {
   const { store, workspace, toolbox, models } = services
@@ -73,6 +75,7 @@ export async function createProject(
     inputs,
     attachments,
     repo,
+    uncommitted,
     team,
     crewId,
     includeDescendants,
@@ -98,7 +101,7 @@ export async function createProject(
     project: { ...options, title: options.title ?? plan?.title ?? fallback, mode: 'agents', brief, autoStart },
     plan,
     attachments,
-    repo,
+    repo: repoSource(repo, uncommitted),
     populate(projectId, tasks) {
       alongside?.(projectId)
       if (team) addTeam(store, projectId, fillTeam(team.agents, values))

@@ -16,6 +16,7 @@ import type { ProjectTables } from '../projects/tables.ts'
 import { openSignals } from '../signals/signals.ts'
 import type { Feature } from '../store/core.ts'
 import { queryBuilder, toJson } from '../store/query.ts'
+import { repoSource } from '../tools/repo/clone.ts'
 import { noteUrls } from '../tools/web/known-urls.ts'
 import { cancelQueued, postMessage, takeBack } from './chats/inbox.ts'
 import { outcomeOf, toChat } from './chats/progress.ts'
@@ -75,7 +76,7 @@ export function teamsFeature(services: PlanServices): Feature<Handlers<typeof te
 
   return {
     handlers: {
-      'teams.create'({ mode, team, inputs, crewId, includeDescendants, repo, ...options }) {
+      'teams.create'({ mode, team, inputs, crewId, includeDescendants, repo, uncommitted, ...options }) {
         if (mode === 'chat' && (team ?? crewId)) throw new MusterError('invalid', 'A chat project has no team.')
         const title = options.title ?? workingTitle(team?.name ?? (mode === 'chat' ? 'New chat' : 'New team'))
         const agents = team ? presetAgents(team, inputs) : []
@@ -83,7 +84,7 @@ export function teamsFeature(services: PlanServices): Feature<Handlers<typeof te
           project: { ...options, title, mode },
           plan: undefined,
           attachments: [],
-          repo,
+          repo: repoSource(repo, uncommitted),
           populate(projectId) {
             if (options.title === undefined) updateProject(store, projectId, { workingTitle: title })
             if (mode === 'chat') insertChat(store, projectId, null)

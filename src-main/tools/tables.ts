@@ -29,6 +29,10 @@ export interface ToolTables {
     base: string
     baseTree: string
     wasDirty: Flag
+    /** The user asked for the uncommitted changes, so `base` is a commit of them if there were any. */
+    withUncommitted: Flag
+    /** The part of a prompt that quotes its AGENTS.md or CLAUDE.md. */
+    conventions: string | null
     /** The last branch that Apply made, and the git tree that it holds. */
     branch: string | null
     appliedTree: string | null

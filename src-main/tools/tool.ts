@@ -93,6 +93,12 @@ export interface TestReport {
   failed: boolean
 }
 
+/** A git repository to work in a clone of. */
+export interface RepoSource {
+  origin: string
+  uncommitted?: boolean
+}
+
 export interface Toolbox {
   /** The skills that really exist and are turned on. Without a search service, `model` decides whether there is search. */
   skills: (model?: ModelChoice | null) => Skill[]
@@ -101,9 +107,11 @@ export interface Toolbox {
   /** Runs after a job has given its last reply. What it returns is added to that job's result. */
   afterJob: (context: ToolContext) => Promise<TestReport | undefined>
   /** Clones a repository into a project's folder, before its row exists. Call the result once it does, in that transaction. */
-  cloneRepo: (projectId: string, origin: string) => Promise<() => void>
+  cloneRepo: (projectId: string, source: RepoSource) => Promise<() => void>
   /** What agents should know about the project's repository, if it has one. */
-  repo: (projectId: string) => { origin: string; guidance: string } | undefined
+  repo: (projectId: string) => (RepoSource & { guidance: string }) | undefined
+  /** A line for each file of the clone that has changed, and the files' diffs. */
+  repoChanges: (projectId: string) => Promise<{ files: string[]; diffs: string[] }>
   /** What `toolsFeature` hands to the engine. It shares the tools' processes, and ends them on `close`. */
   feature: Feature<Handlers<typeof toolMethods>>
 }

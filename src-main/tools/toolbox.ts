@@ -11,7 +11,9 @@ import { createPool } from './mcp/pool.ts'
 import { mcpHandlers, serverRows } from './mcp/servers.ts'
 import { mcpSkill, mcpTools } from './mcp/tools.ts'
 import { clone } from './repo/clone.ts'
+import { repoGuidance } from './repo/guidance.ts'
 import { repoHandlers } from './repo/methods.ts'
+import { describeChanges } from './repo/patch.ts'
 import { findRepo, insertRepo } from './repo/rows.ts'
 import { testCommand } from './repo/test-command.ts'
 import { createTests } from './repo/tests.ts'
@@ -39,11 +41,6 @@ const COMPUTE: Skill = {
 const WEB: Skill = { name: 'web', description: 'Search the web and read web pages.', isDefault: false }
 const WEB_WITHOUT_SEARCH: Skill = { ...WEB, description: 'Read web pages by their URL. Search is not set up.' }
 const SHELL: Skill = { name: 'shell', description: 'Run commands, builds and tests in a sandbox.', isDefault: false }
-
-function repoGuidance(command: string | null): string {
-  const tests = command ? ` Muster itself runs \`${command}\` after each change and reports the real result.` : ''
-  return `A clone of the user's git repository is in repo/. Change the code there; the user gets the difference as a branch, so there is no need to commit. Commands start in the project's folder: begin them with \`cd repo\`.${tests}`
-}
 
 export function createToolbox(given: Omit<ToolServices, 'keys' | 'http'>): Toolbox {
   const services = { ...given, keys: createKeys(given), http: createHttp(given.env) }
@@ -95,14 +92,21 @@ export function createToolbox(given: Omit<ToolServices, 'keys' | 'http'>): Toolb
       return tools.concat(...(await Promise.all(servers.map((row) => toolsOfServer(projectId, row)))))
     },
     afterJob: tests.afterJob,
-    async cloneRepo(projectId, origin) {
-      const cloned = await clone(services, projectId, origin)
+    async cloneRepo(projectId, source) {
+      const cloned = await clone(services, projectId, source)
       return () => insertRepo(store, { projectId, ...cloned })
     },
     repo(projectId) {
       const row = findRepo(store, projectId)
-      return row && { origin: row.origin, guidance: repoGuidance(testCommand(store, projectId)) }
+      return (
+        row && {
+          origin: row.origin,
+          uncommitted: row.withUncommitted === 1,
+          guidance: repoGuidance(testCommand(store, projectId), row.conventions),
+        }
+      )
     },
+    repoChanges: (projectId) => describeChanges(services, projectId),
     feature: {
       handlers: {
         'skills.list': () => allSkills(),

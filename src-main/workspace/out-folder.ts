@@ -21,7 +21,7 @@ export async function keepOutFolder({ home }: { home: string }, projectId: strin
   await addNotes(home, projectId, { out: { folder, copies: out?.copies ?? {} } })
 }
 
-/** Copies the project's outputs, if it has a folder for them. Gives the copies' paths, and a sentence for each output left out. */
+/** Copies the project's outputs and its patch, if it has a folder for them. Gives the copies' paths, and a sentence for each output left out. */
 export async function copyOutputs(
   { call, home }: { call: Call; home: string },
   projectId: string,
@@ -30,9 +30,10 @@ export async function copyOutputs(
   const problems: string[] = []
   if (!out) return { problems }
   const copies: Record<string, string> = {}
-  for (const { path } of await call('outputs.list', { projectId })) {
+  const copy = async (path: string, locate: () => Promise<string | null>): Promise<void> => {
     try {
-      const file = await call('files.locate', { projectId, path })
+      const file = await locate()
+      if (file === null) return
       if (!existsSync(file))
         throw new MusterError('not_found', "It is no longer in the project's folder.", 'Restore it under Versions.')
       const bytes = await readFile(file)
@@ -41,6 +42,9 @@ export async function copyOutputs(
       problems.push(`${path} was not copied. ${explain(error)}`)
     }
   }
+  for (const { path } of await call('outputs.list', { projectId }))
+    await copy(path, () => call('files.locate', { projectId, path }))
+  await copy('changes.patch', async () => (await call('repo.get', { projectId })) && call('repo.patch', { projectId }))
   await addNotes(home, projectId, { out: { ...out, copies: { ...out.copies, ...copies } } })
   return { copied: Object.keys(copies), problems }
 }

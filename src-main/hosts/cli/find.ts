@@ -1,3 +1,4 @@
+import { isAbsolute, normalize, relative, sep } from 'node:path'
 import { MusterError } from '../../contract/errors.ts'
 import type { Session } from './session.ts'
 
@@ -12,3 +13,7 @@ export async function findProject({ call }: Session, typed: string): Promise<str
   if (!match) throw new MusterError('not_found', `There is no project "${typed}".`, '"muster list" shows their ids.')
   return match.id
 }
+
+/** `show` prints absolute paths, so an output may be named by one. */
+export const outputPath = (folder: string, file: string): string =>
+  (isAbsolute(file) ? relative(folder, file) : normalize(file)).replaceAll(sep, '/')

@@ -10,6 +10,7 @@ import { addMemoryCommands } from './commands/memory.ts'
 import { addOpenCommand } from './commands/open.ts'
 import { addPresetCommands } from './commands/presets.ts'
 import { addProjectCommands } from './commands/projects.ts'
+import { addResultCommands } from './commands/results.ts'
 import { addRoutineCommands } from './commands/routines.ts'
 import { addRunCommands } from './commands/run.ts'
 import { addServeCommand } from './commands/serve.ts'
@@ -68,6 +69,7 @@ function createProgram(): Command {
   addRunCommands(program)
   addProjectCommands(program)
   addRoutineCommands(program)
+  addResultCommands(program)
   addDataCommands(program)
   addWorkCommands(program)
   addLookCommand(program)

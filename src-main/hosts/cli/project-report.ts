@@ -141,7 +141,7 @@ function remark({ status, error, stale, dependsOn }: TaskSummary): Text {
   return status === 'pending' && dependsOn.length > 0 && dim(clip(`after ${dependsOn.join(', ')}`, 60))
 }
 
-function findingsOn({ verdict, reasons, checks, edited, unchanged }: Output): string[] {
+export function findingsOn({ verdict, reasons, checks, edited, unchanged }: Output): string[] {
   const failed = checks.filter((check) => !check.passed).map(describeCheck)
   // Beside a finding of the checks, the reasons of a verdict that is unverified say why the reviewer passed it.
   if (unchanged) failed.unshift(`Nothing changed: ${oneLine(unchanged)}`)
@@ -158,13 +158,15 @@ function outputLines(output: Output, folder: string): Text[] {
   ]
 }
 
-function repoLines({ files, test, appliedAs, origin }: Repo, projectId: string): Text[] {
-  const apply = `muster call repo.apply '${JSON.stringify({ projectId })}'`
+function repoLines({ files, test, appliedAs, origin, wasDirty, withUncommitted }: Repo, projectId: string): Text[] {
   return [
     `  ${count(files.length, 'file')} changed`,
+    wasDirty && !withUncommitted && dim('  Your uncommitted changes were left out. --uncommitted includes them.'),
+    files.length > 0 && dim(`  See the changes with: muster diff ${projectId}`),
     test && ['  ', test.command, ': ', styled(test.outcome === 'passed' ? 'green' : 'red', test.summary)],
     test?.stale ? dim('  The files have changed since that test.') : null,
-    files.length > 0 && dim(appliedAs ? `  On the branch ${appliedAs} of ${origin}` : `  Make a branch with: ${apply}`),
+    files.length > 0 &&
+      dim(appliedAs ? `  On the branch ${appliedAs} of ${origin}` : `  Make a branch with: muster apply ${projectId}`),
   ]
 }
 

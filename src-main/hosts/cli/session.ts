@@ -39,7 +39,7 @@ export interface Session {
   /** Progress, which under `--json` goes to standard error. */
   report: (...lines: Text[]) => void
   /** Waits for `work`. At Ctrl-C it pauses this process's runs instead, and gives false. `call` works afterwards. */
-  untilInterrupted: (work: Promise<unknown>) => Promise<boolean>
+  untilInterrupted: (work: Promise<unknown>, onPause?: () => void) => Promise<boolean>
 }
 
 /** The flags that choose the model, by the variables that they stand in for. */
@@ -75,12 +75,13 @@ export async function withSession(
   logCrashes(home)
   let engine = await openEngine({ home, env, runs })
 
-  async function untilInterrupted(waited: Promise<unknown>): Promise<boolean> {
+  async function untilInterrupted(waited: Promise<unknown>, onPause?: () => void): Promise<boolean> {
     const running = engine
     const interrupted = new Promise<false>((resolve) => {
       onInterrupt((count) => (count === 1 ? resolve(false) : void running.close()))
     })
     if (await Promise.race([waited.then(() => true), interrupted])) return true
+    onPause?.()
     const closed = running.close({ graceMs: PAUSE_GRACE_MS })
     running.onBusy((busy) => busy && writeLines(process.stderr, [PAUSING]))
     await closed

@@ -46,10 +46,23 @@ export function table(rows: Text[][], indent = ''): Text[] {
 }
 
 let statusShown = false
+let held: Parameters<typeof writeLines>[] | undefined
+
+/** Keeps progress from running through a question. What is printed during `work` follows it. */
+export async function withOutputHeld<Result>(work: () => Promise<Result>): Promise<Result> {
+  showStatus('')
+  const waiting: typeof held = (held = [])
+  try {
+    return await work()
+  } finally {
+    held = undefined
+    for (const [stream, lines] of waiting) writeLines(stream, lines)
+  }
+}
 
 /** Keeps one line at the foot of a terminal, until the next is shown or anything else is printed. */
 export function showStatus(text: string): void {
-  if (!process.stderr.isTTY || process.env.TERM === 'dumb' || (!text && !statusShown)) return
+  if (held || !process.stderr.isTTY || process.env.TERM === 'dumb' || (!text && !statusShown)) return
   process.stderr.write(
     `\r${render(dim(text.slice(0, process.stderr.columns - 1)), wantsStyles(process.stderr))}\u001b[K`,
   )
@@ -58,6 +71,7 @@ export function showStatus(text: string): void {
 
 /** Everything that the command line prints for people goes through here. A line that is false or null is left out. */
 export function writeLines(stream: NodeJS.WriteStream, lines: Text[]): void {
+  if (held) return void held.push([stream, lines])
   showStatus('')
   const shown = lines.filter((line) => line !== false && line !== null)
   const withStyles = wantsStyles(stream)

@@ -1,11 +1,12 @@
 import { existsSync, statSync } from 'node:fs'
 import { open, rm } from 'node:fs/promises'
-import { dirname, join, resolve } from 'node:path'
+import { dirname, join } from 'node:path'
 import { MusterError } from '../../contract/errors.ts'
 import { BUILT_IN, type ModelChoice, type ModelFile } from '../../contract/models.ts'
 import type { Core } from '../../store/core.ts'
 import { queryBuilder } from '../../store/query.ts'
 import { readSettings, writeSettings } from '../../store/settings.ts'
+import { userPath } from '../../store/user-path.ts'
 import type { ModelTables } from '../tables.ts'
 
 const db = queryBuilder<ModelTables>()
@@ -34,7 +35,7 @@ export async function assertGguf(path: string): Promise<void> {
 
 /** The file stays where it is. It becomes the default model if there is none. */
 export async function addModelFile({ store }: Core, given: string): Promise<ModelChoice> {
-  const choice = { connectionId: BUILT_IN, model: resolve(given) }
+  const choice = { connectionId: BUILT_IN, model: userPath(given) }
   await assertGguf(choice.model)
   store.write(() => {
     store.run(db.replaceInto('modelFiles').values({ path: choice.model }))

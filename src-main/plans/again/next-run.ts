@@ -120,7 +120,7 @@ function copyProject(
   const from = getProject(services, request.projectId)
   const { id: fromId, mode, tokenCap, concurrency, review, localOnly, allowAgentManagement } = from
 
-  return gatherProject(services, toolbox.repo(fromId)?.origin, async (toId) => {
+  return gatherProject(services, toolbox.repo(fromId), async (toId) => {
     const inheritance = await inherit(services, request, toId)
     const { attached, plan, instructions, rename } = inheritance
     await copyLook(home, fromId, toId)

@@ -4,7 +4,7 @@ import { slug } from '../../contract/format.ts'
 import { projectRow } from '../../projects/projects.ts'
 import type { ToolServices } from '../tool.ts'
 import { historyFolder, historyGit } from './clone.ts'
-import { gitIn, orNothing } from './git.ts'
+import { authorIn, gitIn, orNothing } from './git.ts'
 import { repoRow, updateRepo } from './rows.ts'
 import { snapshot } from './snapshot.ts'
 
@@ -38,14 +38,7 @@ export async function apply(services: ToolServices, projectId: string): Promise<
   const isTaken = (name: string): boolean => taken.some((other) => `${other}/`.startsWith(`${name}/`))
   for (let number = 2; isTaken(branch); number++) branch = `${wanted}-${number}`
 
-  const setting = (key: string): Promise<string | undefined> => inOrigin(['config', key]).catch(orNothing)
-  const [name, email] = [(await setting('user.name')) || 'Muster', (await setting('user.email')) || 'muster@localhost']
-  const git = historyGit(services, projectId, {
-    GIT_AUTHOR_NAME: name,
-    GIT_AUTHOR_EMAIL: email,
-    GIT_COMMITTER_NAME: name,
-    GIT_COMMITTER_EMAIL: email,
-  })
+  const git = historyGit(services, projectId, await authorIn(inOrigin))
   await git(['update-ref', 'refs/muster/applied', await git(['commit-tree', tree, '-p', base], `${title}\n`)])
   const quietly = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-auto-gc', '--no-recurse-submodules']
   await inOrigin(['fetch', ...quietly, historyFolder(home, projectId), `refs/muster/applied:refs/heads/${branch}`])

@@ -1,15 +1,19 @@
 import { statSync } from 'node:fs'
 import { cp, mkdir, realpath, writeFile } from 'node:fs/promises'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { MusterError } from '../../contract/errors.ts'
 import type { ChangedFile } from '../../contract/tools.ts'
 import { toFlag } from '../../store/query.ts'
+import { userPath } from '../../store/user-path.ts'
 import { MACHINE_MADE, privateFolder } from '../../workspace/folder.ts'
 import type { ToolTables } from '../tables.ts'
-import type { ToolServices } from '../tool.ts'
+import type { RepoSource, ToolServices } from '../tool.ts'
 import { fields, type Git, gitIn, NO_SETTINGS, orNothing } from './git.ts'
+import { readConventions } from './guidance.ts'
+import { commitWorkingFiles } from './uncommitted.ts'
 
 export type RepoRow = ToolTables['repos']
+export type Cloned = Pick<RepoRow, 'origin' | 'base' | 'baseTree' | 'wasDirty' | 'withUncommitted' | 'conventions'>
 
 export const NEVER_COMMITTED = [...MACHINE_MADE, '.pytest_cache']
 const CHANGES: Record<string, ChangedFile['change']> = { A: 'added', D: 'removed' }
@@ -25,13 +29,16 @@ export function historyGit(services: ToolServices, projectId: string, variables:
   return gitIn(services, folder, { ...NO_SETTINGS, GIT_DIR: folder, ...variables })
 }
 
-export async function clone(
-  services: ToolServices,
-  projectId: string,
-  given: string,
-): Promise<Pick<RepoRow, 'origin' | 'base' | 'baseTree' | 'wasDirty'>> {
+export function repoSource(origin: string | undefined, uncommitted: boolean | undefined): RepoSource | undefined {
+  if (origin !== undefined) return { origin, uncommitted }
+  if (uncommitted) throw new MusterError('invalid', 'Uncommitted changes need a repository.', 'Name one as well.')
+  return undefined
+}
+
+export async function clone(services: ToolServices, projectId: string, source: RepoSource): Promise<Cloned> {
+  const given = userPath(source.origin)
   const refuse = (cause: string, next: string): never => {
-    throw new MusterError('invalid', `${resolve(given)} ${cause}.`, next)
+    throw new MusterError('invalid', `${given} ${cause}.`, next)
   }
   if (!statSync(given, { throwIfNoEntry: false })?.isDirectory()) refuse('is not a folder', 'Check the path.')
   const top = await gitIn(services, given)(['rev-parse', '--show-toplevel']).catch(orNothing)
@@ -39,7 +46,7 @@ export async function clone(
     top ?? refuse('is not a git repository of yours', 'Run git init and commit there, or attach it as a folder.'),
   )
   const inOrigin = gitIn(services, origin)
-  const base =
+  const head =
     (await inOrigin(['rev-parse', '--verify', 'HEAD']).catch(orNothing)) ??
     refuse('has no commit yet', 'Commit once, and try again.')
   const wasDirty = toFlag((await inOrigin(['status', '--porcelain'])) !== '')
@@ -50,6 +57,11 @@ export async function clone(
   // Copying the objects is quicker, but can lose the record of where a shallow history ends.
   const shallow = (await inOrigin(['rev-parse', '--is-shallow-repository'])) === 'true'
   await inOrigin(['clone', '--quiet', '--bare', shallow ? '--no-local' : '--dissociate', '--', origin, history])
+  const base = source.uncommitted
+    ? await commitWorkingFiles(services, { origin, history, head, never: NEVER_COMMITTED })
+    : head
+  // A clone is sure to get only what a branch leads to.
+  if (base !== head) await historyGit(services, projectId)(['update-ref', `refs/heads/uncommitted-${base}`, base])
   // No hard links: an agent could write through them into the original's objects.
   const inClone = gitIn(services, tree, NO_SETTINGS)
   await inClone([
@@ -75,7 +87,14 @@ export async function clone(
   await inClone(['remote', 'remove', 'origin'])
   await cp(join(tree, '.git', 'index'), join(history, 'index'), { preserveTimestamps: true })
   await writeFile(join(history, 'info', 'exclude'), NEVER_COMMITTED.join('\n'))
-  return { origin, base, baseTree: await inClone(['rev-parse', `${base}^{tree}`]), wasDirty }
+  return {
+    origin,
+    base,
+    baseTree: await inClone(['rev-parse', `${base}^{tree}`]),
+    wasDirty,
+    withUncommitted: toFlag(source.uncommitted ?? false),
+    conventions: await readConventions(services, projectId),
+  }
 }
 
 /**

@@ -45,3 +45,14 @@ export function orNothing(error: unknown): undefined {
 
 /** The fields of output that git has separated with NUL. */
 export const fields = (output: string): string[] => output.split('\0').slice(0, -1)
+
+export async function updateIndex(git: Git, options: string[], lines: string[]): Promise<void> {
+  if (lines.length > 0) await git(['update-index', '-z', ...options], `${lines.join('\0')}\0`)
+}
+
+/** The variables that make a commit the user's own. */
+export async function authorIn(inOrigin: Git): Promise<Record<string, string>> {
+  const setting = (key: string): Promise<string | undefined> => inOrigin(['config', key]).catch(orNothing)
+  const [name, email] = [(await setting('user.name')) || 'Muster', (await setting('user.email')) || 'muster@localhost']
+  return { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email }
+}

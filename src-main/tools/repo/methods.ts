@@ -6,6 +6,7 @@ import { fromJson } from '../../store/query.ts'
 import type { ToolServices } from '../tool.ts'
 import { appliedBranch, apply } from './apply.ts'
 import { changedFiles, historyGit } from './clone.ts'
+import { DIFF, writePatch } from './patch.ts'
 import { findRepo, repoRow } from './rows.ts'
 import { snapshot } from './snapshot.ts'
 import { setTestCommand, suggestTestCommand, testCommand } from './test-command.ts'
@@ -28,6 +29,7 @@ export function repoHandlers(services: ToolServices, tests: Tests): RepoHandlers
         origin: row.origin,
         base: row.base,
         wasDirty: row.wasDirty === 1,
+        withUncommitted: row.wasDirty === 1 && row.withUncommitted === 1,
         tree,
         files: await changedFiles(historyGit(services, projectId), row.baseTree, tree),
         leftOut,
@@ -39,13 +41,10 @@ export function repoHandlers(services: ToolServices, tests: Tests): RepoHandlers
     },
     async 'repo.diff'({ projectId, tree, path }) {
       const { baseTree } = repoRow(store, projectId)
-      // Git treats a file above the threshold as binary, and does not compare its lines.
-      const patch = await historyGit(
-        services,
-        projectId,
-      )(['-c', 'core.bigFileThreshold=20m', 'diff-tree', '-p', '--no-renames', baseTree, tree, '--', path])
+      const patch = await historyGit(services, projectId)([...DIFF, baseTree, tree, '--', path])
       return { patch: patch.slice(0, PATCH_CHARS), cut: patch.length > PATCH_CHARS }
     },
+    'repo.patch': ({ projectId }) => writePatch(services, projectId),
     'repo.apply': async ({ projectId }) => ({ branch: await apply(services, live(projectId)) }),
     'repo.setTest': ({ projectId, command }) => setTestCommand(store, live(projectId), command),
     'repo.test': ({ projectId, withoutSandbox }) => tests.runNow(live(projectId), withoutSandbox),

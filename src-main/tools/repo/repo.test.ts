@@ -13,7 +13,7 @@ async function withClone(dirty: Record<string, string> = {}) {
     commitAll(writeFiles(tempFolder(), { ...BROKEN_SUM, '.gitignore': '*.log\n', 'lib/old.js': 'old\n' })),
     dirty,
   )
-  store.write(await toolbox.cloneRepo(projectId, join(origin, 'lib')))
+  store.write(await toolbox.cloneRepo(projectId, { origin: join(origin, 'lib') }))
   return { ...tools, origin, get: async () => (await methods['repo.get']({ projectId }))! }
 }
 const fix = { path: 'repo/sum.js', old: 'a - b', new: 'a + b' }

@@ -2,7 +2,7 @@ import { MusterError } from '../../contract/errors.ts'
 import { prepare, queryBuilder } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
 import type { ToolTables } from '../tables.ts'
-import type { RepoRow } from './clone.ts'
+import type { Cloned, RepoRow } from './clone.ts'
 
 const db = queryBuilder<ToolTables>()
 const repoOf = prepare((p: { projectId: string }) =>
@@ -17,10 +17,7 @@ export function repoRow(store: Store, projectId: string): RepoRow {
   return row
 }
 
-export function insertRepo(
-  store: Store,
-  row: Pick<RepoRow, 'projectId' | 'origin' | 'base' | 'baseTree' | 'wasDirty'>,
-): void {
+export function insertRepo(store: Store, row: Cloned & { projectId: string }): void {
   store.run(db.insertInto('repos').values(row))
 }
 

@@ -8,7 +8,7 @@ import { pathsWrittenByJobs } from '../../workspace/history/versions.ts'
 import { withScratch } from '../../workspace/staging.ts'
 import type { ToolServices } from '../tool.ts'
 import { historyFolder, NEVER_COMMITTED } from './clone.ts'
-import { fields, type Git, gitIn, NO_SETTINGS } from './git.ts'
+import { fields, type Git, gitIn, NO_SETTINGS, updateIndex } from './git.ts'
 import { repoRow } from './rows.ts'
 
 export interface Snapshot extends Pick<Repo, 'leftOut'> {
@@ -66,10 +66,6 @@ export async function snapshot(services: ToolServices, projectId: string): Promi
       leftOut: { byTests, ignored: unmeant },
     }
   })
-}
-
-async function updateIndex(git: Git, options: string[], lines: string[]): Promise<void> {
-  if (lines.length > 0) await git(['update-index', '-z', ...options], `${lines.join('\0')}\0`)
 }
 
 /** Sets the files that are still as the tests left them back in the index, and gives their paths. */

@@ -13,6 +13,8 @@ const PREFIX = 'shell:'
 export interface Access {
   folders: string[]
   hosts: string[]
+  /** Opening local ports. Only macOS needs it, since on Linux each command has a network of its own. */
+  ports?: true
 }
 
 export const NO_ACCESS: Access = { folders: [], hosts: [] }
@@ -23,6 +25,7 @@ export function mergeAccess(...all: Access[]): Access {
   return {
     folders: [...new Set(all.flatMap(({ folders }) => folders))],
     hosts: [...new Set(all.flatMap(({ hosts }) => hosts))],
+    ...(all.some(({ ports }) => ports) && { ports: true }),
   }
 }
 
@@ -34,6 +37,7 @@ export function grantedAccess({ store }: Core, projectId: string): Access[] {
 
 export function covers(held: Access, wanted: Access): boolean {
   return (
+    (held.ports || !wanted.ports) &&
     wanted.hosts.every((host) => held.hosts.includes(host)) &&
     wanted.folders.every((folder) => held.folders.some((outer) => contains(outer, folder)))
   )
@@ -47,7 +51,10 @@ export function opensTooMuch({ home, env }: Core, folder: string): boolean {
 }
 
 /** What a model asked for, with links followed, so that the user approves what would really be opened. */
-export function checkedAccess(core: Core, { folders = [], hosts = [] }: Partial<Access>): Access {
+export function checkedAccess(
+  core: Core,
+  { folders = [], hosts = [], ports }: Partial<Omit<Access, 'ports'>> & { ports?: boolean },
+): Access {
   return {
     folders: folders.map((given) => {
       const folder = /^~(\/|$)/.test(given) ? join(userHome(core.env), given.slice(1)) : given
@@ -66,14 +73,19 @@ export function checkedAccess(core: Core, { folders = [], hosts = [] }: Partial<
       return real
     }),
     hosts: hosts.map(cleanHost),
+    ...(ports && { ports }),
   }
 }
 
 /** "reading ~/.rustup and reaching crates.io", or nothing. */
-export function describeAccess({ env }: Core, { folders, hosts }: Access): string {
+export function describeAccess({ env }: Core, { folders, hosts, ports }: Access): string {
   const home = userHome(env)
   const names = folders.map((folder) => (contains(home, folder) ? `~${folder.slice(home.length)}` : folder))
-  return [names.length > 0 && `reading ${names.join(', ')}`, hosts.length > 0 && `reaching ${hosts.join(', ')}`]
+  return [
+    names.length > 0 && `reading ${names.join(', ')}`,
+    hosts.length > 0 && `reaching ${hosts.join(', ')}`,
+    ports && 'opening ports and reaching any server on this computer',
+  ]
     .filter(Boolean)
     .join(' and ')
 }

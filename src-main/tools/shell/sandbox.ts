@@ -68,7 +68,7 @@ export function createSandbox(services: ToolServices): Sandbox {
     return {
       seccomp: { applyPath: join(helpers, 'seccomp', process.arch, 'apply-seccomp') },
       javaAgentJarPath: join(helpers, 'java-proxy-agent', 'srt-proxy-agent.jar'),
-      network: { allowedDomains: access.hosts, deniedDomains: [] },
+      network: { allowedDomains: access.hosts, deniedDomains: [], allowLocalBinding: access.ports },
       filesystem: {
         // The home and data folders are named too, because they may lie inside one of the system's folders.
         denyRead: present(['/', userHome(env), home, ...remounted]),

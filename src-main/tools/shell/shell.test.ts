@@ -1,12 +1,14 @@
 import { chmodSync, existsSync, readdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
 import { tempFolder } from '../../../tests/support/core.ts'
 import { hasSandbox, processesWith } from '../../../tests/support/repo.ts'
 import { writeFiles } from '../../../tests/support/team-files.ts'
 import { testServer, testTools } from '../../../tests/support/tools.ts'
 import { addGrant } from '../../signals/grants.ts'
 import { toolchainFolders, toolEnvironment } from './environment.ts'
+import type { Sandbox } from './sandbox.ts'
+import { shell } from './shell.ts'
 
 /** A command that never ends, with a child of its own, both marked so that they can be found. */
 const lingering = (mark: string) => `(exec -a ${mark} sleep 500) & touch work/started; wait`
@@ -113,7 +115,7 @@ test.runIf(process.platform === 'linux')(
       always: true,
       question: expect.stringContaining('without a sandbox'),
     })
-    expect((await run('shell', input, { callKey: 'asked' })).text).toBe('ran\n[Exit code 0.]')
+    expect((await run('shell', input, { callKey: 'asked' })).text).toBe('ran\n[Exit code 0. It ran without a sandbox.]')
     await expect.poll(() => processesWith(`mark-${projectId}`)).toEqual([])
   },
 )
@@ -157,3 +159,23 @@ test.skipIf(process.platform === 'win32')(
     ])
   },
 )
+
+test('the tool tells the truth about each system, and on macOS a local port is asked for', async () => {
+  const { services, approval } = await testTools()
+  const real = process.platform
+  const pretend = (value: string) => void Object.defineProperty(process, 'platform', { value })
+  onTestFinished(() => pretend(real))
+  const sandbox = { problem: async () => undefined, toolchains: async () => [] } as unknown as Sandbox
+  const on = (platform: string) => (pretend(platform), shell(services, sandbox))
+
+  expect(on('win32').description).toMatch(/cmd\.exe[^]*no sandbox/)
+  expect(on('win32').description).not.toContain('sandboxed')
+  const input = { command: 'npm test', ports: true }
+  expect(on('linux').input.parse(input)).toEqual({ command: 'npm test' })
+  const mac = on('darwin')
+  expect(await approval(mac, mac.input.parse(input) as object)).toMatchObject({
+    always: true,
+    question: expect.stringContaining('opening ports'),
+    grant: { key: 'shell:{"folders":[],"hosts":[],"ports":true}' },
+  })
+})

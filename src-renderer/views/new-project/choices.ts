@@ -16,6 +16,7 @@ interface Choices {
   model?: ModelChoice
   budgetUsd?: number
   repo?: string
+  uncommitted?: boolean
   localOnly?: boolean
 }
 
@@ -52,7 +53,7 @@ export function useChoices(): Choosing {
     }),
     ...presets.map(({ id, preset }) => ({ value: id, label: preset.name, group: 'Presets', team: preset })),
   ]
-  const { staff, repo, ...options } = choices
+  const { staff, repo, uncommitted, ...options } = choices
   const chosen = staffOptions.find(({ value }) => value === staff)
   return {
     choices: { ...choices, staff: chosen?.value },
@@ -62,6 +63,7 @@ export function useChoices(): Choosing {
     input: {
       ...options,
       repo: repo?.trim() || undefined,
+      uncommitted: repo?.trim() ? uncommitted : undefined,
       team: chosen?.team,
       crewId: chosen?.crewId,
       includeDescendants: chosen?.includeDescendants,

@@ -79,7 +79,7 @@ export function Controls({ choosing, settings }: { choosing: Choosing; settings:
           <div className="flex gap-2">
             <Input
               className="grow"
-              placeholder="The folder's full path"
+              placeholder="~/code/app"
               spellCheck={false}
               value={choices.repo ?? ''}
               onChange={(event) => choose({ repo: event.target.value })}
@@ -93,6 +93,11 @@ export function Controls({ choosing, settings }: { choosing: Choosing; settings:
             )}
           </div>
         </Field>
+        {input.repo && (
+          <Field inline label="Include uncommitted changes" hint="Otherwise agents start from the last commit.">
+            <Switch checked={choices.uncommitted ?? false} onChange={(uncommitted) => choose({ uncommitted })} />
+          </Field>
+        )}
         <Field inline label="Local only" hint="Only models on this computer, and a question before each web host.">
           <Switch checked={choices.localOnly ?? false} onChange={(localOnly) => choose({ localOnly })} />
         </Field>

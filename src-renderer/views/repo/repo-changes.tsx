@@ -42,8 +42,9 @@ function Changes({ projectId, repo }: { projectId: string; repo: Repo }): ReactN
             Changes to {baseName(origin)}
           </h2>
           <p className="text-muted">
-            {files.length > 0 ? `${count(files.length, 'file')} changed` : 'Nothing has changed'} since commit{' '}
-            {base.slice(0, 7)}.{repo.wasDirty && ' Your uncommitted changes were left out.'}
+            {files.length > 0 ? `${count(files.length, 'file')} changed` : 'Nothing has changed'}{' '}
+            {repo.withUncommitted ? 'on top of your uncommitted changes' : `since commit ${base.slice(0, 7)}`}.
+            {repo.wasDirty && !repo.withUncommitted && ' Your uncommitted changes were left out.'}
           </p>
         </div>
         {appliedAs === null && (

@@ -1,4 +1,3 @@
-import { isAbsolute, normalize, relative, sep } from 'node:path'
 import type { Command } from 'commander'
 import { MusterError, toErrorShape } from '../../../contract/errors.ts'
 import { oneLine } from '../../../contract/format.ts'
@@ -6,8 +5,9 @@ import { type Project, UNDER_WAY } from '../../../contract/projects.ts'
 import { isBusy } from '../../../contract/teams.ts'
 import { checkOutFolder, copyOutputs, keepOutFolder } from '../../../workspace/out-folder.ts'
 import { assertClear, previewLines, runLines } from '../again-lines.ts'
+import { waitAsking } from '../asking.ts'
 import { type ChatReply, lastReplies } from '../chat-replies.ts'
-import { findProject } from '../find.ts'
+import { findProject, outputPath } from '../find.ts'
 import { keepModelFlags, modelsOverride, type ProjectModels, requireModel, withRunConnection } from '../model.ts'
 import { eachPair, eachPath, eachText, numberFrom, path } from '../options.ts'
 import { followProgress } from '../progress.ts'
@@ -26,6 +26,7 @@ interface RunOptions {
   review: boolean
   planOnly?: boolean
   repo?: string
+  uncommitted?: boolean
   test?: string
   out?: string
 }
@@ -62,6 +63,7 @@ export function addRunCommands(program: Command): void {
     .option('--no-review', 'skip the reviewer; the checks by code still run')
     .option('--plan-only', 'stop at the plan; "continue" starts it')
     .option('--repo <dir>', 'work in a clone of this git repository', path)
+    .option('--uncommitted', "include the repository's uncommitted changes")
     .option('--test <command>', "the repository's tests, which Muster runs after each change")
     .option('--out <dir>', OUT_HELP, path)
     .action(action('own', run))
@@ -130,6 +132,7 @@ async function run(session: Session, brief: string | undefined, options: RunOpti
     attachments: [...attachments, ...earlier.paths],
     localOnly: earlier.localOnly,
     repo: options.repo,
+    uncommitted: options.uncommitted,
     team,
     concurrency: options.concurrency,
     review: options.review ? undefined : false,
@@ -237,7 +240,7 @@ async function revise(
   const stopProgress = await followProgress(session, projectId)
   if (file === undefined) await call('projects.revise', { projectId, request })
   else
-    await call('outputs.revise', { projectId, path: inFolder(project.folder, file), request, confirmed: options.yes })
+    await call('outputs.revise', { projectId, path: outputPath(project.folder, file), request, confirmed: options.yes })
   await follow(session, projectId, stopProgress)
   return conclude(session, projectId, exitStatus(await call('projects.get', { projectId })))
 }
@@ -277,7 +280,7 @@ async function continueProject(
 }
 
 async function follow(session: Session, projectId: string, stopProgress: () => void): Promise<void> {
-  await session.untilInterrupted(session.engine.idle(projectId))
+  await waitAsking(session, { projectId, settled: () => session.engine.idle(projectId) })
   stopProgress()
 }
 
@@ -295,7 +298,3 @@ async function conclude(
   await printProject(session, projectId, { copied, replies })
   return status
 }
-
-/** `show` prints absolute paths, so an output may be named by one. */
-const inFolder = (folder: string, file: string): string =>
-  (isAbsolute(file) ? relative(folder, file) : normalize(file)).replaceAll(sep, '/')

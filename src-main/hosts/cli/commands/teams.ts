@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { waitAsking } from '../asking.ts'
 import { findProject } from '../find.ts'
 import { keepModelFlags, modelOverride, requireModel, withRunConnection } from '../model.ts'
 import { eachPair, path } from '../options.ts'
@@ -17,6 +18,7 @@ export function addTeamCommands(program: Command): void {
     .option('--team <preset>', 'a preset by name or path, or "starter"')
     .option('--input <key=value>', "a placeholder in the team's agents; repeat for more", eachPair)
     .option('--repo <dir>', 'work in a clone of this git repository', path)
+    .option('--uncommitted', "include the repository's uncommitted changes")
     .action(action('none', create))
   program
     .command('chat')
@@ -31,13 +33,20 @@ interface NewOptions {
   team?: string
   input?: Record<string, string>
   repo?: string
+  uncommitted?: boolean
 }
 
 async function create(session: Session, title: string, options: NewOptions): Promise<void> {
   const { call, flags } = session
   const team = options.team === undefined ? undefined : await resolveTeam(call, options.team)
   if (flags.baseUrl) await requireModel(session)
-  const { id } = await call('teams.create', { title, team, inputs: options.input, repo: options.repo })
+  const { id } = await call('teams.create', {
+    title,
+    team,
+    inputs: options.input,
+    repo: options.repo,
+    uncommitted: options.uncommitted,
+  })
   await keepModelFlags(session, id)
   await printProject(session, id)
   if (team) session.report('', ['Talk to them with: ', bold(`muster chat ${id} AGENT "MESSAGE"`)])
@@ -54,7 +63,12 @@ async function chat(session: Session, id: string, agent: string, text: string): 
 
   const stopProgress = await followProgress(session, projectId)
   const { messageId } = await call('chats.send', { chatId, text })
-  const finished = await session.untilInterrupted(settled(session, projectId, messageId))
+  const finished = await waitAsking(session, {
+    projectId,
+    settled: () => settled(session, projectId, messageId),
+    // Gates and steps belong to the plan, and hold no chat.
+    concerns: ({ kind }) => kind !== 'decision' && kind !== 'task',
+  })
   stopProgress()
 
   const outcome = await call('chats.outcome', { messageId })
@@ -63,7 +77,10 @@ async function chat(session: Session, id: string, agent: string, text: string): 
   const signals = status === 'unfinished' ? await call('signals.list', { projectId }) : []
   session.print({ ...outcome, messageId, signals }, () => [
     reply !== null && `\n${reply}`,
-    ...section('Waiting for you', signals.flatMap(signalLines)),
+    ...section(
+      'Waiting for you',
+      signals.flatMap((signal) => signalLines(signal)),
+    ),
     onHold && `\n"muster continue ${projectId}" goes on from here.`,
   ])
   if (onHold) return EXIT.onHold

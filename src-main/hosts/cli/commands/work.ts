@@ -1,14 +1,13 @@
 import { Argument, type Command } from 'commander'
 import { oneLine } from '../../../contract/format.ts'
 import { type ProjectSummary, UNDER_WAY } from '../../../contract/projects.ts'
-import { SIGNAL_ACTIONS, type SignalAction, signalAction } from '../../../contract/signals.ts'
+import { type SignalAction, signalAction } from '../../../contract/signals.ts'
 import { parsePrice } from '../../../models/connections/environment.ts'
 import { modelOverride } from '../model.ts'
 import { eachPath } from '../options.ts'
 import { section } from '../project-report.ts'
 import { action, modelFlags, type Session } from '../session.ts'
-import { signalLinesWithOutput } from '../signal-lines.ts'
-import { state } from '../status.ts'
+import { recordedLine, signalLinesWithOutput } from '../signal-lines.ts'
 import { dim, styled, table, type Text } from '../terminal.ts'
 
 export function addWorkCommands(program: Command): void {
@@ -71,8 +70,9 @@ async function answer(
   const input = { model, price, signalId, action: chosen, note, files: attach, remember, budgetUsd: flags.budget }
   const signal = await call('signals.answer', input)
   const { id, status } = await call('projects.get', { projectId: signal.projectId })
+  const recorded = await recordedLine(call, signal)
   print(signal, () => [
-    state('done', `Recorded: ${SIGNAL_ACTIONS[signal.kind][chosen] ?? chosen}`),
+    recorded,
     (UNDER_WAY.includes(status) || signal.jobId !== null) &&
       dim(`An open Muster goes on by itself. Otherwise: muster continue ${id}`),
   ])

@@ -22,6 +22,7 @@ import { awaitsDecision, getTask, loadGraph } from '../../tasks.ts'
 import { noticeEdits } from '../outcome.ts'
 import { listOutputs, nextToReview, recordVerdict } from '../outputs.ts'
 import { checkOutputs } from './check-outputs.ts'
+import { codeChanges } from './code-changes.ts'
 import { getOutput } from './receipt.ts'
 import { type Reviewed, REVIEWER_SYSTEM, reviewOpening } from './review-prompt.ts'
 import { canSendBack, rework, upstreamOf } from './rework.ts'
@@ -104,7 +105,12 @@ async function askReviewer(services: PlanServices, { job, loop }: JobRun, output
         isSmallModel: false,
       })
       const text = reviewOpening(
-        { ...readBrief(store, projectId), directions: userWords(store, projectId), files },
+        {
+          ...readBrief(store, projectId),
+          directions: userWords(store, projectId),
+          files,
+          code: await codeChanges(services, projectId, room / 2),
+        },
         reviewed,
         room,
         pages?.text,

@@ -36,10 +36,12 @@ interface Assignment {
   directions: UserWords
   /** The section on the attached files. */
   files: string
+  /** The section on the changes to a repository. */
+  code: string
 }
 
 export function reviewOpening(
-  { brief, instructions, directions, files }: Assignment,
+  { brief, instructions, directions, files, code }: Assignment,
   outputs: Reviewed[],
   room: number,
   /** Tells of the pages that come with the message. */
@@ -68,7 +70,7 @@ export function reviewOpening(
   })
   const [forBrief = 0, ...shares] = fairShares(
     [brief.length, ...outputs.map(({ text }) => Math.min(text.length, TEXT_SHOWN))],
-    room - heads.join('').length - instructions.length - said.length - files.length,
+    room - heads.join('').length - instructions.length - said.length - files.length - code.length,
   )
   const shown = outputs.map(({ path, text }, index) => {
     const readOn = (offset: number): string => `files_read ${JSON.stringify({ path, offset })}`
@@ -80,6 +82,7 @@ export function reviewOpening(
     section("The project's instructions", instructions),
     said,
     files,
+    code,
     ...shown,
     section('The pages', pages && joinSections(pages, JUDGING_PAGES)),
     'Give your verdicts as JSON.',
