@@ -81,7 +81,7 @@ export async function attachmentsSection(workspace: Workspace, request: Attachme
   return section(
     'Attached files',
     joinSections(
-      shown.size > 0 && 'These files are given in full, so there is no need to read them again.',
+      shown.size > 0 && 'This is the whole text of these files, so there is no need to read it again.',
       ...files.map(({ path }) => shown.get(path)),
       pictured.length > 0 && `You can see ${pictured.join(', ')} at the end of this message. ${CITING_PICTURES}`,
       others.length > 0 && `Open these with files_read where you need them:\n${listSome(others, named)}`,

@@ -39,10 +39,21 @@ export async function openDocx(bytes: Uint8Array): Promise<Opened> {
   const session = known ?? (await layOut(bytes))
   return {
     count: session.pageCount,
-    async *draw(pages, width) {
+    async *draw(pages, width, withRuns) {
       for (const page of pages) {
-        const canvas = (await session.renderPage(page - 1, { width, dpr: 1 })) as Canvas
-        yield [page, toPng(canvas)]
+        const drawn: { text: string; x: number; y: number; w: number; h: number; fontSize: number }[] = []
+        const onTextRun = withRuns ? (run: (typeof drawn)[number]): void => void drawn.push(run) : undefined
+        const canvas = (await session.renderPage(page - 1, { width, dpr: 1, onTextRun })) as Canvas
+        const { height } = canvas
+        const runs = drawn.map(({ text, x, y, w, h, fontSize }) => ({
+          text,
+          x: x / width,
+          y: y / height,
+          width: w / width,
+          height: h / height,
+          size: fontSize / height,
+        }))
+        yield [page, toPng(canvas), runs]
       }
     },
     close: () => keep(bytes, session),

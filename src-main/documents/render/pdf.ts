@@ -2,8 +2,6 @@ import { getDocumentProxy, renderPageAsImage } from 'unpdf'
 import type { TextRun } from '../../contract/files.ts'
 import { passwordProtected } from '../read/office.ts'
 import type { Opened } from '../types.ts'
-import type { Canvas } from './canvas.ts'
-import { toPng } from './png.ts'
 
 export function loadPdf(
   bytes: Uint8Array,
@@ -37,23 +35,13 @@ async function runsOf(pdf: Awaited<ReturnType<typeof loadPdf>>, number: number):
   })
 }
 
-/** The canvas library, with the quicker way to a PNG. */
-async function canvasImport(): Promise<typeof import('@napi-rs/canvas')> {
-  const library = await import('@napi-rs/canvas')
-  const createCanvas = (width: number, height: number): Canvas => {
-    const canvas = library.createCanvas(width, height)
-    return Object.assign(canvas, { encode: async () => toPng(canvas) })
-  }
-  return { ...library, createCanvas: createCanvas as typeof library.createCanvas }
-}
-
 export async function openPdf(bytes: Uint8Array, name: string): Promise<Opened> {
   const pdf = await loadPdf(bytes, name)
   return {
     count: pdf.numPages,
     async *draw(pages, width, withRuns) {
       for (const page of pages) {
-        const png = await renderPageAsImage(pdf, page, { width, canvasImport })
+        const png = await renderPageAsImage(pdf, page, { width, canvasImport: () => import('@napi-rs/canvas') })
         yield [page, new Uint8Array(png), withRuns ? await runsOf(pdf, page) : undefined]
       }
     },
