@@ -14,6 +14,8 @@ export const PRESET_LIMITS = {
   agents: AGENT_LIMIT,
 }
 export const DROP_LIMITS = { files: 200, megabytes: 2 }
+/** How the refusal of a drop starts when nothing in it is part of a team, not even a broken file. */
+export const NO_TEAM = 'No team was found'
 export const DRAFT_LIMITS = { request: 12_000, atOnce: 2, minutes: 5 }
 
 const name = z.string().trim().min(1).max(PRESET_LIMITS.name)

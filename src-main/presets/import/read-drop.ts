@@ -1,6 +1,6 @@
 import { basename, dirname, sep } from 'node:path'
 import { MusterError } from '../../contract/errors.ts'
-import type { Preset, Reading } from '../../contract/presets.ts'
+import { NO_TEAM, type Preset, type Reading } from '../../contract/presets.ts'
 import { readAutogen } from '../formats/autogen.ts'
 import { type CrewFiles, gatherCrews } from '../formats/crewai-files.ts'
 import { readCrew } from '../formats/crewai.ts'
@@ -118,7 +118,7 @@ function nothingFound(paths: string[]): MusterError {
   const where = paths.length === 1 ? basename(paths[0] ?? '') : `these ${paths.length} files`
   return new MusterError(
     'invalid',
-    `No team was found in ${where}.`,
+    `${NO_TEAM} in ${where}.`,
     'Muster reads .team.json, CrewAI agents and tasks, Claude Code and Copilot agents with front matter, and AutoGen Studio teams.',
   )
 }

@@ -27,7 +27,7 @@ export function Notes(): ReactNode {
   return (
     <Section
       title="Standing notes"
-      hint="Planners, tasks, reviewers and chats follow these. Only you add one."
+      hint="Planners, tasks, reviewers and chats follow these. None is added without your yes."
       actions={add}
     >
       <Loaded query={query}>

@@ -2,7 +2,7 @@ import { create } from 'zustand'
 import { toErrorShape } from '../../../src-main/contract/errors.ts'
 import type { MethodInput } from '../../../src-main/contract/methods.ts'
 import type { Plan } from '../../../src-main/contract/plan-file.ts'
-import type { Reading } from '../../../src-main/contract/presets.ts'
+import { NO_TEAM, type Reading } from '../../../src-main/contract/presets.ts'
 import { call } from '../../app/client.ts'
 import { pickPaths } from '../../app/files.ts'
 import { useStored } from '../../app/stored.ts'
@@ -63,11 +63,11 @@ export async function reviewPaths(paths: string[], projectId?: string): Promise<
   if (paths.length === 0) return
   try {
     openReview({ ...(await call('presets.read', { paths })), intent: 'use', projectId })
-  } catch (noTeam) {
+  } catch (refusal) {
+    if (!toErrorShape(refusal).message.startsWith(NO_TEAM)) throw refusal
     // What holds no team may hold playbooks.
     await reviewPlaybooks(paths).catch((error: unknown) => {
-      const isPlaybooksFault = /skill\.md/i.test(toErrorShape(error).message)
-      throw isPlaybooksFault ? error : noTeam
+      throw toErrorShape(error).code === 'invalid' ? error : refusal
     })
   }
 }
