@@ -147,7 +147,7 @@ test('a note reaches a running task, and a click on a citation opens its source 
     .locator('span')
     .nth(-2)
   await mark.click()
-  const dialog = page.getByRole('dialog')
+  const dialog = page.getByRole('dialog', { name: /^(terms\.pdf|Calculation 1)$/ })
   await expect(dialog.getByRole('img', { name: 'Page 1 of terms.pdf' })).toBeVisible()
   await expect(dialog.locator('mark').first()).toBeVisible()
   await expectAccessible(page)
