@@ -21,6 +21,7 @@ import { again } from './0019-again.ts'
 import { routines } from './0020-routines.ts'
 import { memory } from './0021-memory.ts'
 import { clones } from './0022-clones.ts'
+import { signIn } from './0023-sign-in.ts'
 
 /** In order. A database's `user_version` is how many of these it has had. */
 export const migrations: readonly Migration[] = [
@@ -46,4 +47,5 @@ export const migrations: readonly Migration[] = [
   routines,
   memory,
   clones,
+  signIn,
 ]

@@ -3,7 +3,7 @@ import { id, method } from './method.ts'
 import { modelChoice, type ModelId, type Price, price } from './models.ts'
 import { budgetUsd, tokenCap } from './settings.ts'
 
-export type SignalKind = 'decision' | 'task' | 'approval' | 'question' | 'budget' | 'connection'
+export type SignalKind = 'decision' | 'task' | 'approval' | 'question' | 'budget' | 'connection' | 'sign-in'
 
 export const signalAction = z.enum(['approve', 'changes', 'reject', 'done'])
 export type SignalAction = z.infer<typeof signalAction>
@@ -16,6 +16,7 @@ export const SIGNAL_ACTIONS: Record<SignalKind, Partial<Record<SignalAction, str
   question: { done: 'Answer', reject: 'Skip' },
   budget: { approve: 'Raise and continue', reject: 'Stop here' },
   connection: { approve: 'Try again', reject: 'Stop here' },
+  'sign-in': { approve: 'Try again', reject: 'Go on without it' },
 }
 
 export const STALE_AT_GATE =
@@ -54,6 +55,8 @@ export interface SignalDetail {
   call?: { tool: string; input: unknown }
   /** Approval: what `remember` would allow. */
   grant?: { key: string; label: string }
+  /** Sign-in: the MCP server. Signing in to it answers the Signal. */
+  server?: string
   /** Budget: a limit that should be enough to finish. */
   suggestedBudgetUsd?: number
   suggestedTokenCap?: number

@@ -36,6 +36,8 @@ export interface McpServer {
   tools: { name: string; description: string; trusted: boolean }[]
   /** Why it could not be reached when it was last tried. */
   problem: string | null
+  /** Null for a server that has not asked for a sign-in by browser. */
+  signIn: 'needed' | 'done' | null
 }
 
 export interface ChangedFile {
@@ -100,6 +102,11 @@ export const toolMethods = {
    */
   'mcp.add': method({ json: z.string().max(200_000), replace: z.boolean().default(true) }).returns<McpServer[]>(),
   'mcp.refresh': method({ name: serverName }).returns<McpServer>(),
+  /** Gives the page to open in a browser on this computer. Muster waits ten minutes for the browser to come back. */
+  'mcp.signIn': method({ name: serverName }).returns<{ url: string }>(),
+  /** Waits for the sign-in that this process started last, and throws if it fails. */
+  'mcp.awaitSignIn': method({ name: serverName }).returns<McpServer>(),
+  'mcp.signOut': method({ name: serverName }).returns(),
   'mcp.remove': method({ name: serverName }).returns(),
   /** A trusted tool runs without approval, in every project. */
   'mcp.trust': method({ name: serverName, tool: id, trusted: z.boolean() }).returns(),

@@ -101,7 +101,7 @@ describe.each([
       { prompt: 'harbour fees', tools: [] },
     ])
     expect(server.calls[2]!.last).toContain(`Sources:\n${real}`)
-    expect(after.spentUsd).toBeCloseTo((server.billed.input + server.billed.output * 2) / 1e6 + 0.01, 6)
+    expect(after.costUsd).toBeCloseTo((server.billed.input + server.billed.output * 2) / 1e6 + 0.01, 6)
   })
 })
 

@@ -21,6 +21,7 @@ export interface ToolTables {
     configRef: string
     trusted: Json<string[]>
     problem: string | null
+    signIn: 'needed' | 'done' | null
     tools: Json<OfferedTool[]>
   }
   repos: {

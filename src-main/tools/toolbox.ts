@@ -9,6 +9,7 @@ import { citable } from './calculations.ts'
 import { fileTools } from './files.ts'
 import { createPool } from './mcp/pool.ts'
 import { mcpHandlers, serverRows } from './mcp/servers.ts'
+import type { SignIn } from './mcp/sign-in.ts'
 import { mcpSkill, mcpTools } from './mcp/tools.ts'
 import { clone } from './repo/clone.ts'
 import { repoGuidance } from './repo/guidance.ts'
@@ -48,6 +49,7 @@ export function createToolbox(given: Omit<ToolServices, 'keys' | 'http'>): Toolb
   const sandbox = createSandbox(services)
   const tests = createTests(services, sandbox)
   const pool = createPool(services)
+  const signIns = new Map<string, SignIn>()
   const toolsOfServer = mcpTools(services, pool)
 
   const [ask, fetch, search] = [askUser(store), webFetch(services), webSearch(services)]
@@ -114,7 +116,7 @@ export function createToolbox(given: Omit<ToolServices, 'keys' | 'http'>): Toolb
         'web.setSearch': (setup) => setSearch(services, setup),
         'web.setAllowedHosts': ({ hosts }) =>
           writeWebSettings(store, { allowedHosts: [...new Set(hosts.map(cleanHost))] }),
-        ...mcpHandlers(services, pool),
+        ...mcpHandlers(services, pool, signIns),
         ...repoHandlers(services, tests),
       },
       on: {
@@ -126,6 +128,7 @@ export function createToolbox(given: Omit<ToolServices, 'keys' | 'http'>): Toolb
           }),
       },
       async close() {
+        for (const { cancel } of signIns.values()) cancel()
         await Promise.all([sandbox.close(), pool.end(() => true)])
       },
     },

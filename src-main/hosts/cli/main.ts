@@ -14,6 +14,7 @@ import { addResultCommands } from './commands/results.ts'
 import { addRoutineCommands } from './commands/routines.ts'
 import { addRunCommands } from './commands/run.ts'
 import { addServeCommand } from './commands/serve.ts'
+import { addSignInCommands } from './commands/sign-in.ts'
 import { addTeamCommands } from './commands/teams.ts'
 import { addWorkCommands } from './commands/work.ts'
 import { followLauncher } from './interrupts.ts'
@@ -80,6 +81,7 @@ function createProgram(): Command {
   addCallCommand(program)
   addServeCommand(program)
   addMcpCommand(program)
+  addSignInCommands(program)
   addOpenCommand(program)
   return program
 }

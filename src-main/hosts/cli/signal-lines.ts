@@ -14,6 +14,7 @@ function answerCommands({ id, kind, detail }: Signal): Text[] {
     dim(label),
   ])
   if (detail.estimate) answers.splice(1, 0, [`muster answer ${id} approve --price IN,OUT`, dim('Give the real price')])
+  if (detail.server) answers.unshift([`muster sign-in '${detail.server.replaceAll("'", `'\\''`)}'`, dim('Sign in')])
   if (kind === 'connection')
     answers.splice(1, 0, [`muster answer ${id} approve --model NAME`, dim('Use another model')])
   if (detail.grant) answers.splice(1, 0, [`muster answer ${id} approve --remember`, dim('Allow from now on')])

@@ -30,6 +30,11 @@ const toStored = (row: { id: number; jobId: number; entry: Json<Entry> }): Store
   jobId: row.jobId,
 })
 
+/** Takes back the start of an outside call that turned out not to have run, so that it resumes without a question. */
+export function retractEntry(store: Store, { at }: Stored): void {
+  store.run(db.deleteFrom('journal').where('id', '=', at))
+}
+
 export function readJournal(store: Store, jobId: number): Stored[] {
   return store.all(ofJob({ jobId })).map(toStored)
 }

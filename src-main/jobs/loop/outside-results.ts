@@ -3,7 +3,10 @@ import { queryBuilder } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
 import type { JobTables } from '../tables.ts'
 
-/** What web pages, code, commands and servers have told a project's jobs. The other tools only repeat what the project holds, and a search can hold a model's own words. */
+/**
+ * What web pages, code, commands and servers have told a project's jobs. A search can hold a model's own words, and the
+ * other tools only repeat what the project holds.
+ */
 export function resultsFromOutside(store: Store, projectId: string): string[] {
   const query = queryBuilder<JobTables>()
     .selectFrom('journal')

@@ -10,7 +10,7 @@ import { approvalFor } from './approvals.ts'
 import type { Conversation } from './conversation.ts'
 import { searchOnce, Unanswered } from './digests.ts'
 import { asIntent } from './intent.ts'
-import type { ToolCall } from './journal.ts'
+import { retractEntry, type ToolCall } from './journal.ts'
 import { checkRepeat, earlierJobsOfTask } from './repeats.ts'
 import type { LoopServices } from './services.ts'
 
@@ -168,7 +168,8 @@ async function runToolCall(
       if (!given) return 'parked'
       if (given.action !== 'approve') return keep(() => answer(denial(intent, starts > 0, given.note)))
     }
-    if (tool.effect === 'outside') write(() => conversation.append({ role: 'started', action: tool.describe(input) }))
+    const start =
+      tool.effect === 'outside' && write(() => conversation.append({ role: 'started', action: tool.describe(input) }))
 
     const result = await (begun ?? tool.run(input, context))
     if (typeof result !== 'function') {
@@ -180,6 +181,7 @@ async function runToolCall(
     return write(() => {
       const reply = result()
       if (reply !== WAIT) return answer(reply)
+      if (start) retractEntry(store, start)
       services.park()
       return 'parked'
     })

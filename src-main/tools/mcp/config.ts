@@ -9,6 +9,12 @@ const SHORTEST_SECRET = 8
 const EXAMPLE = 'Paste JSON like {"mcpServers": {"name": {"command": "npx", "args": ["..."]}}}.'
 
 const text = z.union([z.string(), z.number(), z.boolean()]).transform(String)
+/** For a server that lets no client register itself. */
+const registration = z.object({
+  clientId: z.string().optional(),
+  clientSecret: z.string().optional(),
+  callbackPort: z.int().min(1).max(65_535).optional(),
+})
 const entry = z.object({
   command: z.string().trim().min(1).optional(),
   args: z.array(text).default([]),
@@ -19,12 +25,18 @@ const entry = z.object({
   httpUrl: z.string().optional(),
   headers: z.record(z.string(), text).default({}),
   type: z.string().optional(),
+  oauth: z.union([registration, z.boolean().transform(() => undefined)]).optional(),
   disabled: z.boolean().optional(),
 })
 
-export type ServerConfig =
-  | { command: string; args: string[]; env: Record<string, string>; cwd?: string }
-  | { url: string; headers: Record<string, string>; sse: boolean }
+export interface RemoteConfig {
+  url: string
+  headers: Record<string, string>
+  sse: boolean
+  oauth?: z.infer<typeof registration>
+}
+
+export type ServerConfig = { command: string; args: string[]; env: Record<string, string>; cwd?: string } | RemoteConfig
 
 /** Reads what servers' instructions and other apps' settings hold: `mcpServers` or `servers`, or just their content. */
 export async function parseServers(json: string): Promise<Map<string, ServerConfig>> {
@@ -76,6 +88,7 @@ function readServer(name: string, value: unknown): [string, ServerConfig][] {
     cwd,
     headers,
     type,
+    oauth,
     disabled,
     serverUrl,
     httpUrl,
@@ -84,14 +97,14 @@ function readServer(name: string, value: unknown): [string, ServerConfig][] {
   if (disabled) return []
   // In arguments it may be meant for a shell that the server starts.
   const placeholder = /\$\{[^}]{1,100}\}/.exec(
-    JSON.stringify([env, url, headers, args.filter((arg) => !/\s/.test(arg))]),
+    JSON.stringify([env, url, headers, oauth, args.filter((arg) => !/\s/.test(arg))]),
   )?.[0]
   if (placeholder)
     refuse(`holds the placeholder ${placeholder}`, 'Put the real value in its place. It is kept with your keys.')
   if (command) return [[name, { command, args, env, cwd }]]
   if (!url) return refuse('has neither a command nor a url')
   const { href, pathname } = webUrl(url)
-  return [[name, { url: href, headers, sse: type ? type === 'sse' : pathname.endsWith('/sse') }]]
+  return [[name, { url: href, headers, sse: type ? type === 'sse' : pathname.endsWith('/sse'), oauth }]]
 }
 
 /** Enough to recognise a server by, without the parts that can hold a key. */

@@ -1,5 +1,5 @@
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js'
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
+import type { FetchLike, Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
 import { explain, MusterError } from '../../contract/errors.ts'
 import { clip } from '../../contract/format.ts'
@@ -8,14 +8,17 @@ import { fetchThrough } from '../../net/fetch.ts'
 import { networkVariables } from '../../net/http.ts'
 import { supervised } from '../shell/command.ts'
 import { toolEnvironment } from '../shell/environment.ts'
-import type { OfferedTool } from '../tables.ts'
+import type { OfferedTool, ToolTables } from '../tables.ts'
 import type { ToolReply, ToolServices } from '../tool.ts'
 import { secretsOf, type ServerConfig } from './config.ts'
+import { fetchSignedIn, SignInNeeded } from './tokens.ts'
 
 /** A first start through npx downloads the server. */
 const START_MS = 120_000
 const SILENCE_MS = 300_000
 const MOST_TOOLS = 500
+
+export type Server = Pick<ToolTables['mcpServers'], 'name' | 'configRef'>
 
 export interface Connection {
   tools: () => Promise<OfferedTool[]>
@@ -27,12 +30,13 @@ export interface Connection {
 async function transportFor(
   { env, http }: ToolServices,
   config: ServerConfig,
+  signedIn: FetchLike | undefined,
   onLog: (text: string) => void,
 ): Promise<Transport> {
   if ('url' in config) {
     // A redirect elsewhere would carry the headers to an address that they were not saved for.
     const options = {
-      fetch: fetchThrough(http),
+      fetch: signedIn ?? fetchThrough(http),
       requestInit: { headers: config.headers },
       redirectPolicy: 'same-origin' as const,
     }
@@ -80,31 +84,44 @@ function replyOf({ content, structuredContent, isError }: CallToolResult, tool: 
   return { text, pictures, failed: isError === true }
 }
 
-/** Servers print their keys in errors, and results go into the journal and to the model. */
-function withoutSecrets(config: ServerConfig, text: string): string {
-  return secretsOf(config).reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text)
-}
-
 /** The library leaves the status out of its message, and often the body is empty. */
 function causeOf(error: unknown): string {
   const { code, cause = error } = error as { code?: unknown; cause?: unknown }
   const said = explain(cause)
   if (typeof code !== 'number' || code < 400 || code > 599) return said
-  const hint = code === 401 ? ' It needs a valid key in its headers; a sign-in by browser is not supported.' : ''
+  const hint = code === 401 ? ' It needs a valid key in its headers.' : ''
   return `It answered with status ${code}.${hint} ${said.replace(/^.*?to endpoint:/, '').trim()}`.trim()
 }
 
 /** Starts or contacts a server. `close` may be called at any time, also while it is still starting. */
-export function connect(services: ToolServices, name: string, config: ServerConfig): Connection {
+export function connect(services: ToolServices, server: Server, config: ServerConfig): Connection {
+  const { name } = server
+  const secrets = new Set(secretsOf(config))
+  /** Servers print their keys in errors, and results go into the journal and to the model. */
+  const withoutSecrets = (text: string): string =>
+    [...secrets].reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text)
+  /** The library's SSE transport wraps what `fetch` throws, so the refusal is noted here. */
+  let refusal: SignInNeeded | undefined
   let [log, open] = ['', true]
   let transport: Transport | undefined
   let closed: Promise<void> | undefined
+
+  /** A key in the configuration comes before any sign-in. */
+  function signedInFetch(): FetchLike | undefined {
+    if (!('url' in config) || new Headers(config.headers).has('authorization')) return undefined
+    const fetch = fetchSignedIn(services, server, config.url, (token) => secrets.add(token))
+    return (url, init) =>
+      fetch(url, init).catch((error: unknown) => {
+        if (error instanceof SignInNeeded) refusal = error
+        throw error
+      })
+  }
 
   async function start(): Promise<Client> {
     const { Client } = await import('@modelcontextprotocol/sdk/client/index.js')
     const client = new Client({ name: 'muster', version: '1' })
     client.onclose = () => (open = false)
-    transport = await transportFor(services, config, (text) => (log = (log + text).slice(-4000)))
+    transport = await transportFor(services, config, signedInFetch(), (text) => (log = (log + text).slice(-4000)))
     if (closed) throw new Error('it was stopped')
     await client.connect(transport, { timeout: START_MS })
     if ('url' in config) closeWhenGone(client)
@@ -118,7 +135,7 @@ export function connect(services: ToolServices, name: string, config: ServerConf
       asking ??= client
         .ping()
         // A refusal or a late answer still comes from a server that is there.
-        .catch((error: Error) => (error.name === 'McpError' ? undefined : close()))
+        .catch((error: Error) => (error.name === 'McpError' || error instanceof SignInNeeded ? undefined : close()))
         .finally(() => (asking = undefined))
     }
   }
@@ -137,12 +154,18 @@ export function connect(services: ToolServices, name: string, config: ServerConf
     } catch (error) {
       // One job's stop must not end the calls of others.
       abort?.throwIfAborted()
+      // Other calls may still be under way, and the connection takes up a new sign-in by itself.
+      if (client && error instanceof SignInNeeded) throw error
+      if (!client && refusal) {
+        await close()
+        throw refusal
+      }
       const { McpError, ErrorCode } = await import('@modelcontextprotocol/sdk/types.js')
       const lost: number[] = [ErrorCode.ConnectionClosed, ErrorCode.RequestTimeout]
-      const said = withoutSecrets(config, causeOf(error))
+      const said = withoutSecrets(causeOf(error))
       if (client && error instanceof McpError && !lost.includes(error.code))
         throw new MusterError('invalid', clip(said, 2000))
-      const lastWords = open ? '' : withoutSecrets(config, log).trim().slice(-400)
+      const lastWords = open ? '' : withoutSecrets(log).trim().slice(-400)
       await close()
       throw new MusterError(
         'unavailable',
@@ -170,7 +193,7 @@ export function connect(services: ToolServices, name: string, config: ServerConf
         const options = { signal: abort, timeout: SILENCE_MS, resetTimeoutOnProgress: true, onprogress: () => {} }
         const result = (await client.callTool({ name: tool, arguments: input }, undefined, options)) as CallToolResult
         const reply = replyOf(result, tool)
-        return { ...reply, text: withoutSecrets(config, reply.text) }
+        return { ...reply, text: withoutSecrets(reply.text) }
       }, abort),
     isOpen: () => open,
     close,

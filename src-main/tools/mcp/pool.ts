@@ -1,12 +1,9 @@
 import { MusterError } from '../../contract/errors.ts'
-import type { ToolTables } from '../tables.ts'
 import type { ToolServices } from '../tool.ts'
 import type { ServerConfig } from './config.ts'
-import { type Connection, connect } from './connection.ts'
+import { type Connection, connect, type Server } from './connection.ts'
 
 const IDLE_MS = 10 * 60_000
-
-type Server = Pick<ToolTables['mcpServers'], 'name' | 'configRef'>
 
 interface Entry {
   /** Null for a connection that Settings made. */
@@ -28,6 +25,16 @@ export interface Pool {
   end: (which: (entry: Pick<Entry, 'projectId' | 'configRef'>) => boolean) => Promise<void>
 }
 
+export async function readConfig({ keys }: ToolServices, { name, configRef }: Server): Promise<ServerConfig> {
+  const config = await keys.get(configRef)
+  if (config) return JSON.parse(config) as ServerConfig
+  throw new MusterError(
+    'not_found',
+    `The set-up of the MCP server "${name}" cannot be read.`,
+    'Unlock the keychain, or add the server again in Settings.',
+  )
+}
+
 export function createPool(services: ToolServices): Pool {
   const entries = new Set<Entry>()
 
@@ -41,25 +48,22 @@ export function createPool(services: ToolServices): Pool {
     )
   }
 
-  async function entryFor(projectId: string | null, { name, configRef }: Server): Promise<Entry> {
+  async function entryFor(projectId: string | null, server: Server): Promise<Entry> {
+    const { configRef } = server
     const find = (): Entry | undefined =>
       [...entries].find(
         (entry) => entry.projectId === projectId && entry.configRef === configRef && entry.connection.isOpen(),
       )
-    const config = find() ? undefined : await services.keys.get(configRef)
+    const open = find()
+    if (open) return open
+    const config = await readConfig(services, server)
     // Looked for again: another call may have connected meanwhile.
     const found = find()
     if (found) return found
-    if (!config)
-      throw new MusterError(
-        'not_found',
-        `The set-up of the MCP server "${name}" cannot be read.`,
-        'Unlock the keychain, or add the server again in Settings.',
-      )
     const entry = {
       projectId,
       configRef,
-      connection: connect(services, name, JSON.parse(config) as ServerConfig),
+      connection: connect(services, server, config),
       users: 0,
     }
     entries.add(entry)

@@ -2,13 +2,16 @@ import { MusterError, toErrorShape } from '../../contract/errors.ts'
 import type { Handlers } from '../../contract/method.ts'
 import type { McpServer, toolMethods } from '../../contract/tools.ts'
 import { revokeEverywhere } from '../../signals/grants.ts'
+import { openSignals, recordAnswer } from '../../signals/signals.ts'
 import { newId } from '../../store/ids.ts'
 import { fromJson, prepare, queryBuilder, toJson } from '../../store/query.ts'
 import type { Store } from '../../store/store.ts'
 import type { OfferedTool, ToolTables } from '../tables.ts'
 import type { ToolServices } from '../tool.ts'
 import { parseServers, type ServerConfig, targetOf } from './config.ts'
-import type { Pool } from './pool.ts'
+import { type Pool, readConfig } from './pool.ts'
+import { type SignIn, startSignIn } from './sign-in.ts'
+import { sessionKey, SignInNeeded } from './tokens.ts'
 
 export type ServerRow = ToolTables['mcpServers']
 type McpHandlers = Pick<Handlers<typeof toolMethods>, Extract<keyof typeof toolMethods, `mcp.${string}`>>
@@ -28,26 +31,31 @@ function update(store: Store, configRef: string, patch: Partial<ServerRow>): voi
   })
 }
 
+const needing = ({ message }: SignInNeeded): Partial<ServerRow> => ({ problem: message, signIn: 'needed' })
+
+export const noteSignInNeeded = (store: Store, { configRef }: ServerRow, error: SignInNeeded): void =>
+  update(store, configRef, needing(error))
+
 /** Asks a server for its tools. They are stored, so that a job starts a server only to call it. */
 export async function refreshServer(store: Store, pool: Pool, row: ServerRow): Promise<ServerRow> {
   const patch = await pool
     .use(null, row, (connection) => connection.tools())
     .then(
-      (tools) => ({ tools: toJson(tools), problem: null }),
-      (error: unknown) => ({ problem: toErrorShape(error).message }),
+      (tools) => ({ tools: toJson(tools), problem: null, signIn: row.signIn && ('done' as const) }),
+      (error: unknown) => (error instanceof SignInNeeded ? needing(error) : { problem: toErrorShape(error).message }),
     )
   update(store, row.configRef, patch)
   return { ...row, ...patch }
 }
 
-function toServer({ name, target, problem, ...row }: ServerRow): McpServer {
+function toServer({ name, target, problem, signIn, ...row }: ServerRow): McpServer {
   const trusted = fromJson(row.trusted)
   const tools = fromJson(row.tools).map((tool) => ({
     name: tool.name,
     description: tool.description,
     trusted: trusted.includes(tool.name),
   }))
-  return { name, target, problem, tools }
+  return { name, target, problem, signIn, tools }
 }
 
 function wouldReplace(servers: ServerRow[]): MusterError {
@@ -59,16 +67,36 @@ function wouldReplace(servers: ServerRow[]): MusterError {
   )
 }
 
-export function mcpHandlers({ store, keys }: ToolServices, pool: Pool): McpHandlers {
+/** `signIns` holds each server's last sign-in, by its `configRef`. */
+export function mcpHandlers(services: ToolServices, pool: Pool, signIns: Map<string, SignIn>): McpHandlers {
+  const { store, keys, http, lifecycle } = services
+
   function serverRow(name: string): ServerRow {
     const row = findServer(store, name)
     if (!row) throw new MusterError('not_found', `There is no MCP server "${name}".`, 'Add it in Settings.')
     return row
   }
 
+  /** Learns the tools of a server that has just been signed in to, and wakes the jobs that waited for that. */
+  async function afterSignIn(row: ServerRow): Promise<void> {
+    const { signIn, problem } = await refreshServer(store, pool, { ...row, signIn: 'done' })
+    if (signIn === 'needed') throw new MusterError('forbidden', 'The server does not accept the token that it gave.')
+    store.write(() => {
+      update(store, row.configRef, { signIn, problem })
+      for (const signal of openSignals(store).filter(({ detail }) => detail.server === row.name))
+        lifecycle.emit('answer', recordAnswer(store, signal, { action: 'approve' }))
+    })
+  }
+
+  async function disconnect(configRef: string): Promise<void> {
+    signIns.get(configRef)?.cancel()
+    await keys.remove(sessionKey(configRef))
+    await pool.end((entry) => entry.configRef === configRef)
+  }
+
   async function forget({ configRef }: ServerRow): Promise<void> {
     store.write(() => revokeEverywhere(store, `${configRef}:`))
-    await pool.end((entry) => entry.configRef === configRef)
+    await disconnect(configRef)
     await keys.remove(configRef)
   }
 
@@ -85,6 +113,7 @@ export function mcpHandlers({ store, keys }: ToolServices, pool: Pool): McpHandl
       configRef,
       trusted: toJson<string[]>([]),
       problem: null,
+      signIn: null,
       tools: toJson<OfferedTool[]>([]),
     }
   }
@@ -100,7 +129,9 @@ export function mcpHandlers({ store, keys }: ToolServices, pool: Pool): McpHandl
     try {
       if (!replace && replaced.length > 0) throw wouldReplace(replaced)
       tried = await Promise.all(rows.map((row) => refreshServer(store, pool, row)))
-      const broken = tried.find(({ name, problem }) => problem !== null && working.includes(name))
+      const broken = tried.find(
+        ({ name, problem, signIn }) => problem !== null && signIn !== 'needed' && working.includes(name),
+      )
       if (broken)
         throw new MusterError(
           'invalid',
@@ -123,6 +154,33 @@ export function mcpHandlers({ store, keys }: ToolServices, pool: Pool): McpHandl
     'mcp.list': () => serverRows(store).map(toServer),
     'mcp.add': async ({ json, replace }) => (await add(await parseServers(json), replace)).map(toServer),
     'mcp.refresh': async ({ name }) => toServer(await refreshServer(store, pool, serverRow(name))),
+    async 'mcp.signIn'({ name }) {
+      const row = serverRow(name)
+      const config = await readConfig(services, row)
+      if (!('url' in config))
+        throw new MusterError('invalid', `"${name}" is a program, which has no sign-in by browser.`)
+      signIns.get(row.configRef)?.cancel()
+      const signIn = await startSignIn(http, name, config, async (session) => {
+        if (findServer(store, name)?.configRef !== row.configRef) throw new Error('the server has been removed')
+        await keys.set(sessionKey(row.configRef), JSON.stringify(session))
+        await afterSignIn(row)
+      })
+      // Another one may have started meanwhile.
+      signIns.get(row.configRef)?.cancel()
+      signIns.set(row.configRef, signIn)
+      return { url: signIn.url }
+    },
+    async 'mcp.awaitSignIn'({ name }) {
+      const signIn = signIns.get(serverRow(name).configRef)
+      if (!signIn) throw new MusterError('conflict', `No sign-in to "${name}" has been started.`)
+      await signIn.done
+      return toServer(serverRow(name))
+    },
+    async 'mcp.signOut'({ name }) {
+      const row = serverRow(name)
+      await disconnect(row.configRef)
+      if (row.signIn) noteSignInNeeded(store, row, new SignInNeeded(name, false))
+    },
     async 'mcp.remove'({ name }) {
       const row = serverRow(name)
       store.write(() => {

@@ -2,13 +2,15 @@ import { z } from 'zod'
 import { clip } from '../../contract/format.ts'
 import type { Skill } from '../../contract/tools.ts'
 import { trace } from '../../projects/trace.ts'
+import { ask } from '../../signals/signals.ts'
 import { fromJson } from '../../store/query.ts'
 import { hashOf } from '../../workspace/history/history.ts'
 import { pageEnd } from '../page.ts'
 import type { OfferedTool } from '../tables.ts'
-import { authorOf, defineTool, type Tool, type ToolContext, type ToolServices } from '../tool.ts'
+import { authorOf, defineTool, type Tool, type ToolContext, type ToolReply, type ToolServices, WAIT } from '../tool.ts'
 import type { Pool } from './pool.ts'
-import { findServer, refreshServer, type ServerRow } from './servers.ts'
+import { findServer, noteSignInNeeded, refreshServer, type ServerRow } from './servers.ts'
+import { SignInNeeded } from './tokens.ts'
 
 const NAME_CHARS = 64
 const anyArguments = z.record(z.string(), z.unknown())
@@ -46,6 +48,22 @@ export function mcpTools(
     return `${text.slice(0, end)}\n[For the rest of the ${text.length} characters, read ${path} from offset ${end}.]`
   }
 
+  /** In a transaction. Each "Try again" that did not help leads to a new Signal. */
+  function awaitSignIn(row: ServerRow, error: SignInNeeded, context: ToolContext): ToolReply | typeof WAIT {
+    const { projectId, jobId, taskKey, agentId, callKey } = context
+    noteSignInNeeded(store, row, error)
+    const signal = { projectId, jobId, taskKey, agentId, question: error.message, detail: { server: row.name } }
+    for (let tries = 0; ; tries++) {
+      const answer = ask(store, { ...signal, kind: 'sign-in', ref: `${callKey} sign-in ${tries}` })
+      if (!answer) return WAIT
+      if (answer.action === 'reject')
+        return {
+          text: `${error.message} The user chose to go on without this server. Say what is missing.`,
+          failed: true,
+        }
+    }
+  }
+
   function define(row: ServerRow, { name, description, inputSchema, readOnly = false }: OfferedTool): Tool {
     return defineTool({
       name: toolName(row.name, name),
@@ -63,8 +81,13 @@ export function mcpTools(
       },
       async run(input, context) {
         const { projectId, abort } = context
-        const reply = await pool.use(projectId, row, (connection) => connection.call(name, input, abort), abort)
-        return { ...reply, text: await fit(reply.text, context) }
+        try {
+          const reply = await pool.use(projectId, row, (connection) => connection.call(name, input, abort), abort)
+          return { ...reply, text: await fit(reply.text, context) }
+        } catch (error) {
+          if (error instanceof SignInNeeded) return () => awaitSignIn(row, error, context)
+          throw error
+        }
       },
     })
   }

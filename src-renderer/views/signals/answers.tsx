@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react'
-import type { Signal } from '../../../src-main/contract/signals.ts'
+import { type Signal, SIGNAL_ACTIONS } from '../../../src-main/contract/signals.ts'
 import { onSubmitKey } from '../../app/commands.ts'
 import { Button } from '../../ui/button.tsx'
 import { Textarea } from '../../ui/field.tsx'
+import { SignInButton } from '../tool-settings/sign-in-button.tsx'
 import { Actions, type Answering, useAnswer } from './use-answer.tsx'
 
 interface NoteProps {
@@ -34,6 +35,20 @@ export function Question({ signal }: { signal: Signal }): ReactNode {
       <Note answering={answering} label="Your answer" rows={2} onSubmit={() => empty || answering.send('done')} />
       <Actions answering={answering} lacking={{ done: empty && 'Write your answer first.' }} />
     </>
+  )
+}
+
+export function SignIn({ signal }: { signal: Signal }): ReactNode {
+  const { send, sending } = useAnswer(signal)
+  return (
+    <div className="flex flex-wrap items-center gap-1.5">
+      <SignInButton name={signal.detail.server ?? ''} />
+      {(['approve', 'reject'] as const).map((action) => (
+        <Button key={action} variant="ghost" busy={sending === action} onClick={() => send(action)}>
+          {SIGNAL_ACTIONS['sign-in'][action]}
+        </Button>
+      ))}
+    </div>
   )
 }
 

@@ -1,10 +1,19 @@
-import { Hand, type LucideIcon, MessageCircleQuestion, ShieldQuestion, Stamp, Unplug, Wallet } from 'lucide-react'
+import {
+  Hand,
+  KeyRound,
+  type LucideIcon,
+  MessageCircleQuestion,
+  ShieldQuestion,
+  Stamp,
+  Unplug,
+  Wallet,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Signal, SignalKind } from '../../../src-main/contract/signals.ts'
 import { openProject } from '../../app/navigation.ts'
 import { useQuery } from '../../app/query.ts'
 import { Ago } from '../../ui/time.tsx'
-import { Approval, Question } from './answers.tsx'
+import { Approval, Question, SignIn } from './answers.tsx'
 import { Budget, Connection } from './holds.tsx'
 import { Decision, PersonStep } from './task-answers.tsx'
 
@@ -15,6 +24,7 @@ const KINDS: Record<SignalKind, { word: string; icon: LucideIcon; Body: (props: 
   question: { word: 'Question', icon: MessageCircleQuestion, Body: Question },
   budget: { word: 'Budget reached', icon: Wallet, Body: Budget },
   connection: { word: 'No connection', icon: Unplug, Body: Connection },
+  'sign-in': { word: 'Sign-in', icon: KeyRound, Body: SignIn },
 }
 
 /** An open Signal, with all that it takes to answer it. */

@@ -4,13 +4,14 @@ import { count } from '../../../src-main/contract/format.ts'
 import type { McpServer } from '../../../src-main/contract/tools.ts'
 import { call } from '../../app/client.ts'
 import { attempt, useAction } from '../../app/toast.ts'
-import { IconButton } from '../../ui/button.tsx'
+import { Button, IconButton } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
 import { FormDialog } from '../../ui/form-dialog.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { Switch } from '../../ui/switch.tsx'
+import { SignInButton } from './sign-in-button.tsx'
 
-export function McpServerRow({ server: { name, target, tools, problem } }: { server: McpServer }): ReactNode {
+export function McpServerRow({ server: { name, target, tools, problem, signIn } }: { server: McpServer }): ReactNode {
   const [open, setOpen] = useState(false)
   const [removing, setRemoving] = useState(false)
   const [refresh, refreshing] = useAction(() => call('mcp.refresh', { name }))
@@ -29,15 +30,21 @@ export function McpServerRow({ server: { name, target, tools, problem } }: { ser
           <span className="min-w-0">
             <span className="block truncate font-medium">{name}</span>
             <span className="block truncate text-sm text-muted">
-              {target} · {count(tools.length, 'tool')}
+              {target} · {signIn === 'needed' ? 'Not signed in' : count(tools.length, 'tool')}
               {trusted > 0 && `, ${trusted} trusted`}
             </span>
           </span>
         </button>
+        {signIn === 'needed' && <SignInButton name={name} />}
+        {signIn === 'done' && (
+          <Button variant="ghost" onClick={() => attempt(() => call('mcp.signOut', { name }))}>
+            Sign out
+          </Button>
+        )}
         <IconButton icon={RefreshCw} label={`Check ${name} again`} busy={refreshing} onClick={() => refresh()} />
         <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => setRemoving(true)} />
       </div>
-      {problem && <Notice tone="fail">{problem}</Notice>}
+      {problem && signIn !== 'needed' && <Notice tone="fail">{problem}</Notice>}
       {open && (
         <ul className="ml-5.5 divide-y border-t">
           {tools.map((tool) => (

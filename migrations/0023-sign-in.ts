@@ -1,0 +1,3 @@
+import { statements } from './statements.ts'
+
+export const signIn = statements(`alter table mcpServers add column signIn text`)
