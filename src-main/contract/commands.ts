@@ -16,6 +16,7 @@ export const COMMANDS = [
   { id: 'outputs', label: 'Outputs', menu: 'View', keys: 'Mod+3' },
   { id: 'team', label: 'Team', menu: 'View', keys: 'Mod+4' },
   { id: 'work', label: 'Work', menu: 'View' },
+  { id: 'routines', label: 'Routines', menu: 'View' },
   { id: 'crews', label: 'Crews', menu: 'View' },
   { id: 'presets', label: 'Presets', menu: 'View' },
   { id: 'trash', label: 'Trash', menu: 'View' },

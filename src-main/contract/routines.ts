@@ -6,6 +6,9 @@ import { budgetUsd } from './settings.ts'
 /** How long the new files of a watched folder must stay unchanged before they start a run. */
 export const QUIET_MS = 5000
 
+/** Unless the user says otherwise, a month has room for this many runs that use their whole budget. */
+export const RUNS_IN_BUDGET = 5
+
 /** The last thing that a routine had to say. */
 export interface RoutineNews {
   /** It differs for each piece of news, so that none is told twice. */

@@ -21,6 +21,8 @@ const settings = z.strictObject({
   autoStart: z.boolean(),
   review: z.boolean(),
   disabledSkills: z.array(z.string().max(200)).max(200),
+  /** The desktop app starts when the user logs in, and stays in the tray. */
+  startAtLogin: z.boolean(),
   theme: z.enum(['system', 'light', 'dark']),
 })
 export type Settings = z.infer<typeof settings>
@@ -37,6 +39,7 @@ export const DEFAULT_SETTINGS: Settings = {
   autoStart: false,
   review: true,
   disabledSkills: [],
+  startAtLogin: false,
   theme: 'system',
 }
 

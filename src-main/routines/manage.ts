@@ -6,7 +6,7 @@ import { seriesTitle } from '../contract/again.ts'
 import { MusterError } from '../contract/errors.ts'
 import { formatUsd } from '../contract/format.ts'
 import { inputsOfAgents } from '../contract/presets.ts'
-import type { NewRoutine, Routine, RoutineChoices } from '../contract/routines.ts'
+import { type NewRoutine, type Routine, type RoutineChoices, RUNS_IN_BUDGET } from '../contract/routines.ts'
 import { resolveInputs } from '../plans/format/inputs.ts'
 import { liveProjectRow, readBrief, toSummary } from '../projects/projects.ts'
 import { newId } from '../store/ids.ts'
@@ -21,9 +21,6 @@ import type { RoutineServices } from './services.ts'
 import { baseRun, findGenerator } from './start-run.ts'
 import type { RoutineRow, RoutineTables } from './tables.ts'
 import { listFolder } from './watched-folder.ts'
-
-/** Unless the user says otherwise, a month has room for this many runs that use their whole budget. */
-const RUNS_IN_BUDGET = 5
 
 type Patch = Updateable<RoutineTables['routines']>
 

@@ -2,6 +2,7 @@ import { useMemo } from 'react'
 import type { Agent } from '../../src-main/contract/crews.ts'
 import type { Task } from '../../src-main/contract/plans.ts'
 import type { Project } from '../../src-main/contract/projects.ts'
+import type { Routine } from '../../src-main/contract/routines.ts'
 import type { Settings } from '../../src-main/contract/settings.ts'
 import type { Signal } from '../../src-main/contract/signals.ts'
 import type { Work } from '../../src-main/contract/work.ts'
@@ -37,6 +38,10 @@ export function useAgents(projectId: string): ReadonlyMap<string, Agent> {
 /** A project's open Signals, oldest first. */
 export function useSignals(projectId: string): Signal[] {
   return useQuery('signals.list', { projectId }, ['signals']).data ?? NO_SIGNALS
+}
+
+export function useRoutines(): Query<Routine[]> {
+  return useQuery('routines.list', {}, ['routines', 'trash', isMilestone])
 }
 
 export function useWork(): Query<Work> {

@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 
 const PROJECT_TABS = ['graph', 'trace', 'outputs', 'team'] as const
-const PAGES = ['new', 'work', 'crews', 'presets', 'settings', 'trash'] as const
+const PAGES = ['new', 'work', 'routines', 'crews', 'presets', 'settings', 'trash'] as const
 
 export type ProjectTab = (typeof PROJECT_TABS)[number]
 export type Page = (typeof PAGES)[number]

@@ -1,4 +1,4 @@
-import { Copy, FilePlus2, History, Package, Repeat, Trash2 } from 'lucide-react'
+import { CalendarClock, Copy, FilePlus2, History, Package, Repeat, Trash2 } from 'lucide-react'
 import { clip } from '../../src-main/contract/format.ts'
 import { type ProjectSummary, UNDER_WAY } from '../../src-main/contract/projects.ts'
 import type { MenuItem } from '../ui/menu.tsx'
@@ -29,6 +29,11 @@ export function copyItems(project: ProjectSummary): MenuItem[] {
   const duplicate = async (): Promise<void> => openProject((await call('projects.duplicate', { projectId })).id)
   return [
     canRunAgain(project) && { label: 'Run again', icon: Repeat, run: () => openAgain({ projectId }) },
+    project.tasksTotal > 0 && {
+      label: 'Make a routine…',
+      icon: CalendarClock,
+      run: () => navigate({ view: 'routines', at: projectId }),
+    },
     project.seriesId !== null && { label: 'All runs', icon: History, run: () => openRuns(projectId) },
     { label: 'Duplicate', icon: Copy, run: duplicate },
     project.status === 'done' && {

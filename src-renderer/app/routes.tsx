@@ -14,6 +14,7 @@ const PAGES: Record<Page, ComponentType> = {
   new: NewProjectView,
   work: WorkView,
   trash: TrashView,
+  routines: preloaded(async () => (await import('../views/routines/routines-view.tsx')).RoutinesView),
   crews: preloaded(async () => (await import('../views/crews/crews-view.tsx')).CrewsView),
   presets: preloaded(async () => (await import('../views/presets/presets-view.tsx')).PresetsView),
   settings: preloaded(async () => (await import('../views/settings/settings-view.tsx')).SettingsView),

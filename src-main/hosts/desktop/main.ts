@@ -7,6 +7,7 @@ import { logCrashes, logError } from '../../store/log.ts'
 import { dataFolder } from '../paths.ts'
 import { clearDraggedFiles } from './host-methods.ts'
 import { connectPage } from './ipc.ts'
+import { setStartAtLogin, startedAtLogin } from './login.ts'
 import { MainWindow } from './main-window.ts'
 import { installMenus } from './menu.ts'
 import { type Desktop, Notifier } from './notifier.ts'
@@ -18,7 +19,8 @@ const APP_ID = 'app.muster.desktop'
 /** Calls in flight are paid for, so they get this long to finish. Quitting again cuts it short. */
 const QUIT_GRACE_MS = 30_000
 
-const home = dataFolder(process.env)
+// A start at login has none of the shell's variables.
+const home = app.commandLine.getSwitchValue('home') || dataFolder(process.env)
 logCrashes(home)
 const log = (error: unknown): void => logError(home, 'desktop', error)
 // Chromium's own files, and the lock that makes one instance per data folder.
@@ -34,7 +36,10 @@ if (app.requestSingleInstanceLock()) {
     const event = paths.length > 0 ? ({ type: 'open.files', paths } as const) : undefined
     started.then(() => window.show(event)).catch(() => {})
   }
-  bringUp(presetFiles(process.argv, process.cwd()))
+  started.then(
+    (presence) => (startedAtLogin() ? presence.enterTray() : bringUp(presetFiles(process.argv, process.cwd()))),
+    () => {},
+  )
   app.on('second-instance', (_, argv, folder) => bringUp(presetFiles(argv, folder)))
   app.on('activate', () => bringUp([]))
   app.on('open-file', (event, path) => {
@@ -47,7 +52,7 @@ function presetFiles(argv: string[], folder: string): string[] {
   return argv.filter((word) => /^[^-].*\.json$/i.test(word)).map((path) => resolve(folder, path))
 }
 
-async function start(window: MainWindow): Promise<void> {
+async function start(window: MainWindow): Promise<Presence> {
   if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath)
   startShell()
   clearDraggedFiles()
@@ -57,7 +62,9 @@ async function start(window: MainWindow): Promise<void> {
   connectPage(engine, window, log)
   installMenus(window)
 
-  const presence = new Presence(window)
+  let startsAtLogin = false
+  let hasRoutines = false
+  const presence = new Presence(window, () => startsAtLogin || hasRoutines)
   engine.onBusy((busy) => presence.setBusy(busy))
   const desktop: Desktop = {
     platform: process.platform,
@@ -79,9 +86,20 @@ async function start(window: MainWindow): Promise<void> {
     notifier.update(open)
     presence.setWaiting(open.length)
   })
-  await follow(engine, 'settings', async () => {
-    nativeTheme.themeSource = (await call('settings.get', {})).theme
+  await follow(engine, 'routines', async () => {
+    const routines = await call('routines.list', {})
+    notifier.routinesChanged(routines)
+    hasRoutines = routines.some(({ paused }) => !paused)
   })
+  await follow(engine, 'settings', async () => {
+    const { theme, startAtLogin } = await call('settings.get', {})
+    nativeTheme.themeSource = theme
+    if (startAtLogin === startsAtLogin) return
+    // It is also set at each start, because the app may have moved.
+    startsAtLogin = startAtLogin
+    await setStartAtLogin(startAtLogin, home).catch(log)
+  })
+  return presence
 }
 
 /** Runs `load` now, and again whenever the topic changes. */

@@ -5,6 +5,7 @@ import { testEngine } from '../../../tests/support/engine.ts'
 import type { HostEvent } from '../../contract/host.ts'
 import type { Call } from '../../contract/methods.ts'
 import type { ProjectSummary } from '../../contract/projects.ts'
+import type { Routine } from '../../contract/routines.ts'
 import type { Signal } from '../../contract/signals.ts'
 import { Notifier } from './notifier.ts'
 
@@ -97,4 +98,21 @@ test('a call can be allowed from the notification only if all of it is shown', (
   notifier.update([approval('ls\npwd'), approval('ls; '.repeat(100))])
   expect(notices[0]!.options.body).toBe('Good?\ncommand: ls ↵ pwd')
   expect(notices.map(({ options }) => options.actions!.length)).toEqual([2, 0])
+})
+
+test("a routine's news is told once, in place of its run's end, and a quiet routine tells only of problems", () => {
+  const { notifier, notices, opened } = notifierOn('linux')
+  const list = (id: string, kind: string, notify = true) =>
+    notifier.routinesChanged([
+      { id: 'r', name: 'Bees', notify, news: { id, kind, text: id }, lastRun: { id: 'p' } } as Routine,
+    ])
+  list('old', 'ready')
+  for (const status of ['running', 'done']) notifier.projectChanged({ id: 'p', status } as ProjectSummary)
+  list('new', 'ready')
+  list('new', 'ready')
+  list('quiet', 'ready', false)
+  list('stopped', 'paused', false)
+  expect(notices.map(({ options }) => options.body)).toEqual(['new', 'stopped'])
+  notices[1]!.emit('click')
+  expect(opened).toEqual([{ type: 'command', id: 'routines' }])
 })

@@ -5,6 +5,7 @@ import { inWords } from '../../contract/in-words.ts'
 import type { Call } from '../../contract/methods.ts'
 import { OUTCOMES } from '../../contract/outcome.ts'
 import { type ProjectSummary, UNDER_WAY } from '../../contract/projects.ts'
+import type { Routine } from '../../contract/routines.ts'
 import { type Signal, SIGNAL_ACTIONS, type SignalAction } from '../../contract/signals.ts'
 
 /** About what a system shows before it cuts the text off. */
@@ -35,6 +36,10 @@ export class Notifier {
   readonly #known: Map<string, Notice | undefined>
   readonly #underWay = new Set<string>()
   #lastEnding: Notice | undefined
+  /** By routine. It is undefined until the routines are first listed, since what they said before then is old. */
+  #news: Map<string, { id: string | undefined; notice?: Notice }> | undefined
+  /** A routine tells of its run itself, once the outputs are in their folder. */
+  readonly #routineRuns = new Set<string>()
 
   constructor(desktop: Desktop, alreadyOpen: Signal[]) {
     this.#desktop = desktop
@@ -55,10 +60,26 @@ export class Notifier {
 
   projectChanged({ id, title, status, problem, outcome }: ProjectSummary): void {
     if (UNDER_WAY.includes(status)) return void this.#underWay.add(id)
-    if (!this.#underWay.delete(id) || status === 'cancelled' || this.#desktop.isInFront()) return
+    if (!this.#underWay.delete(id) || this.#routineRuns.has(id) || status === 'cancelled' || this.#desktop.isInFront())
+      return
     const body = problem ?? (outcome ? `The outputs are ${OUTCOMES[outcome].ready}.` : 'The plan is ready to start.')
     this.#lastEnding?.close()
     this.#lastEnding = this.#show(title, body, { type: 'open.project', projectId: id })
+  }
+
+  routinesChanged(routines: Routine[]): void {
+    const known = this.#news
+    this.#news = new Map()
+    for (const { id, name, notify, news, lastRun } of routines) {
+      if (lastRun) this.#routineRuns.add(lastRun.id)
+      const told = known?.get(id)
+      const isNew = known && news && news.id !== told?.id && (notify || news.kind !== 'ready')
+      const target: HostEvent =
+        news?.projectId && news.kind !== 'paused'
+          ? { type: 'open.project', projectId: news.projectId }
+          : { type: 'command', id: 'routines' }
+      this.#news.set(id, { id: news?.id, notice: isNew ? this.#show(name, news.text, target) : told?.notice })
+    }
   }
 
   #summarize(signals: Signal[]): Notice {

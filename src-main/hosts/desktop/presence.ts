@@ -10,10 +10,11 @@ export class Presence {
   #blocker: number | undefined
   #waiting = 0
 
-  constructor(window: MainWindow) {
+  /** `stays` tells whether Muster goes to the tray when its window closes, even though nothing runs. */
+  constructor(window: MainWindow, stays: () => boolean) {
     this.#window = window
     app.on('window-all-closed', () => {
-      if (this.#blocker !== undefined) this.#enterTray()
+      if (stays() || this.#blocker !== undefined) this.enterTray()
       else if (process.platform !== 'darwin') app.quit()
     })
     app.on('browser-window-created', (_, created) => {
@@ -37,7 +38,7 @@ export class Presence {
     this.#draw()
   }
 
-  #enterTray(): void {
+  enterTray(): void {
     this.#tray = new Tray(icon('tray'))
     this.#tray.on('click', () => this.#window.show())
     this.#draw()

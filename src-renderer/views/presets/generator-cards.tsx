@@ -1,8 +1,9 @@
-import { ChartColumn, Files, type LucideIcon, PenLine, Scale, Trash2, Workflow } from 'lucide-react'
+import { CalendarClock, ChartColumn, Files, type LucideIcon, PenLine, Scale, Trash2, Workflow } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
 import type { Generator } from '../../../src-main/contract/presets.ts'
 import { call } from '../../app/client.ts'
+import { navigate } from '../../app/navigation.ts'
 import { useQuery } from '../../app/query.ts'
 import { toast } from '../../app/toast.ts'
 import { Menu } from '../../ui/menu.tsx'
@@ -50,7 +51,13 @@ function GeneratorCard({ generator, onOpen }: { generator: Generator; onOpen: ()
       </button>
       {!builtIn && (
         <div className="p-2 pl-0">
-          <Menu label={`More for ${name}`} items={[{ label: 'Delete', icon: Trash2, danger: true, run: remove }]} />
+          <Menu
+            label={`More for ${name}`}
+            items={[
+              { label: 'Make a routine…', icon: CalendarClock, run: () => navigate({ view: 'routines', at: id }) },
+              { label: 'Delete', icon: Trash2, danger: true, run: remove },
+            ]}
+          />
         </div>
       )}
     </li>

@@ -1,11 +1,13 @@
 import type { ComponentProps, ReactNode } from 'react'
 import { DEFAULT_SETTINGS, type Settings } from '../../../src-main/contract/settings.ts'
+import { isDesktop } from '../../app/client.ts'
 import { Field, NumberInput } from '../../ui/field.tsx'
 import { formatCompact } from '../../ui/format.ts'
 import { Rows, Section } from '../../ui/page.tsx'
 import { Select } from '../../ui/select.tsx'
 import { Switch } from '../../ui/switch.tsx'
 import { DiskUse } from './disk-use.tsx'
+import { StartAtLogin } from './start-at-login.tsx'
 import { updateSettings } from './update.ts'
 
 const THEMES = [
@@ -54,6 +56,7 @@ export function General({ settings }: { settings: Settings }): ReactNode {
           >
             <NumberInput step={1} min={2} max={500} {...number('maxTurns')} />
           </Field>
+          {isDesktop && <StartAtLogin />}
         </Rows>
       </Section>
       <Section title="Appearance">

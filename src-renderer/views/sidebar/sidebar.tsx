@@ -1,6 +1,16 @@
-import { Inbox, LayoutGrid, type LucideIcon, Search, Settings, SquarePen, Trash2, Users } from 'lucide-react'
+import {
+  CalendarClock,
+  Inbox,
+  LayoutGrid,
+  type LucideIcon,
+  Search,
+  Settings,
+  SquarePen,
+  Trash2,
+  Users,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
-import { useWork } from '../../app/data.ts'
+import { useRoutines, useWork } from '../../app/data.ts'
 import mark from '../../app/mark.svg'
 import { type Page, useNavigation } from '../../app/navigation.ts'
 import { Badge } from '../../ui/badge.tsx'
@@ -26,6 +36,7 @@ export function Sidebar({ onSearch }: { onSearch: () => void }): ReactNode {
       <h2 className="px-4 pt-5 pb-1 text-sm font-medium text-muted select-none">Projects</h2>
       <ProjectList />
       <div className="flex flex-col gap-px border-t p-2">
+        <PageLink view="routines" icon={CalendarClock} label="Routines" after={<TroubledRoutines />} />
         <PageLink view="crews" icon={Users} label="Crews" />
         <PageLink view="presets" icon={LayoutGrid} label="Presets" />
         <PageLink view="trash" icon={Trash2} label="Trash" />
@@ -44,6 +55,17 @@ function PageLink(props: { view: Page; icon: LucideIcon; label: string; after?: 
       <span className="grow">{label}</span>
       {after}
     </NavLink>
+  )
+}
+
+function TroubledRoutines(): ReactNode {
+  const troubled = useRoutines().data?.filter(({ news }) => news && news.kind !== 'ready').length ?? 0
+  return (
+    troubled > 0 && (
+      <Badge tone="need" className="-mr-1">
+        {troubled}
+      </Badge>
+    )
   )
 }
 
