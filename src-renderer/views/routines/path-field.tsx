@@ -20,7 +20,7 @@ export function PathField({ label, hint, required, value, onChange }: PathFieldP
       <div className="flex gap-2">
         <Input
           className="grow"
-          placeholder="The folder's full path"
+          placeholder="The full path"
           spellCheck={false}
           required={required}
           value={value}

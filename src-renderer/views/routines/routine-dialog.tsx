@@ -56,14 +56,12 @@ export function RoutineDialog({ routine, onClose, ...props }: RoutineDialogProps
   const readsFolder = generator && form.trigger === 'schedule'
 
   // A series is offered once, by its first run or by the one that the user came from.
-  const runnable = [...projects.values()].filter(({ trashed, tasksTotal }) => !trashed && tasksTotal > 0)
-  const offered = Map.groupBy(runnable, ({ id, seriesId }) => seriesId ?? id)
+  const runnable = [...projects.values()]
+    .filter(({ trashed, tasksTotal }) => !trashed && tasksTotal > 0)
+    .sort((a, b) => b.createdAt - a.createdAt)
+  const offered = new Map([...runnable, ...(project ? [project] : [])].map((run) => [run.seriesId ?? run.id, run]))
   const options = [
-    ...[...offered.values()]
-      .flatMap(
-        (runs) => runs.find(({ id }) => id === jobId) ?? runs.toSorted((a, b) => a.createdAt - b.createdAt)[0] ?? [],
-      )
-      .map(({ id, title }) => ({ value: id, label: seriesTitle(title), group: 'Projects' })),
+    ...Array.from(offered.values(), ({ id, title }) => ({ value: id, label: seriesTitle(title), group: 'Projects' })),
     ...generators.map(({ id, name }) => ({ value: id, label: name, group: 'Generators' })),
   ]
 
@@ -125,7 +123,7 @@ export function RoutineDialog({ routine, onClose, ...props }: RoutineDialogProps
         <PathField
           required={generator.files !== undefined}
           label={generator.files ?? 'Files (optional)'}
-          hint="Each run reads this folder as it is then."
+          hint="A file or a folder, which each run reads as it is then."
           value={form.source}
           onChange={(source) => set({ source })}
         />
