@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto'
+import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { lstat, mkdir, readFile, stat, writeFile } from 'node:fs/promises'
 import { dirname, join, parse } from 'node:path'
@@ -6,7 +6,7 @@ import { explain, isLocked, MusterError } from '../contract/errors.ts'
 import type { Call } from '../contract/methods.ts'
 import { addNotes, type OutFolder, readNotes } from './run-notes.ts'
 
-const digest = (bytes: Buffer): string => hash('sha256', bytes)
+const digest = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex')
 
 /** Refuses a place for outputs that can never be a folder, before anything is paid for. */
 export async function checkOutFolder(folder: string): Promise<void> {
