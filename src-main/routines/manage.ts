@@ -1,6 +1,6 @@
 // Adding, changing and showing routines.
 import { realpath } from 'node:fs/promises'
-import { isAbsolute, resolve } from 'node:path'
+import { isAbsolute } from 'node:path'
 import type { Updateable } from 'kysely'
 import { seriesTitle } from '../contract/again.ts'
 import { MusterError } from '../contract/errors.ts'
@@ -12,6 +12,7 @@ import { liveProjectRow, readBrief, toSummary } from '../projects/projects.ts'
 import { newId } from '../store/ids.ts'
 import { fromJson, toFlag, toJson } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
+import { userPath, withHome } from '../store/user-path.ts'
 import { checkOutFolder } from '../workspace/out-folder.ts'
 import { contains } from '../workspace/paths.ts'
 import { db, lastRun, routineRow, seriesOf, spentThisMonth, updateRoutine } from './rows.ts'
@@ -78,7 +79,7 @@ function jobOf(
     resolveInputs({ inputs: { ...(team && inputsOfAgents(team)), ...plan.inputs } }, inputs)
     if (files && !watch && attachments.length === 0)
       throw new MusterError('invalid', `"${name}" needs at least one file.`, 'Attach one, or watch a folder.')
-    const generator = toJson({ id: generatorId, inputs, attachments: attachments.map((path) => resolve(path)) })
+    const generator = toJson({ id: generatorId, inputs, attachments: attachments.map((path) => userPath(path)) })
     return { name, projectId: null, generator, usualUsd: models.settings().budgetUsd }
   }
   if (!projectId || generatorId) throw new MusterError('invalid', 'A routine runs either a project or a generator.')
@@ -121,8 +122,8 @@ async function applyChoices(
 
 /** The app has no working folder that the user knows of. */
 function fullPath(folder: string): string {
-  if (!isAbsolute(folder)) throw new MusterError('invalid', `"${folder}" is not a folder's full path.`)
-  return resolve(folder)
+  if (!isAbsolute(withHome(folder))) throw new MusterError('invalid', `"${folder}" is not a folder's full path.`)
+  return userPath(folder)
 }
 
 async function filesIn(home: string, folder: string): Promise<Map<string, string>> {

@@ -5,6 +5,7 @@ import { Kysely, SqliteDialect } from 'kysely'
 import type { Migration } from 'kysely/migration'
 import { migrations as released } from '../../migrations/index.ts'
 import { explain, isDiskFull, MusterError } from '../contract/errors.ts'
+import { matches } from '../contract/search.ts'
 import { Store } from './store.ts'
 
 /** Opens and migrates the database. One that is damaged, foreign or newer is left as it is. */
@@ -28,9 +29,7 @@ export async function openStore(file: string, migrations: readonly Migration[] =
     if (version < migrations.length) await migrate(sqlite, migrations)
     sqlite.pragma('foreign_keys = on')
     // LIKE folds the case of ASCII letters only, and gives % and _ a meaning.
-    sqlite.function('contains', { deterministic: true }, (text: string, part: string) =>
-      Number(text.toLowerCase().includes(part.toLowerCase())),
-    )
+    sqlite.function('contains', { deterministic: true }, (text: string, part: string) => Number(matches(text, part)))
     return new Store(sqlite)
   } catch (error) {
     sqlite?.close()
@@ -38,9 +37,18 @@ export async function openStore(file: string, migrations: readonly Migration[] =
     throw new MusterError(
       'unavailable',
       `The database ${file} cannot be opened (${explain(error)}). It was left untouched.`,
-      'Restore it from a backup, or move it away to start afresh.',
+      remedy(error),
     )
   }
+}
+
+/** Only a file that is itself at fault should be replaced. */
+function remedy(error: unknown): string {
+  const code = error instanceof Sqlite.SqliteError ? error.code : ''
+  if (/^SQLITE_(READONLY|CANTOPEN|PERM)/.test(code))
+    return 'Muster has to write there. Check that the disk is not read-only and that you may change the folder, or copy the data folder to a place where you can.'
+  if (/^SQLITE_(BUSY|LOCKED)/.test(code)) return 'Close the other program that has it open, and try again.'
+  return 'Restore it from a backup, or move it away to start afresh.'
 }
 
 function checkedVersion(sqlite: Database, known: number): number {

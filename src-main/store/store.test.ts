@@ -66,3 +66,20 @@ test('a transaction that throws stores nothing and publishes nothing', async () 
   writeSettings(store, { budgetUsd: 9 })
   expect([readSettings(store).budgetUsd, store.seq, heard]).toEqual([9, 1, ['change']])
 })
+
+test('a sound database that cannot be written to is not sent to a backup', async () => {
+  const file = await atVersionOne()
+  // SQLite treats a file with a newer write format as read-only, even for root.
+  writeFileSync(file, readFileSync(file).fill(3, 18, 19))
+  await expect(openStore(file, [first, second])).rejects.toMatchObject({ next: expect.stringContaining('read-only') })
+})
+
+test('a search ignores case and accents, but keeps the marks that make another letter', async () => {
+  const { sqlite } = await openStore(await atVersionOne(), [first])
+  const found = sqlite
+    .prepare(`select contains('Été 2026', 'ete'), contains('ete', 'ÉTÉ'), contains('がき', 'か')`)
+    .raw()
+    .get()
+  sqlite.close()
+  expect(found).toEqual([1, 1, 0])
+})

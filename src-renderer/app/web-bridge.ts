@@ -59,8 +59,16 @@ export function upload(form: FormData, onProgress: (share: number) => void): Pro
 
 /** One of a project's files, or without a path, the project's archive. */
 export async function fetchFile(file: { projectId: string; path?: string }): Promise<Reply<Blob>> {
-  const response = await fetch(`/api/${file.path ? 'file' : 'archive'}?${new URLSearchParams(file)}`, {
-    headers: { authorization: AUTHORIZATION },
-  })
-  return response.ok ? { ok: true, value: await response.blob() } : (response.json() as Promise<Reply<never>>)
+  try {
+    const response = await fetch(`/api/${file.path ? 'file' : 'archive'}?${new URLSearchParams(file)}`, {
+      headers: { authorization: AUTHORIZATION },
+    })
+    return response.ok ? { ok: true, value: await response.blob() } : ((await response.json()) as Reply<never>)
+  } catch {
+    const message = `${file.path ?? 'The archive'} could not be downloaded, because Muster stopped answering.`
+    return {
+      ok: false,
+      error: { code: 'unavailable', message, next: 'Check that it is still running, and try again.' },
+    }
+  }
 }

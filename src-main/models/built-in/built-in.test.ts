@@ -1,4 +1,4 @@
-import { existsSync, truncateSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, truncateSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { testModels, WRITE_TOOL } from '../../../tests/support/models.ts'
@@ -80,6 +80,15 @@ test('a damaged file and a file of another kind are named', async () => {
   const { ask, path, handlers } = await builtIn()
   truncateSync(path, 20_000)
   expect(await ask()).toMatchObject({ kind: 'unavailable', message: expect.stringContaining('could not run tiny') })
+  const start = readFileSync(path)
+  for (const stub of [
+    start,
+    start.subarray(0, 104),
+    ...[0, 'x'].map((fill) => Buffer.concat([Buffer.from('GGUF'), Buffer.alloc(100, fill)])),
+  ]) {
+    writeFileSync(path, stub)
+    await expect(handlers['builtIn.add']({ path })).rejects.toThrow('is damaged or incomplete')
+  }
   writeFileSync(path, 'Hello')
   await expect(handlers['builtIn.add']({ path })).rejects.toThrow('is not a GGUF model file')
   await expect(handlers['builtIn.add']({ path: `${path}.gone` })).rejects.toThrow('is missing')

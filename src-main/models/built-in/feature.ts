@@ -5,10 +5,11 @@ import { MusterError } from '../../contract/errors.ts'
 import type { Handlers } from '../../contract/method.ts'
 import type { builtInMethods, ModelChoice } from '../../contract/models.ts'
 import type { Core, Feature } from '../../store/core.ts'
+import { userPath } from '../../store/user-path.ts'
 import { variable } from '../connections/environment.ts'
 import type { ModelService } from '../models.ts'
 import { download, partOf, sizeOf } from './download.ts'
-import { addModelFile, downloadFolder, modelFiles, removeModelFile } from './files.ts'
+import { addModelFile, assertWholeModel, downloadFolder, modelFiles, removeModelFile } from './files.ts'
 import { memoryGb } from './memory.ts'
 import { type Recommendation, RECOMMENDED } from './recommended.ts'
 
@@ -33,7 +34,7 @@ export function builtInFeature(services: Core & { models: ModelService }): Featu
             live({ type: 'progress', ref: `download:${model.id}`, label, done, total }),
         })
       }
-      return await addModelFile(services, target)
+      return addModelFile(services, target)
     } catch (error) {
       if (signal.aborted) return null
       throw error
@@ -77,7 +78,10 @@ export function builtInFeature(services: Core & { models: ModelService }): Featu
         return running.done
       },
       'builtIn.pause': ({ id }) => pause(id),
-      'builtIn.add': ({ path }) => addModelFile(services, path),
+      async 'builtIn.add'({ path }) {
+        await assertWholeModel(userPath(path))
+        return addModelFile(services, userPath(path))
+      },
       async 'builtIn.remove'({ path }) {
         const model = RECOMMENDED.find((one) => targetOf(one) === path)
         if (model) {

@@ -6,8 +6,9 @@ import { BUILT_IN, type ModelChoice, type ModelFile } from '../../contract/model
 import type { Core } from '../../store/core.ts'
 import { queryBuilder } from '../../store/query.ts'
 import { readSettings, writeSettings } from '../../store/settings.ts'
-import { userPath } from '../../store/user-path.ts'
 import type { ModelTables } from '../tables.ts'
+
+const READING_MS = 30_000
 
 const db = queryBuilder<ModelTables>()
 
@@ -33,10 +34,28 @@ export async function assertGguf(path: string): Promise<void> {
   }
 }
 
+/** Reads the file's whole table of contents, so that a stub or a download that broke off is never offered. */
+export async function assertWholeModel(path: string): Promise<void> {
+  await assertGguf(path)
+  const { readGgufFileInfo } = await import('node-llama-cpp')
+  const { size } = statSync(path)
+  const options = {
+    sourceType: 'filesystem',
+    spliceSplitFiles: false,
+    logWarnings: false,
+    signal: AbortSignal.timeout(READING_MS),
+  } as const
+  const info = await readGgufFileInfo(path, options).catch(() => undefined)
+  const tensors = info?.tensorInfo ?? []
+  // The first file of a split model may hold no weights.
+  const hasWeights = tensors.length > 0 || info?.metadata.split !== undefined
+  if (!info?.metadata.general?.architecture || !hasWeights || tensors.some(({ fileOffset }) => fileOffset >= size))
+    throw new MusterError('invalid', `${path} is damaged or incomplete, so it cannot be a model.`, 'Download it again.')
+}
+
 /** The file stays where it is. It becomes the default model if there is none. */
-export async function addModelFile({ store }: Core, given: string): Promise<ModelChoice> {
-  const choice = { connectionId: BUILT_IN, model: userPath(given) }
-  await assertGguf(choice.model)
+export function addModelFile({ store }: Core, path: string): ModelChoice {
+  const choice = { connectionId: BUILT_IN, model: path }
   store.write(() => {
     store.run(db.replaceInto('modelFiles').values({ path: choice.model }))
     if (!readSettings(store).model) writeSettings(store, { model: choice })

@@ -2,6 +2,7 @@
 import { sql } from 'kysely'
 import { oneLine, startOf } from '../../contract/format.ts'
 import type { MethodResult } from '../../contract/methods.ts'
+import { folded } from '../../contract/search.ts'
 import { kindOf } from '../../documents/formats.ts'
 import type { ProjectTables } from '../../projects/tables.ts'
 import { queryBuilder } from '../../store/query.ts'
@@ -62,7 +63,7 @@ export function outputSearch(services: PlanServices): (query: string) => Promise
   let refreshing: Promise<unknown> | undefined
   return async (query) => {
     await (refreshing ??= refreshTexts(services).finally(() => (refreshing = undefined)))
-    const phrase = oneLine(query).normalize().toLowerCase()
+    const phrase = folded(oneLine(query))
     const words = phrase.split(' ')
     const has = (word: string) =>
       sql<boolean>`(contains(outputs.path, ${word}) or contains(coalesce(text, ''), ${word}))`
@@ -73,7 +74,7 @@ export function outputSearch(services: PlanServices): (query: string) => Promise
       .orderBy(sql`outputs.rowid`, 'desc')
       .limit(MOST_FOUND)
     return services.store.all(found).map(({ text, ...output }) => {
-      const isByName = words.every((word) => output.path.toLowerCase().includes(word))
+      const isByName = words.every((word) => folded(output.path).includes(word))
       return isByName ? output : { ...output, excerpt: excerptOf(text ?? '', [phrase, ...words]) }
     })
   }
@@ -81,7 +82,7 @@ export function outputSearch(services: PlanServices): (query: string) => Promise
 
 /** The line that matches, from a little before the match. */
 function excerptOf(text: string, wanted: string[]): string {
-  const lower = text.toLowerCase()
+  const lower = folded(text)
   const at = wanted.map((part) => lower.indexOf(part)).find((index) => index !== -1) ?? 0
   const lineStart = text.lastIndexOf('\n', at) + 1
   const before = text.slice(Math.max(lineStart, at - BEFORE_MATCH), at)

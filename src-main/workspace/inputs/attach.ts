@@ -1,12 +1,13 @@
 import { constants, existsSync, renameSync } from 'node:fs'
 import { copyFile, mkdir, realpath, rename, rm, stat } from 'node:fs/promises'
-import { basename, dirname, join, parse, resolve } from 'node:path'
+import { basename, dirname, join, parse } from 'node:path'
 import { MusterError } from '../../contract/errors.ts'
 import { count } from '../../contract/format.ts'
 import { unpackArchive } from '../../documents/documents.ts'
 import { formatOf } from '../../documents/formats.ts'
 import { projectFolder } from '../../projects/projects.ts'
 import type { Core } from '../../store/core.ts'
+import { userPath } from '../../store/user-path.ts'
 import { FILE_LIMIT, tooLarge, walk } from '../folder.ts'
 import { contains } from '../paths.ts'
 import { withScratch } from '../staging.ts'
@@ -32,7 +33,7 @@ interface Original {
 /** Copies to `inputs/`. Nothing arrives there unless all of it could be copied. */
 export async function attach(core: Core, projectId: string, paths: string[], localOnly?: boolean): Promise<Attached[]> {
   const inputs = join(projectFolder(core.home, projectId), 'inputs')
-  const given = [...new Set(paths.map((path) => resolve(path)))]
+  const given = [...new Set(paths.map(userPath))]
   const { own = [], others = [] } = Object.groupBy(given, (path) =>
     dirname(path) === inputs && existsSync(path) ? 'own' : 'others',
   )

@@ -2,6 +2,7 @@ import { Autocomplete } from '@base-ui/react/autocomplete'
 import { Dialog } from '@base-ui/react/dialog'
 import { ArrowRight, FileText, type LucideIcon, Search } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { folded } from '../../../src-main/contract/search.ts'
 import { type ActiveCommand, isGeneral, useCommands } from '../../app/commands.ts'
 import { openProject } from '../../app/navigation.ts'
 import { useProjects } from '../../app/projects.ts'
@@ -51,8 +52,8 @@ function useResults(search: string): Group[] {
   const commands = useCommands(({ active }) => active)
   const { ids = [], byId } = useProjects()
   const outputs = useQuery('outputs.search', search ? { query: search } : null).data ?? []
-  const words = search.toLowerCase().split(/\s+/)
-  const matches = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word))
+  const words = folded(search).split(/\s+/)
+  const matches = (text: string): boolean => words.every((word) => folded(text).includes(word))
 
   return [
     {

@@ -1,5 +1,6 @@
 import { Autocomplete } from '@base-ui/react/autocomplete'
 import { type ReactElement, type ReactNode, useState } from 'react'
+import { matches } from '../../../src-main/contract/search.ts'
 import { Popover } from '../../ui/popover.tsx'
 import { SearchList } from '../../ui/search-list.tsx'
 import { WithStatus } from '../../ui/status.tsx'
@@ -31,9 +32,8 @@ function Choices({ except, onPick }: ChoiceProps): ReactNode {
   const { signals } = useScope()
   const [search, setSearch] = useState('')
   const [excluded] = useState(() => except?.())
-  const words = search.trim().toLowerCase()
   const found = [...useTasks(({ byKey }) => byKey).values()].filter(
-    ({ key, title }) => !excluded?.has(key) && title.toLowerCase().includes(words),
+    ({ key, title }) => !excluded?.has(key) && matches(title, search.trim()),
   )
   return (
     <>

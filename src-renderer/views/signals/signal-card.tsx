@@ -40,9 +40,11 @@ export function SignalCard({ signal, showProject }: { signal: Signal; showProjec
     <article aria-label={`${word}: ${question}`} className="card flex min-w-0 flex-col gap-3 p-4">
       <div>
         <div className="flex items-center gap-2 text-sm whitespace-nowrap text-muted">
-          <span className="flex items-center gap-1.5 font-medium text-need">
-            <Icon className="size-3.5" />
-            {person ? `Step for ${person}` : word}
+          <span className="flex max-w-2/3 shrink-0 items-center gap-1.5 font-medium text-need">
+            <Icon className="size-3.5 shrink-0" />
+            <span className="truncate" title={person}>
+              {person ? `Step for ${person}` : word}
+            </span>
           </span>
           {asker && <span className="truncate">from {asker}</span>}
           {showProject && (
