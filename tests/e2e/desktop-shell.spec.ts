@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { inPackage } from '../../src-main/hosts/paths.ts'
@@ -11,12 +11,17 @@ import { findElectron } from '../support/programs.ts'
 test('the page gets the bridge and nothing else', async ({ openDesktop }) => {
   const { page, electron, run, scratch } = await openDesktop({ script: () => 'Text.' })
   await electron.evaluate(
-    ({ shell, dialog }, exportTo) => {
+    ({ shell, dialog, webContents }, exportTo) => {
       const handed: string[] = ((globalThis as any).handed = [])
       shell.openExternal = async (url) => void handed.push(`link ${url}`)
       shell.openPath = async (path) => (handed.push(`open ${path}`), '')
       shell.showItemInFolder = (path) => void handed.push(`reveal ${path}`)
-      dialog.showSaveDialog = async () => ({ canceled: false, filePath: exportTo })
+      dialog.showSaveDialog = (async (_: unknown, { defaultPath }: any) => {
+        handed.push(`save ${defaultPath.split(/[\\/]/).at(-1)}`)
+        return { canceled: false, filePath: exportTo }
+      }) as any
+      webContents.getAllWebContents()[0]!.startDrag = ({ file, icon }: any) =>
+        void handed.push(`drag ${file} ${icon.isEmpty() ? 'without' : 'with'} an icon`)
     },
     join(scratch, 'exported.md'),
   )
@@ -32,6 +37,27 @@ test('the page gets the bridge and nothing else', async ({ openDesktop }) => {
     await page.evaluate(`location.hash = '#/new'`)
     await pastePicture(page.getByRole('textbox', { name: 'Brief' }))
     await expect(page.getByRole('button', { name: 'Remove image.png' })).toBeVisible()
+  })
+
+  await test.step('the pickers give files and a folder', async () => {
+    const [file, folder] = [join(scratch, 'offer.txt'), join(scratch, 'code')]
+    writeFileSync(file, 'An offer')
+    mkdirSync(folder)
+    await electron.evaluate(
+      ({ dialog }, [file, folder]) => {
+        dialog.showOpenDialog = (async (_: unknown, { properties }: any) => ({
+          filePaths: [properties.includes('openDirectory') ? folder : file],
+        })) as any
+      },
+      [file, folder],
+    )
+    await page.getByRole('button', { name: 'Attach files' }).click()
+    await expect(page.getByRole('button', { name: 'Remove offer.txt' })).toBeVisible()
+    await page.getByRole('button', { name: 'More options' }).click()
+    await page.getByRole('button', { name: 'Choose' }).click()
+    await expect(page.getByRole('textbox', { name: 'Git repository' })).toHaveValue(folder)
+    await expect(page.getByRole('switch', { name: 'Include uncommitted changes' })).not.toBeChecked()
+    await page.keyboard.press('Escape')
   })
 
   await test.step('no Node, scripts of its own, permissions or network', async () => {
@@ -58,18 +84,30 @@ test('the page gets the bridge and nothing else', async ({ openDesktop }) => {
     expect(electron.windows()).toHaveLength(1)
   })
 
-  await test.step('a document is opened and a script is revealed', async () => {
+  await test.step('a document is exported, opened, shown and dragged out, and a script is only shown', async () => {
     const { id: projectId, folder } = await run({
       plan: { tasks: [{ key: 'a', instructions: 'Go.', output: 'a.md' }] },
     })
     writeFileSync(join(folder, 'run.sh'), 'true')
-    await bridge('host.open', { projectId, path: 'a.md' })
     await bridge('host.open', { projectId, path: 'run.sh' })
     expect(await bridge('host.open', { projectId, path: '../../../muster.db' })).toMatchObject({ ok: false })
     expect(await bridge('host.open', { projectId })).toMatchObject({ ok: false, error: { code: 'invalid' } })
-    expect(await handed()).toEqual([`open ${join(folder, 'a.md')}`, `reveal ${join(folder, 'run.sh')}`])
-    await bridge('host.export', { projectId, path: 'a.md' })
-    expect(readFileSync(join(scratch, 'exported.md'), 'utf8')).toContain('Text.')
+    expect(await handed()).toEqual([`reveal ${join(folder, 'run.sh')}`])
+
+    await page.evaluate(`location.hash = '#/project/${projectId}/outputs/a.md'`)
+    for (const name of ['Export…', 'Open', 'Show in folder']) {
+      await page.getByRole('button', { name: 'More for this file' }).click()
+      await page.getByRole('menuitem', { name, exact: true }).click()
+      if (name === 'Export…') await expect.poll(handed).toEqual(['save a.md'])
+      else await expect.poll(handed).toEqual([`${name === 'Open' ? 'open' : 'reveal'} ${join(folder, 'a.md')}`])
+    }
+    await expect.poll(() => readFileSync(join(scratch, 'exported.md'), 'utf8')).toContain('Text.')
+    await page
+      .getByTitle('a.md', { exact: true })
+      .and(page.locator('[draggable=true]'))
+      .first()
+      .dispatchEvent('dragstart')
+    await expect.poll(handed).toEqual([`drag ${join(folder, 'a.md')} with an icon`])
   })
 
   await test.step('another window cannot call, even with the preload', async () => {

@@ -48,7 +48,7 @@ export async function assertWholeModel(path: string): Promise<void> {
   const info = await readGgufFileInfo(path, options).catch(() => undefined)
   const tensors = info?.tensorInfo ?? []
   // The first file of a split model may hold no weights.
-  const hasWeights = tensors.length > 0 || info?.metadata.split !== undefined
+  const hasWeights = tensors.length > 0 || 'split' in (info?.metadata ?? {})
   if (!info?.metadata.general?.architecture || !hasWeights || tensors.some(({ fileOffset }) => fileOffset >= size))
     throw new MusterError('invalid', `${path} is damaged or incomplete, so it cannot be a model.`, 'Download it again.')
 }
