@@ -6,4 +6,4 @@ export const folded = (text: string): string =>
     .replaceAll(/[\u0300-\u036f]/g, '')
     .normalize()
 
-export const matches = (text: string, search: string): boolean => folded(text).includes(folded(search))
+export const includesFolded = (text: string, search: string): boolean => folded(text).includes(folded(search))

@@ -5,7 +5,7 @@ import { Kysely, SqliteDialect } from 'kysely'
 import type { Migration } from 'kysely/migration'
 import { migrations as released } from '../../migrations/index.ts'
 import { explain, isDiskFull, MusterError } from '../contract/errors.ts'
-import { matches } from '../contract/search.ts'
+import { includesFolded } from '../contract/search.ts'
 import { Store } from './store.ts'
 
 /** Opens and migrates the database. One that is damaged, foreign or newer is left as it is. */
@@ -29,7 +29,9 @@ export async function openStore(file: string, migrations: readonly Migration[] =
     if (version < migrations.length) await migrate(sqlite, migrations)
     sqlite.pragma('foreign_keys = on')
     // LIKE folds the case of ASCII letters only, and gives % and _ a meaning.
-    sqlite.function('contains', { deterministic: true }, (text: string, part: string) => Number(matches(text, part)))
+    sqlite.function('contains', { deterministic: true }, (text: string, part: string) =>
+      Number(includesFolded(text, part)),
+    )
     return new Store(sqlite)
   } catch (error) {
     sqlite?.close()

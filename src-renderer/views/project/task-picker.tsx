@@ -1,6 +1,6 @@
 import { Autocomplete } from '@base-ui/react/autocomplete'
 import { type ReactElement, type ReactNode, useState } from 'react'
-import { matches } from '../../../src-main/contract/search.ts'
+import { includesFolded } from '../../../src-main/contract/search.ts'
 import { Popover } from '../../ui/popover.tsx'
 import { SearchList } from '../../ui/search-list.tsx'
 import { WithStatus } from '../../ui/status.tsx'
@@ -33,7 +33,7 @@ function Choices({ except, onPick }: ChoiceProps): ReactNode {
   const [search, setSearch] = useState('')
   const [excluded] = useState(() => except?.())
   const found = [...useTasks(({ byKey }) => byKey).values()].filter(
-    ({ key, title }) => !excluded?.has(key) && matches(title, search.trim()),
+    ({ key, title }) => !excluded?.has(key) && includesFolded(title, search.trim()),
   )
   return (
     <>

@@ -1,7 +1,7 @@
 import { jsonrepair } from 'jsonrepair'
 import { inWords } from '../../../src-main/contract/in-words.ts'
 import type { TraceEvent, TraceType } from '../../../src-main/contract/projects.ts'
-import { matches } from '../../../src-main/contract/search.ts'
+import { includesFolded } from '../../../src-main/contract/search.ts'
 import type { Signal } from '../../../src-main/contract/signals.ts'
 
 /** One line of the trace. A tool call shares it with its result. */
@@ -25,7 +25,7 @@ export function matches(event: TraceEvent, { taskKey, agentId, types, problems, 
     (!agentId || event.agentId === agentId) &&
     (!types || types.includes(event.type)) &&
     (!problems || event.failed || event.type === 'error') &&
-    (!search || matches(`${event.text} ${event.detail ?? ''}`, search))
+    (!search || includesFolded(`${event.text} ${event.detail ?? ''}`, search))
   )
 }
 
