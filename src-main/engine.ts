@@ -32,6 +32,7 @@ import { sentInChats } from './teams/chats/sent.ts'
 import { teamsFeature } from './teams/feature.ts'
 import { toolsFeature } from './tools/feature.ts'
 import { createToolbox } from './tools/toolbox.ts'
+import type { RenderPage } from './tools/web/scripted-page.ts'
 import { workFeature } from './work/feature.ts'
 import { workspaceFeature } from './workspace/feature.ts'
 import { languagesFeature } from './workspace/languages.ts'
@@ -39,6 +40,8 @@ import { createWorkspace } from './workspace/workspace.ts'
 
 export interface EngineOptions extends Pick<Core, 'home' | 'env'> {
   runs: Runs
+  /** Only the desktop has a browser for pages that need JavaScript. */
+  renderPage?: RenderPage
   /** Shorter waits, for tests. */
   patience?: Partial<Patience>
 }
@@ -62,7 +65,7 @@ export async function openEngine({ env, runs, ...options }: EngineOptions): Prom
 
   const workspace = createWorkspace(core)
   const models = createModels(core, options.patience)
-  const toolbox = createToolbox({ ...core, workspace })
+  const toolbox = createToolbox({ ...core, workspace, renderPage: options.renderPage })
   const jobServices = { ...core, models, toolbox, agentName: (id: string) => agentName(store, id) }
   const scheduler = createScheduler(jobServices, runs)
   const services = { ...jobServices, workspace, jobs: scheduler.jobs, settings: models.settings }

@@ -9,11 +9,13 @@ import type { Sight } from '../models/types.ts'
 import type { Http } from '../net/http.ts'
 import type { Core, Feature } from '../store/core.ts'
 import type { Author, Workspace } from '../workspace/types.ts'
+import type { RenderPage } from './web/scripted-page.ts'
 
 export interface ToolServices extends Core {
   workspace: Workspace
   keys: Keys
   http: Http
+  renderPage?: RenderPage
 }
 
 export interface ToolContext {

@@ -11,6 +11,7 @@ import { setStartAtLogin, startedAtLogin } from './login.ts'
 import { MainWindow } from './main-window.ts'
 import { installMenus } from './menu.ts'
 import { type Desktop, Notifier } from './notifier.ts'
+import { renderPage } from './page-reader.ts'
 import { Presence } from './presence.ts'
 import { prepareShell, startShell } from './shell.ts'
 
@@ -56,7 +57,7 @@ async function start(window: MainWindow): Promise<Presence> {
   if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath)
   startShell()
   clearDraggedFiles()
-  const engine = await openEngine({ home, env: process.env, runs: 'all' })
+  const engine = await openEngine({ home, env: process.env, runs: 'all', renderPage })
   const { call } = engine
   pauseOnQuit(engine)
   connectPage(engine, window, log)

@@ -14,13 +14,17 @@ export class Presence {
   constructor(window: MainWindow, stays: () => boolean) {
     this.#window = window
     app.on('window-all-closed', () => {
+      // The hidden window that reads web pages also closes while Muster is in the tray.
+      if (this.#tray) return
       if (stays() || this.#blocker !== undefined) this.enterTray()
       else if (process.platform !== 'darwin') app.quit()
     })
     app.on('browser-window-created', (_, created) => {
-      this.#tray?.destroy()
-      this.#tray = undefined
-      created.once('show', () => this.#draw())
+      created.once('show', () => {
+        this.#tray?.destroy()
+        this.#tray = undefined
+        this.#draw()
+      })
     })
   }
 

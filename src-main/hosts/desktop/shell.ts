@@ -16,6 +16,8 @@ const LOCAL_PROTOCOLS = new Set([`${SCHEME}:`, 'blob:', 'data:', 'devtools:'])
 export function prepareShell(): void {
   protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }])
   app.on('web-contents-created', (_, contents) => {
+    // A web page that an agent reads must not open links in the user's browser.
+    if (contents.session !== session.defaultSession) return
     contents.setWindowOpenHandler(({ url }) => {
       openLink(url)
       return { action: 'deny' }

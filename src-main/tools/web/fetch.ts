@@ -13,6 +13,7 @@ import { type Download, download } from './download.ts'
 import { isKnownUrl, noteUrls } from './known-urls.ts'
 import { approvalToLeave, isNewHost, rememberHost } from './leaving.ts'
 import { withWholeLinks } from './links.ts'
+import { needsScripts, resourcesOf } from './scripted-page.ts'
 import { readWebSettings } from './settings.ts'
 
 const MOST_REDIRECTS = 10
@@ -43,21 +44,38 @@ async function readable(home: string, url: URL, { body, contentType }: Download)
 }
 
 export function webFetch(services: ToolServices, resolve = systemResolve): Tool {
-  const { store, home, env, http, workspace } = services
+  const { store, home, env, http, workspace, renderPage } = services
   /** So that the parts of a long page come from one download. */
   const recent = new Map<string, string>()
   const keyOf = (url: URL, { jobId }: ToolContext): string => `${jobId} ${url.href}`
+
+  async function guarded(url: URL, abort: AbortSignal, accept: string): Promise<Download> {
+    const route = await checkedRoute(url, { env, allowedHosts: readWebSettings(store).allowedHosts, resolve })
+    return download(http, route.url, { abort, addresses: route.addresses, headers: { accept } })
+  }
+
+  /** A page that has little text of its own is read again after its scripts have run, where there is a browser. */
+  async function pageText(url: URL, response: Download, { projectId, abort }: ToolContext): Promise<string> {
+    const text = await readable(home, url, response)
+    const isHtml = formatOfMediaType(response.contentType) === 'html'
+    if (!renderPage || !isHtml || !needsScripts(response.body, text)) return text
+    const ended = new AbortController()
+    const load = resourcesOf(url, response, async (href) => {
+      const target = webUrl(href)
+      if (isNewHost(store, projectId, target)) throw new MusterError('forbidden', `${target.host} is not approved.`)
+      return guarded(target, AbortSignal.any([abort, ended.signal]), '*/*')
+    })
+    const html = await renderPage(url.href, load, abort).finally(() => ended.abort())
+    const body = Buffer.from(html)
+    const rendered = html && (await readable(home, url, { ...response, body, contentType: 'text/html; charset=utf-8' }))
+    return rendered.length > text.length ? rendered : text
+  }
 
   async function fetchText(first: URL, context: ToolContext): Promise<string> {
     const { projectId, abort } = context
     let url = first
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-      const route = await checkedRoute(url, { env, allowedHosts: readWebSettings(store).allowedHosts, resolve })
-      const response = await download(http, route.url, {
-        abort,
-        addresses: route.addresses,
-        headers: { accept: ACCEPT },
-      })
+      const response = await guarded(url, abort, ACCEPT)
       if (response.location !== null) {
         url = webUrl(response.location, url)
         noteUrls(store, projectId, url.href)
@@ -70,7 +88,7 @@ export function webFetch(services: ToolServices, resolve = systemResolve): Tool 
       }
       if (response.status >= 300)
         throw new MusterError('unavailable', `${url.href} answered with status ${response.status}.`)
-      const text = await readable(home, url, response)
+      const text = await pageText(url, response, context)
       noteUrls(store, projectId, `${first.href}\n${text}`)
       for (const { href } of [first, url]) workspace.noteRead(projectId, href, authorOf(context))
       return url === first ? text : `[Redirected to ${url.href}]\n${text}`
