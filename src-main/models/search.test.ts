@@ -8,7 +8,7 @@ import { engineOn, PROVIDERS } from '../../tests/support/providers/all.ts'
 import { testServer } from '../../tests/support/tools.ts'
 import { projectRow } from '../projects/projects.ts'
 import { costOf } from './money/cost.ts'
-import { searchRequest } from './search.ts'
+import { searchRequest, searchUrlOf } from './search.ts'
 
 const page = { url: 'https://found.test/a', title: 'Found' }
 const plan = planOf({ a: { skills: ['web'] } })
@@ -103,6 +103,13 @@ describe.each([
     expect(server.calls[2]!.last).toContain(`Sources:\n${real}`)
     expect(after.costUsd).toBeCloseTo((server.billed.input + server.billed.output * 2) / 1e6 + 0.01, 6)
   })
+})
+
+test('a key in the environment is enough for search, but not with a server that is only compatible', async () => {
+  const { store, models } = await testModels()
+  expect(searchUrlOf(store, models.settings().model)).toBeUndefined()
+  const model = { connectionId: 'env:https://api.openai.com/v1', model: 'gpt-5' }
+  expect(searchUrlOf(store, model)?.host).toBe('api.openai.com')
 })
 
 test("a refused search is the tool's error, and a service of the user's comes first", async () => {

@@ -1,7 +1,6 @@
 import type { ConnectionKind, ModelChoice } from '../contract/models.ts'
-import { queryBuilder } from '../store/query.ts'
 import type { Store } from '../store/store.ts'
-import type { ModelTables } from './tables.ts'
+import { connectionIfAny } from './connections/connections.ts'
 import type { ModelRequest, Source } from './types.ts'
 
 /** What a provider's own search can add to the cost of one request, which may search once. */
@@ -31,8 +30,7 @@ const SYSTEM =
 
 /** Where a search with this model would go. Undefined if its provider has no search that Muster can use. */
 export function searchUrlOf(store: Store, model: ModelChoice | null | undefined): URL | undefined {
-  const connections = queryBuilder<ModelTables>().selectFrom('connections').select(['kind', 'baseUrl'])
-  const connection = store.get(connections.where('id', '=', model?.connectionId ?? ''))
+  const connection = connectionIfAny(store, model?.connectionId ?? '')
   return connection && SEARCH_TERMS[connection.kind] && new URL(connection.baseUrl)
 }
 

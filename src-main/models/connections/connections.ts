@@ -32,6 +32,10 @@ export function findConnection(store: Store, id: string): ConnectionRow {
   return { id, kind: isOpenAi ? 'openai' : 'compatible', name, baseUrl, keyRef: null, free: 0 }
 }
 
+/** Undefined for the built-in model, and for a connection that has been removed. */
+export const connectionIfAny = (store: Store, id: string): ConnectionRow | undefined =>
+  id.startsWith(ENV_PREFIX) ? findConnection(store, id) : store.get(connectionById({ id }))
+
 export function connectionIds({ store, env }: Core): string[] {
   const saved = store.all(
     db
