@@ -29,6 +29,8 @@ export const dataMethods = {
   /** Adds the archive's project under a new id. Nothing in it runs until the user continues it. */
   'projects.import': method({ path: absolutePath }).returns<Project>(),
   'data.usage': method({}).returns<DiskUse>(),
+  /** Puts the walkthrough's sample files in the data folder, and gives their paths for attaching. */
+  'samples.copy': method({}).returns<string[]>(),
   /** What the user has typed in a project and not sent, as JSON by key. It is kept here to be deleted with the project. */
   'typed.list': method({}).returns<Record<string, string>>(),
   'typed.save': method({ projectId: id, key: z.string().max(20_000), value: z.string().nullable() }).returns(),

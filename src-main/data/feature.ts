@@ -6,6 +6,7 @@ import { getProject, listProjects, projectRow } from '../projects/projects.ts'
 import type { Feature } from '../store/core.ts'
 import { queryBuilder } from '../store/query.ts'
 import { eraseProjects } from './erase.ts'
+import { copySamples } from './samples.ts'
 import { diskUse } from './usage.ts'
 
 interface DataServices extends PlanServices {
@@ -35,6 +36,7 @@ export function dataFeature(services: DataServices): Feature<Handlers<typeof dat
         return getProject(services, await importProject(services, path))
       },
       'data.usage': () => diskUse(home, trashedIds()),
+      'samples.copy': () => copySamples(home),
       'typed.list': () =>
         Object.fromEntries(store.all(db.selectFrom('typedTexts').selectAll()).map(({ key, value }) => [key, value])),
       'typed.save'({ value, ...typed }) {

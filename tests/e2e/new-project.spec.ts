@@ -31,6 +31,11 @@ test('a first run finds a local server, tests its model and offers an example', 
     await expect(page.getByText(/Its context is 4,096 tokens.*OLLAMA_CONTEXT_LENGTH/)).toBeVisible()
     await page.getByRole('button', { name: /Try an example/ }).click()
     await expect(page.getByRole('textbox', { name: 'Brief' })).toHaveValue(/offsite/)
+
+    await page.getByRole('textbox', { name: 'Brief' }).clear()
+    await page.getByRole('button', { name: /Try the sample files/ }).click()
+    await expect(page.getByRole('textbox', { name: 'Brief' })).toHaveValue(/three printer offers/)
+    await expect(page.getByText('pages-last-year.csv')).toBeVisible()
     await expectAccessible(page)
   } finally {
     await ollama.close()

@@ -4,13 +4,13 @@ import { count } from '../../../src-main/contract/format.ts'
 import { BRIEF_LIMIT } from '../../../src-main/contract/projects.ts'
 import type { Settings } from '../../../src-main/contract/settings.ts'
 import { call } from '../../app/client.ts'
-import { onSubmitKey } from '../../app/commands.ts'
+import { onSubmitKey, useCommand } from '../../app/commands.ts'
 import { assertUploaded } from '../../app/files.ts'
 import { openProject } from '../../app/navigation.ts'
 import { useProjects } from '../../app/projects.ts'
 import { useDraft } from '../../app/stored.ts'
-import { useSubmit } from '../../app/toast.ts'
-import { Attachments } from '../../ui/attachments.tsx'
+import { attempt, useSubmit } from '../../app/toast.ts'
+import { Attachments, withPaths } from '../../ui/attachments.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Textarea } from '../../ui/field.tsx'
 import { takeFocus } from '../../ui/focus.ts'
@@ -23,6 +23,9 @@ import { Controls } from './controls.tsx'
 /** It needs no files, no web and no large model. */
 const EXAMPLE =
   'Write a one-page plan for a two-day offsite of a team of twelve, on a budget of $8,000. Work out the agenda, the budget and a checklist separately, then combine them in one document.'
+
+const SAMPLE_BRIEF =
+  'Compare these three printer offers over 36 months, using the pages that we printed last year. Let me approve the costs first. Then recommend one offer in a one-page Word memo with a chart.'
 
 export function BriefBox({ choosing, settings }: { choosing: Choosing; settings: Settings }): ReactNode {
   const { choices, choose, input, reset } = choosing
@@ -37,6 +40,18 @@ export function BriefBox({ choosing, settings }: { choosing: Choosing; settings:
     setBrief('')
     reset()
   }
+
+  function fillIn(example: string): void {
+    // The palette offers the samples at any time, so a brief that the user has begun is kept.
+    if (!brief.trim()) setBrief(example)
+    focus()
+  }
+
+  async function trySamples(): Promise<void> {
+    choose({ attachments: withPaths(choices.attachments, await call('samples.copy', {})) })
+    fillIn(SAMPLE_BRIEF)
+  }
+  useCommand({ id: 'new.samples', label: 'Try the sample files', run: trySamples })
 
   async function create(): Promise<void> {
     if (brief.length > BRIEF_LIMIT) {
@@ -84,18 +99,28 @@ export function BriefBox({ choosing, settings }: { choosing: Choosing; settings:
       {error && <ErrorNotice error={error} />}
       {brief && <AgainOffer brief={brief} attachments={choices.attachments} onStarted={clear} />}
       {isFirst && !brief && (
-        <button
-          type="button"
-          className="rounded-lg bg-accent-soft px-4 py-2.5 text-left transition hover:brightness-98"
-          onClick={() => {
-            setBrief(EXAMPLE)
-            focus()
-          }}
-        >
-          <span className="font-medium text-accent-ink">Try an example: </span>a plan for a team offsite, with agenda,
-          budget and checklist
-        </button>
+        <div className="grid grid-cols-2 gap-2">
+          <Example title="Try the sample files" onClick={() => attempt(trySamples)}>
+            Compare three printer offers in a memo
+          </Example>
+          <Example title="Try an example" onClick={() => fillIn(EXAMPLE)}>
+            Plan a team offsite, with agenda and budget
+          </Example>
+        </div>
       )}
     </div>
+  )
+}
+
+function Example({ title, onClick, children }: { title: string; onClick: () => void; children: string }): ReactNode {
+  return (
+    <button
+      type="button"
+      className="rounded-lg bg-accent-soft px-4 py-2.5 text-left transition hover:brightness-98"
+      onClick={onClick}
+    >
+      <span className="block font-medium text-accent-ink">{title}</span>
+      {children}
+    </button>
   )
 }
