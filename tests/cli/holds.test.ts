@@ -15,3 +15,8 @@ test('answer takes the real price for a budget Signal, and another model for a c
   await muster('answer', signalIn(dead.stdout, '--model'), 'approve', '--model', 'gpt-4o-mini')
   expect((await muster('continue', projectId, '--json')).json()).toMatchObject({ status: 'done' })
 })
+
+test("a plan that begins with a person's step is on hold at once", async () => {
+  const { muster, plan } = await testCli()
+  expect((await muster(...plan(task('sign', { assignee: 'Max' })), '--json')).json().hold).toBe('signal')
+})

@@ -52,6 +52,8 @@ export function beginRun(services: PlanServices, projectId: string): void {
   staff(services, projectId, loadGraph(store, projectId))
   moveProject(store, projectId, 'run', { startedAt: projectRow(store, projectId).startedAt ?? Date.now() })
   reconcile(services, projectId)
+  // A plan that begins with people's steps queues no job, and its hold must still be worked out.
+  services.jobs.dispatch(projectId)
 }
 
 export function planFromBrief(services: PlanServices, projectId: string): void {
