@@ -9,7 +9,7 @@ import { type Preset, preset as presetSchema } from '../contract/presets.ts'
 import { BUILT_IN_PRESETS } from './built-in.ts'
 import { readDrop } from './import/read-drop.ts'
 
-const open = () => testEngine(() => 'Done.')
+const open = () => testEngine(() => '# Memo\n\nOpen on Sundays.')
 
 test('presets are saved, searched, renamed and deleted, and deleting one changes no team', async () => {
   const { call } = await open()
@@ -101,7 +101,7 @@ const anyTeam = fc
   }))
 
 test('a team that is saved, exported and imported is the same team, and its file holds nothing private', async () => {
-  const { call } = await testEngine(() => 'Done.', { env: { OPENAI_API_KEY: 'sk-private' } })
+  const { call } = await testEngine(() => '# Memo\n\nOpen on Sundays.', { env: { OPENAI_API_KEY: 'sk-private' } })
   const folder = tempFolder()
   async function teamIn(projectId: string) {
     const agents = await call('agents.list', { projectId })

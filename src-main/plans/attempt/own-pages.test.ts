@@ -18,7 +18,8 @@ test('the pages of a written file cost no call, only changed ones are shown agai
   const write = useTool('files_write', { path: 'a.pptx', content: DECK })
   const edit = useTool('files_edit', { path: 'a.pptx', old: 'a tenth', new: 'a fifth' })
   const { calls, shown } = await runWith([write, edit, 'NOTE: Two slides.'], { review: true })
-  expect(shown.slice(0, 4)).toEqual([0, 2, 3, 2])
+  // The changed slide takes the place of its old picture.
+  expect(shown.slice(0, 4)).toEqual([0, 2, 2, 2])
   expect(calls[3]!.prompt).toContain('a.pptx has 2 slides.')
 })
 

@@ -101,15 +101,15 @@ test.skipIf(!hasSandbox)('the approved tests run after a job that changed the cl
 test('what is no repository is refused by name', async () => {
   const { toolbox } = await testTools()
   const folder = tempFolder()
-  await expect(toolbox.cloneRepo('p', join(folder, 'none'))).rejects.toThrow('is not a folder')
-  await expect(toolbox.cloneRepo('p', folder)).rejects.toThrow('is not a git repository')
+  await expect(toolbox.cloneRepo('p', { origin: join(folder, 'none') })).rejects.toThrow('is not a folder')
+  await expect(toolbox.cloneRepo('p', { origin: folder })).rejects.toThrow('is not a git repository')
   git(folder, 'init', '--quiet')
-  await expect(toolbox.cloneRepo('p', folder)).rejects.toThrow('has no commit yet')
+  await expect(toolbox.cloneRepo('p', { origin: folder })).rejects.toThrow('has no commit yet')
 })
 
 test('a missing git is named', async () => {
   const { toolbox } = await testTools({}, { PATH: tempFolder() })
-  await expect(toolbox.cloneRepo('p', tempFolder())).rejects.toThrow('Git is not installed')
+  await expect(toolbox.cloneRepo('p', { origin: tempFolder() })).rejects.toThrow('Git is not installed')
 })
 
 test('line endings that git normalises show no change that nobody made', async () => {
@@ -120,7 +120,7 @@ test('line endings that git normalises show no change that nobody made', async (
   writeFiles(origin, { '.gitattributes': '*.txt text\n*.bat text eol=crlf\n', 'c.bat': lines })
   git(origin, '-c', 'core.safecrlf=false', 'add', '.gitattributes', 'c.bat')
   git(origin, 'commit', '--quiet', '--message=Attributes')
-  store.write(await toolbox.cloneRepo(projectId, origin))
+  store.write(await toolbox.cloneRepo(projectId, { origin }))
   const changes = async () => (await methods['repo.get']({ projectId }))!.files
 
   put({ 'repo/b.txt': lines })
