@@ -28,6 +28,8 @@ const chartBlock = z
       .max(8),
     /** What the labels are, such as "Year". */
     axis: z.string().max(60).optional(),
+    /** On a page, as a percentage of the text's height. */
+    height: z.number().min(10).max(80).optional(),
     stacked: z.boolean().optional(),
     horizontal: z.boolean().optional(),
     /** The labels whose bars stand out. The other bars of a single series turn grey. */

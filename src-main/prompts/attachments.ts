@@ -89,15 +89,18 @@ export async function attachmentsSection(workspace: Workspace, request: Attachme
   )
 }
 
+export function framed(path: string, text: string): string {
+  // Otherwise a file could end its own frame and go on in the voice of the brief.
+  return `<file path=${JSON.stringify(path)}>\n${text.replaceAll(/<\/(?=file\s*>)/gi, '<\\/')}\n</file>`
+}
+
 async function fileText(workspace: Workspace, request: AttachmentRequest, path: string): Promise<string> {
   const { projectId, isSmallModel } = request
-  // Otherwise a file could end its own frame and go on in the voice of the brief.
-  const text = (await workspace.readText(projectId, path)).replaceAll(/<\/(?=file\s*>)/gi, '<\\/')
-  const framed = `<file path=${JSON.stringify(path)}>\n${text}\n</file>`
-  if (!isSmallModel || kindOf(path) !== 'table') return framed
+  const file = framed(path, await workspace.readText(projectId, path))
+  if (!isSmallModel || kindOf(path) !== 'table') return file
   const tables = JSON.parse(unshare(await readTablesJson(await workspace.locate(projectId, path), path))) as Table[]
   const totals = tables.flatMap((table) =>
     tableTotals(table).map((line) => (table.name ? `${table.name}: ${line}` : line)),
   )
-  return joinSections(framed, totals.length > 0 && `Calculated from ${path}:\n${listSome(totals, 24)}`)
+  return joinSections(file, totals.length > 0 && `Calculated from ${path}:\n${listSome(totals, 24)}`)
 }

@@ -1,7 +1,7 @@
 // What agents are told, so that they write what the renderers draw and the checks verify. Small models copy an example
 // into their work, so the citations are shown with blanks.
 
-export const DOCUMENT_GUIDE = `Write documents in Markdown, also for .docx and .pdf; for .xlsx, one table per sheet, each under a heading.
+export const DOCUMENT_GUIDE = `Write documents in Markdown. Before you write a .docx, .pdf, .pptx or .xlsx file, read its guide with files_guide.
 Only where real figures call for a chart (bar, line or pie), write it in this form:
 \`\`\`chart
 {"type":"bar","title":"<title>","unit":"<unit>","labels":["<a>","<b>"],"series":[{"name":"<name>","values":[1,2]}]}

@@ -110,3 +110,12 @@ test('a phrase is found in a document as a reader sees it', async () => {
   for (const query of ["the r&d team's [draft]", 'says 5*3'])
     expect((await run('files_search', { query })).text).toMatch(/^inputs\/a.html, line 1/)
 })
+
+test('a refused workbook is mended from its draft, and an edit reports only the rows that changed', async () => {
+  const { run } = await testTools()
+  const content = '## A\n| Item | Cost {format=General} |\n|-|-|\n| Tea | `=1+` |\n| Jam | `=2*3` |'
+  expect((await run('files_write', { path: 'a.xlsx', content })).text).toContain('kept as a draft')
+  const edit = async (old: string, text: string) => (await run('files_edit', { path: 'a.xlsx', old, new: text })).text
+  expect(await edit('=1+', '=1+1')).toContain('2: Tea | 2\n3: Jam | 6')
+  expect(await edit('=1+1', '=1+4')).toContain('2: Tea | 5\nRows that are not listed')
+})

@@ -9,6 +9,7 @@ import type { Stretch } from '../workspace/extent.ts'
 import { cleanPath, isUnder } from '../workspace/paths.ts'
 import { CITING_PICTURES, isRaster, noteSeen, pictureAt } from '../workspace/sights.ts'
 import type { Origin, Workspace } from '../workspace/types.ts'
+import { createDrafts } from './drafts.ts'
 import { filesLook } from './files-look.ts'
 import { filesSearch } from './files-search.ts'
 import { page, pageEnd, pageOffset } from './page.ts'
@@ -39,6 +40,7 @@ function listing(files: { path: string; bytes: number }[]): string {
 }
 
 export function fileTools(workspace: Workspace): Tool[] {
+  const drafts = createDrafts(workspace)
   return [
     defineTool({
       name: 'files_list',
@@ -82,7 +84,7 @@ export function fileTools(workspace: Workspace): Tool[] {
       effect: 'write',
       describe: ({ path }) => `Wrote ${path}`,
       async run({ path, content }, context) {
-        const report = await workspace.write({ ...target(path, context), content })
+        const report = await drafts.write(target(path, context), content)
         return { text: afterWrite(`Wrote ${cleanPath(path)} (${count(content.length, 'character')}).`, path, report) }
       },
     }),
@@ -94,7 +96,7 @@ export function fileTools(workspace: Workspace): Tool[] {
       effect: 'write',
       describe: ({ path }) => `Appended to ${path}`,
       async run({ path, content }, context) {
-        const report = await workspace.edit(target(path, context), (text) => text + content)
+        const report = await drafts.edit(target(path, context), (text) => text + content)
         return {
           text: afterWrite(`Appended ${count(content.length, 'character')} to ${cleanPath(path)}.`, path, report),
         }
@@ -115,7 +117,7 @@ export function fileTools(workspace: Workspace): Tool[] {
         if (rerun) return rerun
         const report = await (origin === 'bytes'
           ? workspace.revise(to, { edits })
-          : workspace.edit(to, (text) => replaceEach(text, edits)))
+          : drafts.edit(to, (text) => replaceEach(text, edits)))
         return { text: afterWrite(`Edited ${cleanPath(path)}.`, path, report) }
       },
     }),

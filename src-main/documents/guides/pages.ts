@@ -1,7 +1,7 @@
 /** How to write a Word or PDF file. An agent reads it only when it has one to write. */
 export const PAGES_GUIDE = `# Writing a .docx or .pdf
 
-Write Markdown, and Muster typesets it in the user's look or template. Write it with files_write: the answer gives the page count and the room left on each page, and if you can see pictures, the pages come with it, so do not call files_look as well. A page holds about 500 words of prose, or 300 among tables and panels. Where a length is asked for, fill it: a page with more than a third left needs more substance, more room to write or a larger fontsize. Make all changes in one files_edit call.
+Write Markdown, and Muster typesets it in the user's look or template. Write it with files_write: the answer gives the page count and the room left on each page, and if you can see pictures, the pages come with it, so do not call files_look as well. A page holds about 500 words of prose, or 300 among tables and panels. Where a length is asked for, fill it to about 10% left: a page with more than a third left needs more substance, more room to write or a larger fontsize. Make all changes in one files_edit call.
 
 ## Front matter
 It stands between two \`---\` lines at the very top, and every key is optional.
@@ -28,7 +28,7 @@ The tones are NOTE, IMPORTANT, TIP (green), WARNING (amber) and CAUTION (red, fo
 \`\`\`chart
 {"type":"bar","title":"<what is measured>","unit":"<unit>","labels":["<a>","<b>"],"series":[{"name":"<name>","values":[1,2]}]}
 \`\`\`
-The types are bar (also "stacked" or "horizontal": true), line, pie, doughnut and waterfall. A series takes "color" (red, amber, green, grey or #rrggbb), so that a colour keeps its meaning from chart to chart. "highlight":["<b>"] marks the bars that the title is about.
+The types are bar (also "stacked" or "horizontal": true), line, pie, doughnut and waterfall. A series takes "color" (red, amber, green, grey or #rrggbb), so that a colour keeps its meaning from chart to chart. "highlight":["<b>"] marks the bars that the title is about. "height":25 is its share of the page in percent (usually about 30): use it to fill a gap or to make room.
 \`\`\`mermaid
 flowchart TD
 A([<start>]) --> B{<question>}

@@ -20,9 +20,10 @@ export interface Composed extends Outline {
 export async function compose(
   markdown: string,
   { style, logo, template, files }: Materials,
+  /** A workbook brings its own reader, and its cells keep their text as it was typed. */
   readFence?: typeof fencedBlock,
 ): Promise<Composed> {
-  const read = outline(markdown, readFence)
+  const read = outline(markdown, { readFence, curlsQuotes: !readFence })
   const { accent = style.accent, font = style.font, paper = style.paper, headingfont } = read.meta
   const fileAt = (path: string): Uint8Array => {
     const bytes = files.get(path)

@@ -52,10 +52,15 @@ export function alongSpine(
     }))
   const between = (rows: number[]): number[] => [...spine.keys()].slice(Math.min(...rows), Math.max(...rows) + 1)
   const isDistinct = (rows: number[]): boolean => new Set(rows).size === rows.length
+  // Jumps to one step join in one line.
+  const lanes = Array.from(
+    Map.groupBy(ofKind('jump'), ({ end }) => end),
+    ([end, jumps]) => [end, ...jumps.map(({ start }) => start)],
+  )
   const isSimple =
     spine.length > 2 &&
     ofKind('down').length === spine.length - 1 &&
-    ofKind('jump').length <= 1 &&
+    isDistinct(lanes.flatMap(between)) &&
     ofKind('jump').every(({ start, end }) => start !== end) &&
     isDistinct(sides.flatMap(({ rows, backs }) => between([...rows, ...backs]))) &&
     sides.every(
@@ -70,8 +75,7 @@ export function alongSpine(
 
   const widest = (some: (FlowBox | undefined)[]): number => Math.max(0, ...some.map((box) => box?.width ?? 0))
   const labelsOf = (kind: string): (FlowBox | undefined)[] => ofKind(kind).map(({ label }) => label)
-  const lane = margin + widest(labelsOf('jump')) / 2
-  const left = ofKind('jump').length > 0 ? 2 * lane + 1.5 * em : margin
+  const left = margin + (lanes.length > 0 ? widest(labelsOf('jump')) + 2 * em : 0)
   const width = widest(spine)
   const centre = left + width / 2
   const side = { x: left + width + widest(labelsOf('out')) + 3 * em, width: widest(sides.map(({ box }) => box)) }
@@ -92,12 +96,13 @@ export function alongSpine(
   const arrows = edges.map(({ source, target, kind, label, dashed }) => {
     const [from, to, beside] = [middle(source), middle(target), side.x + side.width / 2]
     const foot = source.y + source.height
+    const above = from - 2 - (label?.height ?? 0) / 2
     // prettier-ignore
     const [route, place]: [number[][], number[]] =
       kind === 'down' ? [[[centre, foot], [centre, target.y]], [centre + 0.5 * em + widest([label]) / 2, (foot + target.y) / 2]]
-      : kind === 'out' ? [[[right(source), from], [side.x, from]], [(left + width + side.x) / 2 - 2, from - 2 - (label?.height ?? 0) / 2]]
+      : kind === 'out' ? [[[right(source), from], [side.x, from]], [(left + width + side.x) / 2 - 2, above]]
       : kind === 'back' ? [[[beside, to < from ? source.y : foot], [beside, to], [right(target), to]], [(beside + left + width) / 2, to]]
-      : [[[source.x, from], [lane, from], [lane, to], [target.x, to]], [lane, (from + to) / 2]]
+      : [[[source.x, from], [margin, from], [margin, to], [target.x, to]], [(margin + source.x) / 2, above]]
     const point = ([x = 0, y = 0]: number[]): Point => ({ x, y })
     if (label) Object.assign(label, { x: point(place).x - label.width / 2, y: point(place).y - label.height / 2 })
     return { points: route.map(point), dashed }

@@ -1,11 +1,12 @@
 import { count } from '../../contract/format.ts'
+import { isDocument } from '../../documents/formats.ts'
 import type { Digest, Job, Opening } from '../../jobs/types.ts'
 import { userWords } from '../../memory/notes.ts'
 import { noteNotesGiven } from '../../memory/used.ts'
 import type { ModelLimits } from '../../models/types.ts'
 import { projectRow, readBrief } from '../../projects/projects.ts'
 import { trace } from '../../projects/trace.ts'
-import { attachmentsSection } from '../../prompts/attachments.ts'
+import { attachmentsSection, framed } from '../../prompts/attachments.ts'
 import { directionsSection } from '../../prompts/directions.ts'
 import { joinSections } from '../../prompts/sections.ts'
 import { fromJson } from '../../store/query.ts'
@@ -21,6 +22,9 @@ import { HEADING_CHARS, roomForOwnResult, roomForResults, showResults } from './
 import { filesForTask } from './task-files.ts'
 import { taskOpening } from './task-prompt.ts'
 
+/** A longer source is better read in the parts that are needed. */
+const MOST_SOURCE_CHARS = 30_000
+
 interface Attempt {
   job: Job<'task'>
   task: TaskRow
@@ -28,6 +32,7 @@ interface Attempt {
   tools: Tool[]
   /** Its instructions have it change a document of the user's. */
   isRevision: boolean
+  writesFile: boolean
   room: number
   digest: Digest
 }
@@ -35,7 +40,7 @@ interface Attempt {
 /** Gathers what an attempt is first shown, and records it as read. */
 export async function openAttempt(services: PlanServices, attempt: Attempt): Promise<Opening> {
   const { store, workspace } = services
-  const { job, task, limits, tools, isRevision, room, digest } = attempt
+  const { job, task, limits, tools, isRevision, writesFile, room, digest } = attempt
   const { projectId, key: taskKey, agentId } = task
   const { isSmall: isSmallModel, sight, contextTokens } = limits
   if (task.output !== null) await recordFileEdits(services, task)
@@ -88,6 +93,8 @@ export async function openAttempt(services: PlanServices, attempt: Attempt): Pro
           tools.some(({ name }) => name === 'web_fetch') ||
           results.some(({ output }) => /https?:\/\//.test(output ?? ''))),
       ownFiles,
+      sources: isSmallModel ? '' : await sourcesOf(services, attempt, ownFiles),
+      writesFile,
       revises:
         ownFiles.length > 0 ? ownFiles.some((path) => workspace.originOf(projectId, path) === 'bytes') : isRevision,
       earlier: job.input,
@@ -97,6 +104,24 @@ export async function openAttempt(services: PlanServices, attempt: Attempt): Pro
     room,
   )
   return { ...opening, pictures }
+}
+
+/** The text, Markdown or script of the files to be edited, which counts as reading them. It is empty unless all fit. */
+async function sourcesOf({ workspace }: PlanServices, { job, task, room }: Attempt, paths: string[]): Promise<string> {
+  const { projectId, key: taskKey } = task
+  let left = Math.min(room / 4, MOST_SOURCE_CHARS)
+  const shown: string[] = []
+  for (const path of paths) {
+    const origin = workspace.originOf(projectId, path)
+    if (origin === 'bytes' || (origin === 'text' && isDocument(path))) return ''
+    // A file that is gone or cannot be read is left to the agent's own read, which says why.
+    const source = await workspace.read(projectId, path, null, { source: true }).catch(() => undefined)
+    left -= source?.text.length ?? Infinity
+    if (!source || left < 0) return ''
+    shown.push(framed(path, source.text))
+  }
+  for (const path of paths) await workspace.read(projectId, path, { jobId: job.id, taskKey }, { source: true })
+  return joinSections(...shown)
 }
 
 /** The tasks that build on a result mostly have the main model, whichever model wrote it. */

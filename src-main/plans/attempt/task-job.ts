@@ -37,7 +37,7 @@ import { openAttempt } from './opening.ts'
 import { modelOfTask } from './other-models.ts'
 import { afterLook, lookAtFiles, lookAtReply } from './own-pages.ts'
 import { taskOutputTool } from './task-output-tool.ts'
-import { RESULT_RULES, TASK_RULES } from './task-prompt.ts'
+import { FILE_RULES, RESULT_RULES, TASK_RULES } from './task-prompt.ts'
 
 const RETRIES = 1
 
@@ -81,6 +81,7 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
       const hasVoice = task.fileName !== null && ['prose', 'slides'].includes(kindOf(task.fileName))
       const isRevision = task.instructions.includes('files_revise')
       const isPlainWork = limits.isSmall && !repo && skills.every((skill) => DEFAULT_SKILLS.includes(skill))
+      const writesFile = !limits.isSmall && task.fileName !== null && guideFor(task.fileName) !== undefined
       return loop({
         model,
         system: joinSections(
@@ -89,8 +90,8 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
           section("The project's instructions", instructions),
           !isPlainWork && playbooksSection(listPlaybooks(store), 'agent'),
           agentProfile(hasVoice ? agent : withoutSoul(agent)),
-          isPlainWork ? PLAIN_RESULT_RULES : task.fileName !== null && RESULT_RULES,
-          !limits.isSmall && task.fileName !== null && guideFor(task.fileName) !== undefined && CRAFT_GUIDE,
+          isPlainWork ? PLAIN_RESULT_RULES : task.fileName !== null && (writesFile ? FILE_RULES : RESULT_RULES),
+          writesFile && CRAFT_GUIDE,
           !limits.isSmall &&
             task.fileName !== null &&
             (!isRevision || kindOf(task.fileName) === 'table') &&
@@ -99,7 +100,7 @@ export function taskJob(services: PlanServices): JobKind<'task'> {
         async opening(room, digest) {
           // The basis comes first, so that a note which changes while the opening is gathered spoils it.
           if (task.reuse) await noteBasis(services, task, main)
-          return openAttempt(services, { job, task, limits, tools, isRevision, room, digest })
+          return openAttempt(services, { job, task, limits, tools, isRevision, writesFile, room, digest })
         },
         tools: [
           taskOutput,

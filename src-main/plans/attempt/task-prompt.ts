@@ -24,6 +24,9 @@ export const TASK_RULES = `You are one member of a team that works through a pla
 /** The same for every leaf, so it stands in the system prompt, where it is cached and no model takes it for the work. */
 export const RESULT_RULES = `Your reply is saved as a file and goes to the user, so reply with its finished content. If you write that file yourself with a tool, reply instead with a short note that starts with "NOTE:".`
 
+/** Takes the place of those rules where the file is laid out, since its author has to see it and mend it. */
+export const FILE_RULES = `The user gets the file that you write with a tool. Once it is finished, reply with a short note that starts with "NOTE:".`
+
 export const SAY_WHY_UNCHANGED = 'If nothing should or can change, reply "UNCHANGED:" and the reason.'
 
 export interface TaskMaterial {
@@ -38,6 +41,10 @@ export interface TaskMaterial {
   resultRoom: number
   /** The outputs that it is to change in place. */
   ownFiles: string[]
+  /** What files_edit changes in those outputs, if all of it is small enough to show. */
+  sources: string
+  /** It was told to write its file with a tool. */
+  writesFile: boolean
   /** It is to change a document that has no source, such as the user's own. */
   revises: boolean
   earlier: AttemptInput | null
@@ -51,6 +58,7 @@ export interface TaskMaterial {
 export async function taskOpening(material: TaskMaterial, room: number): Promise<Opening> {
   const { task, brief, files, results, earlier, request } = material
   const own = joinSections(
+    section('What files_edit changes', material.sources),
     directionsSection(material.directions, room / 4),
     // A small model answers whatever it read last, so the task follows the rules for it.
     handBack(material),
@@ -78,7 +86,8 @@ export async function taskOpening(material: TaskMaterial, room: number): Promise
   return { text: joinSections(withResults, earlierResult, own), sharedChars: shared?.length }
 }
 
-function handBack({ task, ownFiles, revises, checks, mustCite, resultRoom }: TaskMaterial): string {
+function handBack(material: TaskMaterial): string {
+  const { task, ownFiles, sources, writesFile, revises, checks, mustCite, resultRoom } = material
   const name = task.fileName
   if (name === null) {
     return joinSections(
@@ -95,8 +104,8 @@ function handBack({ task, ownFiles, revises, checks, mustCite, resultRoom }: Tas
     )
   }
   if (ownFiles.length > 0) {
-    const how =
-      'Read what is there (files_read with source: true), and change only the parts concerned with files_edit.'
+    const start = sources ? 'Its text stands above, so' : 'Read what is there (files_read with source: true), and'
+    const how = `${start} change only the parts concerned with files_edit.`
     return joinSections(
       `The user gets ${ownFiles.join(', ')}. ${how} Then reply with a short note on what you did.`,
       rules(checks, name),
@@ -105,7 +114,9 @@ function handBack({ task, ownFiles, revises, checks, mustCite, resultRoom }: Tas
   }
   // At the mention of a Markdown file, a small model copies its prompt into one. So only the plan's own name is given.
   return joinSections(
-    task.outputName !== null && `Your reply goes to the user as it stands, saved as ${name}.`,
+    writesFile
+      ? `Write the user's file as ${name}.`
+      : task.outputName !== null && `Your reply goes to the user as it stands, saved as ${name}.`,
     rules(checks, name),
     mustCite && isWrittenAsProse(name) && CITING_GUIDE,
   )

@@ -111,7 +111,8 @@ function elementsOf(block: Block, context: Context, last: Block | undefined): El
     case 'chart': {
       const { chart } = block
       const bars = 40 + chart.labels.length * (8 + 11 * (chart.stacked ? 1 : chart.series.length))
-      const size = { width, height: Math.min(isSideways(chart) ? bars : Math.max(150, width * 0.42), height * 0.8) }
+      const usual = Math.min(isSideways(chart) ? bars : Math.max(150, width * 0.42), height * 0.8)
+      const size = { width, height: chart.height ? (height * chart.height) / 100 : usual }
       const heading = chartHeading(chart)
       return [
         ...(heading ? [text('caption', heading, { keep: true })] : []),

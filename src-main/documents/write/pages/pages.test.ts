@@ -231,3 +231,31 @@ test('any nesting of the forms gives sound files', async () => {
   })
   await fc.assert(property, { seed: 17, numRuns: 8 })
 })
+
+test('ways that skip to one step share a line beside the main path', async () => {
+  const flow = parseFlow('flowchart TD\nA --> B --> C --> D --> E\nA -->|No| D\nB -->|No| D')
+  const { boxes, arrows } = await layoutFlow(flow, { width: 480, height: 600, font: 'Calibri', fontSize: 10 })
+  expect(new Set(boxes.filter(({ shape }) => shape === 'box').map(({ x }) => x)).size).toBe(1)
+  expect(arrows.at(-1)!.points.slice(2)).toEqual(arrows.at(-2)!.points.slice(2))
+})
+
+test('quotes are curled in prose, and not in code, measures or citations', async () => {
+  const text = `"**It's** 'new'" in the '90s, 5'10", a 3" pipe, \`a'b\` ('Q 1'!A1).[^1]\n\n[^1]: a.txt: "it's"`
+  const file = openPackage((await word(text)).bytes)
+  const shown = (part: string) =>
+    file
+      .text(`/word/${part}.xml`)
+      .replaceAll(/<[^>]*>/g, '')
+      .replaceAll(/&(?:quot|#34);/g, '"')
+      .replaceAll(/&(?:apos|#39);/g, "'")
+  expect(shown('document')).toContain(`“It’s ‘new’” in the ’90s, 5'10", a 3" pipe, a'b ('Q 1'!A1).`)
+  expect(shown('footnotes')).toContain(`"it's"`)
+})
+
+test('a chart takes the height that it is given, and a page without leeway is reported', async () => {
+  const chart = (height: number) =>
+    `\`\`\`chart\n{"type":"bar","height":${height},"labels":["a"],"series":[{"values":[1]}]}\n\`\`\`\n`
+  const write = (height: number) => word(`---\nfontsize: 11\n---\n${chart(50)}${chart(height)}`)
+  expect(await write(40)).toMatchObject({ pages: 1, remarks: [] })
+  expect(await write(47)).toMatchObject({ pages: 1, remarks: [expect.stringContaining('may spill')] })
+})

@@ -73,7 +73,7 @@ export function createBinder(book: Book): Binder {
       if (faults.size === 0) return
       const more = faults.size > FAULTS_LISTED ? [`(${count(faults.size - FAULTS_LISTED, 'more fault')})`] : []
       const lines = ['The workbook was not written.', ...[...faults.values()].slice(0, FAULTS_LISTED), ...more]
-      throw new MusterError('invalid', lines.join('\n'), 'Mend these cells and write it again.')
+      throw new MusterError('invalid', lines.join('\n'), 'Mend these cells.')
     },
   }
 }

@@ -29,6 +29,8 @@ type Paragraph = Placement &
     /** A tab stop at the right, and what leads up to it. */
     tab?: { at: number; leader: 'none' | 'dot' | 'underscore' }
     startsPage?: boolean
+    /** It stands at the right end of the next paragraph's line. */
+    floats?: boolean
     whole?: boolean
   }
 
@@ -51,6 +53,8 @@ export function body(elements: Element[], width: number, part: Part): Content {
       startsPage,
       ...(before && before > (element.before ?? style?.before ?? 0) && { before }),
       ...(after && after > (element.after ?? style?.after ?? 0) && { after }),
+      // Programs disagree on whether the space above a page's first line counts, and so on where that page ends.
+      ...(startsPage && { before: 0 }),
     }
     switch (element.kind) {
       case 'text':
@@ -82,6 +86,7 @@ export function paragraph(one: Paragraph, content: Content, { styleId, numbering
   const list = typeof marker === 'object' ? marker.list : undefined
   return xml`<w:p><w:pPr>${setting('pStyle', style !== 'Normal' && styleId(style))}${toggle('keepNext', one.keep || undefined)}
     ${toggle('keepLines', one.whole)}${one.startsPage && xml`<w:pageBreakBefore/>`}
+    ${one.floats && xml`<w:framePr w:wrap="around" w:vAnchor="text" w:hAnchor="margin" w:xAlign="right" w:y="1"/>`}
     ${list && xml`<w:numPr>${setting('ilvl', Math.min(list.depth, 8))}${setting('numId', numbering.get(list))}</w:numPr>`}
     ${ruleBelow(one.rule)}${tab && xml`<w:tabs><w:tab w:val="right" w:leader="${tab.leader}" w:pos="${twips(tab.at)}"/></w:tabs>`}
     ${one.rtl && xml`<w:bidi/>`}${spacing(one)}

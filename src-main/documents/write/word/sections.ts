@@ -11,14 +11,19 @@ import { runs, TAB } from './runs.ts'
 
 const DISTANCES = [28, 28]
 
-/** Adds the page number below a template's footers, unless the template numbers its pages itself. */
+/** Adds the page number to a template's footers, unless the template numbers its pages itself. */
 function numberFooters(part: Part): void {
   const { file } = part
   const [headers = [], footers = []] = ['header', 'footer'].map((kind) => file.links(DOCUMENT, kind))
   if ([...headers, ...footers].some(({ target }) => /(?:instr="|instrText[^>]*>)\s*PAGE\b/.test(file.text(target))))
     return
-  const { markup } = paragraph({ style: 'Small', align: 'end', after: 0 }, field('PAGE', 1), part)
-  for (const { target } of footers) file.put(target, { markup: file.text(target).replace('</w:ftr>', `${markup}$&`) })
+  for (const { target } of footers) {
+    const footer = file.text(target)
+    // Only a plain footer is sure to leave its right end free. Any other gets the number on a line below it.
+    const floats = !/<w:(?:tab|ptab|jc|tbl|sdt|drawing|pict|bidi)\b/.test(footer)
+    const { markup } = paragraph({ style: 'Small', align: 'end', after: 0, floats }, field('PAGE', 1), part)
+    file.put(target, { markup: footer.replace(floats ? /<w:p[ >]|<\/w:ftr>/ : '</w:ftr>', `${markup}$&`) })
+  }
 }
 
 /** The page, header and footer of a section. Those of a template come before the document's own. */

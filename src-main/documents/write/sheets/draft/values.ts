@@ -87,6 +87,6 @@ export function isNumberFormat(format: string): boolean {
     format.length < 255 &&
     /^[^a-z"[\]]*$|^[^a-ce-gi-ln-rt-xz"#[\]]*$/i.test(signs) &&
     signs.split(';').length <= 4 &&
-    !/^[a-z]{5,}$/i.test(format)
+    !/^(?!general$)[a-z]{5,}$/i.test(format)
   )
 }
