@@ -34,9 +34,10 @@ const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSig
 const percent = new Intl.NumberFormat('en-US', { style: 'percent', maximumFractionDigits: 1 })
 
 /** Lays a chart out, without its heading, for the window and the PDF alike. */
-export function drawChart(chart: Chart, colors?: string[], room = 640): Drawing {
+export function drawChart(chart: Chart, colors?: string[], room = 640, height?: number): Drawing {
   if (isRound(chart)) return drawPie(chart, colors, room)
-  const plot = isSideways(chart) ? drawSideways(chart, colors, room) : drawUpright(chart, colors, room)
+  const below = 30 + (chart.axis ? 18 : 0) + (chart.series.length > 1 ? 22 : 0)
+  const plot = (isSideways(chart) ? drawSideways : drawUpright)(chart, colors, room, height && Math.max(60, height - below))
   if (chart.axis) {
     plot.shapes.push(
       text(isSideways(chart) ? 0 : room / 2, plot.height + 4, chart.axis, isSideways(chart) ? 'start' : 'middle'),
@@ -61,10 +62,10 @@ const needsScale = (chart: Chart): boolean => !showsValues(chart) || isStacked(c
 /** Whether the bar's label stands at its negative end. */
 const hangs = (chart: Chart, { value, isChange }: Bar): boolean => !needsScale(chart) && value < 0 && !isChange
 
-function drawUpright(chart: Chart, colors: string[] | undefined, room: number): Drawing {
+function drawUpright(chart: Chart, colors: string[] | undefined, room: number, tall?: number): Drawing {
   const bars = barsOf(chart, colors)
   const { ticks, share, format, label } = valueScale(chart, bars)
-  const [top, bottom] = [20, Math.min(240, Math.max(170, room * 0.37))]
+  const [top, bottom] = [chart.target ? 34 : 20, tall ?? Math.min(240, Math.max(170, room * 0.37))]
   const left = needsScale(chart) ? Math.max(...ticks.map((tick) => format(tick).length)) * LETTER + 12 : 0
   // The label of a negative bar hangs below it.
   const floor = bottom - (bars.some((bar) => hangs(chart, bar)) ? 16 : 0)
@@ -106,16 +107,24 @@ function drawUpright(chart: Chart, colors: string[] | undefined, room: number): 
     }
     if (line) shapes.push({ tag: 'path', attributes: { d: line, fill: 'none', stroke: fill, strokeWidth: 2 } })
   }
+  const levels = (chart.target?.values ?? []).flatMap((value, index) =>
+    value === null ? [] : `M${xOf(index) - band / 2} ${yOf(value)}h${band}`,
+  )
+  if (chart.target && levels.length > 0) {
+    const dashed = { fill: 'none', stroke: 'currentColor', strokeWidth: 1.5, strokeDasharray: '6 4' }
+    shapes.push({ tag: 'path', attributes: { d: levels.join(''), ...dashed } })
+    shapes.push(text(room, 6, `– – ${clip(chart.target.name, 40)}`, 'end'))
+  }
   return { width: room, height: bottom + 30, shapes }
 }
 
-function drawSideways(chart: Chart, colors: string[] | undefined, room: number): Drawing {
+function drawSideways(chart: Chart, colors: string[] | undefined, room: number, tall?: number): Drawing {
   const bars = barsOf(chart, colors)
   const { ticks, share, format, label } = valueScale(chart, bars)
   const lanes = isStacked(chart) ? 1 : chart.series.length
   const labels = chart.labels.map((name) => clip(name, Math.floor(room / (textWidth(name) > name.length ? 32 : 16))))
   const left = Math.max(...labels.map(textWidth)) * LETTER + 12
-  const band = Math.min(12 + 16 * lanes, 640 / labels.length)
+  const band = tall ? tall / labels.length : Math.min(12 + 16 * lanes, 640 / labels.length)
   const height = (band * 0.72) / lanes
   const bottom = band * labels.length
   const start =
@@ -181,7 +190,7 @@ interface Scale {
 function valueScale(chart: Chart, bars: Bar[]): Scale {
   const { type } = chart
   const style = valueStyle(chart)
-  const values = bars.map(({ to }) => to)
+  const values = [...bars.map(({ to }) => to), ...(chart.target?.values ?? []).filter((value) => value !== null)]
   const [least, most] = [Math.min(...values), Math.max(...values)]
   const low = type === 'line' && least > most * 0.6 && most - least > most * 1e-5 ? least : Math.min(0, least)
   const span = Math.max(0, most) - low

@@ -10,6 +10,8 @@ const color = z
   .transform((name) => NAMED[name.toLowerCase()] ?? name)
   .pipe(z.string().regex(/^#[\da-f]{6}$/i, 'must be red, amber, green, grey or #rrggbb'))
 
+const values = z.array(z.number().min(-1e18).max(1e18).nullable())
+
 const chartBlock = z
   .object({
     type: z.enum(['bar', 'line', 'pie', 'doughnut', 'waterfall']),
@@ -20,12 +22,14 @@ const chartBlock = z
       .array(
         z.object({
           name: label.default(''),
-          values: z.array(z.number().min(-1e18).max(1e18).nullable()),
+          values,
           color: color.optional(),
         }),
       )
       .min(1)
       .max(8),
+    /** A dashed line to compare bars or lines with, such as a budget or a limit. */
+    target: z.object({ name: label.default('Target'), values }).optional(),
     /** What the labels are, such as "Year". */
     axis: z.string().max(60).optional(),
     /** On a page, as a percentage of the text's height. */
@@ -37,7 +41,7 @@ const chartBlock = z
     /** The labels of a waterfall whose values are levels and not changes. By default, the first and the last. */
     totals: z.array(label).optional(),
   })
-  .refine(({ labels, series }) => series.every(({ values }) => values.length === labels.length), {
+  .refine(({ labels, series, target }) => [series, target ?? []].flat().every(({ values }) => values.length === labels.length), {
     message: 'each series needs one value per label',
   })
   .refine(
@@ -50,6 +54,9 @@ const chartBlock = z
         first.values.some(Boolean)),
     { message: 'a pie takes one series of at most 12 values, none negative and not all zero' },
   )
+  .refine(({ type, target }) => !target || type === 'bar' || type === 'line', {
+    message: 'only bars and lines take a target',
+  })
   .refine(({ type, series }) => type !== 'waterfall' || series.length === 1, {
     message: 'a waterfall takes one series',
   })
@@ -154,10 +161,10 @@ export function textWidth(text: string): number {
   return text.length + (text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu)?.length ?? 0)
 }
 
-/** Bars lie on their side when their labels would not fit below them. */
-export function isSideways({ type, labels, horizontal }: Chart): boolean {
+/** Bars lie on their side when their labels would not fit below them. Office draws no line across such bars. */
+export function isSideways({ type, labels, horizontal, target }: Chart): boolean {
   const crowded = labels.length <= 30 && Math.max(...labels.map(textWidth)) * labels.length > 84
-  return type === 'bar' && (horizontal ?? crowded)
+  return type === 'bar' && !target && (horizontal ?? crowded)
 }
 
 /** Whether there is room to print each bar's value. */
@@ -167,12 +174,13 @@ export function showsValues(chart: Chart): boolean {
 }
 
 export function chartHeading({ title, unit }: Chart): string {
-  return title && unit ? `${title} (${unit})` : title || unit
+  const isNamed = /^[\p{Sc}%]$/u.test(unit) ? title.includes(unit) : title.includes(`(${unit})`)
+  return title && unit && !isNamed ? `${title} (${unit})` : title || unit
 }
 
 /** The chart in words, for those who cannot see it. */
 export function describeChart(chart: Chart): string {
-  const lines = chart.series.map(({ name, values }) => {
+  const lines = [chart.series, chart.target ?? []].flat().map(({ name, values }) => {
     const pairs = values.slice(0, 24).map((value, index) => `${chart.labels[index]} ${value ?? 'none'}`)
     return `${name && `${name}: `}${pairs.join(', ')}`
   })

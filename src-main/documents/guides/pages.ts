@@ -28,7 +28,7 @@ The tones are NOTE, IMPORTANT, TIP (green), WARNING (amber) and CAUTION (red, fo
 \`\`\`chart
 {"type":"bar","title":"<what is measured>","unit":"<unit>","labels":["<a>","<b>"],"series":[{"name":"<name>","values":[1,2]}]}
 \`\`\`
-The types are bar (also "stacked" or "horizontal": true), line, pie, doughnut and waterfall. A series takes "color" (red, amber, green, grey or #rrggbb), so that a colour keeps its meaning from chart to chart. "highlight":["<b>"] marks the bars that the title is about. "height":25 is its share of the page in percent (usually about 30): use it to fill a gap or to make room.
+The types are bar (also "stacked" or "horizontal": true), line, pie, doughnut and waterfall. A series takes "color" (red, amber, green, grey or #rrggbb), so that a colour keeps its meaning from chart to chart. "highlight":["<b>"] marks the bars that the title is about. "axis" says what the labels are, and "target":{"name":"<name>","values":[2,2]} is a dashed line for a goal or limit. "height":25 is its share of the page in percent (usually about 30): use it to fill a gap or to make room.
 \`\`\`mermaid
 flowchart TD
 A([<start>]) --> B{<question>}

@@ -22,7 +22,7 @@ Write Markdown. Muster lays it out as native, editable slides, in the user's loo
 Summary rows (3 to 5). Number the list for priorities or decisions:
 - **Short lead.** One sentence of evidence.
 
-Key figures (2 to 5). Before a chart, table or cards they are a row above it, and after a chart they stand beside it:
+Key figures (2 to 5). 🟢 or 🔴 before a value colours it as good or bad news. Before a chart, table or cards they are a row above it, and after a chart they stand beside it:
 \`\`\`kpi
 <value> | <label> | <comparison>
 \`\`\`
@@ -31,9 +31,9 @@ A chart or picture (\`![caption](inputs/a.png)\`) followed by a \`### heading\` 
 \`\`\`chart
 {"type":"bar","title":"<what is measured>","unit":"<unit>","labels":["<a>","<b>"],"series":[{"name":"<name>","values":[1,2]}],"highlight":["<b>"]}
 \`\`\`
-The types are bar, line, pie, doughnut and waterfall (a start, its changes and an end; "totals" names any further levels). Bars take "stacked" and "horizontal". Sort a ranking, and highlight the bars that the title is about. Give colour one meaning throughout: a series takes "color" (red for the problem, green for the target, grey for the comparison, amber or #rrggbb), which its highlighted bars take too. "axis" says what the labels are. A unit of % or a currency sign is printed on each value.
+The types are bar, line, pie, doughnut and waterfall (a start, its changes and an end; "totals" names any further levels). Bars take "stacked" and "horizontal". Sort a ranking, and highlight the bars that the title is about. Give colour one meaning throughout: a series takes "color" (red for the problem, green for the target, grey for the comparison, amber or #rrggbb), which its highlighted bars take too. "target":{"name":"<name>","values":[2,2]} is a dashed line for a goal or limit. A course over time, and above all a projection, is a line chart. "axis" says what the labels are. A unit of % or a currency sign is printed on each value.
 
-Cards (2 to 6) for options, pillars or a comparison. They can hold bullets, and a short bold line with a number is set large. To recommend one card, put its heading in bold:
+Cards (2 to 6) for options, pillars or a comparison. They can hold bullets, and a short bold line with a number is set large. To recommend one card, put its heading in bold. 🟢 🟡 🔴 before a heading colours it, so that a setback never looks like a win:
 ::: cards
 ### <heading>
 <text>
@@ -60,7 +60,7 @@ A roadmap is a table with a column for each period and 3 to 6 workstreams. \`== 
 Two columns of anything: \`::: columns\`, the two parts with a line \`---\` between them, then \`:::\`.
 A \`\`\`mermaid block with "flowchart LR" is a diagram of up to 10 boxes. A \`> quotation\` that ends in a line "— name" is set large.
 
-A paragraph right under the title is its subtitle. End a slide on its "so what" where it has one:
+A paragraph right under the title is its subtitle. End a slide on its "so what" only where the title and panel do not already say it, on half of the slides at most:
 > [!IMPORTANT] <two words>
 > <one sentence>
 [!IMPORTANT] is a solid bar; [!NOTE] and [!WARNING] are quiet ones.`

@@ -13,4 +13,4 @@ Load a library with require or import, and await its last step:
 - exceljs 4: await book.xlsx.writeFile('model.xlsx'). Write a formula as { formula: 'B2*C2' }: Muster calculates it and reports errors. It makes no charts. xlsx (SheetJS) and jszip are there too.
 - pdf-lib: writeFile('poster.pdf', await pdf.save()). The standard fonts have only Western letters. For others, await pdf.embedFont(require('fonts').regular), or .bold.
 
-The reply gives each file's page count. A run has 20 seconds. The script is kept with the files that it wrote: files_read with source: true shows it, and files_edit on such a file changes the script and runs it again, so never send it twice.`
+The reply gives each file's page count, and if you can see pictures its pages come with it, so do not call files_look as well. A run has 20 seconds. The script is kept with the files that it wrote: files_read with source: true shows it, and files_edit on such a file changes the script and runs it again, so never send it twice.`

@@ -52,7 +52,7 @@ On a table's heading: \`rows=50\` adds empty rows up to that number, and \`filte
 {"type":"bar","title":"<title>","labels":"Items[Item]","series":[{"name":"<name>","values":"Items[Amount]"}]}
 \`\`\`
 
-Charts follow their cells. The types are bar (with "stacked" or "horizontal"), line, pie and doughnut. For a row, write \`Plan[[#Headers],[Jan]:[Dec]]\` and \`Plan[[Profit],[Jan]:[Dec]]\`. Chart only rows that are filled. "axis":"Year" says what the labels are, and a series takes "color" (grey for a budget or last year, red, amber, green).
+Charts follow their cells. The types are bar (with "stacked" or "horizontal"), line, pie and doughnut. For a row, write \`Plan[[#Headers],[Jan]:[Dec]]\` and \`Plan[[Profit],[Jan]:[Dec]]\`. Chart only rows that are filled. A goal or limit is a dashed line, and not a second bar: "target":{"name":"<name>","values":"<a column or row that holds it>"}. "axis":"Year" says what the labels are, and a series takes "color" (grey for a budget or last year, red, amber, green).
 
 ## What makes a good workbook
 - The first sheet answers the question: a title, a line on how to use it, the verdict, 3 or 4 key figures, the inputs, the result and a chart or two. A reader must find the overall position there without scrolling, so put it above the detail and the charts, and repeat nothing. Keep the sheet to 45 rows, which print on one page, by setting blocks side by side. Group many inputs under section bands.
@@ -60,6 +60,7 @@ Charts follow their cells. The types are bar (with "stacked" or "horizontal"), l
 - Chart the question itself, such as the two lines that cross at break-even. Where the answer rests on guesses, add a live grid of it against the two that matter most. Highlight the row that decides, not whole columns.
 - Build what an expert in the trade would expect beyond the literal request: its usual ratios, cumulative figures, and a variance in money and in % with amber and red thresholds that are inputs. Give each measure one definition. Keep all inputs together, on the first sheet where they fit.
 - Every assumption is a marked input with its unit and source, and no formula holds a typed rate. Show the working in labelled steps. Round money where it is paid.
+- Lay the data out as its user thinks of it. A few things that each have lines of their own, such as jobs, products or people, get a headed table each with its own total and spare rows, and not one undivided list. A name is typed once and flows everywhere by formula. A total agrees wherever it is shown, with any allowance as a line of its own. Give a figure to act on, such as a price, also rounded as it would be used.
 - Tables on one sheet share column widths, so give them alike columns, with notes last. A long log or schedule gets its own sheet, spare rows, drop-downs and highlights, and its totals go on the first sheet.
 - Formulas must survive empty rows, zeros and changed inputs. Add a check that shows OK, and a verdict in words, such as \`=IF(…,"Over by "&TEXT(…),"Within budget")\`. A paragraph can be a formula too.
 - End with a short \`## Notes\` sheet: method, assumptions and sources. \`> [!WARNING] <title>\` is a call-out.

@@ -1,7 +1,7 @@
 import { MusterError } from '../../contract/errors.ts'
 import type { LookStyle } from '../../contract/look.ts'
 import type { Materials } from '../materials.ts'
-import { type Theme, themeOf } from './look.ts'
+import { paperOf, type Theme, themeOf } from './look.ts'
 import { everyBlock, type Outline } from './markdown/blocks.ts'
 import type { fencedBlock } from './markdown/fences.ts'
 import { outline } from './markdown/outline.ts'
@@ -24,7 +24,10 @@ export async function compose(
   readFence?: typeof fencedBlock,
 ): Promise<Composed> {
   const read = outline(markdown, { readFence, curlsQuotes: !readFence })
-  const { accent = style.accent, font = style.font, paper = style.paper, headingfont } = read.meta
+  const { accent = style.accent, font = style.font, headingfont, lang } = read.meta
+  // A language with a region says where the readers are. American English is written all over the world, so it does not.
+  const regional = lang && /-(?!us)/i.test(lang) ? paperOf({ locale: lang, timeZone: '' }) : undefined
+  const paper = read.meta.paper ?? style.paper ?? regional
   const fileAt = (path: string): Uint8Array => {
     const bytes = files.get(path)
     if (bytes) return bytes

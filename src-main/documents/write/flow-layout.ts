@@ -56,15 +56,14 @@ export async function layoutFlow(flow: Flow, room: Room): Promise<FlowLayout> {
   return larger(asked, await fitted(flow.direction === 'down' ? 'right' : 'down'))
 }
 
-/** Starts and ends are dark, steps are pale, and decisions stand out in the second colour. A tone comes before the shape. */
+/** Starts and ends are dark, steps are pale, and decisions are white. A tone comes before the shape. */
 export function flowColors({ shape, tone }: FlowBox, theme: Theme): { fill: string; line?: string; text: string } {
   const toned = tone && theme.tones[tone === 'stop' ? 'caution' : 'tip']
   if (toned) return { fill: mix(toned, '#ffffff', 0.9), line: toned, text: toned }
-  const second = theme.series[1] ?? theme.accent
   return {
     box: { fill: theme.tint, line: theme.heading, text: theme.ink },
     round: { fill: theme.heading, line: theme.heading, text: '#ffffff' },
-    decision: { fill: mix(second, '#ffffff', 0.85), line: second, text: theme.ink },
+    decision: { fill: '#ffffff', line: theme.heading, text: theme.ink },
     label: { fill: '#ffffff', text: theme.muted },
   }[shape]
 }

@@ -53,7 +53,7 @@ async function typeset(composed: Composed, layout: Layout, markdown: string): Pr
         return { ...element, picture: undefined, file: `/${file}` }
       }
       case 'chart':
-        return { ...element, svg: chartSvg(element.chart, element.width, theme, fonts[theme.font] ?? []) }
+        return { ...element, svg: chartSvg(element, theme, fonts[theme.font] ?? []) }
       case 'flow':
         return { ...element, svg: flowSvg(element.layout, theme, fonts[theme.font] ?? []) }
       case 'math':

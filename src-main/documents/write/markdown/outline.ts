@@ -1,4 +1,4 @@
-import type { Blockquote, PhrasingContent, RootContent } from 'mdast'
+import type { Blockquote, PhrasingContent, RootContent, TableRow } from 'mdast'
 import remarkGfm from 'remark-gfm'
 import remarkParse from 'remark-parse'
 import { unified } from 'unified'
@@ -90,8 +90,12 @@ export function outline(markdown: string, { readFence = fencedBlock, curlsQuotes
       }
       case 'thematicBreak':
         return [{ kind: 'rule' }]
-      case 'table':
-        return [readTable(node, (cell) => spans(cell))]
+      case 'table': {
+        // Markdown takes a line directly under a table for one more row.
+        const end = node.children.findLastIndex((row, at) => at === 0 || !isSourceLine(row)) + 1
+        const table = readTable({ ...node, children: node.children.slice(0, end) }, (cell) => spans(cell))
+        return [table, ...node.children.slice(end).flatMap(({ children: [cell] }) => paragraph(cell?.children ?? []))]
+      }
       case 'list': {
         const items = node.children.map((item) => blocks(item.children))
         return [{ kind: 'list', start: node.ordered ? (node.start ?? 1) : null, items }]
@@ -143,6 +147,12 @@ export function outline(markdown: string, { readFence = fencedBlock, curlsQuotes
   all.push(...uncited.flatMap(textBlocks))
   const title = meta.title ?? plainText(all.find((block) => block.kind === 'heading')?.spans ?? [])
   return { meta, title, blocks: all, notes: cited, remarks }
+}
+
+function isSourceLine({ children: [cell, another] }: TableRow): boolean {
+  const [first] = cell?.children ?? []
+  const [start] = first && 'children' in first ? first.children : [first]
+  return !another && start?.type === 'text' && /^(?:Source|Note)s?:/.test(start.value)
 }
 
 function command(line: string): Block {

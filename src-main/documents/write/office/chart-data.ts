@@ -8,7 +8,7 @@ export const SHEET = 'http://schemas.openxmlformats.org/spreadsheetml/2006/main'
 /** A `base` is an unseen bar that lifts the next one. `tops` is an unseen line that carries the labels above a stack.
  * A `link` is a thin line from one bar of a waterfall to the next. */
 export interface Series {
-  role: 'values' | 'base' | 'tops' | 'link'
+  role: 'values' | 'base' | 'tops' | 'link' | 'target'
   name: string
   values: (number | null)[]
   /** For a chart on a sheet, the ranges that it follows. */
@@ -38,7 +38,8 @@ export function seriesOf(chart: Chart): Series[] {
     ]
   }
   const adds = own.every(({ values }) => values.every((value) => (value ?? 0) >= 0))
-  return isStacked(chart) && adds && showsValues(chart) && !isSideways(chart) ? [...own, tops] : own
+  const target: Series[] = chart.target ? [{ role: 'target', ...chart.target }] : []
+  return [...own, ...target, ...(isStacked(chart) && adds && showsValues(chart) && !isSideways(chart) ? [tops] : [])]
 }
 
 /** A line needs a gap between two links, so three lines take turns. */

@@ -66,7 +66,12 @@ export function plotOf(chart: Chart, series: Series[], style: ChartStyle): Xml {
     xml`<c:lineChart><c:grouping val="standard"/><c:varyColors val="0"/>
       ${written(roles, looks, xml`<c:smooth val="0"/>`)}<c:marker val="1"/>${AXES}</c:lineChart>`
 
-  if (chart.type === 'line') return lines(['values'], (one, index) => lineLooks(chart, one, index, style))
+  const anyLine = (one: Series, index: number): Xml => {
+    if (one.role === 'values') return lineLooks(chart, one, index, style)
+    return one.role === 'tops' ? topLooks(chart, style) : one.role === 'link' ? linkLooks(style) : targetLooks(style)
+  }
+
+  if (chart.type === 'line') return lines(['values', 'target'], anyLine)
   if (isRound(chart)) {
     return xml`<c:${chart.type}Chart><c:varyColors val="1"/>${written(['values'], (one) => sliceLooks(chart, one, style))}
       <c:firstSliceAng val="0"/>${chart.type === 'doughnut' && xml`<c:holeSize val="55"/>`}</c:${chart.type}Chart>`
@@ -76,7 +81,7 @@ export function plotOf(chart: Chart, series: Series[], style: ChartStyle): Xml {
       <c:grouping val="${stacked ? 'stacked' : 'clustered'}"/><c:varyColors val="0"/>
       ${written(['base', 'values'], (one, index) => barLooks(chart, one, index, style))}
       <c:gapWidth val="${chart.labels.length <= 3 ? 90 : 55}"/><c:overlap val="${stacked ? 100 : -6}"/>${AXES}</c:barChart>
-    ${series.some(({ role }) => role === 'tops') && lines(['tops', 'link'], ({ role }) => (role === 'tops' ? topLooks(chart, style) : linkLooks(style)))}`
+    ${series.some(({ role }) => role === 'tops' || role === 'target') && lines(['target', 'tops', 'link'], anyLine)}`
 }
 
 function barLooks(chart: Chart, { role, values }: Series, index: number, style: ChartStyle): Xml {
@@ -95,7 +100,10 @@ function barLooks(chart: Chart, { role, values }: Series, index: number, style: 
         'ctr',
         tooSmall(values, Math.max(...bars.map(({ to }) => Math.abs(to)))),
       )
-    : labels(numberFormat(chart, style), font(style, style.ink, chart.series.length === 1), 'outEnd')
+    : // A target's line would run through the values at the bars' ends.
+      chart.target && chart.series.length === 1 && points.length === 0
+      ? labels(numberFormat(chart, style), font(style, textOn(color), true), 'ctr')
+      : labels(numberFormat(chart, style), font(style, style.ink, chart.series.length === 1), 'outEnd')
   return xml`<c:spPr>${fill(color)}</c:spPr>${upright}${points}${!isWaterfall && showsEveryValue(chart, style) && printed}`
 }
 
@@ -153,6 +161,9 @@ function topLooks(chart: Chart, style: ChartStyle): Xml {
 
 const linkLooks = ({ muted }: ChartStyle): Xml =>
   xml`<c:spPr><a:ln w="6350">${fill(muted)}</a:ln></c:spPr><c:marker><c:symbol val="none"/></c:marker>`
+
+const targetLooks = ({ ink }: ChartStyle): Xml =>
+  xml`<c:spPr><a:ln w="19050">${fill(ink)}<a:prstDash val="dash"/></a:ln></c:spPr><c:marker><c:symbol val="none"/></c:marker>`
 
 function labels(format: Xml, text: Xml, position: string, exceptions: Xml[] = []): Xml {
   return xml`<c:dLbls>${exceptions}${format}<c:spPr><a:noFill/></c:spPr>${text}

@@ -31,9 +31,9 @@ export function addChart(
   const frame = onSheet
     ? xml`${fill('#ffffff')}<a:ln w="9525">${fill(style.rule)}</a:ln>`
     : xml`<a:noFill/><a:ln><a:noFill/></a:ln>`
-  const hidden = series.flatMap(({ role }, index) => (role === 'values' ? [] : index))
+  const hidden = series.flatMap(({ role }, index) => (role === 'values' || role === 'target' ? [] : index))
   const legend =
-    (chart.type === 'doughnut' || chart.series.length > 1) &&
+    (chart.type === 'doughnut' || chart.series.length > 1 || !!chart.target) &&
     xml`<c:legend><c:legendPos val="${isRound(chart) ? 'r' : 'b'}"/>
       ${hidden.map((index) => xml`<c:legendEntry><c:idx val="${index}"/><c:delete val="1"/></c:legendEntry>`)}
       <c:overlay val="0"/>${font(style)}</c:legend>`

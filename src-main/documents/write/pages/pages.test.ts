@@ -259,3 +259,15 @@ test('a chart takes the height that it is given, and a page without leeway is re
   expect(await write(40)).toMatchObject({ pages: 1, remarks: [] })
   expect(await write(47)).toMatchObject({ pages: 1, remarks: [expect.stringContaining('may spill')] })
 })
+
+test('a source directly under a table is no row of it', async () => {
+  const body = bodyOf((await word('| A | B |\n|-|-|\n| a | b |\nSource: Accounts')).bytes)
+  expect(body.split('</w:tbl>')[1]).toContain('Source: Accounts')
+})
+
+test('a target is a dashed line', async () => {
+  const chart = { type: 'bar', labels: ['a', 'b'], series: [{ values: [1, 3] }], target: { values: [2, 2] } }
+  const { bytes } = await word(`\`\`\`chart\n${JSON.stringify(chart)}\n\`\`\``)
+  expect(schemaFaults(bytes)).toEqual([])
+  expect(openPackage(bytes).text('/word/charts/chart1.xml')).toMatch(/<c:lineChart>.*Target.*prstDash/s)
+})

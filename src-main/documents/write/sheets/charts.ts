@@ -15,6 +15,7 @@ const MOST_POINTS = 5000
 const linkedBlock = z.looseObject({
   labels: z.string(),
   series: z.array(z.looseObject({ values: z.string() })),
+  target: z.looseObject({ values: z.string() }).optional(),
 })
 
 /** The cells of an area, row by row and without holes. */
@@ -79,23 +80,24 @@ function link(
   }
   // The block's other keys are checked as in any chart.
   const shape = parseChart(
-    JSON.stringify({ ...block, labels: [''], series: block.series.map((one) => ({ ...one, values: [1] })) }),
+    JSON.stringify({ ...block, labels: [''], series: block.series.map((one) => ({ ...one, values: [1] })), target: block.target && { ...block.target, values: [1] } }),
   )
   if (shape.type === 'waterfall')
     binder.fault(from, 'A waterfall', 'cannot follow cells: give its figures, or use bars')
   const labels = rangeAt(block.labels)
-  const ranges = block.series.flatMap(({ values }) => rangeAt(values) ?? [])
-  if (!labels || ranges.length < block.series.length) return undefined
+  const wanted = [block.series, block.target ?? []].flat()
+  const ranges = wanted.flatMap(({ values }) => rangeAt(values) ?? [])
+  if (!labels || ranges.length < wanted.length) return undefined
   if (ranges.some(({ cells }) => cells.length !== labels.cells.length))
     binder.fault(from, 'The chart', 'needs as many values in each series as labels')
   const series = ranges.map(({ address, cells }, index) => ({
-    role: 'values' as const,
+    role: index < shape.series.length ? ('values' as const) : ('target' as const),
     color: shape.series[index]?.color,
-    name: shape.series[index]?.name || shape.title,
+    name: (shape.series[index] ?? shape.target)?.name || shape.title,
     values: cells.map(({ value }) => (typeof value === 'number' ? value : null)),
     cells: { labels: labels.address, values: address },
   }))
-  const chart: Chart = { ...shape, labels: labels.cells.map(({ value, format }) => shownAs(value, format)), series }
+  const chart: Chart = { ...shape, labels: labels.cells.map(({ value, format }) => shownAs(value, format)), series: series.slice(0, shape.series.length), target: series[shape.series.length] }
   const format = ranges[0]?.cells.find((cell) => cell.format)?.format
   const isLarge = series.some(({ values }) => values.some((value) => Math.abs(value ?? 0) >= 100))
   return { chart, series, format: isLarge ? format?.replaceAll(/\.0+(?![0%])/g, '') : format }

@@ -25,7 +25,7 @@ export function fitSlide(slide: Slide, name: string, design: Design, document: C
   if (slide.kind !== 'content')
     return [{ draw: async (stage) => drawDivider(stage, slide, name, design, document.meta) }]
   const { content, layouts, palette } = design
-  const foot = slide.foot.map((spans) => ({ spans, size: 10, color: palette.muted }))
+  const foot = slide.foot.map((spans) => ({ spans, size: 11, color: palette.muted }))
   const footHeight = heightOf(foot, content.width, design)
   const [room] = cut(content, content.height - (foot.length > 0 ? footHeight + 10 : 0))
   const place = { design, document, width: room.width }

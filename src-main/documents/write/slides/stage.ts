@@ -1,3 +1,4 @@
+import { mix } from '../../../contract/color.ts'
 import { type Chart, describeChart } from '../../../contract/chart.ts'
 import { splitLines, type Inline } from '../markdown/blocks.ts'
 import { addChart } from '../office/chart.ts'
@@ -56,6 +57,13 @@ const ALIGN = { start: 'l', center: 'ctr', end: 'r' }
 /** Each program draws these emoji in its own way, or not at all, so they become plain dots. */
 const LIGHTS: Record<string, string> = { '🟢': '#2e9470', '🟡': '#e0a800', '🟠': '#e08a2e', '🔴': '#cf4f4a' }
 const LIGHT = new RegExp(`(${Object.keys(LIGHTS).join('|')})`, 'u')
+
+/** The colour of the dot that a text starts with, and the text without it. */
+export function takeLight(text: string): { light?: string; rest: string } {
+  const [, sign = '', rest = text] = new RegExp(`^${LIGHT.source} *([^]*)`, 'u').exec(text) ?? []
+  // Darker than the dot, so that it reads as text and white text reads on it.
+  return { light: LIGHTS[sign] && mix(LIGHTS[sign], '#000000', 0.2), rest }
+}
 
 export function createStage(file: OfficePackage, path: string, design: Design, language?: string): Stage {
   const { palette, scale, themeNames } = design

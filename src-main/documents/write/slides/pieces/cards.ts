@@ -1,5 +1,6 @@
 import { textOn } from '../../../../contract/color.ts'
 import { type Block, plainText } from '../../markdown/blocks.ts'
+import { takeLight } from '../stage.ts'
 import { heightOf, plain, widthsOf } from '../text.ts'
 import type { Paragraph, Piece, Scene } from '../types.ts'
 import { cellWidth, cut, evenRows, grid, inset } from './layout.ts'
@@ -58,9 +59,10 @@ export function cards(items: Led[], place: Scene, nested: Nested): Piece {
   const { strong, muted } = design.palette
   // A heading in bold among plain ones marks the card that matters.
   const marked = items.map(({ lead }) => lead.length > 0 && lead.every(({ bold }) => bold))
-  const fills = marked.map((isMarked) => (isMarked || !marked.includes(true) ? strong : muted))
+  const lights = items.map(({ lead }) => takeLight(lead[0]?.text ?? ''))
+  const fills = marked.map((isMarked, at) => lights[at]?.light ?? (isMarked || !marked.includes(true) ? strong : muted))
   const headings = items.map(({ lead }, index): Paragraph[] => [
-    { spans: lead, size: scene.size + 1, bold: true, color: textOn(fills[index] ?? strong) },
+    { spans: lead.map((span, at) => (at === 0 ? { ...span, text: lights[index]?.rest ?? '' } : span)), size: scene.size + 1, bold: true, color: textOn(fills[index] ?? strong) },
   ])
   const padding = width < 200 ? 12 : PADDING
   const band = items.some(({ lead }) => lead.length > 0)
@@ -100,11 +102,11 @@ export function figures({ items }: Extract<Block, { kind: 'figures' }>, scene: S
       : evenRows(items.length, Math.min(5, scene.width < 300 ? 1 : Math.floor(scene.width / NARROWEST_FIGURE)))
   const width = cellWidth(scene.width, across)
   const value = (text: string, size: number): Paragraph => ({
-    spans: plain(text),
+    spans: plain(takeLight(text).rest),
     size,
     bold: true,
     heading: true,
-    color: palette.strong,
+    color: takeLight(text).light ?? palette.strong,
   })
   const widest = Math.max(...items.map((item) => widthsOf(value(item.value, 1), design).line))
   const large = Math.max(size, Math.floor(Math.min(size * (alone ? 3.1 : 2.2), (width - 2 * PADDING - 4) / widest)))
@@ -134,7 +136,7 @@ export function figures({ items }: Extract<Block, { kind: 'figures' }>, scene: S
         text,
         padding: [PADDING, (box.height - tallest) / 2 - 0.5],
       })
-      stage.shape({ name: 'Rule', box: { ...box, height: 3 }, fill: palette.strong })
+      stage.shape({ name: 'Rule', box: { ...box, height: 3 }, fill: text[0]?.color })
     },
   }))
   return grid(cells, across)
@@ -150,9 +152,10 @@ export function callout({ tone, title, blocks }: Extract<Block, { kind: 'callout
   const lead = title.map((span) => ({ ...span, bold: true }))
   const heading = { size, color: palette.ink, spans: lead }
   // A title runs into its text, which saves a line.
+  const gap = lead.length === 0 ? '' : /\p{P}$/u.test(plainText(lead)) ? ' ' : ': '
   const joined =
     first && !first.depth
-      ? [{ ...first, spans: [...lead, ...plain(lead.length > 0 ? '  ' : ''), ...first.spans] }]
+      ? [{ ...first, spans: [...lead, ...plain(gap), ...first.spans] }]
       : [heading, first ?? []].flat()
   const text = [...joined, ...others]
     .filter(({ spans }) => spans.length > 0)
