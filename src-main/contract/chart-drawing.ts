@@ -37,7 +37,12 @@ const percent = new Intl.NumberFormat('en-US', { style: 'percent', maximumFracti
 export function drawChart(chart: Chart, colors?: string[], room = 640, height?: number): Drawing {
   if (isRound(chart)) return drawPie(chart, colors, room)
   const below = 30 + (chart.axis ? 18 : 0) + (chart.series.length > 1 ? 22 : 0)
-  const plot = (isSideways(chart) ? drawSideways : drawUpright)(chart, colors, room, height && Math.max(60, height - below))
+  const plot = (isSideways(chart) ? drawSideways : drawUpright)(
+    chart,
+    colors,
+    room,
+    height && Math.max(60, height - below),
+  )
   if (chart.axis) {
     plot.shapes.push(
       text(isSideways(chart) ? 0 : room / 2, plot.height + 4, chart.axis, isSideways(chart) ? 'start' : 'middle'),

@@ -41,9 +41,13 @@ const chartBlock = z
     /** The labels of a waterfall whose values are levels and not changes. By default, the first and the last. */
     totals: z.array(label).optional(),
   })
-  .refine(({ labels, series, target }) => [series, target ?? []].flat().every(({ values }) => values.length === labels.length), {
-    message: 'each series needs one value per label',
-  })
+  .refine(
+    ({ labels, series, target }) =>
+      [series, target ?? []].flat().every(({ values }) => values.length === labels.length),
+    {
+      message: 'each series needs one value per label',
+    },
+  )
   .refine(
     ({ type, series: [first, second] }) =>
       (type !== 'pie' && type !== 'doughnut') ||

@@ -42,7 +42,7 @@ export async function editWorkbook(
   const own = book.sheets.map((sheet) => sheet.name)
   const composed = await compose(
     edit.sheets ?? '',
-    { ...materials, style: { ...materials.style, font: book.font } },
+    { ...materials, style: { ...materials.style, font: book.font, accent: book.accent ?? materials.style.accent } },
     readFence,
   )
   const added = sheetsOf(composed, new Set(own.map((one) => one.toLowerCase())))

@@ -39,7 +39,8 @@ function call(name: string, nodes: Expression[], args: string[]): string {
   // 1.005 is stored as a little less, and must still round up.
   if (/^(?:ROUND(?:UP|DOWN)?|TRUNC)$/.test(name) && second && args.length === 2)
     return `(${name}((${first})*10^(${second}),0)/10^(${second}))`
-  if (name === 'TEXT' && args.length === 2) return `TEXT(${ifNumber(first, 'it_*(1+1E-14)')},${withEscapedSigns(second)})`
+  if (name === 'TEXT' && args.length === 2)
+    return `TEXT(${ifNumber(first, 'it_*(1+1E-14)')},${withEscapedSigns(second)})`
   // An empty cell is a day in January 1900.
   if (/^(?:YEAR|MONTH|DAY|WEEKDAY)$/.test(name) && first)
     return `${name}(${[`LET(it_,${first},IF(it_=0,7,it_))`, ...args.slice(1)].join()})`
@@ -57,7 +58,9 @@ function call(name: string, nodes: Expression[], args: string[]): string {
 /** Excel prints a sign such as £, ° or the k of thousands in a format as it stands. The engine wants each escaped. */
 function withEscapedSigns(format = ''): string {
   const [, code] = /^"((?:[^"]|"")*)"$/.exec(format) ?? []
-  const escaped = code?.replaceAll(/""[^"]*""|\[[^\]]*\]|[\\_*].|(\P{ASCII}|[kKxX])/gu, (all, sign) => (sign ? `\\${sign}` : all))
+  const escaped = code?.replaceAll(/""[^"]*""|\[[^\]]*\]|[\\_*].|(\P{ASCII}|[kKxX])/gu, (all, sign) =>
+    sign ? `\\${sign}` : all,
+  )
   return escaped === undefined ? format : `"${escaped}"`
 }
 

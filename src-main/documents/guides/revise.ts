@@ -14,7 +14,7 @@ To edit, review, update or fill in the user's own file, or an output that they h
 
 ## Workbook (.xlsx): "values" and "sheets"
 
-"values":[{"at":"Budget!B4","value":1250},{"at":"Budget!B9","value":"=SUM(B2:B8)"}] sets cells and keeps their formatting; "" clears one. "sheets" adds sheets, in the Markdown of the guide to xlsx. Write a date as 2031-03-01 and 5% as 0.05. Rows cannot be inserted: add them under the last one, and set any formula whose range must grow. The formulas that build on a change are calculated anew, and the reply gives results and errors.
+"values":[{"at":"Budget!B4","value":1250},{"at":"Budget!B9","value":"=SUM(B2:B8)"}] sets cells and keeps their formatting; "" clears one. "sheets" adds sheets, in the Markdown of the guide to xlsx. Write a date as 2031-03-01 and 5% as 0.05. Rows cannot be inserted: add them under the last one, and set any formula whose range must grow. A new sheet is as plain as the workbook is: the table asked for, its check directly under it, any chart, and a line that records each correction that you made, with the cell and the old value. Its periods and rates come from input cells, and are never typed into formulas. The formulas that build on a change are calculated anew, and the reply gives results and errors.
 
 ## PDF form (.pdf): "values"
 

@@ -81,13 +81,6 @@ export async function paginateDocx(
   }
 }
 
-export async function countDocxPages(bytes: Uint8Array): Promise<number> {
-  const session = await layOut(bytes)
-  const { pageCount } = session
-  await session.close()
-  return pageCount
-}
-
 export async function openPptx(bytes: Uint8Array): Promise<Opened> {
   const session = await openPptxPresentation(bytes, { math })
   return {

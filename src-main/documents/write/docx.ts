@@ -8,7 +8,7 @@ import { THEME_TYPE, themePart } from './office/theme.ts'
 import { xml } from './office/xml.ts'
 import { everyElement, textWidthOf } from './pages/elements.ts'
 import { type Layout, layOut, listedHeadings } from './pages/layout.ts'
-import { MOST_PAGES, withoutStrayPage } from './pages/tighten.ts'
+import { withoutStrayPage } from './pages/tighten.ts'
 import { eastAsianLanguage } from './scripts.ts'
 import { openBase, putPart } from './word/base.ts'
 import { body, gap, paragraph } from './word/body.ts'
@@ -22,10 +22,6 @@ import { putNumbering, putStyles } from './word/styles.ts'
 const LOCALES = { ja: 'ja-JP', ko: 'ko-KR', zh: 'zh-CN' }
 /** Far above the numbers of the drawings in a template's header. */
 const FIRST_ID = 5000
-/** In points: how much programs and fonts may differ over the height of a page. */
-const LEEWAY = 16
-const MAY_SPILL =
-  'A page is full to its last line, so in Word it may spill on to an extra page. Free two lines on each full page.'
 
 interface Draft {
   document: Composed
@@ -40,8 +36,7 @@ export async function writeDocx(markdown: string, _name: string, materials: Mate
   const { style, given } = openBase(template)
   const document = { ...composed, theme: { ...themeOf({ ...composed.style, ...style }), logo, template } }
   const eastAsia = LOCALES[eastAsianLanguage(markdown)]
-  const drafts = new Map<Written, Draft>()
-  const chosen = await withoutStrayPage(document, async (isTight) => {
+  return withoutStrayPage(document, async (isTight) => {
     const layout = await layOut(document, { ...given, isTight })
     const draft = { document, layout, eastAsia, fallbacks: await drawFallbacks(layout, document.theme) }
     // The contents list and the footer name pages, which are known only once the file has been laid out.
@@ -50,26 +45,8 @@ export async function writeDocx(markdown: string, _name: string, materials: Mate
     const paged = await import('../render/office.ts')
       .then(({ paginateDocx }) => paginateDocx(first, (paging) => assemble(draft, paging)))
       .catch(() => undefined)
-    const written = { bytes: first, ...paged, remarks: layout.remarks }
-    drafts.set(written, draft)
-    return written
+    return { bytes: first, ...paged, remarks: layout.remarks }
   })
-  const draft = drafts.get(chosen)
-  return draft && (await maySpill(draft, chosen.pages))
-    ? { ...chosen, remarks: [...chosen.remarks, MAY_SPILL] }
-    : chosen
-}
-
-/** Whether a short document would gain a page in a program that sets its text slightly taller. */
-async function maySpill(draft: Draft, pages = Infinity): Promise<boolean> {
-  if (pages > MOST_PAGES) return false
-  const sections = draft.layout.sections.map(({ page, elements }) => ({
-    page: { ...page, height: page.height - LEEWAY },
-    elements,
-  }))
-  const shorter = assemble({ ...draft, layout: { ...draft.layout, sections } }, { pages: 2, headings: [] })
-  const { countDocxPages } = await import('../render/office.ts')
-  return (await countDocxPages(shorter)) > pages
 }
 
 function assemble({ document, layout, fallbacks, eastAsia }: Draft, { pages, headings }: Paging): Uint8Array {

@@ -1,3 +1,4 @@
+import { contrast } from '../../../contract/color.ts'
 import { MusterError } from '../../../contract/errors.ts'
 import { type Names, namesOf } from '../../formulas/calculate.ts'
 import { indexTexts, type Region } from '../../formulas/fields.ts'
@@ -25,6 +26,8 @@ export interface OwnWorkbook {
   /** By the number of a cell's style. */
   formats: string[]
   font?: string
+  /** Its first dark fill, which is usually that of its headers. */
+  accent?: string
   from1904: boolean
 }
 
@@ -57,6 +60,9 @@ export function openWorkbook(bytes: Uint8Array, name: string): OwnWorkbook {
       ({ attributes: { numFmtId } }) => codes.get(numFmtId) ?? builtInFormat(Number(numFmtId)),
     ),
     font: child(styles, 'fonts', 'font', 'name')?.attributes.val,
+    accent: all(child(styles, 'fills'), 'fgColor')
+      .map(({ attributes }) => `#${attributes.rgb?.slice(-6).toLowerCase()}`)
+      .find((fill) => /^#[\da-f]{6}$/.test(fill) && contrast(fill, '#ffffff') > 4),
     from1904: isTrue(child(workbook, 'workbookPr')?.attributes.date1904),
   }
 }

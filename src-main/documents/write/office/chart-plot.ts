@@ -93,12 +93,17 @@ function barLooks(chart: Chart, { role, values }: Series, index: number, style: 
   const points = bars
     .filter((bar) => (isWaterfall || bar.series === index) && bar.color !== color)
     .map((bar) => xml`<c:dPt><c:idx val="${bar.index}"/>${upright}<c:spPr>${fill(bar.color)}</c:spPr></c:dPt>`)
+  // On a sheet, a part that is zero today may not be tomorrow, so its label is hidden by the format and not dropped.
+  const [code] = style.width ? (style.format ?? 'General').split(';') : []
   const printed = isStacked(chart)
     ? labels(
-        numberFormat(chart, style),
+        numberFormat(chart, code ? { ...style, format: `${code};-${code};` } : style),
         font(style, textOn(color)),
         'ctr',
-        tooSmall(values, Math.max(...bars.map(({ to }) => Math.abs(to)))),
+        tooSmall(
+          code ? values.map((value) => value || Infinity) : values,
+          Math.max(...bars.map(({ to }) => Math.abs(to))),
+        ),
       )
     : // A target's line would run through the values at the bars' ends.
       chart.target && chart.series.length === 1 && points.length === 0

@@ -252,12 +252,12 @@ test('quotes are curled in prose, and not in code, measures or citations', async
   expect(shown('footnotes')).toContain(`"it's"`)
 })
 
-test('a chart takes the height that it is given, and a page without leeway is reported', async () => {
+test('a chart takes the height that it is given', async () => {
   const chart = (height: number) =>
     `\`\`\`chart\n{"type":"bar","height":${height},"labels":["a"],"series":[{"values":[1]}]}\n\`\`\`\n`
   const write = (height: number) => word(`---\nfontsize: 11\n---\n${chart(50)}${chart(height)}`)
-  expect(await write(40)).toMatchObject({ pages: 1, remarks: [] })
-  expect(await write(47)).toMatchObject({ pages: 1, remarks: [expect.stringContaining('may spill')] })
+  expect(await write(40)).toMatchObject({ pages: 1 })
+  expect(await write(60)).toMatchObject({ pages: 2 })
 })
 
 test('a source directly under a table is no row of it', async () => {

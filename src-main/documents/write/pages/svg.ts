@@ -8,8 +8,17 @@ import { LINE_HEIGHT } from './measure.ts'
 /** A chart is drawn with text of 12 units, which is to be 9 points on the page. */
 const CHART_UNITS_A_POINT = 12 / 9
 
-export function chartSvg({ chart, width, height }: { chart: Chart; width: number; height: number }, theme: Theme, fonts: string[]): string {
-  const drawing = drawChart(chart, theme.series, width * CHART_UNITS_A_POINT, chart.height && height * CHART_UNITS_A_POINT)
+export function chartSvg(
+  { chart, width, height }: { chart: Chart; width: number; height: number },
+  theme: Theme,
+  fonts: string[],
+): string {
+  const drawing = drawChart(
+    chart,
+    theme.series,
+    width * CHART_UNITS_A_POINT,
+    chart.height && height * CHART_UNITS_A_POINT,
+  )
   const elements = drawing.shapes.map(({ tag, attributes, text }) => {
     const pairs = Object.entries(attributes).map(
       ([name, value]) => xml` ${name.replace(/[A-Z]/, '-$&').toLowerCase()}="${value}"`,

@@ -2,7 +2,7 @@ import type { Written } from '../../types.ts'
 import type { Composed } from '../compose.ts'
 
 /** In a longer document, one page less says nothing about how full the last one was. */
-export const MOST_PAGES = 6
+const MOST_PAGES = 6
 
 /** Sets a short document a little tighter if that saves a page, so that no page is left with a few lines. */
 export async function withoutStrayPage(

@@ -80,7 +80,12 @@ function link(
   }
   // The block's other keys are checked as in any chart.
   const shape = parseChart(
-    JSON.stringify({ ...block, labels: [''], series: block.series.map((one) => ({ ...one, values: [1] })), target: block.target && { ...block.target, values: [1] } }),
+    JSON.stringify({
+      ...block,
+      labels: [''],
+      series: block.series.map((one) => ({ ...one, values: [1] })),
+      target: block.target && { ...block.target, values: [1] },
+    }),
   )
   if (shape.type === 'waterfall')
     binder.fault(from, 'A waterfall', 'cannot follow cells: give its figures, or use bars')
@@ -97,7 +102,12 @@ function link(
     values: cells.map(({ value }) => (typeof value === 'number' ? value : null)),
     cells: { labels: labels.address, values: address },
   }))
-  const chart: Chart = { ...shape, labels: labels.cells.map(({ value, format }) => shownAs(value, format)), series: series.slice(0, shape.series.length), target: series[shape.series.length] }
+  const chart: Chart = {
+    ...shape,
+    labels: labels.cells.map(({ value, format }) => shownAs(value, format)),
+    series: series.slice(0, shape.series.length),
+    target: series[shape.series.length],
+  }
   const format = ranges[0]?.cells.find((cell) => cell.format)?.format
   const isLarge = series.some(({ values }) => values.some((value) => Math.abs(value ?? 0) >= 100))
   return { chart, series, format: isLarge ? format?.replaceAll(/\.0+(?![0%])/g, '') : format }

@@ -1,5 +1,5 @@
-import { mix } from '../../../contract/color.ts'
 import { type Chart, describeChart } from '../../../contract/chart.ts'
+import { mix } from '../../../contract/color.ts'
 import { splitLines, type Inline } from '../markdown/blocks.ts'
 import { addChart } from '../office/chart.ts'
 import type { OfficePackage } from '../office/package.ts'

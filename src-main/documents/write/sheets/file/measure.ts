@@ -72,23 +72,20 @@ function columnWidth(table: SheetTable, cells: SheetCell[], design: Design): num
   // A column that is still to be filled in needs room for what will be typed.
   const toFill = longest[0]?.text === '' ? (cells.at(-1)?.format ? 60 : 110) : 0
   const isWide = table.aligns.length > MANY_COLUMNS
-  let title = 0
+  let [title, whole] = [0, 0]
   if (first?.role === 'header') {
     const [text, style] = [widest(first), design(first)]
-    const whole = widthOf(text, style)
+    whole = widthOf(text, style)
     title = Math.max(
       whole > (isWide ? 50 : 95) ? whole * 0.6 : whole,
       ...text.split(/\s/).map((word) => widthOf(word, style)),
     )
   }
-  return Math.min(
-    WIDEST,
-    Math.max(
-      isWide ? 0 : NARROWEST,
-      paddingOf(first && design(first)) +
-        Math.max(title + (hasFilter(table) ? FILTER_BUTTON : 0), toFill, ...body, ...choices),
-    ),
-  )
+  const padding = paddingOf(first && design(first))
+  const needed = padding + Math.max(title + (hasFilter(table) ? FILTER_BUTTON : 0), toFill, ...body, ...choices)
+  const width = Math.max(isWide ? 0 : NARROWEST, needed)
+  // A header that only just fits on one line would run into its neighbour.
+  return Math.min(WIDEST, width > whole * 0.9 ? Math.max(width, whole + padding * 0.7) : width)
 }
 
 function leastWidth(piece: Piece, design: Design, logo: number): number {

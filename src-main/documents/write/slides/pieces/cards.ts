@@ -62,7 +62,12 @@ export function cards(items: Led[], place: Scene, nested: Nested): Piece {
   const lights = items.map(({ lead }) => takeLight(lead[0]?.text ?? ''))
   const fills = marked.map((isMarked, at) => lights[at]?.light ?? (isMarked || !marked.includes(true) ? strong : muted))
   const headings = items.map(({ lead }, index): Paragraph[] => [
-    { spans: lead.map((span, at) => (at === 0 ? { ...span, text: lights[index]?.rest ?? '' } : span)), size: scene.size + 1, bold: true, color: textOn(fills[index] ?? strong) },
+    {
+      spans: lead.map((span, at) => (at === 0 ? { ...span, text: lights[index]?.rest ?? '' } : span)),
+      size: scene.size + 1,
+      bold: true,
+      color: textOn(fills[index] ?? strong),
+    },
   ])
   const padding = width < 200 ? 12 : PADDING
   const band = items.some(({ lead }) => lead.length > 0)
