@@ -50,13 +50,17 @@ export function findLayout(grid: Cell[][], sums = new Set<number>()): Layout {
   const last = rows[end - 1]
   const isTotal = last && (TOTAL.test(String(filled(last)[0])) || isUnlabelledSum(last, rows.slice(from, end - 1)))
   if (isTotal && end - 1 > from) end--
-  // A header comes again on each printed page, and where files were joined.
-  const repeatsHeader = ({ cells }: Row): boolean =>
-    width > 1 && !!header?.cells.every((cell, at) => cell === (cells[at] ?? null))
+  const repeatsHeader = isRepeatOf(header)
   const { body = [], below = [] } = Object.groupBy(rows.slice(from), (row, at) =>
     from + at >= end || sums.has(row.number) || repeatsHeader(row) ? 'below' : 'body',
   )
   return { above: [...rows.slice(0, start), ...units], header, body, below }
+}
+
+/** A header comes again on each printed page, and where files were joined. In a single column it may be data. */
+export function isRepeatOf(header: Row | undefined): (row: Row) => boolean {
+  const titles = header && header.cells.findLastIndex((cell) => cell !== null) > 0 ? header.cells : undefined
+  return ({ cells }) => !!titles?.every((cell, at) => cell === (cells[at] ?? null))
 }
 
 /** A last row that lacks the label which the others have, and in which each figure is the sum of its column. */

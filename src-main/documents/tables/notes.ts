@@ -44,4 +44,9 @@ export const shiftedNote = ({ number }: Row): string =>
 export const totalsNote = (rows: number[]): string =>
   `Rows that may be totals, which a sum would count twice: ${clip(rows.join(', '), 200)}.`
 
+export function furtherTablesNotes(names: string[]): string[] {
+  const list = names.map((name) => `"${name}"`).join(', ')
+  return list ? [`Further tables here, which are read by their own names: ${list}.`] : []
+}
+
 export const asideNote = (row: Row): string => `Row ${row.number} is not data: ${filled(row).join(' | ')}`

@@ -5,7 +5,15 @@ import type { Cell, Parsed, Table } from '../types.ts'
 import { columnLetters, NEXT_TABLE, writeRow } from './cells.ts'
 import { readColumns } from './columns.ts'
 import { filled, findLayout, mayBeTotal, type Row } from './layout.ts'
-import { asideNote, doubtsAbout, isLongerThan, shiftedNote, totalsNote, unitNotes } from './notes.ts'
+import {
+  asideNote,
+  doubtsAbout,
+  furtherTablesNotes,
+  isLongerThan,
+  shiftedNote,
+  totalsNote,
+  unitNotes,
+} from './notes.ts'
 import type { DecimalMark } from './numbers.ts'
 import { packTables } from './packed.ts'
 import { findTables, keepColumns } from './side-tables.ts'
@@ -13,7 +21,6 @@ import { findStacked } from './stacked-tables.ts'
 
 const PREVIEW_ROWS = 200
 const PREVIEW_CELLS = 5000
-const MOST_STACKED = 50
 
 export interface Sheet {
   /** Empty for a CSV file. */
@@ -59,11 +66,12 @@ interface ReadSheet {
  */
 function readTables(sheet: Sheet): ReadSheet[] {
   const sides = findTables(sheet.grid)
+  const cautions = [...(sheet.cautions ?? [])]
   const tables = sides.flatMap(([left, right], side) => {
     const columns = sides.length > 1 ? keepColumns(sheet.grid, [left, right]) : sheet.grid
-    const stacked = findStacked(columns)
-    // Each table costs a pass over the rows.
-    return (stacked.length > MOST_STACKED ? [{ from: 0, to: Infinity }] : stacked).map(({ from, to }, at) => {
+    const stacked = findStacked(columns.map((cells, index) => ({ number: index + 1, cells })))
+    cautions.push(...stacked.cautions)
+    return stacked.tables.map(({ from, to }, at) => {
       const start = [side > 0 && columnLetters(left), at > 0 && `row ${from + 1}`].filter(Boolean).join(', ')
       return {
         name: start ? `${sheet.name} (from ${start})`.trim() : sheet.name,
@@ -72,11 +80,7 @@ function readTables(sheet: Sheet): ReadSheet[] {
       }
     })
   })
-  const others = tables.slice(1).map(({ name }) => `"${name}"`)
-  const cautions = [
-    ...(sheet.cautions ?? []),
-    ...(others.length > 0 ? [`Further tables here, which are read by their own names: ${others.join(', ')}.`] : []),
-  ]
+  cautions.push(...furtherTablesNotes(tables.slice(1).map(({ name }) => name)))
   return tables.flatMap(
     (table, at) => readSheet({ ...sheet, ...table, ...(at > 0 ? { cautions: [], remarks: [] } : { cautions }) }) ?? [],
   )

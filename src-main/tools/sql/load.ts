@@ -19,7 +19,7 @@ export async function loadTable(db: Database, name: string, source: Source): Pro
     const samples = table.columns.map((_, at) => table.rows.map((row) => row[at] ?? null))
     return [...source.notes, ...fill(db, name, { ...table, samples })]
   }
-  if (!existsSync(source.kept)) await keep(source.file, name, source.kept)
+  if (!existsSync(source.kept)) await keep(source, name)
   // The last place is lent to one further file after another, whose rows are copied.
   const attached = (db.pragma('database_list') as { name: string }[]).filter((one) =>
     one.name.startsWith('kept'),
@@ -33,18 +33,19 @@ export async function loadTable(db: Database, name: string, source: Source): Pro
 }
 
 /** The database gets its name only when it is whole, and then replaces those of the file's earlier states. */
-async function keep(file: string, name: string, kept: string): Promise<void> {
+async function keep({ file, table, kept }: Extract<Source, { kept: string }>, name: string): Promise<void> {
   const { streamCsv } = await import('../../documents/tables/large/table.ts')
   const folder = dirname(kept)
   mkdirSync(folder, { recursive: true })
   const draft = `${kept}.${process.pid}`
   const db = new Sqlite(draft).unsafeMode()
   db.exec('pragma journal_mode = off; create table notes (note)')
-  for (const note of fill(db, 'data', streamCsv({ file, name }))) db.prepare('insert into notes values (?)').run(note)
+  for (const note of fill(db, 'data', streamCsv({ file, name }, table)))
+    db.prepare('insert into notes values (?)').run(note)
   db.close()
   renameSync(draft, kept)
-  for (const other of readdirSync(folder))
-    if (!other.startsWith(basename(kept))) rmSync(join(folder, other), { force: true })
+  const [state = ''] = basename(kept).split('.')
+  for (const other of readdirSync(folder)) if (!other.startsWith(state)) rmSync(join(folder, other), { force: true })
 }
 
 /** A word such as "n/a", or a formula's error. */

@@ -6,7 +6,7 @@ export type Source =
   /** A `Table` as JSON. */
   | { json: Uint8Array; notes: string[] }
   /** A large CSV file, and the database that keeps its rows for later queries. */
-  | { file: string; kept: string }
+  | { file: string; table: string | undefined; kept: string }
 
 export type ToSql =
   | { type: 'query'; sql: string; mostChars: number; megabytes: number }

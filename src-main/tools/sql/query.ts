@@ -91,7 +91,12 @@ async function sourceOf(
   const stats = existingFile(at)
   if (formatOf(at.path) === 'csv' && stats.size > smallCsv) {
     const folder = join(tablesFolder(home, projectId), hashOf(at.path))
-    return { path: at.path, file: at.file, kept: join(folder, `${hashOf(stampOf(stats))}.db`) }
+    return {
+      path: at.path,
+      file: at.file,
+      table: sheet,
+      kept: join(folder, `${hashOf(stampOf(stats))}.${hashOf(sheet ?? '').slice(0, 12)}.db`),
+    }
   }
   const tables = tablesIn(await readTablesJson(at.file, at.path))
   const { json } = findTable(tables, at.path, sheet ?? tables[0]?.name ?? '0')
