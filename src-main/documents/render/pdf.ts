@@ -35,13 +35,24 @@ async function runsOf(pdf: Awaited<ReturnType<typeof loadPdf>>, number: number):
   })
 }
 
+const canvasImport = (): Promise<typeof import('@napi-rs/canvas')> => import('@napi-rs/canvas')
+
+/** A page's picture for text recognition. Packing a scan as a PNG takes several times as long as drawing it. */
+export async function drawScan(
+  pdf: Awaited<ReturnType<typeof loadPdf>>,
+  page: number,
+  width: number,
+): Promise<Uint8Array> {
+  return new Uint8Array(await renderPageAsImage(pdf, page, { width, canvasImport, format: 'jpeg', quality: 1 }))
+}
+
 export async function openPdf(bytes: Uint8Array, name: string): Promise<Opened> {
   const pdf = await loadPdf(bytes, name)
   return {
     count: pdf.numPages,
     async *draw(pages, width, withRuns) {
       for (const page of pages) {
-        const png = await renderPageAsImage(pdf, page, { width, canvasImport: () => import('@napi-rs/canvas') })
+        const png = await renderPageAsImage(pdf, page, { width, canvasImport })
         yield [page, new Uint8Array(png), withRuns ? await runsOf(pdf, page) : undefined]
       }
     },

@@ -2,6 +2,10 @@ import type { Cell } from '../types.ts'
 import { type DateOrder, provenOrder, readDate } from './dates.ts'
 import { type DecimalMark, provenMark, readNumber, valueOf } from './numbers.ts'
 
+/** A longer spelling has a time of day, which seldom comes again. */
+const DAY_CHARS = 12
+const MOST_DAYS = 10_000
+
 export interface Column {
   values: Cell[]
   /** Each value for a reader: as written, but with ISO dates and decimal points. */
@@ -35,7 +39,15 @@ export function readColumns(columns: Cell[][], usualMark?: DecimalMark): Column[
 }
 
 function asDates(cells: Cell[], texts: string[], order: DateOrder | undefined): Partial<Column> | undefined {
-  const read = (cell: Cell): Cell => (hasDigits(cell) && readDate(cell, order ?? 'day first')) || cell
+  // A long column has the same few days again and again.
+  const known = new Map<Cell, string>()
+  function read(cell: Cell): Cell {
+    const seen = known.get(cell)
+    if (seen) return seen
+    const date = hasDigits(cell) && readDate(cell, order ?? 'day first')
+    if (date && cell.length <= DAY_CHARS && known.size < MOST_DAYS) known.set(cell, date)
+    return date || cell
+  }
   const values = cells.map(read)
   if (!order) {
     const unsure = texts.find(

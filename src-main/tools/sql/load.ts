@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import Sqlite, { type Database } from 'better-sqlite3'
+import Sqlite, { type Database, type Statement } from 'better-sqlite3'
 import { MusterError } from '../../contract/errors.ts'
 import type { StreamedTable } from '../../documents/tables/large/table.ts'
 import { uniqueNames } from '../../documents/tables/sheets.ts'
@@ -9,6 +9,8 @@ import type { Source } from './protocol.ts'
 
 /** SQLite attaches no more databases. */
 const MOST_ATTACHED = 10
+/** Running a statement costs more than binding a row, so each inserts about this many cells. */
+const CELLS_AT_ONCE = 500
 
 export const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`
 
@@ -61,13 +63,26 @@ function fill(db: Database, name: string, table: StreamedTable): string[] {
   db.exec(
     `create table ${quoted(name)} (${names.map((title, at) => `${quoted(title)} ${kinds[at] ?? 'text'}`).join()})`,
   )
-  const insert = db.prepare(`insert into ${quoted(name)} values (${names.map(() => '?').join()})`)
+  const marks = `(${names.map(() => '?').join()})`
+  const insertOf = (rows: number): Statement =>
+    db.prepare(`insert into ${quoted(name)} values ${Array(rows).fill(marks).join()}`)
+  const insert = insertOf(Math.ceil(CELLS_AT_ONCE / names.length))
   db.transaction(() => {
+    let values: Cell[] = []
     for (const row of table.rows) {
-      const values = row.map((cell) => (typeof cell === 'boolean' ? Number(cell) : cell))
-      for (const at of mixed) values.push(isBlank(row[at] ?? null) ? (values.splice(at, 1, null)[0] ?? null) : null)
-      insert.run(values)
+      const start = values.length
+      for (const cell of row) values.push(typeof cell === 'boolean' ? Number(cell) : cell)
+      for (const at of mixed) {
+        const cell = row[at] ?? null
+        const isWord = isBlank(cell)
+        if (isWord) values[start + at] = null
+        values.push(isWord ? cell : null)
+      }
+      if (values.length < CELLS_AT_ONCE) continue
+      insert.run(...values)
+      values = []
     }
+    if (values.length > 0) insertOf(values.length / names.length).run(...values)
   })()
   const moved = mixed.map(
     (at) => `The words in column ${names[at]} are NULL there, and stand in "${names[at]} (text)".`,

@@ -1,5 +1,5 @@
 import { oneLine } from '../../../contract/format.ts'
-import { loadPdf, openPdf } from '../../render/pdf.ts'
+import { drawScan, loadPdf } from '../../render/pdf.ts'
 import type { Parsed, Reading } from '../../types.ts'
 import { picture } from '../markdown.ts'
 import { joinParts, type PartBody } from '../parts.ts'
@@ -44,14 +44,12 @@ export async function readPdf(bytes: Buffer, name: string, reading: Reading): Pr
     await pdf.loadingTask.destroy()
   }
   if (scans.size > 0) {
-    let opened: ReturnType<typeof openPdf> | undefined
+    let opened: ReturnType<typeof loadPdf> | undefined
     const found = await reading
-      .recognise(bytes, [...scans.keys()], async (page) => {
-        for await (const [, png] of (await (opened ??= openPdf(bytes, name))).draw([page], scans.get(page) ?? 0))
-          return png
-        throw new Error('The page was not drawn.')
-      })
-      .finally(async () => (await opened)?.close())
+      .recognise(bytes, [...scans.keys()], async (page) =>
+        drawScan(await (opened ??= loadPdf(bytes, name)), page, scans.get(page) ?? 0),
+      )
+      .finally(async () => (await opened)?.loadingTask.destroy())
     for (const [at, page] of pages.entries()) if (scans.has(at + 1)) pages[at] = withRecognised(page, found.get(at + 1))
   }
   return joinParts(

@@ -38,9 +38,11 @@ export const asPgm = ({ pixels, width, height }: Grey): Buffer =>
 
 /** Rubs out the lines of tables. The engine takes a skewed grid for a picture, and drops the figures in it unsaid. */
 export function eraseRules({ pixels, width }: Grey): void {
-  const sample = pixels.filter((_, at) => at % 101 === 0).sort()
+  // A callback for each of four million pixels would take longer than all the rest.
+  const sample = Uint8Array.from({ length: Math.ceil(pixels.length / 101) }, (_, at) => pixels[at * 101] ?? 0).sort()
   const paper = sample[sample.length >> 1] ?? 255
-  const ink = pixels.map((value) => Number(value < paper * 0.75))
+  const ink = new Uint8Array(pixels.length)
+  for (let at = 0; at < ink.length; at++) if ((pixels[at] ?? paper) < paper * 0.75) ink[at] = 1
   const [across, down] = [runLengths(ink, 1), runLengths(ink, width)]
   const neighbours = [-width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1]
   for (let start = ink.indexOf(1); start !== -1; start = ink.indexOf(1, start)) {

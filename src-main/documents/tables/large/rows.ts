@@ -25,7 +25,7 @@ export interface Batch {
   delimiter: string
 }
 
-function* partsOf({ file, partBytes = 2 ** 18 }: CsvFile): Generator<Buffer> {
+function* partsOf({ file, partBytes = 2 ** 15 }: CsvFile): Generator<Buffer> {
   const descriptor = openSync(file, 'r')
   const part = Buffer.allocUnsafe(partBytes)
   try {
@@ -38,7 +38,7 @@ function* partsOf({ file, partBytes = 2 ** 18 }: CsvFile): Generator<Buffer> {
 
 /** The first part that is more than ASCII shows the encoding. */
 function encodingOfFile(csv: CsvFile): string {
-  for (const part of partsOf({ ...csv, partBytes: undefined })) {
+  for (const part of partsOf({ ...csv, partBytes: 2 ** 18 })) {
     if (part.includes(0)) return encodingOf(part, csv.name)
     if (isAscii(part)) continue
     const wholeLetters = part.subarray(0, part.findLastIndex((byte) => byte < 0x30) + 1)
@@ -50,7 +50,8 @@ function encodingOfFile(csv: CsvFile): string {
 /** The rows of a CSV file as `splitCsv` gives them, with only a few in memory at a time. */
 export function* batchesOf(csv: CsvFile): Generator<Batch> {
   const decoder = iconv.getDecoder(encodingOfFile(csv))
-  let [text, first, least] = ['', 1, 0]
+  // Small parts leave little for the garbage collector, but the first must be enough to show the delimiter.
+  let [text, first, least] = ['', 1, csv.partBytes ?? 2 ** 18]
   let known: string | undefined
   for (const part of partsOf(csv)) {
     text += decoder.write(part)
