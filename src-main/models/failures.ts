@@ -99,3 +99,5 @@ export function networkCause(error: unknown): string {
   const { code = '', message } = error as NodeJS.ErrnoException
   return NETWORK_CAUSES[code] ?? (message || code)
 }
+
+export const GARBLED: Failure = { kind: 'dropped', detail: 'a part of it was garbled' }

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { promisify } from 'node:util'
 import { gunzip } from 'node:zlib'
+import writeAtomically from 'write-file-atomic'
 import { MusterError } from '../contract/errors.ts'
 import { type LanguageCode, languageCode, type languageMethods, LANGUAGES } from '../contract/languages.ts'
 import type { Handlers } from '../contract/method.ts'
@@ -54,7 +55,7 @@ export function languagesFeature({
         return languageCode.options.map((code) => ({ code, name: LANGUAGES[code], added: added.includes(code) }))
       },
       async 'languages.add'({ code }) {
-        const [data, { default: writeAtomically }] = await Promise.all([download(code), import('write-file-atomic')])
+        const data = await download(code)
         await mkdir(languagesFolder(home), { recursive: true })
         await writeAtomically(fileOf(code), data)
       },

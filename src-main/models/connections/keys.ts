@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { mkdir, readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { AsyncEntry } from '@napi-rs/keyring'
+import writeFileAtomic from 'write-file-atomic'
 import type { Core } from '../../store/core.ts'
 
 /** Secrets by name, outside the database: in the OS keychain, or in owner-only files where there is none. */
@@ -46,7 +47,6 @@ export function createKeys({ home, env }: Pick<Core, 'home' | 'env'>): Keys {
     async set(name, value) {
       const kept = await inKeychain(name, (entry) => entry.setPassword(value).then(() => true))
       if (kept) return rm(fileOf(name), { force: true })
-      const { default: writeFileAtomic } = await import('write-file-atomic')
       await mkdir(folder, { recursive: true, mode: 0o700 })
       await writeFileAtomic(fileOf(name), value, { mode: 0o600 })
     },

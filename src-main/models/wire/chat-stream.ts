@@ -1,7 +1,7 @@
 import type { JSONObject } from '@ai-sdk/provider'
 import { createParser } from 'eventsource-parser'
 import { parseJson } from '../../net/http.ts'
-import { classify, type Failure } from '../failures.ts'
+import { classify, type Failure, GARBLED } from '../failures.ts'
 import type { Usage } from '../money/cost.ts'
 import { type CallDelta, joinCalls } from './chat-calls.ts'
 import { addDetails } from './reasoning-details.ts'
@@ -35,8 +35,6 @@ interface Chunk {
   } | null
   error?: unknown
 }
-
-export const GARBLED: Failure = { kind: 'dropped', detail: 'a part of it was garbled' }
 
 /** Gathers the stream that a server really sends into the one completion that the provider expects. */
 export class ChatStream {
