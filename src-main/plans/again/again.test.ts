@@ -318,3 +318,34 @@ test("a local-only project's content reaches no project that may use a hosted mo
   await call('projects.update', { projectId: second.id, localOnly: true })
   expect((await again(first.id, { note: 'Private' })).paid).toEqual(['read'])
 })
+
+test('a search that found nothing in the files of an earlier task runs again when they change', async () => {
+  const { run, again } = await setUp(({ task, turn, prompt, results }) => {
+    if (task === 'copy') {
+      const content = prompt.includes('overdue') ? 'It is overdue.' : 'It is paid.'
+      return turn === 0 ? useTool('files_write', { path: 'work/state.txt', content }) : 'The state is in its file.'
+    }
+    if (task === 'relay') return 'Passed on.'
+    return turn === 0 ? useTool('files_search', { query: 'overdue', path: 'work' }) : `Found: ${results[0]}`
+  })
+  const from = writeFiles(tempFolder(), { 'a.txt': 'paid' })
+  const plan = planOf({ copy: [], relay: ['copy'], find: { dependsOn: ['relay'], reuse: true } })
+  const first = await run({ plan, attachments: [join(from, 'a.txt')] })
+  const same = await again(first.id)
+  expect(same.paid).toEqual(['copy', 'relay'])
+  writeFiles(from, { 'a.txt': 'overdue' })
+  expect((await again(same.id)).read('find.md')).toContain('It is overdue.')
+})
+
+test.each([
+  ['run_js', { code: 'const today = new Date; today.getFullYear()' }, ['a']],
+  ['run_sql', { sql: `SELECT datetime() FROM "inputs/a.csv"` }, ['a']],
+  ['run_sql', { sql: `SELECT julianday() - julianday(due) FROM "inputs/a.csv"` }, ['a']],
+  ['run_sql', { sql: `SELECT strftime('%Y') FROM "inputs/a.csv"` }, ['a']],
+  ['run_sql', { sql: `SELECT strftime('%Y', due) FROM "inputs/a.csv"` }, []],
+])('a result that read the clock is not reused: %s %j', async (tool, input, paid) => {
+  const { run, again } = await setUp(({ turn }) => (turn === 0 ? useTool(tool, input) : 'Counted.'))
+  const from = writeFiles(tempFolder(), { 'a.csv': 'due,sum\n2030-01-01,5\n' })
+  const first = await run({ plan: planOf({ a: { reuse: true } }), attachments: [join(from, 'a.csv')] })
+  expect((await again(first.id)).paid).toEqual(paid)
+})

@@ -8,12 +8,20 @@ import { isUnder } from '../../workspace/paths.ts'
 import { stampSeen } from '../../workspace/reads.ts'
 import type { Workspace } from '../../workspace/types.ts'
 import { isLastRun } from '../format/expand.ts'
+import { reachable } from '../format/graph.ts'
 import type { PlanServices } from '../services.ts'
 import type { Footprint, TaskRow } from '../tables.ts'
 import { directDependencies } from '../tasks.ts'
 
 const EVERYWHERE = '.'
-const USES_CLOCK_OR_CHANCE = /Date\.now|Date\(\s*\)|Math\.random|'now'|current_(date|time)|\b(date|time|random)\(\s*\)/i
+const USES_CLOCK_OR_CHANCE = new RegExp(
+  [
+    String.raw`Date\.now|new Date\b(?!\s*\()|Temporal\.Now|Math\.random|['"]now['"]|current_(date|time)|randomblob`,
+    // Without a time to work on, these take the present.
+    String.raw`(?<![.\w])(date|time|datetime|julianday|unixepoch|random)\(\s*\)|strftime\(\s*'[^']*'\s*\)`,
+  ].join('|'),
+  'i',
+)
 const MOST_REMEMBERED = 50_000
 
 /** Many tasks may depend on the same files, which are hashed once while their stamps stay the same. */
@@ -56,6 +64,14 @@ function foldersOf(call: ToolCall): string[] {
   return /listFiles|catch/.test(field(call, 'code')) ? [EVERYWHERE] : []
 }
 
+/** The files that the tasks before this one wrote in these folders, which `folderHash` leaves out. */
+function workFilesIn({ store, workspace }: PlanServices, { projectId, key }: TaskRow, folders: string[]): string[] {
+  if (folders.length === 0) return []
+  return [...reachable([key], (later) => directDependencies(store, { projectId, key: later }))]
+    .flatMap((earlier) => workspace.writtenBy(projectId, earlier))
+    .filter((path) => folders.some((folder) => folder === EVERYWHERE || isUnder(path, folder.replace(/\/$/, ''))))
+}
+
 /** What the attempt that has just ended depends on. Null where that cannot be told. */
 export async function footprintOf(services: PlanServices, task: TaskRow, jobId: number): Promise<Footprint | null> {
   const { store, workspace } = services
@@ -73,7 +89,11 @@ export async function footprintOf(services: PlanServices, task: TaskRow, jobId: 
   // A picture in a document that it wrote was never read as such, but its path stands in the call.
   const said = calls.length > 0 ? JSON.stringify(calls) : ''
   const named = said ? (await workspace.list(projectId, 'inputs')).filter(({ path }) => said.includes(path)) : []
-  const sources = [...workspace.sources(projectId, key).map(({ source }) => source), ...named.map(({ path }) => path)]
+  const sources = [
+    ...workspace.sources(projectId, key).map(({ source }) => source),
+    ...named.map(({ path }) => path),
+    ...workFilesIn(services, task, calls.flatMap(foldersOf)),
+  ]
   const read = sources.filter((path) => !path.startsWith('/') && !wrote.includes(path))
   const hasChanged = (source: string): boolean =>
     ![undefined, workspace.stamp(projectId, source)].includes(stampSeen(store, { projectId, source, jobId }))
