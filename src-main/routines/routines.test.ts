@@ -249,3 +249,22 @@ test('bad choices are refused, and add nothing', async () => {
     await expect(call('routines.add', { projectId: first.id, ...choices })).rejects.toThrow(cause)
   expect(await call('routines.list', {})).toHaveLength(1)
 })
+
+test('a routine stays local only once its latest run is, though that run did not finish', async () => {
+  let fails = true
+  const script: Script = ({ prompt }) => (fails && prompt.includes('Secret') ? { status: 400, text: 'No.' } : 'Done.')
+  const { call, due, desk, server, routine } = await withRoutine({
+    schedule: 'daily at 9',
+    files: { 'a.txt': 'Open' },
+    script,
+  })
+  writeFiles(desk, { 'a.txt': 'Secret' })
+  pass(DAY)
+  const [failed] = await due()
+  await call('projects.update', { projectId: failed!.id, localOnly: true })
+  fails = false
+  pass(DAY)
+  const before = server.calls.length
+  expect([await due(), server.calls.length]).toEqual([[], before])
+  expect((await routine()).news?.text).toMatch(/could not start.*local/is)
+})

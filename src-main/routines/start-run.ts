@@ -35,9 +35,15 @@ export function findGenerator(store: Store, id: string): Generator {
   return generator
 }
 
-/** The run that the next one is made from. It is the last that finished, so that the user's corrections carry on. */
+/**
+ * The run that the next one is made from. It is the last that finished, so that the user's corrections carry on. A
+ * local-only run is never passed over for one that may use a hosted model.
+ */
 export function baseRun(store: Store, projectId: string): string {
-  return seriesOf(store, projectId).find(({ status }) => status === 'done')?.id ?? projectId
+  const runs = seriesOf(store, projectId)
+  const done = runs.findIndex(({ status }) => status === 'done')
+  const candidates = done === -1 ? runs : runs.slice(0, done + 1)
+  return (candidates.findLast(({ localOnly }) => localOnly) ?? runs[done])?.id ?? projectId
 }
 
 export function startRun(services: RoutineServices, routine: RoutineRow, start: Start): Promise<Project> {
