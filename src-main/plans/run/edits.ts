@@ -21,7 +21,7 @@ import { assertAtRest } from './pause.ts'
 import { makeReady, reconcile, setOutput } from './progress.ts'
 import { resetTask } from './rerun.ts'
 import { dropStage } from './stages.ts'
-import { dropAttempt, insertTask, restructure } from './structure.ts'
+import { dropAttempt, insertTask, removeAddedBy, restructure } from './structure.ts'
 import { moveProject, moveTask } from './transitions.ts'
 
 // The user's changes to a graph. Each runs inside `editPlan`, so a refused edit changes nothing.
@@ -57,7 +57,8 @@ export function editTask(services: PlanServices, edit: TaskEdit): void {
   )
   // An added task that the user wires up by hand becomes part of the plan.
   for (const other of graph) if (rewired.includes(other.key)) updateTask(store, other, { addedBy: null })
-  const changed = rewired.length > 0 || (instructions ?? task.instructions) !== task.instructions
+  const isReworded = (instructions ?? task.instructions) !== task.instructions
+  const changed = rewired.length > 0 || isReworded
   if (changed || [title, gate, model].some((value) => value !== undefined))
     ungroup(store, graph, [task.key, ...rewired])
 
@@ -83,7 +84,9 @@ export function editTask(services: PlanServices, edit: TaskEdit): void {
     else if (status === 'failed') moveTask(store, task, 'fail', { error: 'Marked as failed by you.' })
     else if (status === 'cancelled') moveTask(store, task, 'cancel')
   }
-  afterEdit(services, projectId, changed && !(moved && status === 'done') ? [task.key] : [])
+  const isOutdated = changed && !(moved && status === 'done')
+  if (isOutdated && isReworded) removeAddedBy(services, projectId, [task.key])
+  afterEdit(services, projectId, isOutdated ? [task.key] : [])
 }
 
 /** It holds for all copies of an `each` task, so that they stay one task that the next run's files fill again. */

@@ -57,25 +57,30 @@ export function storePlan(services: PlanServices, projectId: string, tasks: NewT
     const old = earlier.get(task.key)
     return old && redefine(services, old, position, task) ? task.key : []
   })
-  for (const task of earlier.values()) if (!planned.has(task.key)) removeTask(services, task)
-  // The tasks that a task has added stay for as long as it stays as it was. Each comes after its parent in the graph.
-  const kept = new Set([...planned].filter((key) => !changed.includes(key)))
-  const staying: GraphTask[] = []
-  for (const task of graph) {
-    if (task.addedBy === null) continue
-    if (kept.has(task.addedBy) && !planned.has(task.key)) {
-      staying.push(task)
-      kept.add(task.key)
-    } else removeTask(services, task)
-  }
+  const dropped = [...earlier.values()].filter(({ key }) => !planned.has(key))
+  for (const task of dropped) removeTask(services, task)
+  const taken = graph.filter(({ key, addedBy }) => addedBy !== null && planned.has(key))
+  for (const task of taken) removeTask(services, task)
+  removeAddedBy(services, projectId, [...changed, ...[...dropped, ...taken].map(({ key }) => key)])
+  const staying = loadGraph(store, projectId).filter(({ addedBy }) => addedBy !== null)
   const added = Map.groupBy(staying, ({ addedBy }) => addedBy)
   for (const [position, task] of tasks.entries())
     if (!earlier.has(task.key)) insertTask(store, projectId, position, task)
   for (const { key, dependsOn } of tasks) {
-    const own = kept.has(key) ? (added.get(key) ?? []) : []
+    const own = added.get(key) ?? []
     setDependencies(store, { projectId, key }, [...dependsOn, ...own.map((task) => task.key)])
   }
   restructure(services, projectId, changed)
+}
+
+/** The tasks that a task has added stay for as long as it stays as it was. Each comes after its parent in the graph. */
+export function removeAddedBy(services: PlanServices, projectId: string, keys: string[]): void {
+  const parents = new Set(keys)
+  for (const task of loadGraph(services.store, projectId)) {
+    if (task.addedBy === null || !parents.has(task.addedBy)) continue
+    parents.add(task.key)
+    removeTask(services, task)
+  }
 }
 
 /** Stores a task's new definition, and tells whether its work has to be done again. */

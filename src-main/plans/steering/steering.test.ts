@@ -4,7 +4,7 @@ import { type ModelCall, PASSED, type Script, useTool } from '../../../tests/sup
 import { planOf } from '../../../tests/support/plans.ts'
 
 /** Starts a plan, and holds the first call for which `holds` is true until `finish` is called. */
-async function held(plan: object, holds: (call: ModelCall) => boolean, script: Script, options = {}) {
+async function held(plan: object | undefined, holds: (call: ModelCall) => boolean, script: Script, options = {}) {
   const [reached, released] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()]
   const muster = await testEngine(async (call) => {
     if (holds(call)) {
@@ -132,4 +132,48 @@ test('a failed added task blocks its task, and Continue goes on without adding i
   await call('projects.continue', { projectId })
   expect((await settled(projectId)).statuses).toEqual({ top: 'done', acme: 'done' })
   expect(server.calls.filter(({ task }) => task === 'top')).toHaveLength(2)
+})
+
+test('a note reaches the planner at work, and the tasks after it', async () => {
+  const { call, projectId, finish, server } = await held(
+    undefined,
+    ({ kind }) => kind === 'plan',
+    ({ kind, last }) =>
+      kind === 'plan' ? JSON.stringify(planOf({ [last.includes('Norway') ? 'no' : 'all']: [] })) : 'Text.',
+    { brief: 'Size the market.' },
+  )
+  await call('projects.steer', { projectId, text: 'Only Norway.' })
+  expect((await finish()).statuses).toEqual({ no: 'done' })
+  expect(server.calls.at(-1)!.prompt).toContain('Only Norway.')
+})
+
+test.each([
+  ['keeps them with their task', { top: [], end: ['top'] }, ['acme', 'end', 'top'], 1],
+  ['adds them anew when their task changes', { top: { instructions: 'Look again.' } }, ['acme', 'top'], 2],
+  ['drops them with their task', { end: [] }, ['end'], 1],
+])('revising a plan that has added tasks %s', async (_, revised, keys, paid) => {
+  const { run, call, settled, server } = await testEngine(({ kind, task, turn }) => {
+    if (kind === 'plan') return JSON.stringify(planOf(revised))
+    return task === 'top' && turn === 0 ? adding('Acme') : `Text of ${task}.`
+  })
+  const { projectId } = await run({ plan: planOf({ top: [] }) })
+  await call('plans.revise', { projectId, request: 'Change it.' })
+  await settled(projectId)
+  await call('projects.start', { projectId })
+  const { tasks, outcome, outputs } = await settled(projectId)
+  expect([Object.keys(tasks).sort(), outcome, outputs.length]).toEqual([keys, 'done', 1])
+  expect(server.calls.filter(({ task }) => task === 'Acme')).toHaveLength(paid)
+})
+
+test('a task with new instructions does not build on the tasks that its last attempt added', async () => {
+  let name = 'Acme'
+  const { run, call, settled, server } = await testEngine(({ task, turn }) =>
+    task === 'top' && turn === 0 ? adding(name) : `Text of ${task}.`,
+  )
+  const { projectId } = await run({ plan: planOf({ top: [] }) })
+  name = 'Bolt'
+  await call('tasks.update', { projectId, key: 'top', instructions: 'Only the Swedish ones.' })
+  await call('projects.continue', { projectId, stale: true })
+  expect((await settled(projectId)).statuses).toEqual({ top: 'done', bolt: 'done' })
+  expect(server.calls.at(-1)!.prompt).not.toContain('Text of Acme')
 })
