@@ -9,14 +9,17 @@ import type { Figure } from '../figure.ts'
 
 // Plants wrong figures in cited reports, one at a time, and counts what the figure check finds.
 // `BENCH_HOMES` names data folders whose outputs are used in place of the fixtures, and `BENCH_LIST=1` lists each error.
+// Real reports cite few of their figures one by one, so there every line is planted in, and not only the cited ones.
 
 const REPORTS = join(import.meta.dirname, '../fixtures/reports')
-const ROUNDS = 3
+const homes = process.env.BENCH_HOMES?.split(delimiter)
+const ROUNDS = homes ? 1 : 3
 const random = seededRandom(Number(process.env.MUSTER_TEST_SEED ?? 1))
 const tally = { right: 0, listed: 0, sentBack: 0, planted: 0, found: 0, mismatched: 0 }
 
 /** It shares no code with the check, so a figure that the check overlooks counts against it. */
 const AMOUNT = /(?<![\w.,^§]|(?:clause|section|year|§|pp?\.) )(?!(?:19|20)\d\d\b|\d+\. |95% CI)\d+(?:[.,]\d+)*/gi
+const MARKUP = /^---\n[^]*?\n---\n|```[^]*?```|\{[^{}\n]*\}/g
 const CITATION = /\[\^[^\]]+\]|[\w-]+\.(?:txt|csv|pdf|docx|xlsx)[^"|]*"[^"]*"/g
 
 /** The slips that a writer makes: another digit, two digits swapped, a digit too many, or one too few. */
@@ -34,9 +37,10 @@ function slip(number: string): string {
 }
 
 function* plantings(text: string): Generator<{ text: string; right: string; wrong: string; line: string }> {
-  for (const { 0: line, index: start } of text.matchAll(/^(?!\[\^).+/gm)) {
+  const prose = text.replaceAll(MARKUP, (markup) => markup.replaceAll(/./g, ' '))
+  for (const { 0: line, index: start } of prose.matchAll(/^(?!\[\^|Sources?:).+/gm)) {
     const blanked = line.replaceAll(CITATION, ({ length }) => ' '.repeat(length))
-    for (const { 0: right, index } of blanked === line ? [] : blanked.matchAll(AMOUNT)) {
+    for (const { 0: right, index } of blanked === line && !homes ? [] : blanked.matchAll(AMOUNT)) {
       for (let round = 0; round < ROUNDS; round++) {
         const [wrong, at] = [slip(right), start + index]
         const around = line.slice(Math.max(0, index - 30), index + 30)
@@ -53,7 +57,7 @@ async function tryOutputs({ call }: Engine): Promise<void> {
   for (const { id: projectId } of await call('projects.list', {})) {
     for (const { path } of await call('outputs.list', { projectId })) {
       const right = await call('outputs.figures', { projectId, path })
-      const text = right.some(({ verdict }) => verdict === 'cited') && (await call('files.text', { projectId, path }))
+      const text = right.length > 0 && (await call('files.text', { projectId, path }))
       if (!text) continue
       tally.right += right.length
       for (const { figure, verdict, sentence, instead } of flagged(right)) {
@@ -105,7 +109,6 @@ async function tryFixtures(): Promise<void> {
 }
 
 export async function measure(): Promise<Figure[]> {
-  const homes = process.env.BENCH_HOMES?.split(delimiter)
   for (const home of homes ?? []) {
     const engine = await openEngine({ home, runs: 'none', env: { MUSTER_KEYS: 'file' } })
     await tryOutputs(engine).finally(() => engine.close())

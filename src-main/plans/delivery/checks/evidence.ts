@@ -51,13 +51,13 @@ export function gatherEvidence(
 ): Evidence {
   const told = once(() => {
     const { brief, instructions } = readBrief(store, projectId)
-    const directions = [
-      ...rememberedTexts(store, projectId),
-      ...listDirections(store, projectId).map(({ text }) => text),
-    ]
+    const said = listDirections(store, projectId)
+    const textsOf = (isCarried: boolean): string[] =>
+      said.flatMap(({ carried = false, text }) => (carried === isCarried ? text : []))
     return {
-      brief: `${brief}\n${instructions}`,
-      directions,
+      // A figure from an earlier run does not stand above this run's files.
+      brief: [brief, instructions, ...textsOf(true)].join('\n'),
+      directions: [...rememberedTexts(store, projectId), ...textsOf(false)],
       calculations: new Map(listCalculations(store, projectId).map((made) => [made.number, made])),
     }
   })

@@ -38,9 +38,11 @@ export async function figuresOf(markdown: string, evidence: Evidence): Promise<C
 
 function describe(finding: Finding): CheckedFigure {
   const { claim, figure, verdict } = finding
-  const instead = verdict === 'mismatch' ? `${finding.proof.text} gives ${finding.rival.text}` : null
+  const instead = verdict === 'mismatch' ? `${finding.proof.text} gives ${withTrend(finding.rival)}` : null
   return { figure: figure.text, verdict, sentence: around(claim, figure), instead }
 }
+
+const withTrend = ({ text, trend }: Finding['figure']): string => (trend ? `a ${trend} of ${text}` : text)
 
 function around({ text, table }: Claim, { start, end }: Finding['figure']): string {
   const [from, to] = [Math.max(0, start - SIDE), end + SIDE]

@@ -20,9 +20,13 @@ function roundsTo({ value, step, digits, isRough }: Figure, exact: number): bool
   return gap <= (isCoarse ? Math.max(0.5, value * 0.01) : step / 2) * (1 + 1e-9)
 }
 
+/** One is a rise and the other a fall. */
+export const isReversed = (a: Figure, b: Figure): boolean => !!a.trend && !!b.trend && a.trend !== b.trend
+
 /** Whether a document's figure says what a source's does, allowing for rounding, units and decimal marks. */
 export function agrees(figure: Figure, source: Figure): boolean {
   const [own, other] = [figure.unit, source.unit]
+  if (isReversed(figure, source)) return false
   if (own && other) {
     if (own.kind !== other.kind || (own.currency && other.currency && own.currency !== other.currency)) return false
     const exact = baseOf(source) / own.factor
@@ -47,8 +51,19 @@ export function isAmong(figure: Figure, sources: Figure[]): boolean {
   const isTelling = figure.digits >= TELLING_DIGITS
   return sources.some((source) => {
     const isAlike = isSameKind(figure, source) && (figure.unit !== undefined || figure.value === source.value)
-    return (isTelling || isAlike || (figure.value >= 1000 && figure.value === source.value)) && agrees(figure, source)
+    return (
+      (isTelling || isAlike || (figure.value >= (figure.unit ? 1000 : 100) && figure.value === source.value)) &&
+      agrees(figure, source)
+    )
   })
+}
+
+/** Whether a figure is a rounding of a bare number that a calculation printed. A share may be printed as a fraction. */
+export function isPrinted(figure: Figure, printed: Figure[]): boolean {
+  if (figure.digits < 2) return false
+  return printed.some(
+    ({ value, step }) => roundsTo(figure, value) || (isPercent(figure) && step < 0.1 && roundsTo(figure, value * 100)),
+  )
 }
 
 /** Whether a figure could be a wrong copy of the source's: of its kind, and near it or off by a power of ten. */

@@ -5,6 +5,7 @@ import { tempFolder } from '../../../../../tests/support/core.ts'
 import { testEngine } from '../../../../../tests/support/engine.ts'
 import { PASSED, useTool } from '../../../../../tests/support/model-server.ts'
 import { planOf, seededRandom } from '../../../../../tests/support/plans.ts'
+import { writeFiles } from '../../../../../tests/support/team-files.ts'
 import { findClaims } from './claims.ts'
 import { agrees } from './compare.ts'
 import { findFigures } from './find-figures.ts'
@@ -79,4 +80,67 @@ test('a wrong figure goes back to its task, and the receipt shows the calculatio
     before: 'Holidays carry ',
     marked: 'a surcharge of 9%',
   })
+})
+
+/** Runs one tool call, and gives a function that tells the verdicts on a sentence with one footnote. */
+async function afterCall(tool: string, input: object) {
+  const from = writeFiles(tempFolder(), {
+    'sales.csv': 'region,sum\nNorth,1200.5\nNorth,779.5\nSouth,310\n',
+    'memo.txt': 'Sales fell by 12% in May. The margin moved by -3.5%. The surcharge is 9%.',
+  })
+  const muster = await testEngine(({ turn }) =>
+    turn === 0 ? useTool(tool, input) : 'It is 2,290.[^1]\n\n[^1]: Calculation 1',
+  )
+  const attachments = ['sales.csv', 'memo.txt'].map((name) => join(from, name))
+  const { projectId } = await muster.run({ plan: planOf({ a: [] }), attachments })
+  async function verdicts(sentence: string, note = 'Calculation 1', id = projectId) {
+    const text = `${sentence}[^1]\n\n[^1]: ${note}`
+    return (await muster.call('outputs.figures', { projectId: id, path: 'a.md', text })).map(({ verdict }) => verdict)
+  }
+  return { ...muster, projectId, verdicts }
+}
+
+test('a query is cited like a script, also for a sum that looks like a year', async () => {
+  const sql = 'SELECT region, sum(sum) FROM "inputs/sales.csv" GROUP BY 1'
+  const { verdicts, call, projectId } = await afterCall('run_sql', { sql })
+  expect(await verdicts('North sold €1,980 and South €310.')).toEqual(['cited', 'cited'])
+  expect(await verdicts('North sold €1,890.')).toEqual(['mismatch'])
+  expect((await call('outputs.receipt', { projectId, path: 'a.md' })).calculations).toMatchObject([
+    { language: 'sql', code: sql, inputs: ['inputs/sales.csv'] },
+  ])
+})
+
+test('numbers that a script prints side by side are read one by one', async () => {
+  const code = 'console.log(120, 450); console.log("fee", 4250, "days", 30, "year", 7315)'
+  const { verdicts } = await afterCall('run_js', { code })
+  expect(await verdicts('It costs £120, £450, £4,250 or £7,315.')).toEqual(Array(4).fill('cited'))
+})
+
+test('a rise does not pass for a fall', async () => {
+  const { verdicts } = await afterCall('run_js', { code: '2290' })
+  for (const [sentence, quote, verdict] of [
+    ['Sales rose by 12%.', 'Sales fell by 12%', 'mismatch'],
+    ['Sales: +12%.', 'Sales fell by 12%', 'mismatch'],
+    ['The margin is up 3.5%.', 'moved by -3.5%', 'mismatch'],
+    ['Sales were down 12%.', 'Sales fell by 12%', 'cited'],
+    ['The margin saw a drop of 3.5%.', 'moved by -3.5%', 'cited'],
+    ['May - 12% fewer sales.', 'Sales fell by 12%', 'cited'],
+  ] as const)
+    expect([sentence, await verdicts(sentence, `memo.txt: "${quote}"`)]).toEqual([sentence, [verdict]])
+})
+
+test("a figure from an earlier run's correction does not overrule this run's file", async () => {
+  const { verdicts, call, settled, projectId } = await afterCall('run_js', { code: '2290' })
+  await call('outputs.revise', { projectId, path: 'a.md', request: 'The surcharge is 19%.' })
+  await settled(projectId)
+  const claim = ['The surcharge is 19%.', 'memo.txt: "The surcharge is 9%"'] as const
+  expect(await verdicts(...claim)).toEqual(['supported'])
+  const next = await settled((await call('projects.again', { projectId })).id)
+  expect(await verdicts(...claim, next.id)).toEqual(['mismatch'])
+})
+
+test('a rounded result of a calculation has a source, also where no footnote cites it', async () => {
+  const { verdicts } = await afterCall('run_js', { code: 'console.log(8.87719, 0.155138, "29.49", 500)' })
+  const sentence = 'Cash lasts 8.9 months, sales grew 16% and it costs €29, not €47.'
+  expect(await verdicts(sentence, 'A remark')).toEqual(['supported', 'supported', 'supported', 'unsourced'])
 })

@@ -17,6 +17,8 @@ export interface Figure {
   unit: Unit | undefined
   /** It follows a word such as "about" or "over". */
   isRough: boolean
+  /** Which way a percentage goes, where its sign or the word before it tells. */
+  trend?: 'rise' | 'fall'
 }
 
 const countOn = (words: string, first: number, step = 1): [string, number][] =>
@@ -50,6 +52,13 @@ const NO_FIGURE = new RegExp(
 )
 const ROUGH =
   /(?:[~≈<>≤≥]|\b(?:about|around|roughly|approx\w*\.?|nearly|almost|some|over|under|above|below|(?:more|less|fewer) than|close to|circa|ca?\.|rund|etwa|knapp|gut|fast|environ|près de|unos|casi)|über) ?$/i
+const change = (sign: string, words: string): RegExp =>
+  new RegExp(
+    String.raw`(?:(?:^|[|(:] ?|\p{L} )${sign}|\b(?:${words}) (?:(?:by|of|um) )?(?:about |around |nearly )?)$`,
+    'iu',
+  )
+const RISE = change('\\+', 'up|rose|rise[ns]?|gr[eo]w[ns]?|growth|increase[ds]?|stieg(?:en)?')
+const FALL = change('[-−]', 'down|fell|fall(?:s|en)?|drop(?:s|ped)?|decline[ds]?|decrease[ds]?|shrank|sank(?:en)?')
 const RANGE = /^ ?(?:[-–—]|to|and|bis) ?$/
 
 /** The decimal mark that a text proves by its numbers. */
@@ -74,20 +83,46 @@ export function findFigures(written: string, mark = markOf(written)): Figure[] {
     const [digits, other] = readings(number, mark)
     const isYear = /^(?:19|20)\d\d$/.test(number) && !unit
     if (digits === undefined || isCode || isYear || (/^\D/.test(number) && !unit && scale === 1)) return []
-    const [whole = '', decimals = ''] = digits.split('.')
-    const zeros = decimals ? 0 : whole.length - whole.replace(/(?<=\d)0+$/, '').length
+    const before = text.slice(Math.max(0, own.from - 40), own.from)
     return {
+      ...measure(digits, scale),
       text: text.slice(own.from, own.to),
       start,
       end,
-      value: Number(digits) * scale,
       otherValue: other === undefined ? undefined : Number(other) * scale,
-      step: 10 ** (zeros - decimals.length) * scale,
-      digits: (whole + decimals).replace(/^0+/, '').length - zeros,
       unit,
-      isRough: ROUGH.test(text.slice(Math.max(0, own.from - 16), own.from)),
+      isRough: ROUGH.test(before),
+      trend: unit?.kind === 'percent' ? trendOf(before) : undefined,
     }
   })
+}
+
+/** A number with a decimal point, of which nothing else is known. */
+export function bareFigure(text: string): Figure {
+  return {
+    ...measure(text, 1),
+    text,
+    start: 0,
+    end: text.length,
+    otherValue: undefined,
+    unit: undefined,
+    isRough: false,
+  }
+}
+
+function measure(number: string, scale: number): Pick<Figure, 'value' | 'step' | 'digits'> {
+  const [whole = '', decimals = ''] = number.split('.')
+  const zeros = decimals ? 0 : whole.length - whole.replace(/(?<=\d)0+$/, '').length
+  return {
+    value: Number(number) * scale,
+    step: 10 ** (zeros - decimals.length) * scale,
+    digits: (whole + decimals).replace(/^0+/, '').length - zeros,
+  }
+}
+
+function trendOf(before: string): Figure['trend'] {
+  if (RISE.test(before)) return 'rise'
+  return FALL.test(before) ? 'fall' : undefined
 }
 
 /** The number's digits under the likelier decimal mark, and then under the other one if it is in doubt. */

@@ -6,21 +6,30 @@ import type { Evidence } from '../evidence.ts'
 import { calculationsIn, quotesIn } from '../find-citations.ts'
 import { visibleText } from '../markdown.ts'
 import { type CitedPlace, citedPlace } from '../quotes.ts'
-import { type Figure, findFigures, markOf } from './find-figures.ts'
+import { bareFigure, type Figure, findFigures, markOf } from './find-figures.ts'
 import type { Grounds, Proof } from './judge.ts'
 
 /** How many characters on each side of a quote count as its passage. */
 const PASSAGE = 1500
 /** Figures are sorted into bins by their leading digits, so that a long source is not searched for each figure. */
 const BINS = 100
+/** Among more numbers than this, any short figure would stand by chance. */
+const MOST_PRINTED = 400
 
 const binOf = ({ value }: Figure): number => Math.floor((((Math.log10(value) % 1) + 1) % 1) * BINS)
 
-/** In a program's output a comma parts two numbers, and a point is the decimal mark unless the code has formatted it. */
-const figuresOfResult = (result: string): Figure[] => [
-  ...findFigures(result.replaceAll(',', ', '), '.'),
-  ...findFigures(result).filter(({ text }) => /\d,\d|\d\.\d+\.\d/.test(text)),
-]
+/** A number that a program has printed: no part of a name, a date, a time or a formatted amount. */
+const PRINTED = /(?<![\w.]|\d[-/:])\d+(?:\.\d+)?(?!\w|[-/:.]\d)/g
+
+/**
+ * In a program's output a comma or a space parts two numbers, and the word beside a number is seldom its unit. So each
+ * number counts bare, and also as prose would be read, in case the code has formatted it.
+ */
+function figuresOfResult(result: string): Figure[] {
+  const bare = (result.match(PRINTED) ?? []).map(bareFigure)
+  const formatted = findFigures(result).filter(({ text }) => /\D/.test(text.replace('.', '')))
+  return [...bare, ...formatted]
+}
 
 /** What all of a project's outputs are compared with. */
 export async function sharedGrounds({ told, readTexts }: Evidence): Promise<Omit<Grounds, 'proofsOf'>> {
@@ -35,6 +44,7 @@ export async function sharedGrounds({ told, readTexts }: Evidence): Promise<Omit
   return {
     directions: directions.flatMap((text) => findFigures(text)),
     brief: findFigures(brief),
+    printed: computed.filter(({ unit }) => !unit).slice(-MOST_PRINTED),
     read: (figure) => [BINS - 1, 0, 1].flatMap((offset) => bins.get((binOf(figure) + offset) % BINS) ?? []),
   }
 }

@@ -1,5 +1,16 @@
 import type { Claim } from './claims.ts'
-import { agrees, follows, isAmong, isPerPeriod, isSameKind, isSlipOf, resembles, TELLING_DIGITS } from './compare.ts'
+import {
+  agrees,
+  follows,
+  isAmong,
+  isPerPeriod,
+  isPrinted,
+  isReversed,
+  isSameKind,
+  isSlipOf,
+  resembles,
+  TELLING_DIGITS,
+} from './compare.ts'
 import { type Figure, findFigures, markOf } from './find-figures.ts'
 
 /** What one citation gives as proof. */
@@ -18,6 +29,8 @@ export interface Grounds {
   /** What the user has said since the brief, which stands above any source. */
   directions: Figure[]
   brief: Figure[]
+  /** The numbers that the latest calculations printed. */
+  printed: Figure[]
   /** Those with about the same digits, out of all that the tasks have read and calculated. */
   read: (figure: Figure) => Figure[]
 }
@@ -86,6 +99,8 @@ function judge(figure: Figure, reading: Reading, context: Context): Finding {
   const isStated = isAmong(figure, context.directions) || beside.some((one) => agrees(figure, one))
   if (isStated) return found('supported')
   const conflict = conflictOf(figure, reading)
+  if (conflict?.proof.kind === 'quote' && conflict.rival.value === figure.value && isReversed(figure, conflict.rival))
+    return { claim, figure, verdict: 'mismatch', ...conflict }
   if (isWorkedOut(figure, reading, context, conflict)) return found('supported')
 
   const nearby = proofs.flatMap((proof) => proof.nearby)
@@ -98,7 +113,8 @@ function judge(figure: Figure, reading: Reading, context: Context): Finding {
   const read = context.read(figure)
   const isExact = figure.digits >= TELLING_DIGITS && read.some(({ value }) => value === figure.value)
   if (isAmong(figure, read)) return found(conflict && !isExact ? 'unsourced' : 'supported')
-  return conflict ? { claim, figure, verdict: 'mismatch', ...conflict } : found('unsourced')
+  if (conflict) return { claim, figure, verdict: 'mismatch', ...conflict }
+  return found(isPrinted(figure, context.printed) ? 'supported' : 'unsourced')
 }
 
 /**
