@@ -69,7 +69,9 @@ function workFilesIn({ store, workspace }: PlanServices, { projectId, key }: Tas
   if (folders.length === 0) return []
   return [...reachable([key], (later) => directDependencies(store, { projectId, key: later }))]
     .flatMap((earlier) => workspace.writtenBy(projectId, earlier))
-    .filter((path) => folders.some((folder) => folder === EVERYWHERE || isUnder(path, folder.replace(/\/$/, ''))))
+    .filter((path) =>
+      folders.some((folder) => folder === EVERYWHERE || path.startsWith(posix.join(folder, '/')) || path === folder),
+    )
 }
 
 /** What the attempt that has just ended depends on. Null where that cannot be told. */
