@@ -70,6 +70,9 @@ test.skipIf(!hasSandbox).each([
   await call('projects.start', { projectId })
   expect(await settled(projectId)).toMatchObject({ ...ending, tasks: { fix: { attempts: 1 } } })
   expect(server.calls[2]!.last).toMatch(/^The tests fail[^]*AssertionError/)
+  expect(server.calls.find(({ kind }) => kind === 'review')!.prompt).toMatch(
+    mended === 'a + b' ? /<test_output>\n1 test passed/ : /<test_output>[^]*AssertionError/,
+  )
   const { folder, problem } = await settled(projectId)
   writeFileSync(join(folder, 'fix.md'), 'An edit of the note does not mend the tests.')
   expect((await settled(projectId)).problem).toBe(problem)

@@ -19,7 +19,7 @@ export async function readConventions({ workspace }: ToolServices, projectId: st
 
 export function repoGuidance(testCommand: string | null, conventions: string | null): string {
   const tests = testCommand
-    ? ` Muster itself runs \`${testCommand}\` after each change and reports the real result.`
+    ? ` Muster itself runs \`${testCommand}\` only after your final reply, if the code has changed, and reports the real result. Until then, no test has run unless you ran it.`
     : ''
   const clone = `A clone of the user's git repository is in repo/. Change the code there; the user gets the difference as a branch, so there is no need to commit. Commands start in the project's folder: begin them with \`cd repo\`.${tests}`
   return conventions ? `${clone}\n\n${conventions}` : clone

@@ -36,7 +36,10 @@ export function setTestCommand(store: Store, projectId: string, command: string 
     const before = testCommand(store, projectId)
     if (before !== null) revokeGrant(store, projectId, PREFIX + before)
     if (command !== null)
-      addGrant(store, projectId, { key: PREFIX + command, label: `Run ${command} after each change to the code` })
+      addGrant(store, projectId, {
+        key: PREFIX + command,
+        label: `Run ${command} when an agent has finished changing the code`,
+      })
     store.changed('repo', projectId)
   })
 }

@@ -46,7 +46,7 @@ export function TestResult({ projectId, repo, disabled }: Props): ReactNode {
       >
         <Field
           label="Test command"
-          hint="Muster runs it in the sandbox after each change, and shows the real result here."
+          hint="Muster runs it in the sandbox when an agent has finished changing the code, and shows the real result here."
         >
           <div className="flex flex-wrap gap-2">
             <Input

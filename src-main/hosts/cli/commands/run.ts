@@ -64,7 +64,7 @@ export function addRunCommands(program: Command): void {
     .option('--plan-only', 'stop at the plan; "continue" starts it')
     .option('--repo <dir>', 'work in a clone of this git repository', path)
     .option('--uncommitted', "include the repository's uncommitted changes")
-    .option('--test <command>', "the repository's tests, which Muster runs after each change")
+    .option('--test <command>', "the repository's tests, which Muster runs when an agent has finished")
     .option('--out <dir>', OUT_HELP, path)
     .action(action('own', run))
   program
