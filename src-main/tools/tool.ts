@@ -75,6 +75,8 @@ export interface Tool<Input = never> {
   needsSight?: boolean
   /** A form of the tool that only reads. It stands in where the job may not write, and for a call that it `suffices` for. */
   reading?: { tool: Tool; suffices: (input: Input) => boolean }
+  /** The tool that a call is passed on to. That tool's effect, approvals and grants then hold in place of this one's. */
+  forwards?: (input: Input) => { tool: Tool; input: unknown } | undefined
   /** Whether making this `outside` call twice does nothing twice beyond the project, so that it runs anew: its old result may be stale. */
   harmlessTwice?: (input: Input, context: ToolContext) => boolean
   /** A sentence in the past tense, for the trace. */

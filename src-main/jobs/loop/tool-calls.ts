@@ -33,6 +33,8 @@ function checkCall(tools: Tool[], call: ToolCall): { tool: Tool; input: never } 
   }
   const parsed = tool.input.safeParse(call.input)
   const input = parsed.data as never
+  const target = parsed.success && tool.forwards?.(input)
+  if (target) return checkCall([target.tool], { ...call, name: target.tool.name, input: target.input })
   if (parsed.success) return { tool: tool.reading?.suffices(input) ? tool.reading.tool : tool, input }
   return { problem: `The arguments of ${call.name} are not valid: ${describeIssues(parsed.error)}.` }
 }

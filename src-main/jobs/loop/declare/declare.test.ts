@@ -56,3 +56,19 @@ test('an agent with many tools finds the one that it needs, which still asks for
   expect(found).toHaveLength(5)
   expect(JSON.parse(found[0]!)).toMatchObject({ name, inputSchema: { properties: { url: {} } } })
 })
+
+test('an approval that is remembered for one found tool does not cover another', async () => {
+  const { run, call, settled } = await engineOn('Anthropic', ({ turn }) =>
+    turn < 3 ? useTool('tools_call', { name: `mcp__s__t${Math.floor(turn / 2)}`, arguments: { id: turn } }) : 'Done.',
+  )
+  await call('mcp.add', { json: JSON.stringify({ s: { command: process.execPath, args: ['-e', MANY] } }) })
+  for (const tool of ['t0', 't1']) await call('mcp.trust', { name: 's', tool, trusted: true })
+  const { projectId } = await run({ plan: planOf({ a: { skills: ['mcp:s'] } }), start: false })
+  const [chat] = await call('chats.list', { projectId })
+  await call('chats.update', { chatId: chat!.id, policy: 'changes' })
+  await call('projects.start', { projectId })
+  const [first] = (await settled(projectId)).signals
+  expect(first!.detail.call).toMatchObject({ input: { name: 'mcp__s__t0' } })
+  await call('signals.answer', { signalId: first!.id, action: 'approve', remember: true })
+  expect((await settled(projectId)).signals).toMatchObject([{ question: expect.stringContaining('t1 of s') }])
+})

@@ -43,12 +43,6 @@ export function withFindableTools(tools: Tool[], contextTokens: number): Tool[] 
   const bytes = findable.reduce((sum, tool) => sum + declareTool(tool).size, 0)
   if (findable.length <= MOST_DECLARED && bytes <= roomBytes) return tools
 
-  const named = (name: string): Tool | undefined => findable.find((tool) => tool.name === name)
-  function get(name: string): Tool {
-    const tool = named(name)
-    if (!tool) throw new MusterError('not_found', `There is no tool "${name}".`, 'Look for it with tools_find.')
-    return tool
-  }
   // The servers take turns, so that a list that is cut short still shows each of them.
   const servers = Map.groupBy(findable, ({ name }) => name.split('__')[1])
   const names = [...servers.values()]
@@ -76,11 +70,16 @@ export function withFindableTools(tools: Tool[], contextTokens: number): Tool[] 
       name: 'tools_call',
       description: 'Call a tool that tools_find has given.',
       input: z.object({ name: z.string(), arguments: z.record(z.string(), z.unknown()).default({}) }),
-      effect: 'outside',
-      harmlessTwice: (call, context) => get(call.name).harmlessTwice?.(call.arguments as never, context) ?? false,
-      describe: (call) => named(call.name)?.describe(call.arguments as never) ?? `Tried to use ${call.name}`,
-      approval: (call, context) => get(call.name).approval?.(call.arguments as never, context),
-      run: (call, context) => get(call.name).run(call.arguments as never, context),
+      forwards(call) {
+        const tool = findable.find(({ name }) => name === call.name)
+        return tool && { tool, input: call.arguments }
+      },
+      // The rest is reached only by a call that names no tool.
+      effect: 'read',
+      describe: ({ name }) => `Tried to use ${name}`,
+      run({ name }) {
+        throw new MusterError('not_found', `There is no tool "${name}".`, 'Look for it with tools_find.')
+      },
     }),
   ]
 }
