@@ -45,7 +45,7 @@ export async function startSignInServer() {
       return void response.writeHead(302, { location }).end()
     }
     if (pathname === '/tokens') {
-      if (state.isDown) return json({ error: 'server_error' }, 500)
+      if (state.isDown) return json({ error: 'server_error', error_description: await text(request) }, 500)
       const form = new URLSearchParams(await text(request))
       const challenge = createHash('sha256')
         .update(form.get('code_verifier') ?? '')

@@ -109,7 +109,7 @@ export function connect(services: ToolServices, server: Server, config: ServerCo
   /** A key in the configuration comes before any sign-in. */
   function signedInFetch(): FetchLike | undefined {
     if (!('url' in config) || new Headers(config.headers).has('authorization')) return undefined
-    const fetch = fetchSignedIn(services, server, config.url, (token) => secrets.add(token))
+    const fetch = fetchSignedIn(services, server, config.url, (secret) => secrets.add(secret))
     return (url, init) =>
       fetch(url, init).catch((error: unknown) => {
         if (error instanceof SignInNeeded) refusal = error

@@ -35,7 +35,10 @@ test('a sign-in checks its state, stays out of the database, is renewed once for
 
   state.access.clear()
   state.isDown = true
-  expect(await methods['mcp.refresh']({ name })).toMatchObject({ signIn: 'done', problem: expect.any(String) })
+  expect(await methods['mcp.refresh']({ name })).toMatchObject({
+    signIn: 'done',
+    problem: expect.stringContaining('refresh_token=[hidden]'),
+  })
   state.isDown = false
   expect(await methods['mcp.refresh']({ name })).toMatchObject({ signIn: 'done', problem: null })
   await methods['mcp.signOut']({ name })

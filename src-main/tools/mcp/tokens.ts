@@ -85,20 +85,22 @@ async function renew(
   }
 }
 
-/** The `fetch` of one connection. It adds the sign-in's token, and renews one that is refused. */
+/** The `fetch` of one connection. It adds the sign-in's token, and renews one that is refused. `onSecret` gets what errors must not repeat. */
 export function fetchSignedIn(
   services: ToolServices,
   { name, configRef }: { name: string; configRef: string },
   serverUrl: string,
-  onToken: (token: string) => void,
+  onSecret: (secret: string) => void,
 ): FetchLike {
   let current = readSession(services.keys, configRef)
   return async (url, init) => {
     function send(session: Session | undefined): Promise<Response> {
       const headers = new Headers(init?.headers)
       if (session) {
-        onToken(session.tokens.access_token)
-        headers.set('authorization', `Bearer ${session.tokens.access_token}`)
+        const { tokens, client } = session
+        for (const secret of [tokens.access_token, tokens.refresh_token, client.client_secret])
+          if (secret) onSecret(secret)
+        headers.set('authorization', `Bearer ${tokens.access_token}`)
       }
       return fetchThrough(services.http)(url, { ...init, headers })
     }
