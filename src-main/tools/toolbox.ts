@@ -1,5 +1,6 @@
 import type { ModelChoice } from '../contract/models.ts'
 import type { Skill } from '../contract/tools.ts'
+import { withEnvironment } from '../models/connections/environment.ts'
 import { createKeys } from '../models/connections/keys.ts'
 import { searchUrlOf } from '../models/search.ts'
 import { createHttp } from '../net/http.ts'
@@ -71,7 +72,7 @@ export function createToolbox(given: Omit<ToolServices, 'keys' | 'http'>): Toolb
     [WEB, (model) => [fetch, ...searchFor(model)]],
     [SHELL, () => commands],
   ]
-  const allSkills = (model = readSettings(store).model): Skill[] => [
+  const allSkills = (model = withEnvironment(readSettings(store), given.env).model): Skill[] => [
     FILES,
     COMPUTE,
     searchFor(model).length > 0 ? WEB : WEB_WITHOUT_SEARCH,
