@@ -1,6 +1,6 @@
 import { constants, existsSync, renameSync } from 'node:fs'
 import { copyFile, mkdir, realpath, rename, rm, stat } from 'node:fs/promises'
-import { basename, dirname, join, parse } from 'node:path'
+import { basename, dirname, join, parse, relative } from 'node:path'
 import { MusterError } from '../../contract/errors.ts'
 import { count } from '../../contract/format.ts'
 import { unpackArchive } from '../../documents/documents.ts'
@@ -16,6 +16,8 @@ import { localAmong } from './local-only.ts'
 
 const MOST_FILES = 10_000
 const MOST_BYTES = 5 * 1024 ** 3
+/** The paths in the data folder of the database, its backups, the keys and what else Muster keeps for itself. */
+const OWN_DATA = /^(muster\.db|(keys|logs|run-notes|window)([\\/]|$))/
 /** Agents could not name a file that has these in its name. */
 const ODD_SIGNS = /[\\\p{Cc}]/gu
 const ODD_NAME = 'It was left out, because its name has characters that cannot be used. Rename it.'
@@ -99,13 +101,22 @@ async function unpack(
   await rename(scratch, file)
 }
 
+/** Another agent can name attachments through `muster mcp`, and the database holds the local-only projects too. */
+function holdsOwnData(home: string, path: string): boolean {
+  return contains(path, home) || OWN_DATA.test(relative(home, path))
+}
+
 async function survey(home: string, original: string): Promise<Original> {
   const stats = await stat(original).catch(() => undefined)
   if (!stats?.isFile() && !stats?.isDirectory()) {
     throw new MusterError('not_found', `There is no file or folder ${original}.`, 'Check the path.')
   }
-  if (contains(await realpath(original), await realpath(home))) {
-    throw new MusterError('forbidden', `${original} holds Muster's own data and keys.`, 'Attach a folder inside it.')
+  if (holdsOwnData(await realpath(home), await realpath(original))) {
+    throw new MusterError(
+      'forbidden',
+      `${original} holds Muster's own data or keys.`,
+      'Attach only what the work needs.',
+    )
   }
   const leftOut: LeftOut[] = []
   const legacy = new Map<string, Buffer>()
