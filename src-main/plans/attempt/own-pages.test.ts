@@ -32,3 +32,21 @@ test.each([
   expect(shown).toEqual([0, 2])
   expect(text).toContain(words)
 })
+
+test('a task is told one way to hand over a deck, and its revision is shown the source', async () => {
+  const world = await engineOn('Anthropic', ({ turn, prompt }) => {
+    if (turn > 0) return 'NOTE: Two slides.'
+    return prompt.includes('Changes asked for')
+      ? useTool('files_edit', { path: 'a.pptx', old: 'a tenth', new: 'a fifth' })
+      : useTool('files_write', { path: 'a.pptx', content: DECK })
+  })
+  const { projectId } = await world.run({ plan: planOf({ a: { output: 'a.pptx' } }), review: false })
+  const { calls } = world.server
+  expect(calls[0]!.system + calls[0]!.prompt).not.toMatch(/Your reply (?:is saved|goes)/)
+  await world.call('outputs.revise', { projectId, path: 'a.pptx', request: 'It was a fifth.', confirmed: true })
+  await world.settled(projectId)
+  expect(calls[2]!.prompt).toContain(`<file path="a.pptx">\n${DECK}\n</file>`)
+  expect(await world.call('files.preview', { projectId, path: 'a.pptx' })).toMatchObject({
+    text: expect.stringContaining('a fifth'),
+  })
+})
