@@ -69,7 +69,8 @@ function readTables(sheet: Sheet): ReadSheet[] {
   const cautions = [...(sheet.cautions ?? [])]
   const tables = sides.flatMap(([left, right], side) => {
     const columns = sides.length > 1 ? keepColumns(sheet.grid, [left, right]) : sheet.grid
-    const stacked = findStacked(columns.map((cells, index) => ({ number: index + 1, cells })))
+    // An empty row is a hole in the grid, which flatMap passes over.
+    const stacked = findStacked(columns.flatMap((cells, index) => ({ number: index + 1, cells })))
     cautions.push(...stacked.cautions)
     return stacked.tables.map(({ from, to }, at) => {
       const start = [side > 0 && columnLetters(left), at > 0 && `row ${from + 1}`].filter(Boolean).join(', ')
