@@ -46,6 +46,12 @@ export function agrees(figure: Figure, source: Figure): boolean {
   return figure.value === source.otherValue || figure.otherValue === source.value
 }
 
+/** Away from a citation, "2,400" and a count such as "15" are no roundings, unless "about" or a scale says so. */
+export function strictly(figure: Figure): Figure {
+  if (figure.isRough || figure.isScaled || figure.step < 1) return figure
+  return { ...figure, step: !figure.unit && figure.value < 100 ? 1e-6 : 1 }
+}
+
 /** The same among many figures that were not cited for it, where a loose likeness would be chance. */
 export function isAmong(figure: Figure, sources: Figure[]): boolean {
   const isTelling = figure.digits >= TELLING_DIGITS
@@ -53,7 +59,7 @@ export function isAmong(figure: Figure, sources: Figure[]): boolean {
     const isAlike = isSameKind(figure, source) && (figure.unit !== undefined || figure.value === source.value)
     return (
       (isTelling || isAlike || (figure.value >= (figure.unit ? 1000 : 100) && figure.value === source.value)) &&
-      agrees(figure, source)
+      agrees(strictly(figure), source)
     )
   })
 }
@@ -62,7 +68,8 @@ export function isAmong(figure: Figure, sources: Figure[]): boolean {
 export function isPrinted(figure: Figure, printed: Figure[]): boolean {
   if (figure.digits < 2) return false
   return printed.some(
-    ({ value, step }) => roundsTo(figure, value) || (isPercent(figure) && step < 0.1 && roundsTo(figure, value * 100)),
+    ({ value, step }) =>
+      roundsTo(strictly(figure), value) || (isPercent(figure) && step < 0.1 && roundsTo(figure, value * 100)),
   )
 }
 

@@ -140,7 +140,9 @@ test("a figure from an earlier run's correction does not overrule this run's fil
 })
 
 test('a rounded result of a calculation has a source, also where no footnote cites it', async () => {
-  const { verdicts } = await afterCall('run_js', { code: 'console.log(8.87719, 0.155138, "29.49", 500)' })
+  const { verdicts } = await afterCall('run_js', { code: 'console.log(8.87719, 0.155138, "29.49", 2364)' })
   const sentence = 'Cash lasts 8.9 months, sales grew 16% and it costs €29, not €47.'
   expect(await verdicts(sentence, 'A remark')).toEqual(['supported', 'supported', 'supported', 'unsourced'])
+  expect(await verdicts('It takes €2,400.', 'A remark')).toEqual(['unsourced'])
+  expect(await verdicts('It takes about €2,400.', 'A remark')).toEqual(['supported'])
 })

@@ -17,6 +17,8 @@ export interface Figure {
   unit: Unit | undefined
   /** It follows a word such as "about" or "over". */
   isRough: boolean
+  /** It is given in thousands, millions or the like. */
+  isScaled: boolean
   /** Which way a percentage goes, where its sign or the word before it tells. */
   trend?: 'rise' | 'fall'
 }
@@ -110,11 +112,12 @@ export function bareFigure(text: string): Figure {
   }
 }
 
-function measure(number: string, scale: number): Pick<Figure, 'value' | 'step' | 'digits'> {
+function measure(number: string, scale: number): Pick<Figure, 'value' | 'step' | 'digits' | 'isScaled'> {
   const [whole = '', decimals = ''] = number.split('.')
   const zeros = decimals ? 0 : whole.length - whole.replace(/(?<=\d)0+$/, '').length
   return {
     value: Number(number) * scale,
+    isScaled: scale > 1,
     step: 10 ** (zeros - decimals.length) * scale,
     digits: (whole + decimals).replace(/^0+/, '').length - zeros,
   }

@@ -9,6 +9,7 @@ import {
   isSameKind,
   isSlipOf,
   resembles,
+  strictly,
   TELLING_DIGITS,
 } from './compare.ts'
 import { type Figure, findFigures, markOf } from './find-figures.ts'
@@ -140,10 +141,13 @@ function isWorkedOut(
   )
   const namesPeriod = PERIOD.test(`${claim.text} ${claim.table?.row[0] ?? ''}`) || (claim.table && !conflict)
   const starts = conflict?.proof.kind === 'quote' ? conflict.unused : close
-  if (follows(figure, starts, close) || (namesPeriod && isPerPeriod(figure, starts))) return true
+  const sought = proofs.length > 0 ? figure : strictly(figure)
+  if (follows(sought, starts, close) || (namesPeriod && isPerPeriod(figure, starts))) return true
   if (figure.digits < TELLING_DIGITS || (conflict && isSlipOf(figure, conflict.rival))) return false
   const computed = proofs.flatMap((proof) => (proof.kind === 'calculation' ? proof.figures : []))
   if (follows(figure, own, computed.slice(0, FEW_OPERANDS))) return true
+  // Among so many operands, an uncited figure would follow by chance.
+  if (proofs.length === 0 && context.printed.length > 0) return false
   const around = [...computed, ...beside, ...proofs.flatMap((proof) => proof.nearby)]
   const wider = [around, earlier.slice(-MANY_OPERANDS), brief].flatMap((some) => some.slice(0, MANY_OPERANDS))
   // Rounding would let one of so many results fit.
