@@ -9,7 +9,7 @@ import { Button, IconButton } from '../../ui/button.tsx'
 import { Field, Input } from '../../ui/field.tsx'
 import { Labelled, Rows, Section } from '../../ui/page.tsx'
 import { Select } from '../../ui/select.tsx'
-import { Loaded } from '../../ui/states.tsx'
+import { ErrorNotice, Loaded, Loading } from '../../ui/states.tsx'
 
 const FILES: [LookFile, string][] = [
   ['logo', 'A PNG, JPEG or SVG, for each page and slide.'],
@@ -35,8 +35,10 @@ export function LookEditor({ projectId }: { projectId?: string }): ReactNode {
 }
 
 function Sample({ projectId, format }: { projectId?: string; format: 'docx' | 'pptx' }): ReactNode {
-  const { data } = useQuery('look.preview', { projectId, format }, ['settings'])
+  const { data, error } = useQuery('look.preview', { projectId, format }, ['settings'])
   const alt = format === 'docx' ? 'A sample page' : 'A sample slide'
+  if (error) return <ErrorNotice error={error} />
+  if (data === undefined) return <Loading />
   return data && <img src={data} alt={alt} className="max-h-full max-w-2/3 min-w-0 rounded-sm border" />
 }
 

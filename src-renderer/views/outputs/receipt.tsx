@@ -14,6 +14,8 @@ import { type ReactNode, useState } from 'react'
 import { count } from '../../../src-main/contract/format.ts'
 import type { CheckResult, Receipt } from '../../../src-main/contract/outputs.ts'
 import type { Project } from '../../../src-main/contract/projects.ts'
+import type { Calculation } from '../../../src-main/contract/tools.ts'
+import { baseName } from '../../app/files.ts'
 import { hrefOf, selectTask } from '../../app/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { cx } from '../../ui/cx.ts'
@@ -33,6 +35,12 @@ const checksOf = ({ checks }: Receipt): CheckResult[] =>
   checks.filter(({ kind }) => kind !== 'reading' && kind !== 'unsourced')
 const unsourcedOf = ({ checks }: Receipt): CheckResult | undefined => checks.find(({ kind }) => kind === 'unsourced')
 
+/** A result that is one short value speaks for itself. A table or an object is known by the files behind it. */
+function gistOf({ result, inputs }: Calculation): string {
+  if (/^[^\n[{]{1,80}$/.test(result)) return result
+  return `from ${inputs.map(baseName).join(', ') || 'the figures in its code'}`
+}
+
 interface ReceiptProps {
   receipt: Receipt
   project: Project
@@ -48,7 +56,7 @@ export function ReceiptSummary({ receipt, project, onOpen }: ReceiptProps & { on
     <button
       type="button"
       onClick={onOpen}
-      className="flex min-h-8 shrink-0 flex-wrap items-center gap-x-4 border-b py-1 pr-4 pl-5 text-muted tabular-nums -outline-offset-2 hover:bg-hover"
+      className="flex min-h-8 shrink-0 flex-wrap items-center gap-x-3 border-b py-1 pr-4 pl-5 text-muted tabular-nums -outline-offset-2 hover:bg-hover"
     >
       <Status state={outputState(receipt, project)} className="font-medium" />
       {failed > 0 && <span className="text-need">{count(failed, 'check')} failed</span>}
@@ -61,7 +69,11 @@ export function ReceiptSummary({ receipt, project, onOpen }: ReceiptProps & { on
           {partly > 0 && `, ${partly} read in part`}
         </span>
       )}
-      {receipt.costUsd !== null && <span>{formatCost(receipt.costUsd, project.costEstimated)} for this output</span>}
+      {receipt.costUsd !== null && (
+        <span>
+          {formatCost(receipt.costUsd, project.costEstimated)} <span className="@max-4xl:sr-only">for this output</span>
+        </span>
+      )}
       <span className="ml-auto flex items-center gap-0.5">
         Receipt
         <ChevronRight className="size-3.5 text-faint" />
@@ -137,8 +149,7 @@ export function ReceiptView({ receipt, project }: ReceiptProps): ReactNode {
           {(calculation) => (
             <details>
               <summary className="cursor-pointer truncate px-3 py-1.5 -outline-offset-2 hover:bg-hover">
-                Calculation {calculation.number}{' '}
-                <span className="text-muted">· {calculation.result.slice(0, 200)}</span>
+                Calculation {calculation.number} <span className="text-muted">· {gistOf(calculation)}</span>
               </summary>
               <div className="px-3 pb-3">
                 <CalculationView calculation={calculation} />

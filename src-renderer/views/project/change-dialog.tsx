@@ -5,7 +5,7 @@ import { Textarea } from '../../ui/field.tsx'
 import { FormDialog } from '../../ui/form-dialog.tsx'
 import { useScope } from './scope.tsx'
 
-export const WHOLE_PROJECT = 'The change starts at the task that it concerns, and reaches all that builds on that task.'
+export const WHOLE_PROJECT = 'Muster redoes the task concerned, and all the work that builds on it.'
 
 /** Ask for changes on the whole project. */
 export function ChangeDialog({ onClose }: { onClose: () => void }): ReactNode {

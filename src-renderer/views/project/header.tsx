@@ -5,6 +5,7 @@ import {
   Coins,
   History,
   type LucideIcon,
+  Palette,
   Pause,
   PenLine,
   Play,
@@ -24,6 +25,7 @@ import { formatCompact, formatCost, formatLimit } from '../../ui/format.ts'
 import { Menu } from '../../ui/menu.tsx'
 import { projectState, Status } from '../../ui/status.tsx'
 import { Elapsed } from '../../ui/time.tsx'
+import { LookDialog } from '../look/project-look.tsx'
 import { saveAsGenerator } from '../presets/dialogs.ts'
 import { ChangeDialog } from './change-dialog.tsx'
 import { InlineTitle } from './inline-title.tsx'
@@ -32,7 +34,7 @@ import { SettingsDialog } from './settings-dialog.tsx'
 import { SpendDialog } from './spend-dialog.tsx'
 import { Due } from './task-parts.tsx'
 
-type DialogName = 'change' | 'continue' | 'settings' | 'spend'
+type DialogName = 'change' | 'continue' | 'look' | 'settings' | 'spend'
 
 interface PartProps {
   project: Project
@@ -44,6 +46,7 @@ export function Header({ project }: { project: Project }): ReactNode {
   const [dialog, open] = useState<DialogName>()
   const close = (): void => open(undefined)
   useCommand({ id: 'project.settings', label: 'Project settings', run: () => open('settings') }, !trashed)
+  useCommand({ id: 'look.project', label: "Change this project's look", run: () => open('look') }, !trashed)
   useCommand({ id: 'project.spend', label: 'Spend by task and agent', run: () => open('spend') })
 
   return (
@@ -71,6 +74,7 @@ export function Header({ project }: { project: Project }): ReactNode {
       {!trashed && <ProjectMenu project={project} open={open} />}
       {dialog === 'change' && <ChangeDialog onClose={close} />}
       {dialog === 'continue' && <RunDialog stale={false} onClose={close} />}
+      {dialog === 'look' && <LookDialog projectId={projectId} onClose={close} />}
       {dialog === 'settings' && <SettingsDialog onClose={close} />}
       {dialog === 'spend' && <SpendDialog budgetUsd={project.budgetUsd} onClose={close} />}
     </header>
@@ -175,6 +179,7 @@ function ProjectMenu({ project, open }: PartProps): ReactNode {
       items={[
         canAsk && { label: 'Ask for changes', icon: PenLine, run: ask },
         { label: 'Project settings', icon: Settings2, run: () => open('settings') },
+        { label: 'Look of its files', icon: Palette, run: () => open('look') },
         { label: 'Spend by task and agent', icon: Coins, run: () => open('spend') },
         'separator',
         ...copyItems(project),

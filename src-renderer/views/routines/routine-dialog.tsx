@@ -155,7 +155,7 @@ export function RoutineDialog({ routine, onClose, ...props }: RoutineDialogProps
         </Field>
       </div>
       <Checkbox checked={form.notify} onChange={(notify) => set({ notify })}>
-        Notify me of each run <span className="text-muted">· Problems are always told.</span>
+        Notify me of each run <span className="text-muted">· You always hear of problems.</span>
       </Checkbox>
     </FormDialog>
   )

@@ -13,7 +13,7 @@ export function ScheduleField({ value, onChange }: { value: string; onChange: (w
     let isCurrent = true
     async function read(): Promise<void> {
       const next = await call('routines.preview', { schedule: value }).then(
-        (preview) => ({ hint: <Understood {...preview} /> }),
+        (preview) => ({ hint: <Understood {...preview} typed={value} /> }),
         (error: unknown) => ({ error: explain(error) }),
       )
       if (isCurrent) setReading(next)
@@ -36,10 +36,10 @@ export function ScheduleField({ value, onChange }: { value: string; onChange: (w
   )
 }
 
-function Understood({ schedule, next }: { schedule: string; next: number[] }): ReactNode {
+function Understood({ typed, schedule, next }: { typed: string; schedule: string; next: number[] }): ReactNode {
   return (
     <>
-      <span className="block text-ink">{schedule}</span>
+      {schedule !== typed.trim() && <span className="block text-ink">{schedule}</span>}
       Next: {next.map((at) => formatTime(at)).join(' · ')}
     </>
   )

@@ -15,7 +15,7 @@ export function DefaultModel({ model }: { model: ModelChoice | null }): ReactNod
     <Section title="Default model">
       <Rows>
         <div className="flex items-center justify-between gap-6">
-          <Labelled label="Model" hint="Plans, works and reviews in new projects." />
+          <Labelled label="Model" hint="The main model of new projects. It plans, works and reviews." />
           <ModelPicker className="w-56" value={model} onChange={(next) => updateSettings({ model: next })} />
         </div>
         {model && <PriceRow model={model} />}
