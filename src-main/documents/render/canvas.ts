@@ -43,6 +43,21 @@ Object.defineProperty(contexts, 'font', {
   },
 })
 
+/** Office spaces lines of Calibri by these shares of its size. The canvas reports a fifth less, without the line gap. */
+const CALIBRI = { font: /([\d.]+)px "?(?:Calibri|Carlito)\b/, ascent: 0.952, descent: 0.268 }
+const measure: typeof ruler.measureText = Reflect.get(contexts, 'measureText')
+Object.defineProperty(contexts, 'measureText', {
+  value(this: typeof ruler, text: string): ReturnType<typeof measure> {
+    const metrics = measure.call(this, text)
+    const size = Number(CALIBRI.font.exec(this.font)?.[1])
+    if (!size) return metrics
+    return Object.defineProperties(metrics, {
+      fontBoundingBoxAscent: { value: size * CALIBRI.ascent },
+      fontBoundingBoxDescent: { value: size * CALIBRI.descent },
+    })
+  },
+})
+
 /** Scripts whose letters are each as wide as the type is high, in whichever font shows them. */
 const FULL_WIDTH =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\u3000-\u303f\uff00-\uff60\p{Emoji_Presentation}]/gu
