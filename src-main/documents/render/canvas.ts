@@ -35,11 +35,14 @@ const ruler = createCanvas(1, 1).getContext('2d')
 const contexts: object = Object.getPrototypeOf(ruler)
 const fontProperty = Object.getOwnPropertyDescriptor(contexts, 'font')
 const OFFICE_FONT = new RegExp(`(?<=px |, ?)"?(${Object.keys(STAND_INS).join('|')})"?(?=,|$)`, 'g')
+// Office programs replace a missing serif font with another serif one, which is wider than the canvas's own choice.
+const SERIF_FONT =
+  /(?<=px |, ?)"?(?:Georgia|Garamond|Palatino(?: Linotype)?|Book Antiqua|Bookman Old Style|Baskerville|Century|Constantia|Caladea)"?(?=,|$)/
 Object.defineProperty(contexts, 'font', {
   ...fontProperty,
   set(font: string) {
     const named = font.replaceAll(OFFICE_FONT, (_, name: string) => `"${name}", "${STAND_INS[name]}"`)
-    fontProperty?.set?.call(this, named)
+    fontProperty?.set?.call(this, named.replace(SERIF_FONT, '$&, "Noto Serif", "DejaVu Serif", "Times New Roman"'))
   },
 })
 

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { NO_MATERIALS } from '../materials.ts'
 import { writeDocx } from '../write/docx.ts'
 import { openPackage } from '../write/office/package.ts'
+import { createCanvas } from './canvas.ts'
 import { drawPages } from './pages.ts'
 
 const DOCUMENT = '/word/document.xml'
@@ -23,4 +24,13 @@ test('single-spaced lines of Calibri are 1.22 times as high as the type', async 
 test('a heading after a page break has no space above it for programs to disagree on', async () => {
   const file = await word('One\n\\newpage\n## Two\n\nThree')
   expect(file.text(DOCUMENT)).toMatch(/<w:pageBreakBefore\/>\s*<w:spacing w:before="0"/)
+})
+
+test('a serif font that is not installed is measured as another serif font', () => {
+  const context = createCanvas(1, 1).getContext('2d')
+  const widthIn = (fonts: string) => {
+    context.font = `20px ${fonts}`
+    return context.measureText('Weigh the target mass in the tared boat').width
+  }
+  expect(widthIn('"Book Antiqua", "Liberation Sans"')).not.toBe(widthIn('"Liberation Sans"'))
 })
