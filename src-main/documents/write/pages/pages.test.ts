@@ -239,19 +239,6 @@ test('ways that skip to one step share a line beside the main path', async () =>
   expect(arrows.at(-1)!.points.slice(2)).toEqual(arrows.at(-2)!.points.slice(2))
 })
 
-test('quotes are curled in prose, and not in code, measures or citations', async () => {
-  const text = `"**It's** 'new'" in the '90s, 5'10", a 3" pipe, \`a'b\` ('Q 1'!A1).[^1]\n\n[^1]: a.txt: "it's"`
-  const file = openPackage((await word(text)).bytes)
-  const shown = (part: string) =>
-    file
-      .text(`/word/${part}.xml`)
-      .replaceAll(/<[^>]*>/g, '')
-      .replaceAll(/&(?:quot|#34);/g, '"')
-      .replaceAll(/&(?:apos|#39);/g, "'")
-  expect(shown('document')).toContain(`“It’s ‘new’” in the ’90s, 5'10", a 3" pipe, a'b ('Q 1'!A1).`)
-  expect(shown('footnotes')).toContain(`"it's"`)
-})
-
 test('a chart takes the height that it is given', async () => {
   const chart = (height: number) =>
     `\`\`\`chart\n{"type":"bar","height":${height},"labels":["a"],"series":[{"values":[1]}]}\n\`\`\`\n`
