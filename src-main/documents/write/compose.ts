@@ -20,10 +20,10 @@ export interface Composed extends Outline {
 export async function compose(
   markdown: string,
   { style, logo, template, files }: Materials,
-  /** A workbook brings its own reader, and its cells keep their text as it was typed. */
+  /** A workbook brings its own reader of fenced blocks. */
   readFence?: typeof fencedBlock,
 ): Promise<Composed> {
-  const read = outline(markdown, { readFence, curlsQuotes: !readFence })
+  const read = outline(markdown, readFence)
   const { accent = style.accent, font = style.font, headingfont, lang } = read.meta
   // A language with a region says where the readers are. American English is written all over the world, so it does not.
   const regional = lang && /-(?!us)/i.test(lang) ? paperOf({ locale: lang, timeZone: '' }) : undefined

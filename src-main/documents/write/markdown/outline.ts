@@ -9,7 +9,6 @@ import { splitFrontMatter } from './front-matter.ts'
 import { createInlineReader } from './inline.ts'
 import { parseWithLongTables } from './long-tables.ts'
 import { createMarks } from './marks.ts'
-import { curlSpans, curlText } from './quotes.ts'
 import { readTable } from './table.ts'
 
 const DEEPEST = 6
@@ -19,24 +18,12 @@ const parser = unified().use(remarkParse).use(remarkGfm, { singleTilde: false })
 // oxlint-disable-next-line no-control-regex -- XML forbids these, and Word refuses a file that holds one.
 const CONTROL = /[\0-\x08\v\f\x0e-\x1f\ufeff\ufffe\uffff]|&#(?:0*[1-8]|0*1[124-9]|x0*[1-8bcef]);/gi
 
-export interface Dialect {
-  readFence?: typeof fencedBlock
-  /** For pages and slides. Footnotes keep their quotes as they were cited. */
-  curlsQuotes?: boolean
-}
-
 /** Reads the Markdown that all writers share. HTML stays text, and nothing is loaded. */
-export function outline(markdown: string, { readFence = fencedBlock, curlsQuotes }: Dialect = {}): Outline {
+export function outline(markdown: string, readFence = fencedBlock): Outline {
   const { meta, body, remarks } = splitFrontMatter(markdown.replaceAll(CONTROL, '').replaceAll(/\r\n?/g, '\n'))
   const marks = createMarks()
   const root = parseWithLongTables(marks.hide(body), (text) => parser.parse(text))
-  const { spans: asTyped, footnotes } = createInlineReader(root, marks)
-  const spans: typeof asTyped = curlsQuotes ? (nodes) => curlSpans(asTyped(nodes), meta.lang) : asTyped
-  const curl = (text: string): string => (curlsQuotes ? curlText(text, meta.lang) : text)
-  for (const key of ['label', 'title', 'subtitle', 'author', 'header', 'footer'] as const) {
-    const text = meta[key]
-    if (text) meta[key] = curl(text)
-  }
+  const { spans, footnotes } = createInlineReader(root, marks)
 
   function inline(text: string): Inline[] {
     const [first] = parser.parse(marks.hide(text)).children
@@ -80,14 +67,8 @@ export function outline(markdown: string, { readFence = fencedBlock, curlsQuotes
         return /^\s*<!--(?:(?!-->)[^])*-->\s*$/.test(node.value) ? [] : paragraph([node])
       case 'blockquote':
         return [quote(node)]
-      case 'code': {
-        const block = readFence(node.lang ?? '', marks.restore(node.value), inline)
-        if (block.kind === 'chart') block.chart.title = curl(block.chart.title)
-        if (block.kind === 'flow') for (const box of block.flow.nodes) box.text = curl(box.text)
-        if (block.kind === 'figures')
-          block.items = block.items.map((item) => ({ ...item, label: curl(item.label), note: curl(item.note) }))
-        return [block]
-      }
+      case 'code':
+        return [readFence(node.lang ?? '', marks.restore(node.value), inline)]
       case 'thematicBreak':
         return [{ kind: 'rule' }]
       case 'table': {
